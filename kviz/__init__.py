@@ -1,0 +1,1 @@
+"""Kernel classifiers and their measures, made visible."""

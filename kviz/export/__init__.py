@@ -1,0 +1,1 @@
+"""Code, tables and pages to take away."""

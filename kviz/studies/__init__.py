@@ -1,0 +1,1 @@
+"""Mathematics that only one tab needs."""
