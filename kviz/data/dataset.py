@@ -1,0 +1,27 @@
+"""Labelled points, with what a reader should know about them."""
+
+from dataclasses import dataclass, replace
+
+from kviz.arrays import Matrix, Vector
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """N points `X` (N × D, in their own units) and their labels `y` (±1)."""
+
+    X: Matrix
+    y: Vector
+    feature_names: tuple[str, ...] = ("x₁", "x₂")
+    notes: tuple[str, ...] = ()  # everything that was assumed, dropped or sampled
+    class_names: tuple[str, str] = ("negative", "positive")
+    name: str = ""
+    test: "Dataset | None" = None  # test points that came with the data
+    label_name: str = "label"
+
+    def take(self, rows: Vector) -> "Dataset":
+        """The points picked by `rows`, an index array or a mask."""
+        return replace(self, X=self.X[rows], y=self.y[rows])
+
+    def noting(self, *notes: str) -> "Dataset":
+        """The same points with further notes."""
+        return replace(self, notes=(*self.notes, *notes))
