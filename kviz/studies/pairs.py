@@ -1,0 +1,47 @@
+"""AUC as pairs: which items cost it most, and how random pairs estimate it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kviz.arrays import Vector
+from kviz.metrics.ranking import Ranking
+
+
+class Draws(NamedTuple):
+    """Random pairs. `credit` is 1 in order, ½ tied and 0 out of order; `share` is its running mean."""
+
+    positives: Vector
+    negatives: Vector
+    credit: Vector
+    share: Vector
+
+
+def pairs_lost(ranking: Ranking) -> Vector:
+    """For each item, its pairs out of order, a tie counting ½.
+
+    Moving the item to its class's end of the list raises the AUC by this many pairs.
+    """
+    return np.where(ranking.positive, ranking.n_negative, ranking.n_positive) - ranking.pairs_won
+
+
+def costliest(ranking: Ranking, count: int) -> Vector:
+    """The indices of up to `count` items that lose any pairs, the worst first."""
+    lost = pairs_lost(ranking)
+    bar = np.partition(lost, -count)[-count] if count < len(lost) else 0
+    items = np.flatnonzero((lost >= bar) & (lost > 0))
+    return items[np.argsort(-lost[items], kind="stable")][:count]
+
+
+def draw_pairs(ranking: Ranking, count: int, seed: int) -> Draws:
+    """Draw pairs with replacement. A larger `count` keeps the earlier draws."""
+    chance = np.random.RandomState(seed).random_sample((count, 2))
+    positives, negatives = (
+        members[(chance[:, column] * len(members)).astype(int)]
+        for column, members in enumerate(
+            (np.flatnonzero(ranking.positive), np.flatnonzero(~ranking.positive))
+        )
+    )
+    high, low = ranking.scores[positives], ranking.scores[negatives]
+    credit = (high > low) + (high == low) / 2
+    return Draws(positives, negatives, credit, np.cumsum(credit) / np.arange(1, count + 1))
