@@ -1,0 +1,50 @@
+"""How good are probabilities? Log loss, Brier score and the reliability diagram.
+
+`y` is ±1, 0/1 or boolean throughout.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.special import ndtri
+
+from kviz.arrays import Matrix, Vector
+
+
+class Reliability(NamedTuple):
+    """One entry for each bin that holds a point. `low` and `high` bound `observed` at 95% (Wilson)."""
+
+    predicted: Vector
+    observed: Vector
+    count: Vector
+    low: Vector
+    high: Vector
+
+
+def cross_entropy(log_odds: Vector | Matrix, targets: Vector) -> Any:
+    """The mean of −t·ln p − (1 − t)·ln(1 − p) over the last axis, where p = θ(log_odds) and 0 ≤ t ≤ 1."""
+    return (np.log1p(np.exp(-np.abs(log_odds))) + log_odds * ((log_odds > 0) - targets)).mean(axis=-1)
+
+
+def log_loss(y: Vector, log_odds: Vector) -> float:
+    """The mean of −ln P(true class). It takes log-odds, because a probability rounds to exactly 1."""
+    return float(cross_entropy(log_odds, (y > 0).astype(float)))
+
+
+def brier_score(y: Vector, probabilities: Vector) -> float:
+    """The mean squared difference between the probability and the outcome, 1 or 0."""
+    return float(np.mean((probabilities - (y > 0)) ** 2))
+
+
+def reliability(y: Vector, probabilities: Vector, bins: int = 10) -> Reliability:
+    """In bins of equal width, the mean probability against the share of points that are positive."""
+    index = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], probabilities)
+    count = np.bincount(index)
+    used = count > 0
+    n = count[used]
+    predicted = np.bincount(index, probabilities)[used] / n
+    observed = np.bincount(index, y > 0)[used] / n
+    z = ndtri(0.975)
+    centre = (n * observed + z**2 / 2) / (n + z**2)
+    reach = z * np.sqrt(n * observed * (1 - observed) + z**2 / 4) / (n + z**2)
+    return Reliability(predicted, observed, n, (centre - reach).clip(0, 1), (centre + reach).clip(0, 1))
