@@ -1,0 +1,118 @@
+"""From bytes to text."""
+
+import codecs
+import re
+
+from kviz.data.wording import named, quoted
+from kviz.errors import ChoiceNeeded, KvizError
+
+_CODECS = {
+    "UTF-8": "utf-8",
+    "UTF-16": "utf-16",
+    "Shift-JIS": "cp932",
+    "GBK": "gb18030",
+    "Big5": "cp950",
+    "Windows-1252": "cp1252",
+}
+ENCODINGS = tuple(_CODECS)
+
+# Each standard keeps its everyday characters and punctuation together, in these ranges of codes.
+_EVERYDAY = {
+    "Shift-JIS": ((0x8140, 0x83D6), (0x889F, 0x9872)),
+    "GBK": ((0xA1A1, 0xA3FE), (0xB0A1, 0xD7F9)),
+    "Big5": ((0xA140, 0xA2CE), (0xA440, 0xC67E)),
+}
+# In western text, characters outside ASCII come one or two at a time: as signs, or within a word.
+_WESTERN = re.compile(
+    r"(?<![^\x00-\x7f])"
+    r"(?:(?<=[A-Za-z])[À-ÿŒœŠšŽžß]{1,2}|[À-ÞŒŠŽ]?[ß-ÿœšž](?=[A-Za-z])|[À-ÞŒŠŽ](?=[A-Za-z]{2})"
+    r"|[à€£°²³µ±×–—‘’“”…\xa0]{1,2})"
+    r"(?![^\x00-\x7f])"
+)
+_FOREIGN = re.compile(r"[^\x00-\x7f]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
+_SAMPLE = 5_000  # characters outside ASCII that are judged
+
+
+def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text, with \\n for every line end, and the name of its encoding."""
+    name = _guess(content) if encoding is None else _known(encoding)
+    try:
+        text = content.decode(_utf16_codec(content) if name == "UTF-16" else _CODECS[name])
+    except UnicodeError as error:
+        raise KvizError(
+            f"The file is not valid {name} text. Choose another encoding, or save it again as CSV in UTF-8."
+        ) from error
+    text = text.replace("\ufeff", "").rstrip("\x00\x1a")
+    if _CONTROL.search(text):
+        raise _not_text()
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n"), name
+
+
+def _known(encoding: str) -> str:
+    """The entry of ENCODINGS that is meant, under any of Python's names for it."""
+    for name, codec in _CODECS.items():
+        try:
+            if codecs.lookup(encoding).name.removesuffix("-sig") in (codecs.lookup(name).name, codec):
+                return name
+        except (LookupError, ValueError):
+            break
+    raise KvizError(f"The encoding {quoted(encoding)} is not known. Choose from {named(ENCODINGS)}.")
+
+
+def _utf16_codec(content: bytes) -> str:
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    return "utf-16-be" if content[::2].count(0) > content[1::2].count(0) else "utf-16-le"
+
+
+def _guess(content: bytes) -> str:
+    head = content.rstrip(b"\0")[:4096]
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "UTF-16"
+    if 0 in head:  # In UTF-16, every digit and separator has a zero byte, always on the same side.
+        if abs(head[::2].count(0) - head[1::2].count(0)) > len(head) / 10:
+            return "UTF-16"
+        raise _not_text()
+    lenient = content.decode("utf-8", errors="replace")
+    damaged = lenient.count("\ufffd")
+    if not damaged or head.startswith(codecs.BOM_UTF8) or 10 * damaged < len(_FOREIGN.findall(lenient)):
+        return "UTF-8"
+
+    scores = {}
+    for name in (*_EVERYDAY, "Windows-1252"):
+        try:
+            scores[name] = _plausibility(content.decode(_CODECS[name]), name)
+        except UnicodeError:
+            continue
+    if not scores:
+        raise _not_text()
+    if scores.get("Windows-1252") == 1:
+        return "Windows-1252"
+    best = [name for name, score in scores.items() if score > max(scores.values()) - 0.1]
+    if len(best) > 1:
+        raise ChoiceNeeded("Which encoding was the file saved in?", "encoding", best)
+    return best[0]
+
+
+def _plausibility(text: str, name: str) -> float:
+    """The share of the characters outside ASCII that writers in this encoding use every day."""
+    if _CONTROL.search(text.rstrip("\x00\x1a")):
+        raise _not_text()
+    lines = dict.fromkeys(line for line in text.split("\n") if not line.isascii())
+    sample = "\n".join(lines)
+    foreign = _FOREIGN.findall(sample)
+    if name not in _EVERYDAY:
+        return sum(map(len, _WESTERN.findall(sample))) / max(len(foreign), 1)
+    codes = [int.from_bytes(character.encode(_CODECS[name], "replace")) for character in foreign[:_SAMPLE]]
+    everyday = sum(
+        any(low <= code <= high for low, high in _EVERYDAY[name]) and (name != "GBK" or code % 256 > 0xA0)
+        for code in codes
+    )
+    return everyday / max(len(codes), 1)
+
+
+def _not_text() -> KvizError:
+    return KvizError(
+        "The file is damaged, or is not text, an xlsx workbook or a MATLAB file. Save the table as CSV in UTF-8."
+    )

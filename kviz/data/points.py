@@ -1,0 +1,124 @@
+"""Two features and a label, chosen from a table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from kviz.data.dataset import Dataset
+from kviz.data.guessing import counts_rows, is_identifier, measurements
+from kviz.data.labelling import REST, choose_classes, find_label, numeric_column
+from kviz.data.reading import Source, open_table
+from kviz.data.table import Column, Table
+from kviz.data.wording import counted, named, quoted
+from kviz.errors import KvizError
+
+LARGEST_FEATURE = 1e100  # Squared distances between larger numbers come close to overflowing.
+
+Features = Sequence[str | int | None] | None
+
+
+def read_dataset(
+    path_or_file: Source,
+    features: Features = None,
+    label: str | int | None = None,
+    positive: object = None,
+    negative: object = None,
+    *,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Dataset:
+    """Read labelled points from a file. What is not given is guessed, and `.notes` says how.
+
+    Columns are given by name, or by position from 0. Without `negative`, all other classes are negative.
+    """
+    return choose_points(open_table(path_or_file, encoding, sheet), features, label, positive, negative)
+
+
+def choose_points(
+    table: Table,
+    features: Features = None,
+    label: str | int | None = None,
+    positive: object = None,
+    negative: object = None,
+) -> Dataset:
+    """The points of a table. Either of the two features may be None, to have it guessed."""
+    given = _given_features(table, features)
+    used = [column for column in given if column]
+    column, label_notes = find_label(table, label, used, (positive, negative), wanted=2 - len(used))
+    chosen, feature_notes = _complete_features(table, given, column)
+    labelling = choose_classes(table, column, positive, negative)
+    rows, y, row_notes = labelling.apply(table, chosen, LARGEST_FEATURE)
+    dataset = Dataset(
+        X=np.column_stack([feature.numbers[rows] for feature in chosen]),
+        y=y,
+        feature_names=tuple(feature.name for feature in chosen),
+        notes=(*table.notes, *label_notes, *labelling.notes, *feature_notes, *row_notes),
+        class_names=labelling.class_names,
+        name=table.name,
+        label_name=column.name,
+    )
+    if table.test is None:
+        return dataset
+    try:
+        return with_test_points(dataset, table.test)
+    except KvizError as error:
+        return dataset.noting(f"Left out the test rows in {table.test.name}. {error}")
+
+
+def choose_test_points(table: Table, like: Dataset) -> Dataset:
+    """Test points from a second table, with the columns and classes of `like`.
+
+    Columns are matched by name. Only where one of the two tables has no header are they guessed afresh.
+    """
+    wanted = (*like.feature_names, like.label_name)
+    absent = [name for name in wanted if table.find(name) is None]
+    negative, positive = like.class_names
+    classes = (positive, None if negative == REST else negative)
+    table = replace(table, test=None)
+    if not absent:
+        return choose_points(table, like.feature_names, like.label_name, *classes)
+    if not any(name.startswith(("column ", "feature ")) for name in (table.names[-1], wanted[0])):
+        raise KvizError(f"The test file lacks {named(absent)}. Give both files the same column names.")
+    if len(table.columns) > len(wanted):
+        raise KvizError("The test file's columns cannot be matched by name. Give both files the same header.")
+    return choose_points(table, None, None, *classes)
+
+
+def with_test_points(dataset: Dataset, table: Table) -> Dataset:
+    """`dataset`, with the rows of `table` as its test set."""
+    test = choose_test_points(table, dataset)
+    source = f"The test set is {counted(len(test.y), 'row')} from {table.name or 'a second table'}."
+    return replace(dataset, test=test).noting(source, *(f"Test set: {note}" for note in test.notes))
+
+
+def _given_features(table: Table, features: Features) -> list[Column | None]:
+    if features is None:
+        return [None, None]
+    if isinstance(features, str) or not hasattr(features, "__len__") or len(features) != 2:
+        raise KvizError(f"Give exactly two features, as a list. Choose from {named(table.numeric_names)}.")
+    return [None if key is None else numeric_column(table, key) for key in features]
+
+
+def _complete_features(
+    table: Table, given: list[Column | None], label: Column
+) -> tuple[list[Column], list[str]]:
+    used = [column for column in given if column]
+    wanted = 2 - len(used)
+    if not wanted:
+        return used, []
+    found = measurements(table, [label, *used], wanted)
+    unused = [column for column in table.columns if column not in (label, *used, *found[:wanted])]
+    ids = [column.name for column in unused if is_identifier(column) or counts_rows(column)]
+    notes = [f"Passed over {named(ids)}, which only numbers the rows."] if ids else []
+    if len(found) < wanted:
+        have = named(column.name for column in (*used, *found))
+        problem = f"Two numeric columns are needed besides the label {quoted(label.name)}"
+        problem += f", but there is only {have}." if have else ", but there are none."
+        cure = "Add a column, or read the file as a score table." if have else "Check the decimal marks."
+        raise KvizError(" ".join([problem, *notes, cure]))
+    note = f"Took {named(column.name for column in found[:wanted])} as {'features' if wanted > 1 else 'a feature'}."
+    if others := [column.name for column in unused if column.is_numeric and column.name not in ids]:
+        note += f" Also numeric: {named(others)}."
+    guesses = iter(found)
+    return [column or next(guesses) for column in given], [note, *notes]
