@@ -55,5 +55,7 @@ class Confusion:
     def of(cls, **counts: Any) -> "Confusion":
         """From `tp`, `fp`, `fn` and `tn`."""
         terms = {name: measure.terms(counts) for name, measure in MEASURES.items()}
-        measures = {name: above / below if below else None for name, (above, below) in terms.items()}
+        measures: dict[str, Any] = {
+            name: above / below if below else None for name, (above, below) in terms.items()
+        }
         return cls(**counts, **measures)
