@@ -31,7 +31,7 @@ _WESTERN = re.compile(
 )
 _FOREIGN = re.compile(r"[^\x00-\x7f]")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
-_SAMPLE = 5_000  # characters outside ASCII that are judged
+_SAMPLE = 50_000  # characters that are judged
 
 
 def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
@@ -44,8 +44,12 @@ def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
             f"The file is not valid {name} text. Choose another encoding, or save it again as CSV in UTF-8."
         ) from error
     text = text.replace("\ufeff", "").rstrip("\x00\x1a")
-    if _CONTROL.search(text):
-        raise _not_text()
+    if control := _CONTROL.search(text):
+        line = text.count("\n", 0, control.start()) + 1
+        raise KvizError(
+            f"Line {line} holds a control character, so the file is damaged or is not {name} text. "
+            "Remove it, or save the table again as CSV."
+        )
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n"), name
 
 
@@ -70,10 +74,9 @@ def _guess(content: bytes) -> str:
     head = content.rstrip(b"\0")[:4096]
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "UTF-16"
-    if 0 in head:  # In UTF-16, every digit and separator has a zero byte, always on the same side.
-        if abs(head[::2].count(0) - head[1::2].count(0)) > len(head) / 10:
-            return "UTF-16"
-        raise _not_text()
+    # In UTF-16, every digit and separator has a zero byte, always on the same side.
+    if abs(head[::2].count(0) - head[1::2].count(0)) > len(head) / 10:
+        return "UTF-16"
     lenient = content.decode("utf-8", errors="replace")
     damaged = lenient.count("\ufffd")
     if not damaged or head.startswith(codecs.BOM_UTF8) or 10 * damaged < len(_FOREIGN.findall(lenient)):
@@ -90,6 +93,9 @@ def _guess(content: bytes) -> str:
     if scores.get("Windows-1252") == 1:
         return "Windows-1252"
     best = [name for name, score in scores.items() if score > max(scores.values()) - 0.1]
+    # GBK often passes for Big5, but the reverse is true of only a few characters in a row.
+    if best == ["GBK", "Big5"] and len(set(_FOREIGN.findall(content.decode(_CODECS["GBK"])))) > 2:
+        return "GBK"
     if len(best) > 1:
         raise ChoiceNeeded("Which encoding was the file saved in?", "encoding", best)
     return best[0]
@@ -99,12 +105,11 @@ def _plausibility(text: str, name: str) -> float:
     """The share of the characters outside ASCII that writers in this encoding use every day."""
     if _CONTROL.search(text.rstrip("\x00\x1a")):
         raise _not_text()
-    lines = dict.fromkeys(line for line in text.split("\n") if not line.isascii())
-    sample = "\n".join(lines)
+    sample = "\n".join(dict.fromkeys(line for line in text.split("\n") if not line.isascii()))[:_SAMPLE]
     foreign = _FOREIGN.findall(sample)
     if name not in _EVERYDAY:
         return sum(map(len, _WESTERN.findall(sample))) / max(len(foreign), 1)
-    codes = [int.from_bytes(character.encode(_CODECS[name], "replace")) for character in foreign[:_SAMPLE]]
+    codes = [int.from_bytes(character.encode(_CODECS[name], "replace")) for character in foreign]
     everyday = sum(
         any(low <= code <= high for low, high in _EVERYDAY[name]) and (name != "GBK" or code % 256 > 0xA0)
         for code in codes
@@ -114,5 +119,6 @@ def _plausibility(text: str, name: str) -> float:
 
 def _not_text() -> KvizError:
     return KvizError(
-        "The file is damaged, or is not text, an xlsx workbook or a MATLAB file. Save the table as CSV in UTF-8."
+        "The file is damaged, or is not text, an xlsx workbook or a MATLAB file. "
+        "Save the table as CSV in UTF-8."
     )

@@ -52,6 +52,7 @@ def guess_label(table: Table, excluding: Sequence[Column], classes: Sequence[obj
         raise _no_label(free)
 
     spare = sum(column.is_numeric for column in free) - wanted
+    several_binary = sum(map(_is_binary, candidates)) > 1
     for is_likelier in (
         lambda column: all(column.holds(value).any() for value in classes),
         lambda column: column in by_name,
@@ -59,6 +60,7 @@ def guess_label(table: Table, excluding: Sequence[Column], classes: Sequence[obj
         lambda column: not vocabulary.names_prediction(column.name),
         lambda column: fold(column.name) == "y" and _is_binary(column),
         _repeats_like_classes,
+        lambda column: not vocabulary.names_sex(column.name) or not several_binary,
     ):
         candidates = [column for column in candidates if is_likelier(column)] or candidates
     if len(candidates) == 1:
@@ -108,7 +110,7 @@ def _is_mostly_empty(column: Column) -> bool:
 
 def _repeats_like_classes(column: Column) -> bool:
     """Tells classes from small whole measurements such as ages, and from remarks."""
-    count, rows = len(column.classes or ()), np.count_nonzero(~column.missing)
+    count, rows = len(column.classes or ()), int(np.count_nonzero(~column.missing))
     if 2 * rows < len(column.numbers):
         return False
     return count == 2 or (count <= 10 and rows >= 5 * count if column.is_numeric else rows >= 2 * count)

@@ -117,7 +117,8 @@ def _complete_features(
         problem += f", but there is only {have}." if have else ", but there are none."
         cure = "Add a column, or read the file as a score table." if have else "Check the decimal marks."
         raise KvizError(" ".join([problem, *notes, cure]))
-    note = f"Took {named(column.name for column in found[:wanted])} as {'features' if wanted > 1 else 'a feature'}."
+    role = "the features" if wanted > 1 else "a feature"
+    note = f"Took {named(column.name for column in found[:wanted])} as {role}."
     if others := [column.name for column in unused if column.is_numeric and column.name not in ids]:
         note += f" Also numeric: {named(others)}."
     guesses = iter(found)

@@ -14,6 +14,7 @@ _LABEL = _words(
     "diagnosis classe klasse clase etiqueta ラベル クラス 正解 标签 类别 分类 標籤 類別"
 )
 _PREDICTION = _words("pred preds predict predicted prediction predictions hat yhat guess 予測 预测 預測")
+_SEX = _words("sex gender geschlecht sexe sexo 性別 性别")
 _SCORE = _words("score scores prob probs proba probability logit decision confidence スコア 確率 得分 概率")
 _IDENTIFIER = _words("id index idx rownames rowid unnamed 编号 序号 学号 編號 序號 番号 学籍番号")
 _COUNTER = _words("# no nr num number row obs inst instance case sample subject")
@@ -39,6 +40,10 @@ def _parts(name: str) -> list[str]:
 def names_label(name: str) -> bool:
     parts = _parts(name)
     return bool(parts) and parts[-1] in _LABEL and not names_prediction(name) and not names_score(name)
+
+
+def names_sex(name: str) -> bool:
+    return fold(name) in _SEX
 
 
 def names_prediction(name: str) -> bool:

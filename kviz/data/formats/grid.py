@@ -19,7 +19,8 @@ MAX_GRID_ROWS = MAX_ROWS + 1_000  # with room for titles and comments
 _SAMPLE_CELLS = 20_000
 _SAMPLE_ROWS = 400
 _MAX_PREAMBLE = 12  # lines of "key, value" that may look like data above a header
-_RULE = re.compile(r"[\s:|+=_]*(?:[-=]{3}[-\s:|+=_]*)?")  # an empty row, or one that draws a line
+_RULE = re.compile(r"[\s:|+_]*(?:[-=]{3}[-\s:|+=_]*)?")  # an empty row, or one that draws a line
+_POINT_BEFORE_THREE = re.compile(r"(?m)^-?\d+\.\d{3}$")
 _COMMA_IN_NUMBER = re.compile(r"\d,\d")
 
 
@@ -217,8 +218,12 @@ def _columns(rows: list[list[str]], header: list[str], separator: str) -> tuple[
         has_commas = "," in joined and bool(_COMMA_IN_NUMBER.search(joined))
         commas = has_decimal_commas(joined) if has_commas or table_commas else False
         if commas is None:
-            commas = separator == ";" if table_commas is None else table_commas
-        column = Column.parse(name, cells, commas, unnamed=bool(header) and is_blank and not columns)
+            commas = table_commas
+        if table_commas is None and separator == ";":  # Nothing tells what 1,234 or 1.234 means.
+            commas = bool(commas) or has_commas or 0 < joined.count(".000") == joined.count(".")
+            if not commas and _POINT_BEFORE_THREE.search(joined):
+                marks.setdefault("points as decimal marks", []).append(name)
+        column = Column.parse(name, cells, bool(commas), unnamed=bool(header) and is_blank and not columns)
         columns.append(column)
         if column.is_numeric and has_commas:
             marks.setdefault(f"commas as {'decimal marks' if commas else 'thousands marks'}", []).append(name)
