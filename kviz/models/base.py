@@ -139,7 +139,7 @@ class KernelMachine(ClassifierMixin, BaseEstimator):
             raise KvizError("The training points are all of one class. Add points of the other class.")
         if len(self.classes_) > 2:
             raise KvizError(
-                f"Only binary classification is supported. There are {len(self.classes_)} classes: choose two."
+                f"Only binary classification is supported. Choose two of the {len(self.classes_)} classes."
             )
         return X, np.where(y == self.classes_[1], 1.0, -1.0)
 
@@ -164,7 +164,7 @@ def _usable(kernel: Any) -> Any:
 def _gram(kernel: Kernel, X: Any, bias: Bias) -> tuple[Gram, Stop | None]:
     """The Gram matrix, and what is wrong with it. One that overflows is replaced by zeros."""
     overflowed = FactoredGram(np.zeros((len(X), 0)), bias), Stop.OVERFLOW
-    # At a high degree the sum over K cancels to nothing but rounding, while the features keep their precision.
+    # At a high degree the sum over K cancels to mere rounding, while the features keep their precision.
     if isinstance(kernel, FiniteKernel) and kernel.feature_count(X.shape[1]) <= max(150, len(X) / 2):
         Z = kernel.features(X)
         return (FactoredGram(Z, bias), None) if np.abs(Z).max() < 1e140 else overflowed
@@ -177,6 +177,7 @@ def _gram(kernel: Kernel, X: Any, bias: Bias) -> tuple[Gram, Stop | None]:
     if kernel.always_valid:
         return gram, None
     _, failed = lapack.dpotrf(gram.shifted(1e-9 * largest + 1e-50), lower=True, clean=False, overwrite_a=True)
+    gram.indefinite = bool(failed)
     return gram, Stop.NOT_A_KERNEL if failed else None
 
 

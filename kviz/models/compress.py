@@ -7,32 +7,25 @@ from scipy.linalg import blas, lapack
 
 from kviz.arrays import Matrix, Vector
 from kviz.kernels.base import Kernel
-from kviz.models.gram import FLOOR, BandedGram, Bias, FactoredGram, Gram, WholeGram
+from kviz.models.gram import FLOOR, SMALL, FactoredGram, Gram, WholeGram
 
-SMALL = 300  # up to this N the whole matrix is as quick as anything
 CANDIDATES = 96  # pivots tried at once
 
 
 def compress(whole: Gram, lam: float) -> Gram:
     """The same matrix as a band or as ZZᵀ, where that is cheaper. A smaller λ needs a more exact Z."""
-    if not isinstance(whole, WholeGram) or whole.size <= SMALL or not whole.kernel.on_vectors:
+    if not isinstance(whole, WholeGram) or whole.size <= SMALL or whole.indefinite:
         return whole
-    best = min(whole, _banded(whole.kernel, whole.X, whole.bias), key=lambda gram: gram.cost)
+    if not whole.kernel.on_vectors:
+        return whole
+    best = whole.banded_if_cheaper()
     tolerance = float(np.clip(1e-9 * lam, 1e-14, 1e-10))
     Z = pivoted_cholesky(whole.kernel, whole.X, tolerance, int(np.sqrt(0.8 * best.cost / whole.size)))
     return best if Z is None else FactoredGram(Z, whole.bias)
 
 
-def _banded(kernel: Kernel, X: Matrix, bias: Bias) -> BandedGram:
-    """Order the points along the input on which they spread most."""
-    along = X[:, np.argmax(X.std(axis=0))]
-    order = np.argsort(along, kind="stable")
-    ends = np.searchsorted(along[order], along[order] + kernel.reach(), side="right")
-    return BandedGram(kernel, X, bias, order, int((ends - np.arange(len(X))).max()) - 1)
-
-
 def pivoted_cholesky(kernel: Kernel, X: Any, tolerance: float, max_rank: int) -> Matrix | None:
-    """Z with K − ZZᵀ below `tolerance` times K's largest entry, or None if that takes over `max_rank` columns.
+    """Z with K − ZZᵀ below `tolerance` times K's largest entry, or None if its rank exceeds `max_rank`.
 
     Only the pivots' columns of K are computed. Each round draws candidates among the points that are worst
     explained so far, and keeps those that are not nearly explained by each other.

@@ -19,6 +19,7 @@ from kviz.kernels.base import Kernel, blocks, take
 # Added to every entry of a matrix before it is factorised. It changes no result, and keeps the factor clear
 # of subnormal numbers, on which processors are many times slower.
 FLOOR = 1e-60
+SMALL = 300  # up to this N the whole matrix is as quick as anything
 
 
 class Bias(Enum):
@@ -60,16 +61,20 @@ class Gram:
     def expansion(self, coef: Vector, bias: float = 0.0) -> Expansion:
         raise NotImplementedError
 
+    def with_coef(self, f: Expansion, coef: Vector) -> Expansion:
+        """f with other coefficients. Weights that are held apart stay: the next step reconciles them."""
+        return self.expansion(coef, f.bias)
+
     def scores(self, f: Expansion) -> Vector:
         """f at the training points."""
         raise NotImplementedError
 
-    def squared_norm(self, f: Expansion, scores: Vector) -> float:
-        """‖w‖², with the bias where it is penalised. `scores` are f's."""
+    def inner(self, f: Expansion, g: Expansion, g_scores: Vector) -> float:
+        """⟨w_f, w_g⟩, with the biases where they are penalised."""
         raise NotImplementedError
 
     def solver(self, diagonal: Vector) -> Solver:
-        """Factorise K + diag(diagonal)."""
+        """Factorise K + diag(diagonal). A point whose entry is infinite keeps its coefficient."""
         raise NotImplementedError
 
     def zero(self) -> Expansion:
@@ -78,6 +83,8 @@ class Gram:
 
 class WholeGram(Gram):
     """K itself, computed when it is first needed."""
+
+    indefinite = False  # True once K is found to have a negative eigenvalue
 
     def __init__(self, kernel: Kernel, X: Any, bias: Bias) -> None:
         self.kernel, self.X, self.bias, self.size = kernel, X, bias, len(X)
@@ -101,11 +108,11 @@ class WholeGram(Gram):
         used = np.flatnonzero(f.coef)
         return self.kernel.weighted_sum(take(self.X, used), f.coef[used], self.X) + f.bias
 
-    def squared_norm(self, f: Expansion, scores: Vector) -> float:
-        return float(f.coef @ (scores - f.bias)) + (self.bias is Bias.PENALISED) * f.bias * f.bias
+    def inner(self, f: Expansion, g: Expansion, g_scores: Vector) -> float:
+        return float(f.coef @ (g_scores - g.bias)) + (self.bias is Bias.PENALISED) * f.bias * g.bias
 
     def solver(self, diagonal: Vector) -> Solver:
-        solve = self._inverse(diagonal)
+        solve = self._inverse(diagonal) if np.isfinite(diagonal).all() else self._partial_inverse(diagonal)
         if self.bias is Bias.NONE:
             return lambda r, f: self.expansion(solve(r))
         # The bias brings one more equation: Σ coef = bias if it is penalised, and Σ coef = 0 if it is free.
@@ -119,11 +126,29 @@ class WholeGram(Gram):
 
         return step
 
+    def banded_if_cheaper(self) -> "WholeGram":
+        """Order the points along the input on which they spread most, and see how narrow the band is."""
+        if self.size <= SMALL or self.kernel.reach() == np.inf:
+            return self
+        along = self.X[:, np.argmax(self.X.std(axis=0))]
+        order = np.argsort(along, kind="stable")
+        ends = np.searchsorted(along[order], along[order] + self.kernel.reach(), side="right")
+        banded = BandedGram(self.kernel, self.X, self.bias, order, (ends - np.arange(self.size)).max() - 1)
+        return banded if banded.cost < self.cost else self
+
+    def _partial_inverse(self, diagonal: Vector) -> Callable[[Vector], Vector]:
+        moving = np.flatnonzero(np.isfinite(diagonal))
+        part = WholeGram(self.kernel, take(self.X, moving), self.bias)
+        if "matrix" in vars(self):
+            part.matrix = self.matrix[np.ix_(moving, moving)]
+        solve = part.banded_if_cheaper()._inverse(diagonal[moving])
+        return lambda r: np.bincount(moving, solve(r[moving]), self.size)
+
     def _inverse(self, diagonal: Vector) -> Callable[[Vector], Vector]:
         factor, failed = lapack.dpotrf(self.shifted(diagonal), lower=True, clean=False, overwrite_a=True)
         if not failed:
             return lambda r: lapack.dpotrs(factor, r, lower=True)[0]
-        del factor
+        factor = None  # frees N × N numbers
         lu, pivots, _ = lapack.dgetrf(self.shifted(diagonal), overwrite_a=True)
         return lambda r: lapack.dgetrs(lu, pivots, r)[0]
 
@@ -140,7 +165,7 @@ class BandedGram(WholeGram):
     def __init__(self, kernel: Kernel, X: Matrix, bias: Bias, order: Vector, width: int) -> None:
         super().__init__(kernel, X, bias)
         self.order, self.places, self.width = order, np.argsort(order), width
-        self.cost = self.size * width**2 - 2 * width**3 / 3
+        self.cost = 1.5 * self.size * width**2 - width**3  # half as much again: LAPACK is slower on bands
 
     @cached_property
     def band(self) -> Matrix:
@@ -170,17 +195,22 @@ class FactoredGram(Gram):
     def __init__(self, Z: Matrix, bias: Bias) -> None:
         self.size, self.bias = len(Z), bias
         self.Z = np.column_stack([Z, np.full(self.size, float(bias is not Bias.NONE))])
+        if bias is Bias.FREE:  # a constant feature adds nothing to a free bias but rounding
+            self.Z[:, :-1] *= np.ptp(Z, axis=0) > 0
         self.penalty = np.append(np.ones(Z.shape[1]), float(bias is not Bias.FREE))
         self.cost = self.size * Z.shape[1] ** 2 + Z.shape[1] ** 3 / 3
 
     def expansion(self, coef: Vector, bias: float = 0.0) -> Expansion:
         return Expansion(coef, np.append((coef @ self.Z)[:-1], bias))
 
+    def with_coef(self, f: Expansion, coef: Vector) -> Expansion:
+        return Expansion(coef, f.weights)
+
     def scores(self, f: Expansion) -> Vector:
         return self.Z @ f.weights
 
-    def squared_norm(self, f: Expansion, scores: Vector) -> float:
-        return float(self.penalty @ f.weights**2)
+    def inner(self, f: Expansion, g: Expansion, g_scores: Vector) -> float:
+        return float(self.penalty @ (f.weights * g.weights))
 
     def solver(self, diagonal: Vector) -> Solver:
         factor = self._triangle(self.Z / np.sqrt(diagonal)[:, None])

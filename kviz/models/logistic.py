@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy.optimize import brentq
 from scipy.special import expit
 
 from kviz.arrays import Matrix, Vector
@@ -12,37 +13,45 @@ from kviz.models.compress import compress
 from kviz.models.gram import Bias, Expansion, Gram
 from kviz.models.stops import Stop, affordable_steps
 
-NEWTON_STEPS = 100
+NEWTON_STEPS = 150
+LONGEST_STEP = 4.0
 
 
-def solve_logistic(
-    gram: Gram, y: Vector, lam: float, start: Expansion | None = None
-) -> tuple[Expansion, Stop | None]:
+def solve_logistic(gram: Gram, y: Vector, lam: float) -> tuple[Expansion, Stop | None]:
     """Newton's method for 2λβ = y·θ(−y·f), with θ the sigmoid. Each step is a weighted ridge fit."""
-    beta = start or gram.zero()
+    beta, previous, share = gram.zero(), np.inf, np.inf
     for _ in range(affordable_steps(gram, NEWTON_STEPS)):
         scores = gram.scores(beta)
+        objective = lam * gram.inner(beta, beta, scores) + np.logaddexp(0, -y * scores).sum()
+        if not objective < previous:  # only rounding can stop it falling
+            return beta, None if share < 1e-6 else Stop.PRECISION
         wrong = expit(-y * scores)  # the probability given to the wrong label
         curvature = np.maximum(wrong * expit(y * scores), 1e-100)
-        gradient = 2 * lam * beta.coef - y * wrong
-        step = gram.solver(2 * lam / curvature)(-gradient / curvature, beta)
+        step = gram.solver(2 * lam / curvature)((y * wrong - 2 * lam * beta.coef) / curvature, beta)
         change = gram.scores(step)
-        promised = float(curvature @ change**2) + 2 * lam * gram.squared_norm(step, change)
-
-        def objective(length: float) -> float:
-            moved = scores + length * change
-            return lam * gram.squared_norm(beta.plus(step, length), moved) + np.logaddexp(0, -y * moved).sum()
-
-        now = objective(0)
-        if promised < 1e-11 * now:
+        along, bend = 2 * lam * gram.inner(beta, step, change), 2 * lam * gram.inner(step, step, change)
+        share = abs(curvature @ change**2 + bend) / objective  # about twice the share that is left to gain
+        if share < 1e-12:
             return beta.plus(step), None
-        length = 1.0
-        while not objective(length) < now:
-            length /= 2
-            if length < 1e-9:
-                return beta, None if promised < 1e-6 * now else Stop.PRECISION
-        beta = beta.plus(step, length)
-    return beta, Stop.BUDGET
+        length = _best_length(y * scores, y * change, along, bend)
+        beta, previous = beta.plus(step, length), objective
+    return beta, None if share < 1e-6 else Stop.BUDGET
+
+
+def _best_length(margins: Vector, change: Vector, along: float, bend: float) -> float:
+    """Where the objective is least along a step. The penalty's slope there is along + length·bend."""
+
+    def slope(length: float) -> float:
+        return along + length * bend - change @ expit(-margins - length * change)
+
+    start = slope(0)
+    if not -np.inf < start < 0:
+        return 0.0
+    if abs(slope(1)) < -0.01 * start:
+        return 1.0
+    if not slope(LONGEST_STEP) > 0:
+        return LONGEST_STEP
+    return brentq(slope, 0, LONGEST_STEP, xtol=1e-30, rtol=1e-10, disp=False)
 
 
 class KernelLogistic(KernelMachine):

@@ -32,7 +32,7 @@ def solve_ridge(gram: Gram, y: Vector, lam: float) -> tuple[Expansion, Stop | No
 
 
 class KernelRidge(KernelMachine):
-    """Kernel ridge regression as a classifier. `bias=True` fits with K + 1. The default kernel is Gaussian."""
+    """Ridge regression in feature space. `bias=True` fits with K + 1. The default kernel is Gaussian."""
 
     def __init__(self, kernel: Kernel | None = None, lam: float = 0.1, bias: bool = False) -> None:
         self.kernel = kernel

@@ -11,7 +11,7 @@ from kviz.models.gram import Gram
 
 # Floating-point operations that one fit may spend on factorising: a few seconds. Counting them, and not the
 # time, gives the same result on every machine.
-BUDGET = 1.5e11
+BUDGET = 1.2e11
 
 
 class Stop(Enum):
