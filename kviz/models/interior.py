@@ -57,11 +57,11 @@ def interior_point(gram: Gram, y: Vector, C: float, rounding: float) -> tuple[It
         damping = (point.slack / point.room).sum(axis=0) + rounding
         solve = gram.solver(damping)
         guess = point.newton(solve, y, now.margins, 0.0)
-        iterates.append(Iterate(now, (guess.room > -point.room / 2).all(axis=0), damping))
-        total = np.vdot(point.room, point.slack)
+        iterates.append(Iterate(now, (guess.room / point.room).min(axis=0) > -0.5, damping))
+        total = float(np.vdot(point.room, point.slack))
         idle += total < 1e-6 * now.primal and total < 0.01 * abs(now.primal - now.dual)
         ahead = point.plus(guess, 1.0)
-        target = (np.vdot(ahead.room, ahead.slack) / total) ** 3 * total / point.room.size
+        target = np.divide(np.vdot(ahead.room, ahead.slack), total) ** 3 * total / point.room.size
         point = point.plus(point.newton(solve, y, now.margins, target - guess.room * guess.slack), 0.995)
         if now.gap < 1e-11 or idle > PATIENCE or not np.isfinite(point.slack / point.room).all():
             stop = Stop.PRECISION
