@@ -20,6 +20,7 @@ from kviz.models.gram import Bias, Expansion, FactoredGram, Gram, WholeGram
 from kviz.models.stops import Stop, explain
 
 LARGEST_SCORE = 1e300
+LARGEST_ERROR = 0.1  # a bound on the rounding in a score; the rounding itself is usually far smaller
 
 
 class KernelMachine(ClassifierMixin, BaseEstimator):
@@ -43,6 +44,8 @@ class KernelMachine(ClassifierMixin, BaseEstimator):
         with np.errstate(all="ignore"):
             gram, flaw = _gram(self.kernel_, self.X_fit_, self._bias())
             f, stop = self._solve(gram, signs)
+            if isinstance(gram, WholeGram) and gram.rounding() * np.abs(f.coef).sum() > LARGEST_ERROR:
+                stop = stop or Stop.PRECISION
         if not (np.isfinite(f.coef).all() and np.isfinite(f.weights).all()):
             f, stop = gram.zero(), Stop.PRECISION
         stop = flaw or stop

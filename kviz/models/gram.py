@@ -15,6 +15,7 @@ from scipy.linalg import blas, lapack
 
 from kviz.arrays import Matrix, Vector
 from kviz.kernels.base import Kernel, blocks, take
+from kviz.kernels.vector import Gaussian
 
 # Added to every entry of a matrix before it is factorised. It changes no result, and keeps the factor clear
 # of subnormal numbers, on which processors are many times slower.
@@ -98,6 +99,11 @@ class WholeGram(Gram):
         for rows in blocks(self.size, self.size):
             matrix[rows] = self.kernel(self.X[rows], self.X)
         return matrix
+
+    def rounding(self) -> float:
+        """The error to expect in an entry of K."""
+        largest = 1.0 if isinstance(self.kernel, Gaussian) else np.abs(self.matrix.diagonal()).max()
+        return float(np.finfo(float).eps * largest)
 
     def expansion(self, coef: Vector, bias: float = 0.0) -> Expansion:
         return Expansion(coef, np.append(coef, bias))

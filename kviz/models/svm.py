@@ -27,7 +27,7 @@ def solve_svm(gram: Gram, y: Vector, C: float) -> tuple[Candidate, Stop | None]:
     """Try LIBSVM for a while, then the interior-point method. Only the duality gap decides who is right."""
     if not isinstance(gram, WholeGram):
         return _by_interior_point(gram, gram, y, C, 0.0, [])
-    rounding = 1e-14 * (1.0 if isinstance(gram.kernel, Gaussian) else np.abs(gram.matrix.diagonal()).max())
+    rounding = 50 * gram.rounding()
     exact = gram.banded_if_cheaper()
     if exact is not gram and exact.cost < 50 * len(y) ** 2:  # a narrow band is quicker than LIBSVM
         return _by_interior_point(exact, exact, y, C, rounding, [])

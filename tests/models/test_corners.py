@@ -84,6 +84,12 @@ def test_a_solver_that_runs_out_of_steps_says_so(model, monkeypatch):
     assert "all of its steps" in model.stop_reason_
 
 
+def test_scores_that_cancel_to_rounding_are_not_called_converged():
+    X = np.random.RandomState(0).randn(200, 6) * 3e4 + 7e4
+    model = KernelRidge(Polynomial(4), lam=1e-7).fit(X * [1, 1, 1, 0, 0, 0], np.arange(200) % 2)
+    assert "lost precision" in model.stop_reason_
+
+
 def test_ridge_copes_with_one_point_in_both_classes():
     X, y = [[0, 0], [0, 0], [1, 0]], [1, -1, 1]
     model = KernelRidge(Gaussian(1), lam=1).fit(X, y)
