@@ -1,0 +1,82 @@
+"""The `kviz` command."""
+
+import argparse
+import os
+import socket
+import sys
+import threading
+import time
+import webbrowser
+from pathlib import Path
+
+from kviz.data.reading import MAX_BYTES
+from kviz.errors import KvizError
+from kviz.ui.network import class_host, page_address
+from kviz.ui.routes import START_FILE_VARIABLE
+from kviz.ui.run import serve
+from kviz.ui.work import open_any
+from kviz.userdata import File
+
+DEFAULT_PORT = 8501
+
+
+def arguments(argv: list[str] | None = None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="kviz", description="See kernel classifiers and their measures.")
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="data, or saved work, to open")
+    parser.add_argument(
+        "--port", type=int, metavar="N", help=f"default: the first free one from {DEFAULT_PORT}"
+    )
+    parser.add_argument("--host", default="127.0.0.1", metavar="H", help="0.0.0.0 opens kviz to your network")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    return parser.parse_args(argv)
+
+
+def check_file(path: Path) -> None:
+    try:
+        with path.open("rb") as stream:
+            open_any(File(path.name, stream.read(4 * MAX_BYTES)))
+    except OSError as error:
+        raise KvizError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def free_port(host: str, wanted: int | None) -> int:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for port in range(DEFAULT_PORT, DEFAULT_PORT + 100) if wanted is None else [wanted]:
+        try:
+            with socket.create_server((host, port), family=family) as trial:
+                return trial.getsockname()[1]
+        except (OSError, OverflowError) as error:
+            reason = error
+    raise KvizError(f"Cannot listen on {host}, port {port}: {reason}. Choose another --host or --port.")
+
+
+def open_browser_when_ready(host: str, port: int) -> None:
+    for _ in range(300):
+        try:
+            socket.create_connection((host, port), timeout=1).close()
+        except OSError:
+            time.sleep(0.1)
+        else:
+            webbrowser.open(page_address(host, port))
+            return
+
+
+def main(argv: list[str] | None = None) -> None:
+    options = arguments(argv)
+    try:
+        if options.file:
+            check_file(options.file)
+            os.environ[START_FILE_VARIABLE] = str(options.file.resolve())
+        port = free_port(options.host, options.port)
+    except KvizError as error:
+        sys.exit(f"kviz: {error}")
+    local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(options.host, options.host)
+    public = class_host(options.host)
+    print(f"kviz is at {page_address(local, port)}  (Ctrl+C stops it)", flush=True)
+    if public:
+        shared = f", and can read {options.file.name}" if options.file else ""
+        print(f"Give your class this address: {page_address(public, port)}")
+        print(f"There is no password: anyone on this network can use it{shared}.", flush=True)
+    if not options.no_browser:
+        threading.Thread(target=open_browser_when_ready, args=(local, port), daemon=True).start()
+    serve(options.host, port, public or local)

@@ -1,0 +1,50 @@
+"""Points and curves as CSV, for a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from kviz.experiment import Experiment
+from kviz.figures.sweep import Sweep
+
+CURVE_COLUMNS = ("tp", "fp", "fn", "tn", "fpr", "recall", "precision", "f_measure", "accuracy")
+
+
+def _cell(value: Any) -> Any:
+    """An apostrophe keeps a spreadsheet from running text as a formula. NaN is left empty."""
+    if not isinstance(value, str):
+        return "" if value != value else value
+    is_number = value[1:].replace(".", "", 1).isdecimal()
+    is_formula = value.lstrip().startswith(tuple("=+-@＝＋－＠")) or value.startswith(("\t", "\r"))
+    return f"'{value}" if is_formula and not (is_number and value[0] in "+-") else value
+
+
+def to_csv(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
+    """With a byte-order mark, without which Excel does not read UTF-8."""
+    buffer = io.StringIO()
+    csv.writer(buffer).writerows([_cell(value) for value in row] for row in (header, *rows))
+    return buffer.getvalue().encode("utf-8-sig")
+
+
+def points_csv(experiment: Experiment, tau: float) -> bytes:
+    train = experiment.points.train
+    names = train.class_names
+    rows = []
+    for split, ranking in experiment.rankings.items():
+        part = experiment.points.part(split)
+        for point, label, score in zip(
+            part.X.tolist(), part.y.tolist(), ranking.scores.tolist(), strict=True
+        ):
+            rows.append([*point, names[label == 1], split, score, names[score >= tau]])
+    return to_csv([*train.feature_names, train.label_name, "split", "score", "prediction"], rows)
+
+
+def curves_csv(sweep: Sweep) -> bytes:
+    """One row for each vertex of the ROC and PR curves."""
+    columns = {"threshold": np.r_[np.inf, sweep.thresholds]}
+    columns |= {name: sweep.columns[name] for name in CURVE_COLUMNS if name in sweep.columns}
+    vertex = np.r_[True, np.diff(columns["tp"] + columns["fp"]) > 0]
+    return to_csv(list(columns), zip(*(column[vertex].tolist() for column in columns.values()), strict=True))

@@ -1,0 +1,53 @@
+"""A figure at one τ, for Plotly itself to draw: in notebooks, in exported images, and in 3-D."""
+
+import html
+from typing import Any
+
+import numpy as np
+
+from kviz.figures.frame import Figure
+from kviz.figures.style import GRID, INK, PAPER
+from kviz.figures.traces import Trace
+
+_TEXT_KEYS = {"text", "name", "hovertext", "ticktext"}
+
+
+def literal(text: str) -> str:
+    """Plotly reads HTML tags and $…$ in text. This makes it show them as typed."""
+    return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def _settled(value: Any, row: dict[str, Any], is_text: bool = False) -> Any:
+    if isinstance(value, dict):
+        if "$" in value:
+            return float(row[value["$"]])
+        return {key: _settled(item, row, key in _TEXT_KEYS) for key, item in value.items() if key != "meta"}
+    if isinstance(value, list | tuple) or (is_text and isinstance(value, np.ndarray)):
+        return [_settled(item, row, is_text) for item in value]
+    return literal(value) if is_text and isinstance(value, str) else value
+
+
+def _still_trace(trace: Trace, row: dict[str, Any]) -> Trace:
+    settled = _settled(trace, row)
+    if when := trace.get("meta", {}).get("when"):
+        scores, above = when
+        settled["x"] = np.where((np.asarray(scores) >= row["tau"]) == above, settled["x"], np.nan)
+    return settled
+
+
+def still(figure: Figure, row: dict[str, Any], title: str = "") -> Figure:
+    """`row` is `Sweep.values(τ)`, or empty for a figure that does not follow τ."""
+    layout = _settled(figure["layout"], row)
+    for key in {"xaxis", "yaxis"} & layout.keys():
+        layout[key] |= {
+            "gridcolor": GRID,
+            "linecolor": GRID,
+            "mirror": True,
+            "zeroline": False,
+            "automargin": True,
+        }
+    layout |= {
+        "font": {"color": INK, "size": 15}, "paper_bgcolor": PAPER, "plot_bgcolor": PAPER, "barmode": "overlay",
+        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom"}, "title": {"text": literal(title)},
+    }  # fmt: skip
+    return {"data": [_still_trace(trace, row) for trace in figure["data"]], "layout": layout}

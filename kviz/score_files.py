@@ -1,0 +1,18 @@
+"""A file of labels and scores, as a ranking."""
+
+from kviz.data.reading import Source
+from kviz.data.scores import read_score_column
+from kviz.metrics.ranking import Ranking
+
+
+def read_scores(
+    path_or_file: Source,
+    score: str | int | None = None,
+    label: str | int | None = None,
+    positive: object = None,
+) -> Ranking:
+    """Rank one column of anyone's scores. The ranking's `notes` say what was assumed and what was dropped."""
+    column = read_score_column(path_or_file, score, label, positive)
+    ranking = Ranking(column.y, column.scores)
+    ranking.notes = column.notes
+    return ranking

@@ -1,0 +1,156 @@
+"""What every page offers: links, saved work, things to take away, and presenting."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+import segno
+
+from kviz.errors import KvizError
+from kviz.experiment import run
+from kviz.export.code import script
+from kviz.export.tables import curves_csv, points_csv
+from kviz.figures.still import still
+from kviz.settings import Settings
+from kviz.ui import links, saved
+from kviz.ui.network import class_origin
+from kviz.ui.offline import offline_page
+from kviz.ui.present import arrange, layout_menu, switch_listed
+from kviz.ui.work import open_work
+from kviz.userdata import Data, File
+from kviz.views.choosing import upload_file
+from kviz.views.controls import button, upload
+from kviz.views.nodes import code, heading, image, more, node, strong, table, text
+from kviz.views.view import Action, Event, Node, Patch, Scene, View
+
+KEYS = (
+    ("← →", "lower or raise τ"),
+    ("↓ ↑", "lower or raise σ"),
+    ("[ ]", "lower or raise M"),
+    ("− +", "lower or raise λ"),
+    ("Space", "play or pause"),
+    ("P", "presenter mode"),
+    ("Ctrl+Z", "undo a change to the data"),
+    ("Tab", "go to a control or a figure"),
+    ("Arrows, in a figure", "move its pointer; with Shift, in small steps"),
+    ("Enter, in a figure", "click there, or pick up a handle and put it down"),
+    ("?", "this list"),
+)
+
+
+def toolbar(scene: Scene | None, controls: Sequence[Node], settings: Settings, data: Data) -> list[Node]:
+    has_upload = any(links.is_private(value) for value in data.values())
+    return [
+        button("Copy link", "link", False, help="A link that reproduces this page"),
+        button("QR code", "qr", help="This link, for the class to scan") | {"sends": "address"}
+        if class_origin()
+        else None,
+        more(
+            "Save",
+            button("Save work (.kviz.json)", "save") | {"sends": "settings"},
+            upload("Open saved work", "open"),
+            button("Copy link with my uploaded data", "link", True) if has_upload else None,
+            heading("Take away"),
+            button("Show the code", "code"),
+            button("Points as CSV", "points"),
+            button("Curves as CSV", "curves", disabled=not (scene and scene.sweep)),
+            button("This page as one HTML file", "page", disabled=not scene),
+        ),
+        more("Layout", *layout_menu(scene, controls, settings)),
+        button("Present", Patch({"present": not settings["present"]}), pressed=settings["present"]),
+        button("?", "keys", help="Keys"),
+    ]
+
+
+def _copy_link(view: View, event: Event, settings: Settings, data: Data) -> Patch:
+    wanted = links.linked_data(view, settings, data)
+    carried = {slot: value for slot, value in wanted.items() if event.value or not links.is_private(value)}
+    message = "Link copied."
+    if len(carried) < len(wanted):
+        message += " It leaves out your uploaded data: the Save menu can put that in."
+    return Patch(link=links.to_fragment(carried), message=message)
+
+
+def _qr_code(view: View, event: Event, settings: Settings, data: Data) -> Patch:
+    """The browser sends its address, which names this machine as only this machine knows it."""
+    address = re.sub(
+        r"^http://(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0):\d+", class_origin() or "", event.value
+    )
+    try:
+        picture = segno.make(address, error="l").svg_data_uri(scale=8, light="white")
+    except segno.DataOverflowError as error:
+        raise KvizError("This link carries too many points for a QR code. Copy it instead.") from error
+    return Patch(dialog=[heading(address.partition("?")[0]), image(picture, f"QR code of {address}")])
+
+
+def _image(view: View, event: Event, settings: Settings, data: Data) -> Patch:
+    name, form = event.value
+    scene = view.build(settings, data)
+    panel = scene.panel(name)
+    title = f"{panel.title} ({panel.tag} points)" if panel.tag else panel.title
+    figure = still(panel.figure or {}, scene.row(settings["tau"]), title)
+    return Patch(image={"figure": figure, "format": form, "name": f"kviz-{name}"})
+
+
+def _code(view: View, event: Event, settings: Settings, data: Data) -> Patch:
+    source, files = script(settings, data)
+    downloads = [File("kviz_experiment.py", source.encode()), *files]
+    buttons = [button(f"Download {file.name}", Patch(download=file)) for file in downloads]
+    return Patch(
+        dialog=[heading("The Playground's experiment in scikit-learn"), node("row", buttons), code(source)]
+    )
+
+
+def _curves(view: View, event: Event, settings: Settings, data: Data) -> Patch:
+    sweep = view.build(settings, data).sweep
+    if sweep is None or "tp" not in sweep.columns:
+        raise KvizError("This tab has no curves. The Playground and the Thresholds page do.")
+    return Patch(download=File("kviz-curves.csv", curves_csv(sweep)))
+
+
+def _page(view: View, event: Event, settings: Settings, data: Data) -> Patch:
+    scene = arrange(view.build(settings, data), settings)
+    return Patch(download=File("kviz.html", offline_page(view, scene, settings)))
+
+
+def _save(view: View, event: Event, settings: Settings, data: Data) -> Patch:
+    """The browser sends the settings of every page, of which this view knows only its own."""
+    work = saved.Work(view.name, {**(event.value or {}), **settings}, data)
+    return Patch(download=File("work.kviz.json", saved.save(work)))
+
+
+def _keys(event: Event, settings: Settings, data: Data) -> Patch:
+    rows = [[strong(key), meaning] for key, meaning in KEYS]
+    note = text("Keys act while no control has the focus. Escape lets go of one.", tone="muted")
+    return Patch(dialog=[heading("Keys"), table(["key", "what it does"], rows), note])
+
+
+def _file(event: Event) -> File:
+    if event.file is None:
+        raise KvizError("No file arrived. Choose it again.")
+    return event.file
+
+
+def _upload(event: Event, settings: Settings, data: Data) -> Patch:
+    file = _file(event)
+    return open_work(file) if saved.looks_saved(file) else upload_file(file, settings, data)
+
+
+_ACTIONS: dict[str, Action] = {
+    "upload": _upload,
+    "open": lambda event, *_: open_work(_file(event)),
+    "fragment": lambda event, *_: Patch(data=links.from_fragment(str(event.value))),
+    "points": lambda _, settings, data: Patch(
+        download=File("kviz-points.csv", points_csv(run(settings, data), settings["tau"]))
+    ),
+    "listed": switch_listed,
+    "keys": _keys,
+}
+_VIEW_ACTIONS = {
+    "link": _copy_link, "qr": _qr_code, "image": _image, "code": _code, "curves": _curves, "page": _page,
+    "save": _save,
+}  # fmt: skip
+
+
+def toolbar_actions(view: View) -> dict[str, Action]:
+    return _ACTIONS | {name: partial(action, view) for name, action in _VIEW_ACTIONS.items()}

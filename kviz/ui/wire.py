@@ -1,0 +1,73 @@
+"""The bytes of an answer: a 4-byte length, a JSON header, then the arrays, each aligned to 8 bytes.
+
+In the header an array is {"#": id}, where the id is a digest of its content. An array that the browser
+already holds is not sent again.
+"""
+
+import dataclasses
+import hashlib
+import json
+import math
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+
+from kviz.userdata import File
+
+
+class _Packer:
+    def __init__(self, held: Collection[str]) -> None:
+        self.held = held
+        self.index: dict[str, list[Any]] = {}
+        self.chunks: list[bytes] = []
+        self.size = 0
+
+    def plain(self, value: Any) -> Any:
+        kind = type(value)
+        if kind is str or kind is int or kind is bool or value is None:
+            return value
+        if kind is dict or isinstance(value, Mapping):
+            return {key: self.plain(item) for key, item in value.items()}
+        if isinstance(value, list | tuple | range):
+            return [self.plain(item) for item in value]
+        if isinstance(value, float):
+            return (
+                value
+                if math.isfinite(value)
+                else None
+                if math.isnan(value)
+                else {"∞": 1 if value > 0 else -1}
+            )
+        if isinstance(value, np.ndarray) and value.ndim and value.dtype.kind in "biuf":
+            return self.array(value)
+        if isinstance(value, np.ndarray | np.generic):
+            return self.plain(value.tolist())
+        if isinstance(value, File):
+            content = None if value.token else self.array(np.frombuffer(value.content, np.uint8))
+            return {"$file": value.token, "name": value.name, "content": content}
+        if dataclasses.is_dataclass(value):
+            return self.plain(vars(value))
+        raise TypeError(f"A scene cannot hold a {kind.__name__}.")
+
+    def array(self, values: np.ndarray) -> dict[str, str]:
+        if values.dtype not in (np.uint8, np.float32):
+            small = values.dtype.kind != "f" and (values.size == 0 or np.abs(values).max() < 2**31)
+            values = values.astype("<i4" if small else "<f8", copy=False)
+        content = values.tobytes()
+        name = (
+            hashlib.sha256(content).hexdigest()[:16] + f"{values.dtype.char}{values.shape[-1]}.{values.ndim}"
+        )
+        if name not in self.held and name not in self.index:
+            self.index[name] = [values.dtype.name, self.size, values.shape]
+            self.chunks += [content, bytes(-len(content) % 8)]
+            self.size += len(content) + -len(content) % 8
+        return {"#": name}
+
+
+def pack(message: Any, held: Collection[str] = ()) -> bytes:
+    packer = _Packer(held)
+    body = packer.plain(message)
+    header = json.dumps({"body": body, "arrays": packer.index}, separators=(",", ":")).encode()
+    header += b" " * (-(len(header) + 4) % 8)
+    return b"".join([len(header).to_bytes(4, "little"), header, *packer.chunks])

@@ -1,0 +1,27 @@
+"""Opening a file of any kind: saved work, or data."""
+
+from kviz.drawing import Drawing
+from kviz.errors import KvizError
+from kviz.ui import saved
+from kviz.ui.views import open_view
+from kviz.userdata import File
+from kviz.views.choosing import use_file
+from kviz.views.view import Patch
+
+
+def open_work(file: File) -> Patch:
+    """The whole state that a saved file holds. It is checked first, so that a bad one replaces nothing."""
+    work = saved.load(file)
+    try:
+        open_view(work.view, work.settings, work.data)
+        if "points" in work.data:
+            Drawing.from_json(work.data["points"])
+    except KvizError as error:
+        raise KvizError(f"{file.name} cannot be opened. {error}") from error
+    return Patch(
+        work.settings, work.data, f"Opened {file.name}.", checkpoint=True, goto=work.view, replace=True
+    )
+
+
+def open_any(file: File) -> Patch:
+    return open_work(file) if saved.looks_saved(file) else use_file(file)

@@ -1,0 +1,43 @@
+"""What a user brings, beside settings: files, drawn points and edited lists, each in a named slot."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from kviz.arrays import Matrix
+from kviz.errors import KvizError
+
+Data: TypeAlias = Mapping[str, Any]  # slot -> a File or plain JSON
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes
+    token: str = ""  # the secret under which the browser and the server both keep it
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.content).hexdigest() + self.name
+
+
+def file_in(data: Data, slot: str) -> File | None:
+    found = data.get(slot)
+    return found if isinstance(found, File) else None
+
+
+def rows_in(value: Any, columns: int, limit: int) -> Matrix:
+    """A slot's list of rows as a finite array. Slots come from links and saved files, so they are checked."""
+    try:
+        rows = np.array(value, dtype=float).reshape(len(value), columns)
+    except (TypeError, ValueError, OverflowError):
+        rows = None
+    if rows is None or not (np.abs(rows) < 1e100).all():
+        raise KvizError(f"The stored points are damaged: each must be {columns} finite numbers.")
+    if len(rows) > limit:
+        raise KvizError(f"There are {len(rows):,} stored points, and the limit here is {limit:,}.")
+    return rows

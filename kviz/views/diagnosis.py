@@ -1,0 +1,60 @@
+"""The one sentence that diagnoses a fit."""
+
+import numpy as np
+
+from kviz.experiment import Experiment
+from kviz.figures.sweep import Sweep, at
+from kviz.settings import Settings
+from kviz.studies.diagnosis import GOOD_AUC, Verdict, best_accuracy, verdicts
+from kviz.views.controls import button
+from kviz.views.nodes import span, switch, value
+from kviz.views.view import Node, Patch
+
+_LOOSER = {"gaussian": "a smaller σ or λ", "polynomial": "a higher M or a smaller λ"}
+_TIGHTER = {"gaussian": "a larger λ or σ", "polynomial": "a larger λ or a lower M"}
+
+
+def diagnosis(experiment: Experiment, split: str, sweep: Sweep, settings: Settings) -> list[Node]:
+    """Adds the column "verdict" to the sweep, and gives the sentence that follows it."""
+    if not experiment.model.converged_:
+        return [span("Not converged: ", tone="bad"), experiment.model.stop_reason_]
+    if experiment.sigmoid and experiment.sigmoid.warning:
+        return [span("Platt's fit is doubtful: ", tone="warn"), experiment.sigmoid.warning]
+    train, test, shown = (
+        experiment.rankings["train"],
+        experiment.rankings.get("test"),
+        experiment.rankings[split],
+    )
+    sweep.columns["verdict"] = verdicts(train, test, shown, sweep.columns)
+
+    accuracies = ["training accuracy ", value(at("train_accuracy"), ".2f")]
+    accuracies += [", test ", value(at("test_accuracy"), ".2f")] if test else [" (there are no test points)"]
+    auc, kernel = value(shown.auc, ".2f"), settings["kernel"]
+    looser = _LOOSER.get(kernel, "another kernel")
+    best_tau = float(shown.thresholds[np.argmax(shown.table["accuracy"][1:])])
+    best = button("Move τ there", Patch({"tau": best_tau}))
+    could_reach = [f", and another τ reaches accuracy {best_accuracy(shown):.2f} on these points. ", best]
+
+    def outside(side: str, outcome: str) -> list[Node]:
+        words = [span(f"τ is {side} every score", tone="warn"), f", so {outcome} is predicted positive. "]
+        if shown.thresholds[-1] < sweep.home <= shown.thresholds[0]:
+            return [*words, button("Reset τ", Patch({"tau": sweep.home}))]
+        order = "The order is good: " if shown.auc >= GOOD_AUC else ""
+        return [*words, order, "AUC is ", auc, *could_reach]
+
+    sentences = {
+        Verdict.GOOD: [span("A good fit: " if test else "It fits: ", tone="good"), *accuracies, ", AUC ", auc, "."],
+        Verdict.UNDERFIT: [
+            span("Underfitting, or the classes overlap: ", tone="warn"), *accuracies, f". Try {looser}.",
+        ],
+        Verdict.OVERFIT: [
+            span("Overfitting: ", tone="bad"), *accuracies, f". Try {_TIGHTER.get(kernel, 'a larger λ')}.",
+        ],
+        Verdict.POOR_THRESHOLD: [span("Good order, poor threshold: ", tone="warn"), "AUC is ", auc, *could_reach],
+        Verdict.TAU_ABOVE: outside("above", "nothing"),
+        Verdict.TAU_BELOW: outside("at or below", "everything"),
+        Verdict.NO_SIGNAL: [
+            span("Underfitting, or there is no pattern: ", tone="warn"), *accuracies, f", near chance. Try {looser}.",
+        ],
+    }  # fmt: skip
+    return [switch(at("verdict"), [span(*sentences[verdict]) for verdict in Verdict])]

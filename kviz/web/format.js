@@ -1,0 +1,29 @@
+// Numbers as text.
+
+const SUPERSCRIPT = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+
+/** At most so many significant digits, with an exponent only when it is shorter. @param {number} value */
+export function brief(value, digits = 3) {
+  const size = Math.abs(value);
+  const rounded = Number(value.toPrecision(digits));
+  return size && (size < 1e-3 || size >= 1e6) ? rounded.toExponential().replace("e+", "e") : String(rounded);
+}
+
+/** @param {number|null|undefined} value @param {string} form d, .3f, .3g or .1%, as in Python */
+export function format(value, form = ".3g") {
+  if (value === null || value === undefined || Number.isNaN(value)) return "undefined";
+  if (!Number.isFinite(value)) return value > 0 ? "∞" : "−∞";
+  const digits = Number(form.slice(1, -1));
+  let text = brief(value, digits || 3);
+  if (form === "d") text = whole.format(value);
+  else if (form.endsWith("%")) text = `${(100 * value).toFixed(digits)}%`;
+  else if (form.endsWith("f") && Math.abs(value) < 1e7) text = value.toFixed(digits);
+  return text.replace(/^-(?=[0.]+%?$)/, "").replaceAll("-", "−");
+}
+
+/** @param {number} exponent */
+export function powerOfTen(exponent) {
+  if (exponent >= -2 && exponent <= 3) return brief(10 ** exponent);
+  return `10${[...String(exponent)].map((digit) => SUPERSCRIPT[Number(digit)] ?? "⁻").join("")}`;
+}

@@ -1,0 +1,3 @@
+from kviz.ui.pages import show
+
+show("playground")

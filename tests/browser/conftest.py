@@ -1,0 +1,41 @@
+import os
+
+import pytest
+
+from tests.browser.driver import App, Server, chromium, find_chromium
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not find_chromium():
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("Browser tests need Chromium or Chrome on PATH (on Debian: apt-get install chromium).")
+    with chromium() as found:
+        yield found
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture
+def new_app(browser, server):
+    """Makes users. A console error, an outside request or a traceback on the server fails the test."""
+    apps, logged = [], len(server.output())
+
+    def make(url=server.url, **options):
+        apps.append(App(browser, url, **options))
+        return apps[-1]
+
+    yield make
+    for app in apps:
+        app.context.close()
+    assert [fault for app in apps for fault in app.faults] == []
+    assert "Traceback" not in server.output()[logged:]
+
+
+@pytest.fixture
+def app(new_app):
+    return new_app()

@@ -1,0 +1,257 @@
+"""Starts kviz and Chromium, and works the stage as a user would. Tests and benchmarks share it."""
+
+import contextlib
+import json
+import math
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).resolve().parents[2]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+def find_chromium():
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as trial:
+        return trial.getsockname()[1]
+
+
+class Server:
+    """`kviz` with these arguments, or another `command` in which "{port}" stands for the port."""
+
+    def __init__(self, *arguments, command=None, cwd=ROOT, env=None, path=""):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}{path}"
+        command = command or [sys.executable, "-m", "kviz", "--no-browser", "--port", "{port}", *arguments]
+        self.command = [str(part).replace("{port}", str(self.port)) for part in command]
+        self.cwd, self.env = cwd, os.environ | (env or {})
+        self.log = tempfile.TemporaryFile("a+")  # noqa: SIM115
+
+    def start(self):
+        self.process = subprocess.Popen(
+            self.command, cwd=self.cwd, env=self.env, stdout=self.log, stderr=self.log
+        )
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        deadline = time.monotonic() + 120
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with contextlib.suppress(OSError), direct.open(f"{self.url}/_stcore/health", timeout=5):
+                return self
+            time.sleep(0.1)
+        self.stop()
+        raise RuntimeError(f"The server did not start:\n{self.output()}")
+
+    def stop(self):
+        self.process.terminate()
+        try:
+            self.process.wait(5)
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            self.process.wait()
+
+    def output(self):
+        self.log.seek(0)
+        return self.log.read()
+
+    __enter__ = start
+
+    def __exit__(self, *error):
+        self.stop()
+
+
+@contextlib.contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        yield browser
+        browser.close()
+
+
+class App:
+    """One user: a fresh browser profile with one tab. Each action waits until its answer is drawn."""
+
+    def __init__(self, browser, url, **options):
+        self.url, self.faults = url, []
+        options = {"viewport": {"width": 1366, "height": 768}} | options
+        self.context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], **options)
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(60_000)
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.page.on("console", self._note_error)
+        self.page.on("request", self._note_outside)
+
+    def _note_error(self, message):
+        # Streamlit finds its own root from a deep link by trying addresses, one of which is a 404.
+        if message.type == "error" and "/_stcore/" not in message.location["url"]:
+            self.faults.append(f"{message.text} ({message.location['url']})")
+
+    def _note_outside(self, request):
+        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:", "file:")):
+            self.faults.append(f"outside request: {request.url}")
+
+    def open(self, address="/"):
+        self.page.goto(self.url + address if address.startswith("/") else address)
+        return self.wait()
+
+    def reload(self):
+        self.page.reload()
+        return self.wait()
+
+    def wait(self):
+        self.page.wait_for_selector("[data-stage][data-busy=false]")
+        self.page.evaluate("new Promise(requestAnimationFrame)")
+        return self
+
+    def go(self, title):
+        """Another page, by the navigation bar."""
+        self.page.get_by_role("link", name=title, exact=True).click()
+        self.page.wait_for_selector(f"[data-stage^={title.lower()}]")
+        return self.wait()
+
+    def tab(self, title):
+        self.page.get_by_role("tab", name=title, exact=True).click()
+        return self.wait()
+
+    @property
+    def drawn(self):
+        return int(self.page.get_attribute("[data-stage]", "data-drawn"))
+
+    def metric(self, name):
+        """The unrounded number, or None where it is undefined."""
+        found = self.page.locator(f'[data-metric="{name}"]').first.get_attribute("data-value")
+        return float(found) if found else None
+
+    def text(self, panel=None):
+        return self.page.inner_text(f'[data-panel="{panel}"]' if panel else "[data-stage]")
+
+    def status(self):
+        return self.page.inner_text("[data-status]")
+
+    def messages(self):
+        return self.page.inner_text(".kviz .messages")
+
+    def problem(self):
+        return "".join(self.page.locator(".kviz .problem").all_inner_texts())
+
+    def setting(self, name):
+        return self.page.evaluate("name => JSON.parse(sessionStorage.kviz).settings[name]", name)
+
+    def set(self, name, value):
+        """Type a slider's value, choose an option, tick a box or fill in a line of text."""
+        control = self.page.locator(f'[data-setting="{name}"]').first
+        kind = control.evaluate("element => element.type ?? 'buttons'")
+        if kind == "range":
+            box = self.page.locator(f'[data-typed="{name}"]').first
+            box.fill(str(value))
+            box.press("Enter")
+            box.blur()
+        elif kind == "checkbox":
+            control.set_checked(value)
+        elif kind == "select-one":
+            control.select_option(value)
+        elif kind == "buttons":
+            control.locator(f'[data-option="{value}"]').click()
+        else:
+            control.fill(value)
+        return self.wait()
+
+    def write(self, slot, text):
+        self.page.fill(f'[data-slot="{slot}"]', text)
+        return self.wait()
+
+    def press(self, *labels):
+        """Buttons in turn, by the start of their words: a menu, then its item."""
+        for label in labels:
+            exact = self.page.locator(".kviz").get_by_role("button", name=label, exact=True)
+            (exact if exact.count() else self.page.locator(".kviz button", has_text=label)).first.click()
+            self.wait()
+        return self
+
+    def upload(self, name, content, action="upload"):
+        before = self.drawn
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        self.page.set_input_files(f'input[type=file][data-action="{action}"]', file)
+        self.page.wait_for_function(
+            "n => document.querySelector('[data-stage]')?.dataset.drawn > n", arg=before
+        )
+        return self.wait()
+
+    def download(self, *labels):
+        with self.page.expect_download() as pending:
+            self.press(*labels)
+        return Path(pending.value.path()).read_bytes()
+
+    def pixel(self, panel, x, y):
+        """Where a point, in a figure's own units, is on the page."""
+        figure = self.page.locator(f'[data-panel="{panel}"] .figure[data-frame]')
+        frame, box = json.loads(figure.get_attribute("data-frame")), figure.bounding_box()
+
+        def along(axis, value, start, end):
+            low, high = axis["range"]
+            return start + (end - start) * ((math.log10(value) if axis["type"] == "log" else value) - low) / (
+                high - low
+            )
+
+        across = along(frame["x"], x, frame["left"], frame["right"])
+        return box["x"] + across, box["y"] + along(frame["y"], y, frame["bottom"], frame["top"])
+
+    def hover(self, panel, x, y):
+        self.page.mouse.move(*self.pixel(panel, x, y))
+        return self.wait()
+
+    def click(self, panel, x, y):
+        self.page.mouse.click(*self.pixel(panel, x, y))
+        return self.wait()
+
+    def lit(self, panel):
+        """How many marks are ringed in a panel."""
+        return int(self.page.get_attribute(f'[data-panel="{panel}"] .figure', "data-lit"))
+
+    def drag(self, panel, start, end, steps=4):
+        """Gives the number of results that were drawn while the button was still down."""
+        return self._drag(self.pixel(panel, *start), self.pixel(panel, *end), steps)
+
+    def slide(self, name, start, end, steps=4):
+        """Drag a slider between two shares of its track. Gives what `drag` gives."""
+        return self._drag(self.track(name, start), self.track(name, end), steps)
+
+    def track(self, name, share):
+        control = self.page.locator(f'input[type=range][data-setting="{name}"]').first
+        control.scroll_into_view_if_needed()
+        box = control.bounding_box()
+        return box["x"] + 8 + share * (box["width"] - 16), box["y"] + box["height"] / 2
+
+    def _drag(self, start, end, steps):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        before = self.wait().drawn
+        for step in range(1, steps + 1):
+            self.page.mouse.move(*(a + (b - a) * step / steps for a, b in zip(start, end, strict=True)))
+            self.wait()
+        during = self.drawn - before
+        self.page.mouse.up()
+        self.wait()
+        return during
+
+    def overflowing(self):
+        """The parts of the page that need scrolling or are cut off. Tables and text boxes may scroll."""
+        return self.page.evaluate("""() => [...document.querySelectorAll(
+            '[data-testid=stMain], .kviz :is(.rail, .panel, .body, .status, .tile, .top)')]
+            .filter(e => e.scrollHeight > e.clientHeight + 2 || e.scrollWidth > e.clientWidth + 2)
+            .map(e => `${e.closest('[data-panel]')?.dataset.panel ?? ''} ${e.className}`)""")
+
+    def screenshot(self, path):
+        self.page.screenshot(path=path)
+        return self
