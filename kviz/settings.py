@@ -96,12 +96,23 @@ FILE_POSITIVE = Setting("file.positive", "positive", "", "The class that counts 
 FILE_NEGATIVE = Setting("file.negative", "negative", "", "The other class; all the rest if empty.")
 FILE_ENCODING = Setting("file.encoding", "encoding", "", "The text encoding of the file.")
 FILE_SHEET = Setting("file.sheet", "sheet", "", "The sheet of the workbook.")
+FILE_TEST = Setting("file.test", "test file", "", "The name of the second file, which holds the test set.")
+FILE_TEST_ENCODING = Setting("file.test_encoding", "encoding", "", "The text encoding of the test file.")
+FILE_TEST_SHEET = Setting("file.test_sheet", "sheet", "", "The sheet that holds the test set.")
+# What is taken from a built-in sample. An empty value, or one that the sample lacks, means its usual choice.
+SAMPLE_SETTINGS = tuple(
+    Setting(setting.name.replace("file.", "sample."), setting.label, "", setting.help)
+    for setting in (FILE_X, FILE_Y, FILE_POSITIVE, FILE_NEGATIVE)
+)
 
 GENERATOR_SETTINGS = (N, NOISE, POSITIVE_SHARE, SEED)
-COLUMN_SETTINGS = (FILE_X, FILE_Y, FILE_LABEL, FILE_POSITIVE, FILE_NEGATIVE, FILE_ENCODING, FILE_SHEET)
+TEST_FILE_SETTINGS = (FILE_TEST, FILE_TEST_ENCODING, FILE_TEST_SHEET)
+COLUMN_SETTINGS = (
+    FILE_X, FILE_Y, FILE_LABEL, FILE_POSITIVE, FILE_NEGATIVE, FILE_ENCODING, FILE_SHEET, *TEST_FILE_SETTINGS,
+)
 MODEL_SETTINGS = (MODEL, KERNEL, SIGMA, DEGREE, OFFSET, FORMULA, LAM, BIAS, STANDARDIZE, SPLIT, TAU, PROBABILITY)
 # fmt: on
-SHARED = (DATA, *GENERATOR_SETTINGS, TEST_SHARE, FILE, *COLUMN_SETTINGS, *MODEL_SETTINGS)
+SHARED = (DATA, *GENERATOR_SETTINGS, TEST_SHARE, FILE, *COLUMN_SETTINGS, *SAMPLE_SETTINGS, *MODEL_SETTINGS)
 
 
 def standardized_by_default(source: str) -> bool:

@@ -10,14 +10,14 @@ from kviz.arrays import Matrix, Vector
 from kviz.cache import cached
 from kviz.data.dataset import Dataset
 from kviz.data.generators import GENERATORS, make_dataset
-from kviz.data.points import choose_points, choose_test_points
+from kviz.data.points import choose_points, with_test_points
 from kviz.data.reading import read_table
 from kviz.data.samples import SAMPLES, load_sample
 from kviz.data.split import sample, split
 from kviz.data.table import Table
 from kviz.drawing import Box, Drawing
-from kviz.errors import KvizError
-from kviz.settings import COLUMN_SETTINGS, GENERATOR_SETTINGS, Settings
+from kviz.errors import ChoiceNeeded, KvizError
+from kviz.settings import COLUMN_SETTINGS, GENERATOR_SETTINGS, SAMPLE_SETTINGS, Settings
 from kviz.userdata import Data, File, file_in
 
 TEST_POINTS = 400
@@ -114,11 +114,39 @@ def uploaded_dataset(settings: Settings, data: Data) -> Dataset:
     return choose_points(uploaded_table(settings, data), features if any(features) else None, *chosen)
 
 
+def uploaded_test_table(settings: Settings, data: Data) -> Table | None:
+    """The second file, if there is one. Its questions are answered by settings of its own."""
+    file, wanted = file_in(data, "test_file"), settings["file.test"]
+    if wanted and (file is None or file.name != wanted):
+        raise KvizError(f"This link wants the test file “{wanted}” too. Upload it on the Data page.")
+    try:
+        return file and table_of(file, settings["file.test_encoding"], settings["file.test_sheet"])
+    except ChoiceNeeded as error:
+        raise ChoiceNeeded(
+            f"The test file: {error.question}", f"test_{error.argument}", error.options
+        ) from error
+
+
+def whole_dataset(settings: Settings, data: Data) -> Dataset:
+    """A built-in sample or the uploaded file, with its ready test set if it has one."""
+    if settings["data"] in SAMPLES:
+        return load_sample(settings["data"], *(settings[setting.name] for setting in SAMPLE_SETTINGS))
+    whole, second = uploaded_dataset(settings, data), uploaded_test_table(settings, data)
+    return whole if second is None else with_test_points(whole, second)
+
+
+def divide(whole: Dataset, settings: Settings) -> tuple[Dataset, Dataset | None]:
+    """The training and test points of a whole table."""
+    train, test = split(whole, settings["test_share"], settings["seed"])
+    return sample(train, MAX_TRAINING_POINTS, settings["seed"]), test
+
+
 def source_settings(source: str) -> list[str]:
     """The names of the settings that shape a source's points."""
     if source in GENERATORS:
         return [setting.name for setting in GENERATOR_SETTINGS]
     columns = ["file", *(setting.name for setting in COLUMN_SETTINGS)] if source == "file" else []
+    columns += [setting.name for setting in SAMPLE_SETTINGS] if source in SAMPLES else []
     return [] if source == "drawn" else ["seed", "test_share", *columns]
 
 
@@ -148,15 +176,11 @@ def _load(settings: Settings, data: Data) -> Points:
         train = make_dataset(source, n=settings["n"], seed=seed, **shape)
         test = make_dataset(source, n=TEST_POINTS, seed=seed + TEST_SEED_OFFSET, **shape)
         return points_of(train, test, standardize=standardize)
-    whole = load_sample(source) if source in SAMPLES else uploaded_dataset(settings, data)
-    if second := file_in(data, "test_file"):
-        train, test = whole, choose_test_points(table_of(second), whole)
-    else:
-        train, test = split(whole, settings["test_share"], seed)
+    whole = whole_dataset(settings, data)
     # A file does not say its units. Columns of about the same size and spread are taken to share one.
     spans, sizes = np.ptp(whole.X, axis=0), np.abs(whole.X).max(axis=0)
     alike = bool(spans.max() <= 1.6 * spans.min() and sizes.max() <= 3 * sizes.min())
-    return points_of(sample(train, MAX_TRAINING_POINTS, seed), test, alike, standardize)
+    return points_of(*divide(whole, settings), alike, standardize)
 
 
 def missing_classes(dataset: Dataset) -> str | None:

@@ -108,6 +108,9 @@ def _complete_features(
     if not wanted:
         return used, []
     found = measurements(table, [label, *used], wanted)
+    if wanted == 1:  # Choosing one feature leaves the guess at the other as it was.
+        usual = measurements(table, [label], 2)[given.index(None) :][:1]
+        found.sort(key=lambda column: column not in usual)
     unused = [column for column in table.columns if column not in (label, *used, *found[:wanted])]
     ids = [column.name for column in unused if is_identifier(column) or counts_rows(column)]
     notes = [f"Passed over {named(ids)}, which only numbers the rows."] if ids else []

@@ -9,6 +9,7 @@ from sklearn import datasets
 
 from kviz.arrays import Matrix, Vector
 from kviz.data.dataset import Dataset
+from kviz.data.labelling import REST
 from kviz.data.points import choose_points
 from kviz.data.table import Column, Table
 from kviz.errors import KvizError
@@ -93,7 +94,15 @@ def sample_table(name: str) -> Table:
     return Table(tuple(columns), np.arange(1, len(values) + 1), (credit,), sample.title, sample.label)
 
 
-def load_sample(name: str) -> Dataset:
-    """A sample, with two features and two classes that make a good picture."""
+def load_sample(name: str, x: str = "", y: str = "", positive: str = "", negative: str = "") -> Dataset:
+    """A sample. In place of any column or class that it lacks, it takes one that makes a good picture."""
     table, sample = sample_table(name), CATALOGUE[name]
-    return choose_points(table, sample.features, sample.label, sample.positive, sample.negative)
+    features = [
+        wanted if wanted in table.numeric_names and wanted != sample.label else usual
+        for wanted, usual in zip((x, y), sample.features, strict=True)
+    ]
+    classes = table.classes(sample.label)
+    if positive not in classes:
+        positive, negative = sample.positive, negative or sample.negative or REST
+    is_pair = negative in classes and negative != positive
+    return choose_points(table, features, sample.label, positive, negative if is_pair else None)

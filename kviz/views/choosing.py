@@ -18,7 +18,14 @@ from kviz.views.view import Action, Event, Node, Patch
 
 _BY_NAME = {setting.name: setting for setting in shared.SHARED}
 # A new choice of one of these empties the choices that depended on it.
-_DEPENDENTS = {"file.label": ("file.positive", "file.negative"), "file.positive": ("file.negative",)}
+_CHOSEN_COLUMNS = ("file.x", "file.y", "file.label", "file.positive", "file.negative")
+_DEPENDENTS = {
+    "file.encoding": _CHOSEN_COLUMNS,
+    "file.sheet": _CHOSEN_COLUMNS,
+    "file.label": ("file.positive", "file.negative"),
+    "file.positive": ("file.negative",),
+    "sample.positive": ("sample.negative",),
+}
 
 
 def use_file(file: File) -> Patch:

@@ -32,8 +32,10 @@ def test_the_first_two_sensible_columns_are_the_features_and_the_notes_say_so():
 
 def test_features_may_be_given_by_name_in_any_case_by_position_or_one_alone():
     source = table(a=A, b=B, c=C, bought=BITS)
-    for features in ([" C", "A"], [2, 0], ["c", None]):
+    for features in ([" C", "A"], [2, 0]):
         assert choose_points(source, features).feature_names == ("c", "a")
+    assert choose_points(source, ["c", None]).feature_names == ("c", "b")
+    assert choose_points(source, [None, "a"]).feature_names == ("b", "a")
 
 
 def test_a_run_of_whole_numbers_is_a_feature_when_there_is_no_other():
