@@ -123,7 +123,7 @@ def resolve(raw: Settings, own: Iterable[Setting] = ()) -> tuple[dict[str, Any],
     """A value for every shared setting and each of `own`, and a notice for each that fell back."""
     values: dict[str, Any] = {}
     notices = []
-    for setting in (*SHARED, *own):
+    for setting in {s.name: s for s in (*SHARED, *own)}.values():  # one of `own` may replace a shared one
         default = standardized_by_default(values["data"]) if setting is STANDARDIZE else setting.default
         given = raw.get(setting.name)
         try:

@@ -23,6 +23,8 @@ MAX_UNPACKED = 8_000_000
 
 def query_keys(view: View, settings: Settings) -> list[str]:
     """Every setting that matters, whether or not it has its default, since defaults may change."""
+    if view.link_keys:
+        return [*view.link_keys(settings), *(s.name for s in PRESENT_SETTINGS if settings[s.name])]
     source = settings["data"]
     keys = ["data", *source_settings(source), "model", "kernel", *KERNEL_TYPES[settings["kernel"]][1]]
     if view.name != "playground":  # other views may use a kernel or a generator that is not the chosen one

@@ -25,6 +25,11 @@ class Panel:
     alt: str = ""  # what the figure shows, for those who cannot see it
     menu: Sequence[Node] = ()
 
+    @property
+    def caption(self) -> str:
+        """The title for a figure that leaves its card behind."""
+        return f"{self.title} ({self.tag})" if self.tag else self.title
+
 
 @dataclass
 class Scene:
@@ -92,3 +97,4 @@ class View:
     actions: Mapping[str, Action] = field(default_factory=dict)
     slots: Sequence[str] = ()  # the data slots of its own that a link carries
     tools: Callable[[Settings, Data], Sequence[Node]] | None = None  # beside the tabs
+    link_keys: Callable[[Settings], Sequence[str]] | None = None  # the settings that a link names, if not all
