@@ -13,7 +13,7 @@ def node(kind: str, children: Iterable[Node] = (), **fields: Any) -> Node:
 
 
 def text(*parts: Node, tone: str | None = None) -> Node:
-    """A paragraph. Tones: muted, good, warn, bad, formula, large."""
+    """A paragraph. Tones: muted, good, warn, bad, formula, large, and title, which widens the rail for prose."""
     return node("text", parts, tone=tone)
 
 
@@ -74,12 +74,16 @@ def row(*children: Node) -> Node:
 def table(
     header: Sequence[Node], rows: Sequence[Sequence[Node]], *, ids: Sequence[int] | None = None,
     pick: str | None = None, marked: Sequence[int] = (), scores: Sequence[float] | None = None,
+    prose: bool = False,
 ) -> Node:  # fmt: skip
     """Rows with `ids` light up with the figures, and a click sends the id to the action `pick`.
 
     `marked` rows (by position) are emphasised. With `scores`, the rows at or above τ are shaded.
+    Cells of `prose` wrap, and start at the left.
     """
-    return node("table", header=header, rows=rows, ids=ids, pick=pick, marked=marked, scores=scores)
+    return node(
+        "table", header=header, rows=rows, ids=ids, pick=pick, marked=marked, scores=scores, prose=prose
+    )
 
 
 def more(summary: str, *children: Node) -> Node:

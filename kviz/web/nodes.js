@@ -62,7 +62,7 @@ function sliderField(spec, place) {
 }
 
 /** @param {any} spec @param {Place} place */
-function table({ header, rows, ids, pick, marked, scores }, place) {
+function table({ header, rows, ids, pick, marked, scores, prose }, place) {
   const cells = (/** @type {string} */ tag, /** @type {any[]} */ row) => row.map((cell) => h(tag, {}, show(cell, { ...place, bare: true })));
   const body = rows.map((/** @type {any[]} */ row, /** @type {number} */ i) => {
     const choose = () => send({ action: pick, ids: [ids[i]] });
@@ -72,7 +72,7 @@ function table({ header, rows, ids, pick, marked, scores }, place) {
     return h("tr", { ...props, ...picking }, cells("td", row));
   });
   const head = header.length && h("thead", {}, h("tr", {}, header.map((/** @type {any} */ cell) => h(cell ? "th" : "td", {}, show(cell, place)))));
-  return h("div", { class: "table", tabindex: 0 }, h("table", {}, head, h("tbody", {}, body)));
+  return h("div", { class: prose ? "table prose" : "table", tabindex: 0 }, h("table", {}, head, h("tbody", {}, body)));
 }
 
 /** @param {any} spec @param {Place} place */
