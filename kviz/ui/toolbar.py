@@ -87,8 +87,7 @@ def _image(view: View, event: Event, settings: Settings, data: Data) -> Patch:
     name, form = event.value
     scene = view.build(settings, data)
     panel = scene.panel(name)
-    title = f"{panel.title} ({panel.tag} points)" if panel.tag else panel.title
-    figure = still(panel.figure or {}, scene.row(settings["tau"]), title)
+    figure = still(panel.figure or {}, scene.row(settings["tau"]), panel.caption)
     return Patch(image={"figure": figure, "format": form, "name": f"kviz-{name}"})
 
 
@@ -115,7 +114,8 @@ def _page(view: View, event: Event, settings: Settings, data: Data) -> Patch:
 
 def _save(view: View, event: Event, settings: Settings, data: Data) -> Patch:
     """The browser sends the settings of every page, of which this view knows only its own."""
-    work = saved.Work(view.name, {**(event.value or {}), **settings}, data)
+    own = {slot: value for slot, value in data.items() if slot in view.slots or not slot.startswith("kept.")}
+    work = saved.Work(view.name, {**(event.value or {}), **settings}, own)
     return Patch(download=File("work.kviz.json", saved.save(work)))
 
 

@@ -6,6 +6,9 @@ const KEPT = "kept."; // data slots with this prefix outlive the tab
 /** @type {Record<string, string>} the open tab of each page */
 export const openTabs = {};
 
+/** Those of the slots that outlive the tab, or all the others. @param {Record<string, any>} data */
+export const keptIn = (data, kept = true) => Object.fromEntries(Object.entries(data).filter(([slot]) => slot.startsWith(KEPT) === kept));
+
 /** @param {"sessionStorage" | "localStorage"} storage */
 function read(storage) {
   try {
@@ -62,8 +65,7 @@ export function remember() {
   try {
     const { settings, data } = state;
     sessionStorage.setItem("kviz", toJson({ address: location.href, settings, data, openTabs }));
-    const kept = Object.entries(data).filter(([slot]) => slot.startsWith(KEPT));
-    if (kept.length) localStorage.setItem("kviz", toJson(Object.fromEntries(kept)));
+    if (Object.keys(keptIn(data)).length) localStorage.setItem("kviz", toJson(keptIn(data)));
   } catch {
     if (!warned) tell("This browser would not store your work, so a reload may lose it. Save it to a file.", true);
     warned = true;

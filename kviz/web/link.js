@@ -1,5 +1,5 @@
 // Talks to the server: one request in flight, and the latest state wins.
-import { address, remember } from "./address.js";
+import { address, keptIn, remember } from "./address.js";
 import { copyText, download, findFile, keepFile, randomToken } from "./files.js";
 import { saveImage } from "./plotly.js";
 import { redraw, state, tell } from "./state.js";
@@ -83,7 +83,7 @@ async function apply(patch, isUsers) {
     const settings = Object.fromEntries(names.map((name) => [name, state.settings[name] ?? null]));
     state.history = [...state.history.slice(-MAX_HISTORY), { settings, data: { ...state.data } }];
   }
-  if (patch.replace) Object.assign(state, { settings: {}, data: {} });
+  if (patch.replace) Object.assign(state, { settings: {}, data: keptIn(state.data) });
   for (const [part, key, value] of entries) {
     if (isUsers) touched.add(`${part} ${key}`);
     if (isUsers || !touched.has(`${part} ${key}`)) put(part, key, value);
@@ -107,7 +107,7 @@ export function undo() {
   if (running && !("progress" in state.reply)) return void whenIdle.push(undo);
   const before = state.history.pop();
   if (!before) return;
-  state.data = before.data;
+  state.data = { ...keptIn(before.data, false), ...keptIn(state.data) };
   for (const [name, value] of Object.entries(before.settings)) change("settings", name, value);
   ask();
 }
