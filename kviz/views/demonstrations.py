@@ -1,11 +1,12 @@
 """Ready demonstrations for the Playground, each with a line on what to watch."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from kviz.settings import GENERATOR_SETTINGS, MODEL_SETTINGS
+from kviz.settings import GENERATOR_SETTINGS, MODEL_SETTINGS, Setting
 from kviz.views.controls import button
 from kviz.views.nodes import more, span, strong
-from kviz.views.view import Patch
+from kviz.views.view import Node, Patch
 
 
 class Demonstration(NamedTuple):
@@ -39,12 +40,23 @@ DEMONSTRATIONS = (
 )  # fmt: skip
 
 
-def patch_for(demonstration: Demonstration) -> Patch:
-    defaults = dict.fromkeys(["data", *(setting.name for setting in (*GENERATOR_SETTINGS, *MODEL_SETTINGS))])
-    return Patch(defaults | demonstration.settings, message=demonstration.watch, checkpoint=True)
+def patch_for(demonstration: Demonstration, own: Sequence[Setting] = (), slots: Sequence[str] = ()) -> Patch:
+    """The shared settings and a view's `own` start from their defaults, and its `slots` start empty."""
+    reset = (*GENERATOR_SETTINGS, *MODEL_SETTINGS, *own)
+    defaults = dict.fromkeys(["data", *(setting.name for setting in reset)])
+    return Patch(
+        defaults | demonstration.settings, dict.fromkeys(slots), demonstration.watch, checkpoint=True
+    )
 
 
-DEMONSTRATION_MENU = more(
-    "Demonstrations",
-    *(button(span(strong(d.title), span(f" {d.watch}", tone="muted")), patch_for(d)) for d in DEMONSTRATIONS),
-)
+def demonstration_menu(
+    demonstrations: Sequence[Demonstration], own: Sequence[Setting] = (), slots: Sequence[str] = ()
+) -> Node:
+    items = [
+        button(span(strong(d.title), span(f" {d.watch}", tone="muted")), patch_for(d, own, slots))
+        for d in demonstrations
+    ]
+    return more("Demonstrations", *items)
+
+
+DEMONSTRATION_MENU = demonstration_menu(DEMONSTRATIONS)
