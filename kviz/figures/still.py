@@ -10,6 +10,7 @@ from kviz.figures.style import GRID, INK, PAPER
 from kviz.figures.traces import Trace
 
 _TEXT_KEYS = {"text", "name", "hovertext", "ticktext"}
+FOLLOWING: dict[str, Any] = {}  # as a `row`, it leaves what follows τ for the stage to look up
 
 
 def literal(text: str) -> str:
@@ -20,7 +21,7 @@ def literal(text: str) -> str:
 def _settled(value: Any, row: dict[str, Any], is_text: bool = False) -> Any:
     if isinstance(value, dict):
         if "$" in value:
-            return float(row[value["$"]])
+            return value if row is FOLLOWING else float(row[value["$"]])
         return {key: _settled(item, row, key in _TEXT_KEYS) for key, item in value.items() if key != "meta"}
     if isinstance(value, list | tuple) or (is_text and isinstance(value, np.ndarray)):
         return [_settled(item, row, is_text) for item in value]

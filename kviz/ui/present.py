@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from kviz.figures.still import still
+from kviz.figures.still import FOLLOWING, still
 from kviz.settings import Setting, Settings
 from kviz.userdata import Data
 from kviz.views.controls import button
@@ -47,7 +47,7 @@ def arrange(scene: Scene, settings: Settings) -> Scene:
     panels = [replace(panel, menu=_panel_menu(panel, settings)) for panel in kept]
     for panel in panels:
         if panel.figure and "scene" in panel.figure["layout"]:  # 3-D: Plotly draws it, and reads tags in text
-            panel.figure = still(panel.figure, scene.row(settings["tau"]))
+            panel.figure = still(panel.figure, FOLLOWING)
     status = () if "status" in hidden else scene.status
     return replace(laid_out(scene, panels, large), status=status, controls=())
 

@@ -1,6 +1,7 @@
 // Plotly itself, loaded only when a figure is 3-D or is saved as an image.
 import { download } from "./files.js";
 import { tell } from "./state.js";
+import { isLive, look, tau } from "./sweep.js";
 import { colour, named, theme } from "./theme.js";
 
 export const plotlySource = { url: "" };
@@ -27,6 +28,7 @@ function copy(value, paint) {
     if (shape.length === 1) return items;
     return Array.from({ length: shape[0] }, (_, row) => items.slice(row * shape[1], (row + 1) * shape[1]));
   }
+  if (isLive(value)) return look(value);
   if (Array.isArray(value)) return value.map((item) => copy(item, paint));
   if (typeof value === "string") return paint(value);
   if (value === null || typeof value !== "object") return value;
@@ -60,8 +62,10 @@ export class Solid {
 
   /** @param {any} figure */
   async show(figure, again = false) {
-    if (again || figure !== this.wanted.figure || theme.version !== this.wanted.version) {
-      this.wanted = { figure, version: theme.version };
+    const followsTau = figure?.data.some((/** @type {any} */ { z }) => isLive(z?.[0]));
+    const version = [theme.version, followsTau && tau()].join();
+    if (again || figure !== this.wanted.figure || version !== this.wanted.version) {
+      this.wanted = { figure, version };
     }
     if (this.drawing) return;
     this.drawing = true;
