@@ -104,10 +104,10 @@ def _fit(train: Any, test: Any, box: Any, standardize: bool, model: Any, platt: 
     sigmoid = Platt(1.0, 0.0) if isinstance(model, KernelLogistic) else None
     if platt:
         sigmoid = fit_platt(cross_validated_scores(model, X, y), y)
-    return Fit(fitted, rankings, points.surface(fitted, _grid_size(points, model.kernel)), sigmoid)
+    return Fit(fitted, rankings, points.surface(fitted, grid_size(points, model.kernel)), sigmoid)
 
 
-def _grid_size(points: Points, kernel: Kernel) -> int:
+def grid_size(points: Points, kernel: Kernel) -> int:
     """Finer for a narrow Gaussian, whose bumps would fall between the lines; coarser for a typed kernel."""
     if not isinstance(kernel, Gaussian):
         return 100 if isinstance(kernel, Formula) else 160
