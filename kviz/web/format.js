@@ -10,9 +10,10 @@ export function brief(value, digits = 3) {
   return size && (size < 1e-3 || size >= 1e6) ? rounded.toExponential().replace("e+", "e") : String(rounded);
 }
 
-/** @param {number|null|undefined} value @param {string} form d, .3f, .3g or .1%, as in Python */
+/** @param {number|null|undefined} value @param {string} form d, .3f, +.3f, .3g or .1%, as in Python @returns {string} */
 export function format(value, form = ".3g") {
   if (value === null || value === undefined || Number.isNaN(value)) return "undefined";
+  if (form.startsWith("+")) return (value > 0 ? "+" : "") + format(value, form.slice(1));
   if (!Number.isFinite(value)) return value > 0 ? "∞" : "−∞";
   const digits = Number(form.slice(1, -1));
   let text = brief(value, digits || 3);
