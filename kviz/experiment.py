@@ -85,9 +85,14 @@ def run(settings: Settings, data: Data) -> Experiment:
     return run_on(two_class_points(settings, data), settings)
 
 
-def run_on(points: Points, settings: Settings) -> Experiment:
+def is_heavy(points: Points, settings: Settings) -> bool:
+    """Whether fits to these points belong in a worker."""
     heavy = len(points.train.y) > HEAVY_POINTS or len(points.part("test").y) > HEAVY_TEST_POINTS
-    heavy |= settings["kernel"] == "formula" and len(points.train.y) > HEAVY_POINTS // 2
+    return heavy or (settings["kernel"] == "formula" and len(points.train.y) > HEAVY_POINTS // 2)
+
+
+def run_on(points: Points, settings: Settings) -> Experiment:
+    heavy = is_heavy(points, settings)
     arguments = points.train, points.test, points.box, points.standardize
     fit = jobs.result(_fit, *arguments, make_model(settings), settings["model"] == "platt", heavy=heavy)
     return Experiment(points, *fit)
