@@ -125,20 +125,14 @@ def _keys(event: Event, settings: Settings, data: Data) -> Patch:
     return Patch(dialog=[heading("Keys"), table(["key", "what it does"], rows), note])
 
 
-def _file(event: Event) -> File:
-    if event.file is None:
-        raise KvizError("No file arrived. Choose it again.")
-    return event.file
-
-
 def _upload(event: Event, settings: Settings, data: Data) -> Patch:
-    file = _file(event)
+    file = event.uploaded()
     return open_work(file) if saved.looks_saved(file) else upload_file(file, settings, data)
 
 
 _ACTIONS: dict[str, Action] = {
     "upload": _upload,
-    "open": lambda event, *_: open_work(_file(event)),
+    "open": lambda event, *_: open_work(event.uploaded()),
     "fragment": lambda event, *_: Patch(data=links.from_fragment(str(event.value))),
     "points": lambda _, settings, data: Patch(
         download=File("kviz-points.csv", points_csv(run(settings, data), settings["tau"]))

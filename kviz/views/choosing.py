@@ -78,9 +78,15 @@ SOURCE_ACTIONS: dict[str, Action] = {
 }
 
 
-def question(error: ChoiceNeeded, prefix: str = "file.") -> list[Node]:
-    """A reader's question, with a button for each answer, which goes to the setting `prefix + argument`."""
-    answers = [button(option, Patch({prefix + error.argument: option})) for option in error.options[:60]]
+def question(error: ChoiceNeeded, prefix: str = "file.", action: str = "") -> list[Node]:
+    """A reader's question, with a button for each answer, which goes to the setting `prefix + argument`.
+
+    With an `action`, that gets (setting, answer) instead.
+    """
+    name = prefix + error.argument
+    answers = [
+        button(option, action or Patch({name: option}), (name, option)) for option in error.options[:60]
+    ]
     return [text(error.question, tone="large"), row(*answers)]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from kviz.errors import KvizError
 from kviz.figures.frame import Figure
 from kviz.figures.sweep import Sweep
 from kviz.settings import Setting, Settings
@@ -64,6 +65,11 @@ class Event:
     radius: Sequence[float] = (0.0, 0.0)  # the brush's reach along each axis
     ids: Sequence[int] = ()  # the dragged or picked mark (its index, if it has no id), or a cell's two
     file: File | None = None
+
+    def uploaded(self) -> File:
+        if self.file is None:
+            raise KvizError("No file arrived. Choose it again.")
+        return self.file
 
 
 @dataclass(frozen=True)
