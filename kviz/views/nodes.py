@@ -71,6 +71,11 @@ def row(*children: Node) -> Node:
     return node("row", children)
 
 
+def stack(*children: Node) -> Node:
+    """Nodes one under another, as one node: a case of a `switch`, say."""
+    return node("stack", children)
+
+
 def table(
     header: Sequence[Node], rows: Sequence[Sequence[Node]], *, ids: Sequence[int] | None = None,
     pick: str | None = None, marked: Sequence[int] = (), scores: Sequence[float] | None = None,

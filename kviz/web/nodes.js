@@ -108,6 +108,7 @@ const KINDS = {
     h("div", { class: `tile ${spec.tone ?? ""}`, ...lighting(spec) }, h("div", { class: "label" }, show(spec.label, place)), h("div", { class: "number" }, show(spec.children, place))),
   grid: (spec, place) => h("div", { class: "grid", style: `grid-template-columns:${spec.columns}` }, show(spec.children, place)),
   row: (spec, place) => h("div", { class: "row" }, show(spec.children, place)),
+  stack: (spec, place) => h("div", { class: "stack" }, show(spec.children, place)),
   code: (spec) => h("pre", { tabindex: 0 }, spec.children),
   image: ({ uri, alt }) => h("img", { src: uri, alt }),
   table,
