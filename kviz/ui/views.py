@@ -1,5 +1,6 @@
 """Finds the view that a request names."""
 
+from kviz.lessons.contents import open_lessons
 from kviz.settings import Settings
 from kviz.userdata import Data
 from kviz.views.registry import get_view
@@ -7,4 +8,5 @@ from kviz.views.view import View
 
 
 def open_view(name: str, raw: Settings, data: Data) -> View:
-    return get_view(name)
+    """The Lessons page has no view of its own: one is composed for the step that the settings name."""
+    return open_lessons(raw, data) if name == "lessons" else get_view(name)

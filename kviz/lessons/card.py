@@ -1,0 +1,108 @@
+"""The words beside a step's panels: predict, try, then the explanation."""
+
+from dataclasses import replace
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from kviz.data.wording import listed
+from kviz.figures.sweep import Sweep, at
+from kviz.lessons.attempt import Attempt, find_control
+from kviz.lessons.conditions import Condition
+from kviz.lessons.lesson import Step
+from kviz.lessons.progress import Mark
+from kviz.lessons.quoting import filled, number, paragraphs
+from kviz.views.controls import button
+from kviz.views.nodes import divider, row, span, stack, strong, switch, text
+from kviz.views.view import Node, Patch
+
+
+def title(step: Step) -> Node:
+    return text(step.title, tone="title")
+
+
+def chosen_controls(step: Step, offered: list[Node]) -> list[Node]:
+    """The step's controls in its own order, with buttons and switches that are neighbours sharing a row."""
+    controls: list[Node] = []
+    for control in filter(None, (find_control(offered, name) for name in step.controls)):
+        if control["kind"] not in ("button", "toggle", "undo"):
+            controls.append(control)
+        elif controls and controls[-1]["kind"] == "row":
+            controls[-1]["children"].append(control)
+        else:
+            controls.append(row(control))
+    return controls
+
+
+def _lead(word: str, tone: str = "accent") -> Node:
+    return span(strong(f"{word} "), tone=tone)
+
+
+class Card:
+    """`sweep` is the scene's, with a column for each goal that follows τ, so that a drag ticks it at once."""
+
+    def __init__(self, attempt: Attempt, mark: Mark, onward: Node) -> None:
+        self.attempt, self.step, self.mark, self.onward = attempt, attempt.step, mark, onward
+        found = attempt.scene.sweep
+        self.sweep: Sweep | None = found and replace(found, columns=dict(found.columns))
+
+    def nodes(self) -> list[Node]:
+        step, attempt = self.step, self.attempt
+        opening = [title(step), *paragraphs(step.text, attempt), self._strayed()]
+        if step.answers:
+            opening.append(text(_lead("Predict."), *filled(step.question, attempt)))
+            if self.mark.answer is None:
+                says = [span(*filled(answer.say, attempt)) for answer in step.answers]
+                return [*opening, *(button(say, "lesson.answer", i) for i, say in enumerate(says))]
+            said = filled(step.answers[self.mark.answer].say, attempt)
+            opening.append(text("You said: ", *said, tone="muted"))
+        task = [_lead("Try it." if step.answers else "Challenge."), *filled(step.task, attempt)]
+        controls = chosen_controls(step, attempt.nodes)
+        return [*opening, text(*task) if step.task else None, *controls, divider(), self._outcome()]
+
+    def _strayed(self) -> Node:
+        if not (strayed := self.attempt.strayed):
+            return None
+        names = listed([setting.label or setting.name for setting in strayed])
+        restore = button("Restore", Patch(dict.fromkeys(setting.name for setting in strayed)))
+        return text(f"This is not the step's own set-up: it differs in {names}. ", restore, tone="warn")
+
+    def _outcome(self) -> Node:
+        """The explanation shows only while the goals are met, for only then is it sure to be true."""
+        goals = self.step.goals
+        met = [goal.holds(self.attempt.at_every_tau) for goal in goals.values()]
+        lines = [self._goal(*goal, holds) for goal, holds in zip(goals.items(), met, strict=True)]
+        words = "Explain" if self.step.answers else "Check"
+        help_me = button("Show me", "lesson.solve", help="Move the controls to a solution") if goals else None
+        unmet = stack(*lines, row(button(words, "lesson.check", disabled=not self.mark.done), help_me))
+        ready = stack(*lines, row(button(words, "lesson.check", primary=True), help_me))
+        if self.mark.done:
+            unmet = stack(*lines, text("Meet this again to see the explanation.", tone="muted"), row(help_me))
+        solved = reduce(np.logical_and, met, not self.attempt.strayed)
+        if self.mark.done and np.any(solved):
+            ready = stack(*self._explanation(), self.onward)
+        return self._either(solved, unmet, ready)
+
+    def _goal(self, words: str, goal: Condition, holds: Any) -> Node:
+        now = goal.subject and number(self.attempt, goal.subject)
+        aside = span("  (now ", now, ")", tone="muted") if isinstance(now, dict) else None
+        return self._either(holds, text("○ ", words, aside), text("✓ ", strong(words), aside, tone="good"))
+
+    def _explanation(self) -> list[Node]:
+        step, attempt = self.step, self.attempt
+        first, *rest = paragraphs(step.explain, attempt)
+        if self.mark.answer is None:
+            return [text(_lead("✓ Solved.", "good"), *first["children"]), *rest]
+        answer = step.answers[self.mark.answer]
+        if answer.right:
+            why = [*filled(answer.why, attempt), " "] if answer.why else []
+            return [text(_lead("✓ Right.", "good"), *why, *first["children"]), *rest]
+        return [text(_lead("✗ Not so.", "bad"), *filled(answer.why, attempt)), first, *rest]
+
+    def _either(self, holds: Any, no: Node, yes: Node) -> Node:
+        if self.sweep is None or np.ndim(holds) == 0:
+            return yes if holds else no
+        column = f"goal {len(self.sweep.columns)}"
+        self.sweep.columns[column] = holds.astype(np.uint8)
+        return switch(at(column), [no, yes])

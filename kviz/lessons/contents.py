@@ -1,0 +1,114 @@
+"""The Lessons page: the open step or, with none, the list of lessons beside the glossary."""
+
+from functools import partial
+
+from kviz import glossary
+from kviz.data.wording import counted, quoted
+from kviz.errors import KvizError
+from kviz.lessons import library, progress
+from kviz.lessons.lesson import Lesson
+from kviz.lessons.places import LESSON, STEP, going_to
+from kviz.lessons.reading import naming_step
+from kviz.lessons.stepping import OpenStep
+from kviz.settings import Setting, Settings
+from kviz.userdata import Data
+from kviz.views.controls import button, entry, upload
+from kviz.views.nodes import more, row, span, strong, table, text, value
+from kviz.views.view import Event, Node, Panel, Patch, Scene, View
+
+FIND = Setting(
+    "glossary.find", "find", "", "Show only the entries that contain these letters.", max_length=60
+)
+
+
+def open_lessons(raw: Settings, data: Data) -> View:
+    """A lesson or a step that cannot be opened gives the list, which says why."""
+    if not raw.get("lesson"):
+        return _contents("")
+    try:
+        lesson, number = library.find_lesson(str(raw["lesson"]), data), str(raw.get("step") or 1)
+        if number not in [str(n + 1) for n in range(len(lesson.steps))]:
+            steps = counted(len(lesson.steps), "step")
+            raise KvizError(f"{quoted(lesson.title)} has {steps}, so there is no step {quoted(number)}.")
+        return OpenStep(lesson, int(number)).view()
+    except KvizError as error:
+        return _contents(str(error))
+
+
+def _lesson_row(label: str, lesson: Lesson, data: Data) -> list[Node]:
+    done = progress.finished(data, lesson)
+    dots = span(*("●" if one else "○" for one in done), tone="good" if any(done) else "muted")
+    words = "Review" if all(done) else "Continue" if any(done) else "Start"
+    opening = button(words, "open_lesson", lesson.name, help=lesson.title, primary=words == "Continue")
+    about = [text(strong(lesson.title)), text(lesson.summary, tone="muted")]
+    count = span(f"\u00a0{sum(done)}/{len(done)}", tone="muted")
+    return [span(label, tone="muted"), about, [dots, count], opening]
+
+
+def _lessons_panel(data: Data) -> Panel:
+    own, built_in = library.loaded(data), library.built_in().values()
+    rows = [_lesson_row("yours", lesson, data) for lesson in own]
+    rows += [_lesson_row(str(n), lesson, data) for n, lesson in enumerate(built_in, 1)]
+    done = [one for lesson in (*own, *built_in) for one in progress.finished(data, lesson)]
+    headline = [strong(value(sum(done), "d", "steps_done")), " of ", value(len(done), "d"), " steps done"]
+    return Panel("lessons", "Lessons", body=[table([], rows, prose=True)], headline=headline)
+
+
+def _glossary_panel(wanted: str) -> Panel:
+    rows = [[strong(term.name), term.sentence] for term in glossary.search(wanted)]
+    found = (
+        table([], rows, prose=True) if rows else text(f"No entry contains {quoted(wanted)}.", tone="muted")
+    )
+    return Panel("glossary", "Glossary", body=[row(entry(FIND)), found])
+
+
+def _build(problem: str, settings: Settings, data: Data) -> Scene:
+    header, *rows = glossary.TRANSLATIONS
+    names = table(header, [[strong(ours), *theirs] for ours, *theirs in rows], prose=True)
+    panels = [
+        _lessons_panel(data),
+        _glossary_panel(settings[FIND.name]),
+        Panel("translation", "Our symbols in other tools", body=[names]),
+    ]
+    status = [span(problem, tone="bad")] if problem else []
+    return Scene(panels, ["lessons glossary", "lessons translation"], "1.15fr 1fr", "1fr auto", status=status)
+
+
+def _tools(settings: Settings, data: Data) -> list[Node]:
+    own = library.loaded(data)
+    removals = [button(f"Remove {quoted(lesson.title)}", "remove_lesson", lesson.name) for lesson in own]
+    return [
+        upload("Load your own lesson", "load_lesson", "A TOML file"),
+        button("Download an example", Patch(download=library.example()), help="A lesson to edit"),
+        more("Forget", button("Forget all my progress", Patch(data={progress.SLOT: {}})), *removals),
+    ]
+
+
+def _open(event: Event, settings: Settings, data: Data) -> Patch:
+    """At the first step that is not done."""
+    lesson = library.find_lesson(event.value, data)
+    done = progress.finished(data, lesson)
+    position = 0 if all(done) else done.index(False)
+    with naming_step(position + 1, lesson.steps[position].title):
+        return going_to(lesson, position + 1)
+
+
+def _load(event: Event, settings: Settings, data: Data) -> Patch:
+    return library.load(event.uploaded(), data)
+
+
+def _remove(event: Event, settings: Settings, data: Data) -> Patch:
+    return Patch(data={library.slot_of(event.value): None, **progress.without(data, event.value)})
+
+
+def _link_keys(settings: Settings) -> list[str]:
+    """A link that wants a teacher's lesson goes on wanting it, and opens it once its file is loaded."""
+    return ["lesson", "step"] * bool(settings["lesson"]) + [FIND.name] * bool(settings[FIND.name])
+
+
+def _contents(problem: str) -> View:
+    actions = {"open_lesson": _open, "load_lesson": _load, "remove_lesson": _remove}
+    return View(
+        "lessons", "Lessons", partial(_build, problem), lambda *_: (), [LESSON, STEP, FIND], actions,
+        tools=_tools, link_keys=_link_keys,
+    )  # fmt: skip

@@ -1,0 +1,57 @@
+"""What a lesson is. docs/lessons.md describes the file that each field comes from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from kviz.lessons.conditions import Condition
+from kviz.settings import Settings
+
+
+@dataclass(frozen=True)
+class Answer:
+    say: str
+    why: str
+    right: bool
+
+
+@dataclass(frozen=True)
+class Check:
+    """A claim of the text. It holds wherever the goals are met or, given `at`, at that change to the set-up."""
+
+    condition: Condition
+    at: Settings | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    """A prediction if it has answers to choose from, and otherwise a challenge."""
+
+    title: str
+    view: str
+    setup: Settings
+    panels: Sequence[str]
+    controls: Sequence[str]
+    free: Sequence[str]
+    text: str
+    question: str
+    answers: Sequence[Answer]
+    task: str
+    goals: Mapping[str, Condition]  # by the words that the student reads
+    solution: Settings
+    press: Sequence[str]
+    explain: str
+    checks: Sequence[Check]
+    tests: Sequence[str]
+
+    @property
+    def texts(self) -> list[str]:
+        answers = [part for answer in self.answers for part in (answer.say, answer.why)]
+        return [self.text, self.question, self.task, self.explain, *answers]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str  # in links
+    title: str
+    summary: str
+    steps: Sequence[Step]

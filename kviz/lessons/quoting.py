@@ -1,0 +1,32 @@
+"""Puts the student's own numbers into a lesson's text, wherever it says {auc} or {start.recall:.2f}."""
+
+import re
+
+from kviz.lessons.attempt import Attempt
+from kviz.lessons.conditions import NAME
+from kviz.views.nodes import strong, text
+from kviz.views.view import Node
+
+_PLACE = re.compile(rf"\{{({NAME})(?::(d|\.[0-9][f%]|\.[1-9]g))?\}}")
+
+
+def number(attempt: Attempt, name: str, form: str | None = None) -> Node:
+    """The value under that name, following τ if it does so on the view."""
+    readout = attempt.readout(name)
+    found = readout.get("value")
+    if isinstance(found, bool):
+        return "on" if found else "off"
+    return found if isinstance(found, str) else readout | {"form": form or readout["form"]}
+
+
+def filled(source: str, attempt: Attempt) -> list[Node]:
+    parts = _PLACE.split(" ".join(source.split()))
+    nodes: list[Node] = [parts[0]]
+    for name, form, words in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        nodes += [strong(number(attempt, name, form)), words]
+    return nodes
+
+
+def paragraphs(source: str, attempt: Attempt) -> list[Node]:
+    """An empty line starts a new paragraph."""
+    return [text(*filled(part, attempt)) for part in re.split(r"\n\s*\n", source) if part.strip()]

@@ -1,0 +1,133 @@
+"""Reads a lesson's TOML. A fault gets a message that names the step."""
+
+import contextlib
+import tomllib
+from collections.abc import Iterator
+from typing import Any
+
+from kviz.data.wording import listed, quoted
+from kviz.errors import KvizError
+from kviz.lessons.conditions import parse_condition
+from kviz.lessons.lesson import Answer, Check, Lesson, Step
+from kviz.settings import Settings
+
+MAX_CHARACTERS, MAX_STEPS, MAX_ITEMS, MAX_TEXT = 40_000, 20, 12, 1000
+
+# What each table may hold. A type in a list stands for a list of that type.
+_LESSON = {"title": str, "summary": str, "view": str, "setup": dict, "step": list}
+_STEP = {
+    "title": str, "view": str, "setup": dict, "panels": [str], "controls": [str], "free": [str], "text": str,
+    "question": str, "answer": [dict], "task": str, "goal": dict, "solution": dict, "press": [str],
+    "explain": str, "checks": [str], "elsewhere": [dict], "tests": [str],
+}  # fmt: skip
+_ANSWER = {"say": str, "why": str, "right": bool}
+_ELSEWHERE = {"at": dict, "check": str}
+_KINDS = {str: "text in quotes", dict: "a table", list: "a list", bool: "true or false"}
+
+
+@contextlib.contextmanager
+def naming_step(number: int, title: Any) -> Iterator[None]:
+    try:
+        yield
+    except KvizError as error:
+        named = f", {quoted(title)}" if title and isinstance(title, str) else ""
+        raise KvizError(f"Step {number}{named}: {error}") from error
+
+
+def read_lesson(name: str, source: str) -> Lesson:
+    if len(source) > MAX_CHARACTERS:
+        raise KvizError(f"A lesson may have {MAX_CHARACTERS:,} characters. Split this one in two.")
+    try:
+        table = tomllib.loads(source)
+    except (ValueError, RecursionError) as error:
+        raise KvizError(f"{_place_of(error, source)} is not valid TOML: {error}.") from error
+    lesson = _fields(table, _LESSON, "title", "step")
+    if len(lesson["step"]) > MAX_STEPS:
+        raise KvizError(f"A lesson may have {MAX_STEPS} steps. Split this one in two.")
+    view, setup, steps = lesson["view"] or "playground", _settings(lesson["setup"]), []
+    for number, step in enumerate(lesson["step"], 1):
+        with naming_step(number, isinstance(step, dict) and step.get("title")):
+            steps.append(_step(step, view, setup))
+    return Lesson(name, lesson["title"], lesson["summary"], steps)
+
+
+def _place_of(error: Exception, source: str) -> str:
+    """The step that holds the line which tomllib's message ends with."""
+    line = str(error).rpartition("(at line ")[2].partition(",")[0]
+    before = source.split("\n")[: int(line) if line.isdecimal() else None]
+    number = sum(text.strip().startswith("[[step]]") for text in before)
+    return f"Step {number}" if number else "It"
+
+
+def _fields(table: Any, shapes: dict[str, Any], *required: str) -> dict[str, Any]:
+    """The table with every key of `shapes`, each of its type. One that was left out is empty."""
+    if not isinstance(table, dict):
+        raise KvizError("It must be a table, under a line that says [[step]].")
+    for key in table:
+        if key not in shapes:
+            raise KvizError(f"{quoted(key)} means nothing here. The keys are {', '.join(shapes)}.")
+    fields = {}
+    for key, shape in shapes.items():
+        kind = list if isinstance(shape, list) else shape
+        found = table.get(key, kind())
+        if not isinstance(found, kind):
+            raise KvizError(f"“{key}” must be {_KINDS[kind]}.")
+        if isinstance(shape, list) and not all(isinstance(item, shape[0]) for item in found):
+            raise KvizError(f"Each item of “{key}” must be {_KINDS[shape[0]]}.")
+        limit = MAX_TEXT if kind is str else MAX_ITEMS if isinstance(shape, list) else None
+        if limit and len(found) > limit:
+            raise KvizError(f"“{key}” may have {limit:,} {'characters' if kind is str else 'items'} at most.")
+        fields[key] = found.strip() if isinstance(found, str) else found
+    if missing := [f"“{key}”" for key in required if not fields[key]]:
+        raise KvizError(f"Add the missing {listed(missing)}.")
+    return fields
+
+
+def _settings(table: dict[str, Any]) -> dict[str, Any]:
+    """TOML reads `fm.rank = 3` as a table within a table, which this undoes."""
+    settings, waiting = {}, list(table.items())
+    while waiting:
+        name, value = waiting.pop(0)
+        if isinstance(value, dict):
+            waiting += [(f"{name}.{inner}", item) for inner, item in value.items()]
+        elif isinstance(value, str | int | float):
+            settings[name] = value
+        else:
+            raise KvizError(f"The setting {quoted(name)} must be a number, text, true or false.")
+    return settings
+
+
+def _answer(table: dict[str, Any]) -> Answer:
+    answer = Answer(**_fields(table, _ANSWER, "say"))
+    if not (answer.right or answer.why):
+        raise KvizError(f"The wrong answer {quoted(answer.say)} needs a “why” that explains it.")
+    return answer
+
+
+def _step(table: Any, view: str, setup: Settings) -> Step:
+    step = _fields(table, _STEP, "title", "explain")
+    answers = [_answer(answer) for answer in step.pop("answer")]
+    if answers or step["question"]:
+        if not step["question"] or len(answers) < 2 or sum(answer.right for answer in answers) != 1:
+            raise KvizError("A prediction needs a question and two answers or more, one with right = true.")
+    elif not step["goal"]:
+        raise KvizError("Give it a question with answers, or a goal.")
+    goals = step.pop("goal")
+    if len(goals) > MAX_ITEMS or not all(isinstance(source, str) for source in goals.values()):
+        raise KvizError(f'It may have {MAX_ITEMS} goals, each like goal."recall above 0.9" = "recall > 0.9".')
+    if goals and not (step["task"] and (step["solution"] or step["press"])):
+        raise KvizError(
+            "A goal needs a “task” that says what to do, and a “solution” or a button to “press”."
+        )
+    checks = [Check(parse_condition(source)) for source in step["checks"]]
+    for elsewhere in (_fields(item, _ELSEWHERE, "check") for item in step.pop("elsewhere")):
+        checks.append(Check(parse_condition(elsewhere["check"]), _settings(elsewhere["at"])))
+    step |= {
+        "view": step["view"] or view,
+        "setup": {**setup, **_settings(step["setup"])},
+        "answers": answers,
+        "goals": {words: parse_condition(source) for words, source in goals.items()},
+        "solution": _settings(step["solution"]),
+        "checks": checks,
+    }
+    return Step(**step)

@@ -1,0 +1,111 @@
+"""One step of a lesson, as a view: the step's real view, with the lesson's card in place of its controls."""
+
+from dataclasses import dataclass, replace
+
+from kviz.errors import KvizError
+from kviz.lessons import library, progress
+from kviz.lessons.attempt import Attempt, solution, step_settings
+from kviz.lessons.card import Card, chosen_controls, title
+from kviz.lessons.lesson import Lesson, Step
+from kviz.lessons.places import LESSON, STEP, TO_CONTENTS, going_to
+from kviz.lessons.progress import Mark
+from kviz.lessons.reading import naming_step
+from kviz.settings import Settings
+from kviz.userdata import Data
+from kviz.views.controls import button
+from kviz.views.layout import laid_out
+from kviz.views.nodes import strong, text
+from kviz.views.registry import get_view
+from kviz.views.view import Event, Node, Panel, Patch, Scene, View
+
+
+@dataclass(frozen=True)
+class OpenStep:
+    lesson: Lesson
+    number: int
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.number - 1]
+
+    def view(self) -> View:
+        with naming_step(self.number, self.step.title):
+            real, own = get_view(self.step.view), step_settings(self.step)
+        actions = {
+            "lesson.answer": self.answer, "lesson.check": self.check, "lesson.solve": self.solve,
+            "lesson.restart": self.restart, "lesson.go": self.go, "upload": _keep_file,
+        }  # fmt: skip
+
+        def link_keys(settings: Settings) -> list[str]:
+            return ["lesson", "step", *(s.name for s in own if settings[s.name] != s.default)]
+
+        return View(
+            "lessons", "Lessons", self.build, lambda *_: (), [LESSON, STEP, *own], {**real.actions, **actions},
+            [*real.slots, library.slot_of(self.lesson.name)], self.tools, link_keys,
+        )  # fmt: skip
+
+    def build(self, settings: Settings, data: Data) -> Scene:
+        """A problem takes the panels' place here, so that the controls that may cure it stay on screen."""
+        attempt = Attempt(self.step, settings, data)
+        try:
+            with naming_step(self.number, self.step.title):
+                card = Card(attempt, self.mark(data), self.onward())
+                nodes, scene = card.nodes(), laid_out(attempt.scene, attempt.panels)
+        except KvizError as error:
+            body = [text(str(error), tone="large"), text("“Start again” brings back the step's own set-up.")]
+            controls = [title(self.step), *chosen_controls(self.step, attempt.own_controls)]
+            return Scene([Panel("problem", "Nothing to show", body=body)], ["problem"], controls=controls)
+        return replace(scene, sweep=card.sweep, status=(), controls=nodes)
+
+    def mark(self, data: Data) -> Mark:
+        return progress.mark_of(data, self.lesson, self.number)
+
+    def onward(self) -> Node:
+        if self.number == len(self.lesson.steps):
+            return button("Finish the lesson", TO_CONTENTS, primary=True)
+        return button("Next step", "lesson.go", self.number + 1, primary=True)
+
+    def tools(self, settings: Settings, data: Data) -> list[Node]:
+        steps = [
+            button(f"{n} ✓" if done else str(n), "lesson.go", n, help=step.title, pressed=n == self.number)
+            for n, (step, done) in enumerate(zip(self.lesson.steps, progress.finished(data, self.lesson), strict=True), 1)
+        ]  # fmt: skip
+        again = button(
+            "↻ Start again", "lesson.restart", help="Bring back this step's set-up and its question"
+        )
+        return [
+            button("‹ All lessons", TO_CONTENTS),
+            strong(f"\u00a0{self.lesson.title}\u00a0"),
+            *steps,
+            again,
+        ]
+
+    def _recording(self, data: Data, mark: Mark) -> Data:
+        return progress.marked(data, self.lesson, self.number, mark)
+
+    def go(self, event: Event, settings: Settings, data: Data) -> Patch:
+        with naming_step(event.value, self.lesson.steps[event.value - 1].title):
+            return going_to(self.lesson, event.value)
+
+    def answer(self, event: Event, settings: Settings, data: Data) -> Patch:
+        """A question with nothing to try is explained at once."""
+        return Patch(data=self._recording(data, Mark(event.value, done=not self.step.goals)))
+
+    def check(self, event: Event, settings: Settings, data: Data) -> Patch:
+        if not Attempt(self.step, settings, data).solved:
+            raise KvizError("Not yet: each goal needs its tick.")
+        return Patch(data=self._recording(data, self.mark(data)._replace(done=True)))
+
+    def solve(self, event: Event, settings: Settings, data: Data) -> Patch:
+        start, end = going_to(self.lesson, self.number), solution(self.step)
+        changed = {s.name: end.settings[s.name] for s in step_settings(self.step)}
+        return Patch(changed, {**start.data, **end.data}, checkpoint=bool(end.data))
+
+    def restart(self, event: Event, settings: Settings, data: Data) -> Patch:
+        start = going_to(self.lesson, self.number)
+        return replace(start, data={**start.data, **self._recording(data, Mark())})
+
+
+def _keep_file(event: Event, settings: Settings, data: Data) -> Patch:
+    """The file of `kviz FILE` arrives with a new visitor. It waits for the other pages: a step has its own data."""
+    return Patch(data={"file": event.file})
