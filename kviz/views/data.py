@@ -1,0 +1,106 @@
+"""The Data page: bring a table in, see how it was read, and change any choice."""
+
+import contextlib
+from dataclasses import replace
+
+from kviz.data.samples import sample_table
+from kviz.errors import KvizError
+from kviz.settings import Setting, Settings
+from kviz.userdata import Data, File
+from kviz.views import choosing, data_points, data_scores, score_table
+from kviz.views.controls import button, choice, editor, undo, upload
+from kviz.views.nodes import more, row, text
+from kviz.views.preview import PREVIEW_SETTINGS
+from kviz.views.view import Event, Node, Patch, Scene, View
+
+KIND = Setting(
+    "data.kind", "", "points", "Points to fit a model to, or the scores of a model that is already fitted.",
+    options={"points": "Points to fit", "scores": "Score table"},
+)  # fmt: skip
+PASTED = "data.pasted"
+FORMATS = "CSV, text, xlsx, LIBSVM, ARFF or .mat, up to 20 MB"
+EXAMPLE_COLUMNS = ("diagnosis", "mean radius", "mean texture", "mean smoothness")
+
+
+def _of_scores(settings: Settings) -> bool:
+    return settings[KIND.name] == "scores"
+
+
+def controls(settings: Settings, data: Data) -> list[Node]:
+    example = "label\tscore\nyes\t0.9\nno\t0.2" if _of_scores(settings) else "x\ty\tlabel\n1.5\t2.0\tyes"
+    paste = more(
+        "Paste",
+        text("Copy the cells in your spreadsheet, with their header, and paste them here."),
+        editor(PASTED, "", lines=12, placeholder=example),
+        row(button("Use this table", "paste", primary=True)),
+    )
+    bring = row(upload("Upload a file", "upload", FORMATS), paste)
+    if _of_scores(settings):
+        return [bring, *data_scores.controls(settings, data)]
+    return [choosing.source_choice(settings, data), bring, *data_points.controls(settings, data)]
+
+
+def tools(settings: Settings, data: Data) -> list[Node]:
+    return [choice(KIND, action="kind"), undo()]
+
+
+def build(settings: Settings, data: Data) -> Scene:
+    return (data_scores if _of_scores(settings) else data_points).build(settings, data)
+
+
+def _take(file: File, settings: Settings, data: Data) -> Patch:
+    """A table with one numeric column has no points, but may well hold scores."""
+    if _of_scores(settings):
+        patch = score_table.use_score_table(file, settings, data)
+    else:
+        try:
+            patch = choosing.upload_file(file, settings, data)
+        except KvizError as error:
+            try:
+                patch = score_table.use_score_table(file, settings, data)
+            except KvizError:
+                raise error from None
+            message = f"{file.name} has only one numeric column, so it was read as a score table."
+            patch = replace(patch, settings={**patch.settings, KIND.name: "scores"}, message=message)
+    first_page = dict.fromkeys(setting.name for setting in PREVIEW_SETTINGS)
+    return replace(patch, settings={**patch.settings, **first_page})
+
+
+def _upload(event: Event, settings: Settings, data: Data) -> Patch:
+    return _take(event.uploaded(), settings, data)
+
+
+def _paste(event: Event, settings: Settings, data: Data) -> Patch:
+    pasted = data.get(PASTED)
+    if not isinstance(pasted, str) or not pasted.strip():
+        raise KvizError("The box is empty. Paste a table into it first.")
+    patch = _take(File("pasted table", pasted.encode(errors="replace")), settings, data)
+    return replace(patch, data={**patch.data, PASTED: None})
+
+
+def _example(event: Event, settings: Settings, data: Data) -> Patch:
+    """Any measurement ranks the cases, so three of the breast cancer sample's serve as scores."""
+    table = sample_table("cancer")
+    columns = [table.column(name) for name in EXAMPLE_COLUMNS]
+    rows = [",".join(column.text(row) for column in columns) for row in range(table.n_rows)]
+    content = "\n".join([",".join(EXAMPLE_COLUMNS), *rows]).encode()
+    patch = score_table.use_score_table(File("breast cancer", content), settings, data, EXAMPLE_COLUMNS[1])
+    return replace(patch, message=" ".join(table.notes))
+
+
+def _choose_kind(event: Event, settings: Settings, data: Data) -> Patch:
+    """τ is in the units of the scores, so it starts afresh."""
+    if _of_scores(settings):
+        with contextlib.suppress(KvizError):
+            return Patch(score_table.home(settings, data))
+    return Patch({"tau": None})
+
+
+VIEW = View(
+    "data", "Data", build, controls, (KIND, *PREVIEW_SETTINGS, *score_table.SCORE_TABLE_SETTINGS),
+    {
+        "upload": _upload, "paste": _paste, "example": _example, "kind": _choose_kind,
+        "test_file": data_points.use_test_file, **score_table.SCORE_TABLE_ACTIONS,
+    },
+    slots=(score_table.SLOT,), tools=tools,
+)  # fmt: skip
