@@ -1,3 +1,3 @@
 from kviz.ui.pages import show
 
-show("playground")
+show("compare.pin", "compare.row", "compare.map", "compare.others")

@@ -36,6 +36,11 @@ class TuningMap:
     validation: dict[str, Matrix]
     stopped: Matrix  # λs × kernels: whether the solver stopped short in any fold
 
+    @classmethod
+    def blank(cls, *shape: int) -> "TuningMap":
+        training, validation = ({name: np.full(shape, np.nan) for name in MEASURES} for _ in range(2))
+        return cls(training, validation, np.zeros(shape[1:], dtype=bool))
+
     def best(self, measure: str) -> tuple[int, int]:
         """The (λ, kernel) indices with the best validation mean so far.
 
@@ -69,9 +74,7 @@ def tuning_map(
 ) -> Iterator[tuple[float, TuningMap]]:
     """Try `model` with every kernel and every λ (rising), yielding (share done, the map so far). y is ±1."""
     folds = make_folds(X, y, standardize)
-    shape = len(folds), len(lams), len(kernels)
-    training, validation = ({name: np.full(shape, np.nan) for name in MEASURES} for _ in range(2))
-    found = TuningMap(training, validation, np.zeros(shape[1:], dtype=bool))
+    found = TuningMap.blank(len(folds), len(lams), len(kernels))
     for column, kernel in enumerate(kernels):
         # A polynomial's eigenvalues span too many orders of magnitude for the short cut.
         at_once = isinstance(model, KernelRidge) and isinstance(kernel, Gaussian)
@@ -81,7 +84,10 @@ def tuning_map(
             for number, fold in enumerate(folds):
                 own, held, stopped = (_ridge_path if at_once else _refits)(model, kernel, lams[rows], fold)
                 found.stopped[rows, column] |= stopped
-                for table, scores, labels in ((training, own, fold.y), (validation, held, fold.held_y)):
+                for table, scores, labels in (
+                    (found.training, own, fold.y),
+                    (found.validation, held, fold.held_y),
+                ):
                     table["auc"][number, rows, column] = _auc(scores, labels)
                     table["accuracy"][number, rows, column] = np.mean((scores >= 0) == (labels > 0), axis=1)
             yield (column + min(1, rows.stop / len(lams))) / len(kernels), deepcopy(found)
