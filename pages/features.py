@@ -1,3 +1,3 @@
 from kviz.ui.pages import show
 
-show("playground")
+show("features.choose", "features.lift", "features.cross", "features.dual")

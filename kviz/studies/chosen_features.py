@@ -1,6 +1,6 @@
 """A linear model on features that the user chose: f(x) = ⟨w, φ(x)⟩ + b."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 
@@ -57,7 +57,7 @@ def fit_features(
     return FeatureModel(used, weights[:-1], float(weights[-1]), undefined, stop is None)
 
 
-def formula(weights: Vector, labels: Sequence[str], bias: float) -> str:
+def formula(weights: Iterable[float], labels: Sequence[str], bias: float) -> str:
     """Such as "f(x) = 1.5·x₁² − 0.25·x₁x₂ + 2". A bias of exactly 0 is left out."""
     terms = [(weight, f"·{label}") for weight, label in zip(weights, labels, strict=True)]
     if bias or not terms:
@@ -80,3 +80,14 @@ def plane_in_box(w: Vector, b: float, low: Vector, high: Vector) -> Matrix:
     points = np.array([corners[i] + (corners[j] - corners[i]) * f[i] / (f[i] - f[j]) for i, j in cut])
     across, up = np.delete(points - points.mean(axis=0), np.argmax(np.abs(w * (high - low))), axis=1).T
     return points[np.argsort(np.arctan2(up, across))]
+
+
+def zero_crossings(xs: Vector, ys: Vector, z: Matrix) -> Matrix:
+    """The places where a surface (len(ys) × len(xs)) changes sign between neighbours in its grid."""
+
+    def along_rows(along: Vector, across: Vector, z: Matrix) -> Matrix:
+        j, i = np.nonzero(np.sign(z[:, :-1]) * np.sign(z[:, 1:]) < 0)
+        share = z[j, i] / (z[j, i] - z[j, i + 1])
+        return np.column_stack([along[i] + share * (along[i + 1] - along[i]), across[j]])
+
+    return np.vstack([along_rows(xs, ys, z), along_rows(ys, xs, z.T)[:, ::-1]])

@@ -14,6 +14,7 @@ from kviz.kernels.vector import FiniteKernel, Linear
 
 REACH = 3.0  # x runs from −REACH to REACH
 COST_FEATURES = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
+COST_RUNS = 5
 
 
 def true_curve(x: Vector) -> Vector:
@@ -66,19 +67,15 @@ def measure_costs(n: int) -> Costs:
     """Time both ways on this machine, on n random points. The best of a few runs discards interruptions."""
     random = np.random.RandomState(0)
     pool, y = random.standard_normal((n, max(COST_FEATURES))), random.standard_normal(n)
-
-    def seconds(solve: Callable[..., Solution], features: int) -> float:
-        X, times = pool[:, :features].copy(), list[float]()
-        while len(times) < 2 or (len(times) < 7 and sum(times) < 0.001):
-            start = perf_counter()
-            solve(Linear(), X, y, 1.0)
-            times.append(perf_counter() - start)
-        return min(times)
-
-    primal, dual = np.array(
-        [[seconds(way, d) for way in (solve_primal, solve_dual)] for d in COST_FEATURES]
-    ).T
-    return Costs(np.array(COST_FEATURES), primal, dual)
+    best = np.full((2, len(COST_FEATURES)), np.inf)
+    for run in range(COST_RUNS):
+        for way, solve in enumerate((solve_primal, solve_dual)):
+            for column, features in enumerate(COST_FEATURES):
+                if run < 2 or best[way, column] < 0.002:  # a slow solve needs fewer runs
+                    X, start = pool[:, :features].copy(), perf_counter()
+                    solve(Linear(), X, y, 1.0)
+                    best[way, column] = min(best[way, column], perf_counter() - start)
+    return Costs(np.array(COST_FEATURES), *best)
 
 
 def _solve(matrix: Matrix, right: Vector) -> Vector:

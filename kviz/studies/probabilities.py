@@ -1,19 +1,19 @@
-"""Four routes from an SVM to probabilities, and the likelihood that Platt's route climbs."""
+"""Four routes from an SVM to probabilities."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from kviz.arrays import Matrix, Vector
 from kviz.kernels.base import Kernel
-from kviz.metrics.calibration import Reliability, brier_score, cross_entropy, log_loss, reliability
+from kviz.metrics.calibration import Reliability, brier_score, log_loss, reliability
 from kviz.metrics.ranking import Ranking
 from kviz.models.base import KernelMachine
 from kviz.models.compress import compress
 from kviz.models.gram import Bias, Expansion, Gram, Solver
 from kviz.models.logistic import KernelLogistic, solve_logistic
-from kviz.models.platt import Platt, cross_validated_scores, fit_platt, platt_targets
+from kviz.models.platt import Platt, can_cross_validate, cross_validated_scores, fit_platt
 from kviz.models.stops import Stop
 from kviz.models.svm import SVM
 
@@ -27,23 +27,17 @@ class Quality(NamedTuple):
     reliability: Reliability
 
 
-@dataclass(frozen=True)
-class Route:
+def quality(y: Vector, f: Vector, link: Platt) -> Quality:
+    """How good θ(A·f + B) is. The AUC ranks raw scores, because rounding ties probabilities near 0 and 1."""
+    p, auc = link.probability(f), Ranking(y, np.sign(link.a) * f).auc
+    return Quality(log_loss(y, link.log_odds(f)), brier_score(y, p), auc, reliability(y, p))
+
+
+class Route(NamedTuple):
     """P(positive | x) = θ(A·f(x) + B), where `model` gives f and `link` gives A and B."""
 
-    name: str
     model: KernelMachine
     link: Platt = SIGMOID
-
-    def surface(self, xs: Vector, ys: Vector) -> Matrix:
-        """Probabilities on a grid: len(ys) × len(xs)."""
-        return self.link.probability(self.model.surface(xs, ys))
-
-    def quality(self, X: Matrix, y: Vector) -> Quality:
-        """The AUC ranks raw scores, because rounding ties probabilities near 0 and 1."""
-        f = self.model.decision_function(X)
-        p, auc = self.link.probability(f), Ranking(y, np.sign(self.link.a) * f).auc
-        return Quality(log_loss(y, self.link.log_odds(f)), brier_score(y, p), auc, reliability(y, p))
 
 
 class Path(NamedTuple):
@@ -62,41 +56,25 @@ class FourRoutes(NamedTuple):
     cold: Path
 
 
-def four_routes(
-    svm: SVM, X: Matrix, y: Vector, smooth: bool = True, cross_validate: bool = True, bias: bool = False
-) -> FourRoutes:
+def four_routes(svm: SVM, X: Matrix, y: Vector, bias: bool = False) -> FourRoutes:
     """`svm` is already fitted to X and y (±1). Both logistic models use λ = 1/(2C). `bias` is KLR's."""
     lam = 1 / (2 * svm.C)
     warm = TracedLogistic(svm.kernel, lam, start=svm).fit(X, y)
     cold = TracedLogistic(svm.kernel, lam).fit(X, y)
-    routes = (
-        Route("θ(f)", svm),
-        Route("Logistic from the SVM", warm),
-        Route("Platt", svm, fit_platt(platt_scores(svm, X, y, cross_validate), y, smooth)),
-        Route("KLR", KernelLogistic(svm.kernel, lam, bias).fit(X, y)),
-    )
+    scores = cross_validated_scores(svm, X, y) if can_cross_validate(y) else svm.decision_function(X)
+    klr = KernelLogistic(svm.kernel, lam, bias).fit(X, y)
+    routes = Route(svm), Route(warm), Route(svm, fit_platt(scores, y)), Route(klr)
     return FourRoutes(routes, warm.path_, cold.path_)
 
 
-def platt_scores(svm: SVM, X: Matrix, y: Vector, cross_validate: bool) -> Vector:
-    """The scores that A and B are fitted to: from five folds, or the fitted `svm`'s own."""
-    return cross_validated_scores(svm, X, y) if cross_validate else svm.decision_function(X)
-
-
-def platt_loss(scores: Vector, y: Vector, link: Platt, smooth: bool) -> float:
-    """The mean negative log-likelihood of θ(A·f + B): what `fit_platt` minimises."""
-    return float(cross_entropy(link.log_odds(scores), platt_targets(y > 0, smooth)))
-
-
-def platt_landscape(scores: Vector, y: Vector, a_values: Vector, b_values: Vector, smooth: bool) -> Matrix:
-    """`platt_loss` on a grid: len(b_values) × len(a_values)."""
-    targets, slopes = platt_targets(y > 0, smooth), np.outer(a_values, scores)
-    return np.array([cross_entropy(slopes + b, targets) for b in b_values])
-
-
-def flips(scores: Vector, link: Platt) -> Vector:
-    """True for each point that f ≥ 0 and θ(A·f + B) ≥ ½ put in different classes."""
-    return (scores >= 0) != (link.log_odds(scores) >= 0)
+def assess(
+    routes: Sequence[Route], X: Matrix, y: Vector, xs: Vector, ys: Vector
+) -> list[tuple[Matrix, Quality]]:
+    """Each route's log-odds on a grid, len(ys) × len(xs), and its quality on X and y."""
+    models = {route.model for route in routes}
+    surfaces = {model: model.surface(xs, ys) for model in models}
+    scores = {model: model.decision_function(X) for model in models}
+    return [(link.log_odds(surfaces[model]), quality(y, scores[model], link)) for model, link in routes]
 
 
 class TracedLogistic(KernelMachine):

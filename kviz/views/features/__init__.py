@@ -1,0 +1,1 @@
+"""The Features page: how a linear model becomes non-linear."""

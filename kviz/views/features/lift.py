@@ -1,0 +1,99 @@
+"""Lift: three features raise the plane into space, where a flat boundary is enough."""
+
+from typing import Any
+
+from kviz.errors import KvizError
+from kviz.experiment import two_class_points
+from kviz.figures.lift import MAX_LIFTED, lift_figure
+from kviz.figures.plane import thinned
+from kviz.kernels.transforms import TRANSFORMS
+from kviz.settings import Setting, Settings
+from kviz.userdata import Data
+from kviz.views import choosing
+from kviz.views.controls import button, choice, slider, toggle
+from kviz.views.demonstrations import Demonstration, demonstration_menu, patch_for
+from kviz.views.features import boundary
+from kviz.views.features.boundary import CIRCLES, XOR, Judged
+from kviz.views.measures import SPLIT_TAG
+from kviz.views.nodes import divider, span, text
+from kviz.views.view import Node, Panel, Scene, View
+
+_LABELS = {name: feature.label for name, feature in TRANSFORMS.items()}
+AXES = (
+    Setting("lift.x", "φ₁", "x1sq", "The first feature.", options=_LABELS),
+    Setting("lift.y", "φ₂", "x2sq", "The second feature.", options=_LABELS),
+    Setting("lift.z", "φ₃", "root2x1x2", "The third feature, drawn upwards.", options=_LABELS),
+)
+RISE = Setting("lift.rise", "rise", 1.0, "From the flat plane at 0 to φ(x) at 1.", 0, 1, 0.01)
+EDGE = Setting("lift.edge", "see the plane edge-on", False, "Turn the view until the plane is a line.")
+SETTINGS = (*AXES, RISE, EDGE, boundary.LOSS, boundary.BIAS)
+GOOD_ACCURACY = 0.9
+
+
+def _axes(*names: str) -> dict[str, Any]:
+    return {setting.name: name for setting, name in zip(AXES, names, strict=True)}
+
+
+DEMONSTRATIONS = (
+    Demonstration("Circles on a cone", "These are the features of ⟨x, x′⟩². Press Play to see the rise.", CIRCLES),
+    Demonstration("Circles in a bowl", "Only the height is new, and a level cut makes a ring.",
+                  CIRCLES | _axes("x1", "x2", "normsq")),
+    Demonstration("XOR on a saddle", "Two corners rise and two sink.", XOR | _axes("x1", "x2", "x1x2")),
+)  # fmt: skip
+
+
+def controls(settings: Settings, data: Data) -> list[Node]:
+    return [
+        *choosing.data_controls(settings, data),
+        divider(),
+        *map(choice, AXES),
+        slider(RISE, play=3),
+        toggle(EDGE),
+        divider(),
+        *boundary.linear_controls(),
+    ]
+
+
+def _status(judged: Judged, rise: float) -> list[Node]:
+    if doubt := boundary.caution(judged):
+        return doubt
+    if rise < 1:
+        return [
+            "Each point travels from x to φ(x), and the boundary with it, until one flat plane holds all of it."
+        ]
+    if judged.accuracy("train") >= GOOD_ACCURACY:
+        return [span("A flat plane parts the lifted points: ", tone="good"), *judged.accuracies(), "."]
+    return [
+        span("The plane parts these points poorly: ", tone="warn"), *judged.accuracies(),
+        ". Choose other features, or ", button("Load circles", patch_for(DEMONSTRATIONS[0], SETTINGS)),
+    ]  # fmt: skip
+
+
+def build(settings: Settings, data: Data) -> Scene:
+    points = two_class_points(settings, data)
+    names = [settings[setting.name] for setting in AXES]
+    model = boundary.fit_linear(points, names, settings)
+    if model.undefined:
+        raise KvizError(f"{boundary.undefined_words(points, model)} Choose another feature.")
+    judged, split = Judged(points, model), points.shown(settings)
+    part = points.part(split)
+    kept = thinned(len(part.y), MAX_LIFTED)
+    space = lift_figure(points, part.take(kept), model, judged.grid, settings[RISE.name], settings[EDGE.name])
+    keys = {"▲ positive": "positive", "● negative": "negative", "■ plane f = 0": "accent", "━ boundary": None}
+    key = text(*(span(f"{words}\u2003", tone=tone) for words, tone in keys.items()))
+    drawn = [
+        f"{len(kept):,} of {len(part.y):,} drawn. " * (len(kept) < len(part.y)),
+        span("Drag to turn", tone="muted"),
+    ]
+    title = f"φ(x) = ({', '.join(_LABELS[name] for name in names)})"
+    alt = "The points in the space of the three features, with the plane that the linear model puts between them."
+    flat = judged.panel("surface", "Back in the plane", split)
+    flat.body = [text(model.formula(), tone="formula")]
+    panels = [Panel("space", title, space, [key], drawn, SPLIT_TAG[split], alt), flat]
+    return Scene(panels, ("space surface",), "1.3fr 1fr", status=_status(judged, settings[RISE.name]))
+
+
+VIEW = View(
+    "features.lift", "Lift", build, controls, SETTINGS,
+    tools=lambda settings, data: [demonstration_menu(DEMONSTRATIONS, SETTINGS)],
+)  # fmt: skip
