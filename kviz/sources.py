@@ -109,9 +109,14 @@ def uploaded_table(settings: Settings, data: Data) -> Table:
 
 def uploaded_dataset(settings: Settings, data: Data) -> Dataset:
     """The whole of the uploaded file, before it is split."""
-    features = [settings["file.x"] or None, settings["file.y"] or None]
-    chosen = [settings[f"file.{name}"] or None for name in ("label", "positive", "negative")]
-    return choose_points(uploaded_table(settings, data), features if any(features) else None, *chosen)
+    names = ("encoding", "sheet", "x", "y", "label", "positive", "negative")
+    return _dataset_of(uploaded_file(settings, data), *(settings[f"file.{name}"] for name in names))
+
+
+@cached
+def _dataset_of(file: File, encoding: str, sheet: str, *choices: str) -> Dataset:
+    x, y, *classes = (choice or None for choice in choices)
+    return choose_points(table_of(file, encoding, sheet), [x, y], *classes)
 
 
 def uploaded_test_table(settings: Settings, data: Data) -> Table | None:
