@@ -33,6 +33,8 @@ def _still_trace(trace: Trace, row: dict[str, Any]) -> Trace:
     if when := trace.get("meta", {}).get("when"):
         scores, above = when
         settled["x"] = np.where((np.asarray(scores) >= row["tau"]) == above, settled["x"], np.nan)
+    if scroll := trace.get("meta", {}).get("scroll"):
+        settled["y"] = np.asarray(settled["y"]) - row[scroll["$"]]
     return settled
 
 

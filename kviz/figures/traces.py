@@ -6,6 +6,7 @@ What Plotly has no word for goes in a trace's `meta`:
 - `handle`: the action that hears when a mark is dragged.
 - `when`: (scores, above). A mark or vertex shows only while `(score ≥ τ) == above`.
 - `taus`: one threshold a vertex. Dragging along the trace moves τ.
+- `scroll`: a sweep's column, which is subtracted from y. What then lies outside the frame is absent.
 """
 
 from typing import Any
@@ -96,6 +97,11 @@ def bars(
         "bar", name, {"ids": ids}, x=x, y=y, marker={"color": colour}, width=width, base=base,
         orientation="h" if horizontal else "v", opacity=opacity, hovertext=hover,
     )  # fmt: skip
+
+
+def scrolled(trace: Trace, by: dict[str, str]) -> Trace:
+    """The marks, labels or line, moving along the y axis as τ moves."""
+    return trace | {"meta": trace["meta"] | {"scroll": by}}
 
 
 def single(z: Matrix) -> Matrix:

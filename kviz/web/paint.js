@@ -30,16 +30,18 @@ export const coordinates = (values) => (Array.isArray(values) ? values.map(look)
 
 /** @param {any} trace */
 export function followsTau({ x, y, meta, contours }) {
-  return Boolean(meta?.when) || isLive(contours?.start) || [x, y].some((v) => Array.isArray(v) && v.some(isLive));
+  return Boolean(meta?.when || meta?.scroll) || isLive(contours?.start) || [x, y].some((v) => Array.isArray(v) && v.some(isLive));
 }
 
 /** Calls `visit` with the pixels of each mark or vertex: NaN where it is absent. @param {any} trace @param {Frame} frame @param {(x: number, y: number, index: number) => void} visit */
 export function walk(trace, frame, visit) {
   const [xs, ys, threshold] = [coordinates(trace.x), coordinates(trace.y), tau()];
   const [scores, above] = trace.meta?.when ?? [];
+  const scroll = look(trace.meta?.scroll);
   for (let i = 0; i < xs.length; i++) {
-    const absent = scores && scores[i] >= threshold !== above;
-    visit(absent ? NaN : frame.x.pixel(xs[i]), frame.y.pixel(ys[i]), i);
+    const y = frame.y.pixel(scroll ? ys[i] - scroll : ys[i]);
+    const absent = (scores && scores[i] >= threshold !== above) || (scroll !== undefined && (y < frame.top || y > frame.bottom));
+    visit(absent ? NaN : frame.x.pixel(xs[i]), y, i);
   }
 }
 
