@@ -33,7 +33,7 @@ MEASURES = {
     "precision": Measure("precision", ("tp",), ("tp", "fp")),
     "recall": Measure("recall", ("tp",), ("tp", "fn")),
     "fpr": Measure("false positive rate", ("fp",), ("fp", "tn")),
-    "f_measure": Measure("F-measure", ("tp", "tp"), ("tp", "tp", "fp", "fn")),
+    "f_measure": Measure("F", ("tp", "tp"), ("tp", "tp", "fp", "fn")),
 }
 
 

@@ -6,19 +6,14 @@ from kviz.arrays import Vector
 from kviz.figures.ranking import MAX_STRIP_MARKS, pairs_figure, pr_figure, roc_figure, strip_figure
 from kviz.figures.sweep import TAU_SHOWN, Sweep, at
 from kviz.figures.traces import Trace
+from kviz.metrics import confusion
 from kviz.metrics.ranking import Ranking
 from kviz.views.nodes import grid, span, strong, text, tile, value
 from kviz.views.view import Node, Panel
 
 SPLIT_TAG = {"train": "training", "test": "test"}
 # Each measure's name on screen, and the cells of the confusion matrix that it uses.
-MEASURES = {
-    "precision": ("precision", ("tp", "fp")),
-    "recall": ("recall", ("tp", "fn")),
-    "f_measure": ("F", ("tp", "fp", "fn")),
-    "accuracy": ("accuracy", ("tp", "fp", "fn", "tn")),
-    "fpr": ("false positive rate", ("fp", "tn")),
-}
+MEASURES = {name: (m.label, tuple(dict.fromkeys(m.below))) for name, m in confusion.MEASURES.items()}
 
 
 def roc_panel(ranking: Ranking, tag: str, extra: Iterable[Trace] = ()) -> Panel:
