@@ -1,3 +1,3 @@
 from kviz.ui.pages import show
 
-show("playground")
+show("margins.soft", "margins.ways", "margins.losses", "margins.steps", "margins.representer")

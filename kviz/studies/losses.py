@@ -1,10 +1,10 @@
-"""Losses as functions of the margin m = y·f."""
+"""Losses as functions of the margin m = y·f, and the easy points that tell them apart."""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from kviz.arrays import Vector
+from kviz.arrays import Matrix, Vector
 
 
 def zero_one(margins: Vector) -> Vector:
@@ -31,3 +31,16 @@ LOSSES: dict[str, Callable[[Vector], Vector]] = {
     "cross-entropy": scaled_cross_entropy,
     "squared": squared,
 }
+
+
+def far_positives(X: Matrix, y: Vector, distance: float) -> Matrix:
+    """A tight cluster, a fifth as large as the data, far out on the positive side.
+
+    It lies on the line through the classes' means, `distance` standard deviations from their midpoint.
+    """
+    negative, positive = X[y < 0].mean(axis=0), X[y > 0].mean(axis=0)
+    spread = (X - np.where(y[:, None] > 0, positive, negative)).std(axis=0)
+    spread = np.where(spread > 0, spread, np.abs(positive - negative).max() / 4 or 1.0)
+    direction = (positive - negative) / spread if (positive != negative).any() else np.eye(len(spread))[0]
+    scatter = np.random.RandomState(0).normal(0, 0.3, (max(len(y) // 5, 1), len(spread)))
+    return (negative + positive) / 2 + spread * (distance * direction / np.linalg.norm(direction) + scatter)

@@ -9,6 +9,8 @@ import numpy as np
 from scipy.special import expit
 
 from kviz.arrays import Matrix, Vector
+from kviz.kernels.base import Kernel
+from kviz.kernels.vector import FiniteKernel
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,26 @@ class Run:
     def coefficients(self, step: int) -> Vector:
         """β after `step` steps, so that f(x) = Σ βₙK(xₙ, x)."""
         return np.bincount(self.used[:step], self.amounts[:step], self.n) / self.divisors[step]
+
+
+@dataclass(frozen=True)
+class KernelSum:
+    """f(x) = Σ βₙK(xₙ, x) in the plane, with K + 1 in place of K if there is a `bias`."""
+
+    kernel: Kernel
+    X: Matrix
+    beta: Vector
+    bias: bool
+
+    def surface(self, xs: Vector, ys: Vector) -> Matrix:
+        X, beta = self.X[self.beta != 0], self.beta[self.beta != 0]
+        if not len(beta):
+            return np.zeros((len(ys), len(xs)))
+        if isinstance(self.kernel, FiniteKernel):
+            scores = self.kernel.feature_surface(beta @ self.kernel.features(X), xs, ys)
+        else:
+            scores = self.kernel.surface(X, beta, xs, ys)
+        return scores + self.bias * beta.sum()
 
 
 def perceptron(gram: Matrix, y: Vector, limit: int) -> Run:

@@ -1,0 +1,1 @@
+"""The Margins page: the SVM, its losses, and learners that go step by step."""

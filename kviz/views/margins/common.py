@@ -1,0 +1,105 @@
+"""What the Margins tabs share: their points and kernel, the setting C, and their examples."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from kviz import settings as shared
+from kviz.arrays import Matrix, Vector
+from kviz.cache import cached
+from kviz.data.generators import blobs
+from kviz.data.split import sample
+from kviz.experiment import grid_size, make_kernel, two_class_points
+from kviz.kernels.base import Kernel
+from kviz.kernels.validity import check_kernel
+from kviz.settings import Setting, Settings
+from kviz.sources import TEST_POINTS, TEST_SEED_OFFSET, Points
+from kviz.userdata import Data
+from kviz.views import choosing
+from kviz.views.controls import button, toggle
+from kviz.views.nodes import divider, more, row, span, text
+from kviz.views.view import Action, Node, Patch
+
+MOST_POINTS = 400  # these tabs fit many times a second
+COST = Setting("margin.c", "C", 1.0, "The price of slack. A larger C regularises less.", 1e-4, 1e4, log=True)
+
+
+@dataclass(frozen=True)
+class Task:
+    """The experiment's kernel and points, with at most MOST_POINTS for training."""
+
+    points: Points
+    kernel: Kernel
+    ids: Vector  # each training point's id in the whole experiment
+    available: int
+
+    @property
+    def X(self) -> Matrix:
+        return self.points.inputs(self.points.train.X)
+
+    @property
+    def y(self) -> Vector:
+        return self.points.train.y
+
+    def grid(self, model: Any, coarseness: int = 1) -> tuple[Vector, Vector, Matrix]:
+        """xs, ys and the model's scores over them."""
+        size = grid_size(self.points, self.kernel) // coarseness
+        return *self.points.grid(size), self.points.surface(model, size)
+
+    def notes(self) -> list[Node]:
+        """For a headline: whether the points were sampled or scaled, and what their reader assumed."""
+        sampled = f" sample of {len(self.y)} of {self.available:,} " if len(self.y) < self.available else ""
+        notes = self.points.train.notes
+        return [
+            span(sampled, tone="warn"),
+            span(" standardised " * self.points.standardize, tone="muted"),
+            more("notes", *map(text, notes)) if notes else None,
+        ]
+
+
+_check_kernel = cached(check_kernel)
+
+
+def task_of(settings: Settings, data: Data) -> Task:
+    points = two_class_points(settings, data)
+    ids = sample(replace(points.train, X=points.ids("train")), MOST_POINTS, 0).X
+    task = Task(
+        replace(points, train=points.train.take(ids)), make_kernel(settings), ids, len(points.train.y)
+    )
+    if not task.kernel.always_valid:
+        _check_kernel(task.kernel, task.X)
+    return task
+
+
+def task_controls(settings: Settings, data: Data, bias: bool = False) -> list[Node]:
+    return [
+        *choosing.data_controls(settings, data),
+        *choosing.kernel_controls(settings),
+        row(toggle(shared.BIAS) if bias else None, toggle(shared.STANDARDIZE)),
+        divider(),
+    ]
+
+
+def stop_warning(*models: Any) -> list[Node]:
+    """A status line if one of the fits stopped short of its optimum, and otherwise nothing."""
+    return [span(model.stop_reason_, tone="warn") for model in models if not model.converged_][:1]
+
+
+def use_blobs(distance: float, n: int, seed: int, settings: Settings, test: bool = True) -> Patch:
+    """Two unit Gaussians and the linear kernel."""
+    held_out = blobs(distance, TEST_POINTS, seed=seed + TEST_SEED_OFFSET) if test else None
+    return choosing.use_points(blobs(distance, n, seed=seed), held_out, kernel="linear", **settings)
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Buttons that load special data. The points are made on a click, and do not travel with every scene."""
+
+    patches: Mapping[str, Callable[[], Patch]]
+
+    def buttons(self) -> list[Node]:
+        return [divider(), *(button(title, "example", title) for title in self.patches)]
+
+    @property
+    def actions(self) -> dict[str, Action]:
+        return {"example": lambda event, settings, data: self.patches.get(str(event.value), Patch)()}

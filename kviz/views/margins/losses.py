@@ -1,0 +1,186 @@
+"""Losses: what ridge, the SVM and logistic regression each charge for a margin, and what that does."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.base import clone
+
+from kviz.arrays import Matrix, Vector
+from kviz.cache import cached
+from kviz.data.dataset import Dataset
+from kviz.data.split import sample
+from kviz.experiment import make_model
+from kviz.figures.losses import STYLES, losses_figure, off_the_chart
+from kviz.figures.plane import class_marks, plane, shading
+from kviz.figures.style import INK, POSITIVE
+from kviz.figures.traces import Trace, contour, labels, line
+from kviz.settings import Setting, Settings
+from kviz.sources import Points, box_around
+from kviz.studies.losses import LOSSES, far_positives
+from kviz.userdata import Data
+from kviz.views import choosing, sketching
+from kviz.views.controls import button, choice, slider, toggle
+from kviz.views.margins.common import Examples, Task, stop_warning, task_controls, task_of, use_blobs
+from kviz.views.nodes import span, strong, table, value
+from kviz.views.view import Event, Node, Panel, Patch, Scene, View
+
+NAMES = {"ridge": "ridge", "svm": "SVM", "klr": "logistic"}
+OWN_LOSS = {"ridge": "squared", "svm": "hinge", "klr": "cross-entropy"}
+MOST_TEST_POINTS = 2000
+MOVED = 0.02  # the share of predictions that must change before a boundary is said to move
+
+MODEL = Setting("loss.model", "model", "svm", "Whose margins are put on the curves.", options=NAMES)
+FAR = Setting("loss.far", "far points", False, "Add a cluster of positives far out on the positive side.")
+DISTANCE = Setting("loss.distance", "how far", 20.0, "In standard deviations from the middle.", 2, 40, 0.5)
+ZOOM = Setting("loss.zoom", "zoom out to them", False, "Widen the plane to hold the far points.")
+_EASY = {"bias": True, "lam": 0.5, MODEL.name: "ridge", FAR.name: True, DISTANCE.name: None}
+EXAMPLES = Examples({"Example: only ridge moves": lambda: use_blobs(4, 200, 0, _EASY)})
+
+
+class Fit(NamedTuple):
+    model: Any
+    margins: Vector  # of the training points, then the far ones
+    right: Vector  # which of the judged points it predicts rightly
+
+
+def _judged(points: Points) -> Dataset:
+    return sample(points.part("test"), MOST_TEST_POINTS, 0)
+
+
+def _joined(train: Dataset, far: Matrix) -> Dataset:
+    return replace(train, X=np.vstack([train.X, far]), y=np.r_[train.y, np.ones(len(far), dtype=int)])
+
+
+@cached
+def _fit(points: Points, model: Any, far: Matrix) -> Fit:
+    """The far points are scaled like the others, and play no part in choosing the scale."""
+    train, judged = _joined(points.train, far), _judged(points)
+    model = clone(model).fit(points.inputs(train.X), train.y)
+    margins = train.y * model.decision_function(points.inputs(train.X))
+    return Fit(model, margins, model.predict(points.inputs(judged.X)) == judged.y)
+
+
+def controls(settings: Settings, data: Data) -> list[Node]:
+    far = settings[FAR.name]
+    return [
+        *task_controls(settings, data, bias=True),
+        choice(MODEL),
+        choosing.lam_slider(settings, svm=True),
+        button("Remove the far points" if far else "Add far-away positives", Patch({FAR.name: not far})),
+        *([slider(DISTANCE), toggle(ZOOM)] if far else []),
+        *EXAMPLES.buttons(),
+    ]
+
+
+def move(event: Event, settings: Settings, data: Data) -> Patch:
+    """Far points have negative ids, and only their slider moves them."""
+    return sketching.move_point(event, settings, data) if event.ids[0] >= 0 else Patch()
+
+
+def _signpost(points: Points, far: Matrix) -> list[Trace]:
+    """An arrow at the edge of the plane, where the far points lie beyond it."""
+    middle, target = np.mean(points.box, axis=1), far.mean(axis=0)
+    outside = np.abs((target - middle) / np.ptp(points.box, axis=1)).max() * 2
+    if outside < 1:
+        return []
+    tail, head = (middle + share * (target - middle) / outside for share in (0.8, 0.99))
+    words = f"{len(far)} more ▲ near ({target[0]:.3g}, {target[1]:.2g})".replace("-", "−")
+    right, top = target > middle
+    corner = np.array([points.box[0][int(right)], points.box[1][int(top)]])
+    position = f"{'bottom' if top else 'top'} {'left' if right else 'right'}"
+    return [
+        line(*np.array([tail, head]).T, POSITIVE, 4, arrow=True),
+        labels(*(middle + 0.98 * (corner - middle))[:, None], [words], INK, 15, position),
+    ]
+
+
+def _surface_panel(
+    task: Task, ids: Vector, far: Matrix, before: dict[str, Fit], after: dict[str, Fit], settings: Settings
+) -> Panel:
+    train, shown = _joined(task.points.train, far), after[settings[MODEL.name]]
+    if len(far) and settings[ZOOM.name]:
+        task = replace(task, points=replace(task.points, box=box_around(train.X, task.points.equal_axes)))
+    grids = {name: task.grid(fit.model, coarseness=1 + (fit is not shown)) for name, fit in after.items()}
+    traces = [shading(*grids[settings[MODEL.name]], shown.margins)]
+    traces += class_marks(train, ids, train.y * shown.margins, legend=False, handle="move")
+    for name, title in NAMES.items():
+        colour, dash = STYLES[OWN_LOSS[name]]
+        if len(far):
+            earlier = task.grid(before[name].model, coarseness=2)
+            traces.append(
+                contour(*earlier, 0, colour, 1.5, "dot", name="before" if name == "ridge" else None)
+            )
+        traces.append(contour(*grids[name], 0, colour, 3, dash, name=title))
+    traces += _signpost(task.points, far) if len(far) else []
+    alt = "The boundaries of ridge, the SVM and logistic regression on the same points. Drag any point."
+    return Panel("surface", "Three boundaries", plane(task.points, traces), (), task.notes(), "training", alt)
+
+
+def _means_panel(task: Task, before: dict[str, Fit], after: dict[str, Fit], chosen: str) -> Panel:
+    rows = []
+    for name, fit in after.items():
+        margins = np.clip(fit.margins, -1e100, 1e100)
+        means = {loss: value(LOSSES[loss](margins).mean(), ".3g", f"{name}_{loss}") for loss in LOSSES}
+        means[OWN_LOSS[name]] = strong(means[OWN_LOSS[name]])
+        earlier = [value(before[name].right.mean(), metric=f"{name}_before"), " → "] * (before is not after)
+        accuracy = span(*earlier, value(fit.right.mean(), metric=f"{name}_accuracy"))
+        rows.append([NAMES[name], *means.values(), accuracy])
+    split = "test" if task.points.test else "training"
+    sampled = f" on {MOST_TEST_POINTS:,}" * (len(task.points.part("test").y) > MOST_TEST_POINTS)
+    body = [table(["", *LOSSES, f"{split} accuracy{sampled}"], rows, marked=[list(NAMES).index(chosen)])]
+    headline = [span("bold: the loss that the model trains on", tone="muted")]
+    return Panel("means", "Mean loss", body=body, headline=headline, tag="training")
+
+
+def _far_status(task: Task, far: Matrix, before: dict[str, Fit], after: dict[str, Fit]) -> list[Node]:
+    changed = {name: float(np.mean(before[name].right != after[name].right)) for name in NAMES}
+    shares = ", ".join(f"{NAMES[name]} {share:.1%}" for name, share in changed.items())
+    margins = [before[name].model.decision_function(task.points.inputs(far)).min() for name in ("svm", "klr")]
+    if min(margins) < 1:
+        verdict = "These far points are not easy ones for this kernel, so any model may move."
+    elif [name for name, share in changed.items() if share >= MOVED] == ["ridge"]:
+        verdict = "Only ridge moves: squared loss charges for being too right."
+    else:
+        verdict = "The far points were already right, with y·f over 1."
+    return [strong(verdict), f" Predictions changed: {shares}."]
+
+
+def build(settings: Settings, data: Data) -> Scene:
+    task, chosen = task_of(settings, data), settings[MODEL.name]
+    models = {name: make_model({**settings, "model": name}) for name in NAMES}
+    far = np.empty((0, 2))
+    before = after = {name: _fit(task.points, model, far) for name, model in models.items()}
+    if settings[FAR.name]:
+        far = far_positives(task.points.train.X, task.y, settings[DISTANCE.name])
+        after = {name: _fit(task.points, model, far) for name, model in models.items()}
+    ids, margins, own = np.r_[task.ids, -1 - np.arange(len(far))], after[chosen].margins, OWN_LOSS[chosen]
+    hidden = off_the_chart(margins)
+    losses = Panel(
+        "losses", f"Losses at the margins of {'the ' * (chosen == 'svm')}{NAMES[chosen]}",
+        losses_figure(_joined(task.points.train, far), ids, margins, own), tag="training",
+        headline=[span(f"{hidden} off the axis", tone="muted")] if hidden else [],
+        alt="The 0/1, hinge, scaled cross-entropy and squared losses against y·f, with each point on each curve.",
+    )  # fmt: skip
+    status = _far_status(task, far, before, after) if len(far) else [
+        strong(f"Mean {own} loss ", value(LOSSES[own](np.clip(margins, -1e100, 1e100)).mean(), ".3g")),
+        " bounds the error rate ", value(LOSSES["0/1"](margins).mean(), ".3g"),
+        " from above. The shaded gap is the excess: none at y·f = 0, and ever more for a bad mistake.",
+    ]  # fmt: skip
+    panels = [
+        _surface_panel(task, ids, far, before, after, settings),
+        losses,
+        _means_panel(task, before, after, chosen),
+    ]
+    status = stop_warning(*(fit.model for fit in after.values())) or status
+    return Scene(panels, ["surface losses", "surface means"], "1fr 1.12fr", "1fr 11em", status=status)
+
+
+VIEW = View(
+    "margins.losses",
+    "Losses",
+    build,
+    controls,
+    (MODEL, FAR, DISTANCE, ZOOM),
+    {"move": move, **EXAMPLES.actions},
+)
