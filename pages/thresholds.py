@@ -1,3 +1,3 @@
 from kviz.ui.pages import show
 
-show("playground")
+show("thresholds.build", "thresholds.pairs", "thresholds.changes", "thresholds.choose")

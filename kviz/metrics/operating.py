@@ -46,6 +46,25 @@ def equal_cost_slope(ranking: Ranking, cost_fp: float, cost_fn: float) -> float:
     return cost_fp * ranking.n_negative / (cost_fn * ranking.n_positive)
 
 
+def tau_of(ranking: Ranking, row: int) -> float:
+    """A τ that gives this row: a round number between its lowest score and the next one down."""
+    high = ranking.thresholds[row - 1] if row else np.inf
+    low = ranking.thresholds[row] if row < len(ranking.thresholds) else -np.inf
+    return between(low, high, ranking.thresholds)
+
+
+def between(low: float, high: float, scores: Vector) -> float:
+    """The middle of a gap in `scores`, in as few digits as stay inside it, or `high` if nothing fits."""
+    if low == high:
+        return float(high)
+    if np.isinf(low) or np.isinf(high):  # an open end reaches a little past the scores
+        finite = scores[np.isfinite(scores)] if np.isfinite(scores).any() else np.zeros(1)
+        reach = 0.05 * (np.ptp(finite) or np.abs(finite).max() or 1.0)
+        low, high = max(low, finite.min() - reach), min(high, finite.max() + reach)
+    middles = (float(f"{low / 2 + high / 2:.{digits}g}") for digits in range(1, 18))
+    return next((middle for middle in middles if low < middle < high), float(high))
+
+
 def _best(ranking: Ranking, merit: Vector) -> int:
     # No τ lies above an infinite score, so row 0 is then out of reach.
     first = int(ranking.thresholds[0] == np.inf)

@@ -25,6 +25,14 @@ def pairs_lost(ranking: Ranking) -> Vector:
     return np.where(ranking.positive, ranking.n_negative, ranking.n_positive) - ranking.pairs_won
 
 
+def partners(ranking: Ranking, item: int) -> tuple[Vector, Vector, Vector]:
+    """The items of the other class with which this one is in order, tied, and out of order."""
+    others = np.flatnonzero(ranking.positive != ranking.positive[item])
+    own, theirs = ranking.scores[item], ranking.scores[others]
+    high, low = (own, theirs) if ranking.positive[item] else (theirs, own)
+    return others[high > low], others[high == low], others[high < low]
+
+
 def costliest(ranking: Ranking, count: int) -> Vector:
     """The indices of up to `count` items that lose any pairs, the worst first."""
     lost = pairs_lost(ranking)

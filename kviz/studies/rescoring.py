@@ -18,7 +18,6 @@ class Transform(NamedTuple):
 
 
 TRANSFORMS = {
-    "none": Transform("f", lambda f, _: f),
     "shift": Transform("f + {amount:g}", lambda f, amount: f + amount),
     "cube": Transform("f³", lambda f, _: f**3),
     "squash": Transform("1 / (1 + exp(−f))", lambda f, _: expit(f)),
@@ -33,15 +32,22 @@ def transformed(ranking: Ranking, name: str, amount: float = 1.0) -> Ranking:
         return Ranking(ranking.positive, TRANSFORMS[name].apply(ranking.scores, amount), ranking.weights)
 
 
-def reweighted(ranking: Ranking, positive_share: float) -> Ranking:
-    """The same scores and the same total, weighted so that positives make up `positive_share` of it."""
-    total = ranking.n_positive + ranking.n_negative
+def reweighted(ranking: Ranking, positive_share: float, total: float = 1.0) -> Ranking:
+    """The same scores, with weights that add up to `total`, of which the positives have `positive_share`."""
     weights = np.where(
         ranking.positive,
         positive_share * total / ranking.n_positive,
         (1 - positive_share) * total / ranking.n_negative,
     )
     return Ranking(ranking.positive, ranking.scores, weights)
+
+
+def average_precisions(ranking: Ranking, shares: Vector) -> Vector:
+    """The average precision of `reweighted` at each share of positives, with no further sort."""
+    gained = np.diff(ranking.table["recall"])
+    rows = np.flatnonzero(gained) + 1
+    recall, fpr, gained = ranking.table["recall"][rows], ranking.table["fpr"][rows], gained[rows - 1]
+    return np.array([gained @ (s * recall / (s * recall + (1 - s) * fpr)) for s in shares])
 
 
 def trapezoid_area(ranking: Ranking) -> float:

@@ -1,0 +1,1 @@
+"""The Thresholds page: curves, pairs and τ, for scores from any source."""

@@ -1,0 +1,106 @@
+"""What the four tabs share: their frame, the band of scores, and the words for a τ that is out of range."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from kviz.errors import ChoiceNeeded, KvizError
+from kviz.figures.bells import bells_figure
+from kviz.figures.sweep import TAU, Sweep, at
+from kviz.figures.traces import Trace
+from kviz.metrics.ranking import Ranking
+from kviz.settings import Setting, Settings
+from kviz.userdata import Data
+from kviz.views import measures
+from kviz.views.controls import button
+from kviz.views.nodes import more, row, span, strong, switch, text, value
+from kviz.views.thresholds import rail
+from kviz.views.thresholds.scores import EDITS_SLOT, SETTINGS, SLOTS, SOURCE, Scores, load_scores
+from kviz.views.view import Action, Node, Panel, Patch, Scene
+
+RESTORE = Patch(data={EDITS_SLOT: None}, checkpoint=True)
+
+
+def tab(
+    draw: Callable[[Scores, Settings, Data], Scene], settings: Sequence[Setting] = (),
+    actions: Mapping[str, Action] | None = None,
+) -> dict[str, Any]:  # fmt: skip
+    """The arguments of a View that draws the page's scores."""
+
+    def build(settings: Settings, data: Data) -> Scene:
+        try:
+            scores = load_scores(settings, data)
+        except ChoiceNeeded as error:
+            if settings[SOURCE.name] == "model":
+                raise
+            return _question(error, settings[SOURCE.name])
+        return draw(scores, settings, data)
+
+    def tools(settings: Settings, data: Data) -> list[Node]:
+        return [button("Restore the list", RESTORE, help="Drop every edit")] if data.get(EDITS_SLOT) else []
+
+    return {
+        "build": build, "controls": rail.controls, "settings": (*SETTINGS, *settings),
+        "actions": {**rail.ACTIONS, **(actions or {})}, "slots": SLOTS, "tools": tools,
+    }  # fmt: skip
+
+
+def _question(error: ChoiceNeeded, source: str) -> Scene:
+    answers = [button(name, "answer", [f"{source}.{error.argument}", name]) for name in error.options[:60]]
+    body = [text(error.question, tone="large"), row(*answers)]
+    return Scene([Panel("question", "One choice first", body=body)], ["question"])
+
+
+def band(scores: Scores, sweep: Sweep, ranking: Ranking | None = None, extra: Iterable[Trace] = ()) -> Panel:
+    """The scores along one axis: those of `ranking`, if a tab has changed them. It says what was assumed."""
+    panel = measures.scores_panel(ranking or scores.ranking, scores.ids, sweep, scores.tag)
+    if scores.bells and not scores.is_edited and ranking is None:
+        panel.figure = bells_figure(scores.bells, sweep.range, "bell")
+        panel.headline = ["Drag ◆ for separation and ■ for spread. Predicted positive from τ = "]
+        panel.headline += [strong(value(TAU, ".3g", "tau"))]
+        panel.alt = "Two bell curves of scores, with handles for their separation and spread, and for τ."
+    if panel.figure:
+        panel.figure["data"] += extra
+    if scores.column:
+        panel.title = f"Scores in {_short(scores.column.score_name)}"
+    count = len(scores.notes)
+    notes = more(f"{count} note{'s' * (count > 1)}", *map(text, scores.notes)) if count else None
+    converged = scores.experiment is None or scores.experiment.model.converged_
+    warnings = ["Edited by you. "] * scores.is_edited + ["The fit did not converge. "] * (not converged)
+    return replace(panel, headline=[span(*warnings, tone="bad"), *panel.headline, " ", notes])
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= 20 else name[:19] + "…"
+
+
+def band_height(scores: Scores) -> str:
+    return "9.5em" if scores.bells else "7.4em"
+
+
+def interval_words(ranking: Ranking, metric: str = "auc") -> list[Node]:
+    try:
+        low, high = ranking.auc_interval()
+    except KvizError:
+        return [span("An interval needs two of each class.", tone="muted")]
+    return ["95% interval ", value(low, metric=f"{metric}_low"), " to ", value(high, metric=f"{metric}_high")]
+
+
+def unless_outside(scores: Scores, sweep: Sweep, *sentence: Node) -> list[Node]:
+    """The sentence, except while τ is outside the scores. Adds the column "outside" to the sweep."""
+    thresholds = scores.ranking.thresholds
+    taus = np.r_[np.inf, sweep.thresholds]
+    sweep.columns["outside"] = np.select([taus <= thresholds[-1], taus > thresholds[0]], [2, 1]).astype("u1")
+    sweep.columns["outside"][0] = 1
+    cases = [
+        span(*sentence),
+        span(span("τ is above every score", tone="warn"), ", so nothing is predicted positive. ", reset(sweep)),
+        span(span("τ is at or below every score", tone="warn"), ", so all are predicted positive. ", reset(sweep)),
+    ]  # fmt: skip
+    return [switch(at("outside"), cases)]
+
+
+def reset(sweep: Sweep) -> Node:
+    return button("Reset τ", Patch({"tau": sweep.home}))
