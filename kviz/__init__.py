@@ -3,6 +3,7 @@
 from kviz.data.generators import make_dataset
 from kviz.data.points import read_dataset
 from kviz.errors import KvizError
+from kviz.export.notebook import panels
 from kviz.kernels.formula import Formula
 from kviz.kernels.strings import Spectrum
 from kviz.kernels.vector import Gaussian, Linear, Polynomial
@@ -28,6 +29,7 @@ __all__ = [
     "compare_auc",
     "fit_platt",
     "make_dataset",
+    "panels",
     "read_dataset",
     "read_scores",
 ]

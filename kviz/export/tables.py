@@ -22,10 +22,10 @@ def _cell(value: Any) -> Any:
     return f"'{value}" if is_formula and not (is_number and value[0] in "+-") else value
 
 
-def to_csv(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
+def to_csv(header: Sequence[str], rows: Iterable[Sequence[Any]], for_spreadsheet: bool = True) -> bytes:
     """With a byte-order mark, without which Excel does not read UTF-8."""
     buffer = io.StringIO()
-    csv.writer(buffer).writerows([_cell(value) for value in row] for row in (header, *rows))
+    csv.writer(buffer).writerows(map(_cell, row) if for_spreadsheet else row for row in (header, *rows))
     return buffer.getvalue().encode("utf-8-sig")
 
 

@@ -92,6 +92,25 @@ def variables(expression: Expression) -> set[str]:
     return {expression} if isinstance(expression, str) else set()
 
 
+def as_numpy(text: str) -> str:
+    """The formula as Python source in `np`, d and dot. It is rebuilt from its parts, once they are checked."""
+    parse(text)
+    names = {"min": "np.minimum", "max": "np.maximum", "sinc": "(lambda x: np.sinc(x / np.pi))"}
+
+    class Rewrite(ast.NodeTransformer):
+        def visit_Name(self, node: ast.Name) -> ast.expr:
+            return node if node.id in VARIABLES else ast.Name(names.get(node.id, f"np.{node.id}"))
+
+        def visit_Constant(self, node: ast.Constant) -> ast.expr:
+            return ast.Constant(float(str(node.value)))
+
+        def visit_Compare(self, node: ast.Compare) -> ast.expr:
+            self.generic_visit(node)
+            return ast.BinOp(ast.Constant(1.0), ast.Mult(), node)
+
+    return ast.unparse(Rewrite().visit(ast.parse(" ".join(text.translate(_AS_PRINTED).split()), mode="eval")))
+
+
 def _check_tokens(source: str) -> None:
     for token in _TOKEN.finditer(source):
         name = token["name"]

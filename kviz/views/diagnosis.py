@@ -35,12 +35,15 @@ def diagnosis(experiment: Experiment, split: str, sweep: Sweep, settings: Settin
     best = button("Move τ there", Patch({"tau": best_tau}))
     could_reach = [f", and another τ reaches accuracy {best_accuracy(shown):.2f} on these points. ", best]
 
+    good_order = span("Good order, poor threshold: ", tone="warn")
+
     def outside(side: str, outcome: str) -> list[Node]:
         words = [span(f"τ is {side} every score", tone="warn"), f", so {outcome} is predicted positive. "]
         if shown.thresholds[-1] < sweep.home <= shown.thresholds[0]:
             return [*words, button("Reset τ", Patch({"tau": sweep.home}))]
-        order = "The order is good: " if shown.auc >= GOOD_AUC else ""
-        return [*words, order, "AUC is ", auc, *could_reach]
+        if shown.auc >= GOOD_AUC:
+            words = [good_order, f"τ is {side} every score, but "]
+        return [*words, "AUC is ", auc, *could_reach]
 
     sentences = {
         Verdict.GOOD: [span("A good fit: " if test else "It fits: ", tone="good"), *accuracies, ", AUC ", auc, "."],
@@ -50,7 +53,7 @@ def diagnosis(experiment: Experiment, split: str, sweep: Sweep, settings: Settin
         Verdict.OVERFIT: [
             span("Overfitting: ", tone="bad"), *accuracies, f". Try {_TIGHTER.get(kernel, 'a larger λ')}.",
         ],
-        Verdict.POOR_THRESHOLD: [span("Good order, poor threshold: ", tone="warn"), "AUC is ", auc, *could_reach],
+        Verdict.POOR_THRESHOLD: [good_order, "AUC is ", auc, *could_reach],
         Verdict.TAU_ABOVE: outside("above", "nothing"),
         Verdict.TAU_BELOW: outside("at or below", "everything"),
         Verdict.NO_SIGNAL: [

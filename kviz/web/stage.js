@@ -15,7 +15,7 @@ import { unpack } from "./wire.js";
 const root = Object.assign(document.createElement("div"), { className: "kviz" });
 /** @type {{view: string, title: string}[]} */
 let tabs = [];
-let [drawn, drawnAnswers] = [0, 0];
+let [drawn, drawnAnswers, fitted] = [0, 0, ""];
 
 function tabList() {
   const buttons = tabs.map(({ view, title }) =>
@@ -51,6 +51,20 @@ function overlays() {
   ];
 }
 
+/** Words that would not fit their box are set a little smaller before they are left to scroll. */
+function fitWords() {
+  const size = [state.answers, theme.version, innerWidth, innerHeight].join();
+  if (size === fitted || state.dragging || state.playing) return;
+  fitted = size;
+  for (const box of /** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll(".rail, .wordy .body"))) {
+    const spills = (/** @type {Element} */ part) => part.scrollHeight > part.clientHeight + 1 || part.scrollWidth > part.clientWidth + 1;
+    for (let share = 100; share >= 76; share -= 4) {
+      box.style.setProperty("--fit", `${share}%`);
+      if (![box, ...box.querySelectorAll(".tile")].some(spills)) break;
+    }
+  }
+}
+
 function draw() {
   if (!root.isConnected) return;
   const { controls, tools, toolbar } = state.reply;
@@ -63,6 +77,7 @@ function draw() {
   const rail = controls?.length && h("div", { key: "rail", class: "rail", role: "group", "aria-label": "Controls" }, showAll(controls, "rail"));
   patch(root, h("div", {}, top, h("div", { key: "main", class: "main" }, rail, workArea()), overlays()).children);
   closeRemovedFigures();
+  fitWords();
   if (drawnAnswers !== state.answers) [drawn, drawnAnswers] = [drawn + 1, state.answers];
   Object.assign(root.dataset, { stage: state.view, drawn, busy: state.busy });
 }

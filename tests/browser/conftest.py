@@ -5,11 +5,16 @@ import pytest
 from tests.browser.driver import App, Server, chromium, find_chromium
 
 
+def need(found, what):
+    """Skips the test if a program is missing, except in CI, where that is a failure."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This test needs {what}, which was not found.")
+    return found
+
+
 @pytest.fixture(scope="session")
 def browser():
-    if not find_chromium():
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("Browser tests need Chromium or Chrome on PATH (on Debian: apt-get install chromium).")
+    need(find_chromium(), "Chromium or Chrome on PATH (on Debian: apt-get install chromium)")
     with chromium() as found:
         yield found
 

@@ -101,6 +101,11 @@ class App:
         if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:", "file:")):
             self.faults.append(f"outside request: {request.url}")
 
+    def forgive_lost_connections(self):
+        """For a test that stopped a server on purpose."""
+        expected = ("ERR_CONNECTION", "WebSocket", "/_stcore/")
+        self.faults = [fault for fault in self.faults if not any(words in fault for words in expected)]
+
     def open(self, address="/"):
         self.page.goto(self.url + address if address.startswith("/") else address)
         return self.wait()

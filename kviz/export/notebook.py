@@ -1,0 +1,49 @@
+"""The app's figures, for a notebook."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kviz.data.dataset import Dataset
+from kviz.errors import KvizError
+from kviz.export.tables import to_csv
+from kviz.figures.still import still
+from kviz.settings import resolve
+from kviz.userdata import File
+from kviz.views.registry import get_view
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+
+def _as_file(data: Dataset | Path) -> tuple[File, dict[str, str]]:
+    if isinstance(data, Path):
+        try:
+            return File(data.name, data.read_bytes()), {}
+        except OSError as error:
+            raise KvizError(f"Cannot read {data}: {error.strerror}.") from error
+    rows = [[*x, data.class_names[y == 1]] for x, y in zip(data.X.tolist(), data.y.tolist(), strict=True)]
+    (x, y), label, positive = data.feature_names, data.label_name, data.class_names[1]
+    columns = {"file.x": x, "file.y": y, "file.label": label, "file.positive": positive}
+    return File("points.csv", to_csv([x, y, label], rows, for_spreadsheet=False)), columns
+
+
+def panels(view: str = "playground", **settings: Any) -> dict[str, "Figure"]:
+    """Each figure of a page, by its panel's name, as a Plotly figure.
+
+    `view` is "playground", or a page and its tab, as in "margins.losses". `settings` are the keys of a
+    link. `data` may also be a `pathlib.Path`, or what `make_dataset` or `read_dataset` gives.
+    """
+    from plotly.graph_objects import Figure  # slow to import, and the app never needs it
+
+    found, data = get_view(view), {}
+    if isinstance(settings.get("data"), Dataset | Path):
+        data["file"], columns = _as_file(settings["data"])
+        settings = columns | settings | {"data": "file"}
+    values, notices = resolve(settings, found.settings)
+    if unknown := settings.keys() - values.keys():
+        raise KvizError(f"{view} has no setting called {min(unknown)!r}. It has: {', '.join(values)}.")
+    if notices:
+        raise KvizError(notices[0].rpartition(" Using ")[0])
+    scene = found.build(values, data)
+    row = scene.row(values["tau"])
+    return {panel.name: Figure(still(panel.figure, row, panel.caption)) for panel in scene.panels if panel.figure}

@@ -1,0 +1,77 @@
+"""Presenter mode, keys, and things to take away."""
+
+import io
+import re
+from xml.etree import ElementTree
+
+import segno
+from PIL import Image
+
+from kviz.ui import toolbar
+from kviz.views.view import Event
+
+
+def test_presenting_hiding_and_enlarging_are_kept_in_the_link(app, new_app):
+    def sizes(user):
+        type_size = user.page.evaluate("parseFloat(getComputedStyle(document.querySelector('.kviz')).fontSize)")
+        return type_size, user.page.locator("[data-panel=roc]").bounding_box()["width"]
+
+    before = sizes(app.open())
+    assert app.press("Present").overflowing() == []
+    app.press("PR panel options", "Hide").press("ROC panel options", "Enlarge").press("Layout")
+    app.page.locator(".popup span:text-is('σ') + button").click()
+    app.wait().page.keyboard.press("Escape")
+    other = new_app().open(app.page.url)
+    assert sizes(other)[0] > 1.2 * before[0]
+    assert sizes(other)[1] > 1.5 * before[1]
+    assert other.page.locator("[data-panel=pr], [data-setting=sigma]").count() == 0
+
+    for key in ("ArrowRight", "ArrowUp"):
+        other.page.keyboard.press(key)
+    assert (other.wait().setting("tau"), other.setting("sigma")) == (0.03, 0.63)
+    other.set("kernel", "polynomial").page.keyboard.press("]")
+    assert other.wait().setting("degree") == 4
+    other.page.keyboard.press("?")
+    assert "lower or raise M" in other.page.inner_text("dialog")
+
+
+def test_a_demonstration_sets_up_and_says_what_to_watch(app):
+    app.open().press("Demonstrations", "Perfect order")
+    assert "Move τ" in app.messages()
+    assert app.metric("accuracy") == 0.5
+    assert app.press("Move τ there").metric("accuracy") > 0.95
+
+
+def test_a_figure_works_by_keys_alone(app):
+    app.open("/?draw.tool=add&split=train")
+    app.page.keyboard.press("Tab")
+    app.page.focus("[data-panel=surface] .figure")
+    for key in ("ArrowLeft", "ArrowUp", "Enter"):
+        app.page.keyboard.press(key)
+    assert app.wait().metric("tp") + app.metric("fn") == 101
+
+
+def test_images_code_and_the_offline_page(app, new_app, tmp_path):
+    app.open("/?model=svm&tau=0.5")
+    picture = Image.open(io.BytesIO(app.download("Surface panel options", "Save PNG")))
+    assert picture.size == (1800, 1440)
+    assert len(picture.getcolors(10**6)) > 500
+    assert "false positive rate" in "".join(ElementTree.fromstring(app.download("ROC panel options", "Save SVG")).itertext())
+    source = app.download("Save", "Show the code", "Download kviz_experiment.py").decode()
+    assert "SVC(C=5.0" in source
+    assert app.page.inner_text("dialog pre").strip() == source.strip()
+
+    (tmp_path / "page.html").write_bytes(app.press("Close").download("Save", "This page as one HTML file"))
+    offline = new_app(offline=True).open((tmp_path / "page.html").as_uri())
+    assert offline.metric("tp") == app.metric("tp")
+    offline.drag("scores", (0.5, 0), (-1, 0))
+    app.set("tau", offline.metric("tau"))
+    assert offline.metric("fp") == app.metric("fp") > 20
+
+
+def test_the_qr_code_names_the_machine_as_the_class_sees_it(monkeypatch):
+    monkeypatch.setattr(toolbar, "class_origin", lambda: "http://lecture.example:8501")
+    patch = toolbar.toolbar_actions(None)["qr"](Event("http://127.0.0.1:8501/?sigma=2"), {}, {})
+    wanted = segno.make("http://lecture.example:8501/?sigma=2", error="l").svg_data_uri(scale=8, light="white")
+    assert patch.dialog[1]["uri"] == wanted
+    assert re.fullmatch(r"http://lecture\.example:8501/", patch.dialog[0]["children"][0])

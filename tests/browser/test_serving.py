@@ -1,0 +1,72 @@
+"""The ways to start kviz: from a wheel, by Streamlit's own command, and as replicas behind nginx."""
+
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from kviz import make_dataset
+from tests.browser.conftest import need
+from tests.browser.driver import ROOT, Server
+
+_DATA = make_dataset(n=50)
+TABLE = "".join(f"{a},{b},{y}\n" for (a, b), y in zip(_DATA.X, _DATA.y, strict=True)).encode()
+
+
+def test_streamlit_run_serves_a_deep_link_first(new_app):
+    command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.port={port}", "--server.headless=true"]
+    with Server(command=command) as server:
+        app = new_app(server.url).open("/margins?view=losses&sigma=2")
+        assert app.page.get_attribute("[data-stage]", "data-stage") == "margins.losses"
+        assert "sigma=2" in app.go("Playground").page.url
+        app.page.go_back()
+        app.page.wait_for_selector("[data-stage='margins.losses'][data-busy=false]")
+        app.context.close()
+
+
+def test_the_wheel_runs_from_another_folder(new_app, tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+    start = f"import kviz.cli; assert kviz.__file__.startswith({str(tmp_path)!r}); kviz.cli.main()"
+    command = [sys.executable, "-c", start, "--no-browser", "--port", "{port}"]
+    with Server(command=command, cwd=tmp_path, env={"PYTHONPATH": str(tmp_path / "site")}) as server:
+        app = new_app(server.url).open("/?n=700")
+        assert app.metric("auc") > 0.95
+        assert app.page.evaluate("getComputedStyle(document.querySelector('.stApp')).backgroundColor") == "rgb(243, 245, 249)"
+        assert app.go("Lessons").problem() == ""
+        app.context.close()
+
+
+@pytest.fixture
+def replicas(tmp_path):
+    nginx = need(shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin"), "nginx")
+    servers = [Server(env={"STREAMLIT_SERVER_BASE_URL_PATH": "kviz"}, path="/kviz") for _ in range(2)]
+    proxy = Server(command=[nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"], path="/kviz")
+    site = (ROOT / "docs" / "nginx.conf").read_text().replace("listen 8080", f"listen 127.0.0.1:{proxy.port}")
+    for shipped, server in zip((":8501;", ":8502;"), servers, strict=True):
+        site = site.replace(shipped, f":{server.port};")
+    folders = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    logs = "log_format replica '$request_method $upstream_addr'; access_log access.log replica;"
+    (tmp_path / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ {folders} {logs}\n{site} }}"
+    )
+    with servers[0], servers[1], proxy:
+        yield proxy, servers
+
+
+def test_behind_nginx_an_upload_works_and_outlives_its_replica(new_app, replicas, tmp_path):
+    proxy, servers = replicas
+    app = new_app(proxy.url).open("/").upload("mine.csv", TABLE).set("lam", 0.03).set("sigma", 2)
+    auc = app.metric("auc")
+    app.set("sigma", 0.001)
+    (used,) = {line.split(":")[-1] for line in (tmp_path / "access.log").read_text().splitlines()}
+    next(server for server in servers if str(server.port) == used).stop()
+    assert app.set("sigma", 2).metric("auc") == auc
+    assert (app.reload().metric("auc"), app.setting("lam"), app.setting("file")) == (auc, 0.03, "mine.csv")
+    assert app.go("Thresholds").problem() == ""
+    app.context.close()
+    app.forgive_lost_connections()

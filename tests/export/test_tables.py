@@ -1,0 +1,36 @@
+import io
+
+import pandas as pd
+import pytest
+from pytest import approx
+from sklearn.metrics import roc_curve
+
+from kviz.experiment import run
+from kviz.export.tables import curves_csv, points_csv, to_csv
+from tests.helpers import scene_of, settings_of
+
+
+def test_points_carry_their_split_score_and_prediction():
+    experiment = run(settings_of(), {})
+    table = pd.read_csv(io.BytesIO(points_csv(experiment, tau=0.3)))
+    assert table.split.value_counts().to_dict() == {"train": 200, "test": 400}
+    assert table.score.to_numpy() == approx(experiment.model.decision_function(table[["x₁", "x₂"]].to_numpy()))
+    assert ((table.prediction == "positive") == (table.score >= 0.3)).all()
+
+
+def test_curves_are_scikit_learns_vertices():
+    ranking = run(settings_of(), {}).rankings["test"]
+    table = pd.read_csv(io.BytesIO(curves_csv(scene_of().sweep)))
+    fpr, tpr, thresholds = roc_curve(ranking.positive, ranking.scores, drop_intermediate=False)
+    assert table.fpr.to_numpy() == approx(fpr)
+    assert table.recall.to_numpy() == approx(tpr)
+    assert table.threshold.to_numpy() == approx(thresholds)
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", " =1"])
+def test_text_that_looks_like_a_formula_stays_text(text):
+    assert to_csv([text], [[text]]).decode("utf-8-sig").split("\r\n")[:2] == [f"'{text}"] * 2
+
+
+def test_signed_numbers_stay_numbers():
+    assert to_csv(["a", "b"], [["-1", -2.5]]).decode("utf-8-sig") == "a,b\r\n-1,-2.5\r\n"
