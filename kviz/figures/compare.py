@@ -1,9 +1,10 @@
 """The Compare page's pictures: small surfaces, the tuning map, and curves along one setting."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kviz.arrays import Matrix, Vector
 from kviz.figures.frame import Axis, Figure, axis, figure
@@ -55,7 +56,7 @@ def map_figure(
 
 
 def curves_figure(
-    x: Axis, values: Sequence[float] | Vector, y: Axis, training: Vector, held: Vector | None, held_name: str,
+    x: Axis, values: ArrayLike, y: Axis, training: ArrayLike, held: ArrayLike | None, held_name: str,
     current: float | None, under: Iterable[Trace] = (), **gestures: Any,
 ) -> Figure:  # fmt: skip
     """A measure along one setting, on the training points and on points that were held out."""

@@ -21,7 +21,7 @@ TRAIN, TEST = make_dataset("moons", n=40), make_dataset("moons", n=400, seed=1_0
 
 
 class Tab:
-    def __init__(self, name, data=None, **raw):
+    def __init__(self, name, data=None, /, **raw):
         self.view, self.raw, self.data = get_view(f"compare.{name}"), SMALL | raw, data or {}
 
     @property

@@ -87,7 +87,7 @@ def build(settings: Settings, data: Data) -> Scene:
         for place, change in enumerate(changes)
     ]
     aucs = {name: [experiment.rankings[name].auc for experiment in experiments] for name in current.rankings}
-    kernel = changes[0].get("kernel", settings["kernel"])
+    kernel = {**settings, **changes[0]}["kernel"]
     x = axis(varied.label, log=varied.log, ticks={number: f"{number:g}" for number in values})
     marked = settings[varied.name] if kernel == settings["kernel"] else None
     curves = curves_figure(
