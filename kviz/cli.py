@@ -50,15 +50,21 @@ def free_port(host: str, wanted: int | None) -> int:
     raise KvizError(f"Cannot listen on {host}, port {port}: {reason}. Choose another --host or --port.")
 
 
-def open_browser_when_ready(host: str, port: int) -> None:
-    for _ in range(300):
+def announce(options: argparse.Namespace, local: str, port: int) -> None:
+    """Once the server listens, say where, and open a browser there."""
+    while True:
         try:
-            socket.create_connection((host, port), timeout=1).close()
+            socket.create_connection((local, port), timeout=1).close()
+            break
         except OSError:
             time.sleep(0.1)
-        else:
-            webbrowser.open(page_address(host, port))
-            return
+    print(f"kviz is at {page_address(local, port)}  (Ctrl+C stops it)", flush=True)
+    if public := class_host(options.host):
+        shared = f", and can read {options.file.name}" if options.file else ""
+        print(f"Give your class this address: {page_address(public, port)}")
+        print(f"There is no password: anyone on this network can use it{shared}.", flush=True)
+    if not options.no_browser:
+        webbrowser.open(page_address(local, port))
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -71,12 +77,5 @@ def main(argv: list[str] | None = None) -> None:
     except KvizError as error:
         sys.exit(f"kviz: {error}")
     local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(options.host, options.host)
-    public = class_host(options.host)
-    print(f"kviz is at {page_address(local, port)}  (Ctrl+C stops it)", flush=True)
-    if public:
-        shared = f", and can read {options.file.name}" if options.file else ""
-        print(f"Give your class this address: {page_address(public, port)}")
-        print(f"There is no password: anyone on this network can use it{shared}.", flush=True)
-    if not options.no_browser:
-        threading.Thread(target=open_browser_when_ready, args=(local, port), daemon=True).start()
-    serve(options.host, port, public or local)
+    threading.Thread(target=announce, args=(options, local, port), daemon=True).start()
+    serve(options.host, port, class_host(options.host) or local)

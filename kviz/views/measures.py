@@ -17,14 +17,14 @@ MEASURES = {name: (m.label, tuple(dict.fromkeys(m.below))) for name, m in confus
 
 
 def roc_panel(ranking: Ranking, tag: str, extra: Iterable[Trace] = ()) -> Panel:
-    headline = ["AUC ", strong(value(ranking.auc, metric="auc"))]
+    headline = ["AUC\u00a0", strong(value(ranking.auc, metric="auc"))]
     alt = f"ROC curve, recall against false positive rate, with area {ranking.auc:.3f}. Drag along it to move τ."
     return Panel("roc", "ROC", roc_figure(ranking, extra), headline=headline, tag=tag, alt=alt)
 
 
 def pr_panel(ranking: Ranking, tag: str, extra: Iterable[Trace] = ()) -> Panel:
     area = ranking.average_precision
-    headline = ["AP ", strong(value(area, metric="ap"))]
+    headline = ["AP\u00a0", strong(value(area, metric="ap"))]
     alt = f"Precision against recall, with average precision {area:.3f}. Drag along it to move τ."
     return Panel("pr", "PR", pr_figure(ranking, extra), headline=headline, tag=tag, alt=alt)
 

@@ -3,6 +3,7 @@
 from scipy.special import logit
 
 from kviz import settings as shared
+from kviz.data.generators import GENERATORS
 from kviz.experiment import Experiment, run_on
 from kviz.figures.plane import class_marks, plane
 from kviz.figures.sweep import Sweep, at, sweep_of
@@ -19,6 +20,7 @@ from kviz.views.view import Event, Node, Panel, Patch, Scene, View
 
 AREAS = ("surface roc pr", "surface pairs counts", "scores scores scores")
 COLUMNS, ROWS = "2.2fr 1fr 1.04fr", "1fr 1.1fr 7.4em"
+_RARE = {1e-6: "10⁻⁶", 1 - 1e-6: "1 − 10⁻⁶", 1e-12: "10⁻¹²", 1 - 1e-12: "1 − 10⁻¹²"}
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
@@ -62,10 +64,10 @@ def experiment_sweep(experiment: Experiment, split: str) -> Sweep:
 def _probability_ticks(sweep: Sweep, a: float, b: float) -> dict[float, str]:
     """Round probabilities at their scores, leaving out those that would crowd the ones before."""
     ticks: dict[float, str] = {}
-    for p in (0.5, 0.1, 0.9, 0.01, 0.99, 0.25, 0.75, 0.001, 0.999, 0.4, 0.6, 0.45, 0.55, 0.49, 0.51):
+    for p in (0.5, 0.1, 0.9, 0.01, 0.99, 0.25, 0.75, 0.001, 0.999, 0.4, 0.6, 0.45, 0.55, 0.49, 0.51, *_RARE):
         score = float((logit(p) - b) / a)
         if all(abs(score - other) > 0.12 * sweep.range[1] for other in ticks):
-            ticks[score] = f"{p:g}"
+            ticks[score] = _RARE.get(p, f"{p:g}")
     return ticks
 
 
@@ -98,7 +100,7 @@ def build(settings: Settings, data: Data) -> Scene:
     if settings["probability"] and (link := experiment.sigmoid) and link.a > 0:
         sweep.sigmoid, ticks = (link.a, link.b), _probability_ticks(sweep, link.a, link.b)
     surface = surface_panel(
-        experiment, split, probability=ticks is not None, both=settings["data"] == "drawn",
+        experiment, split, probability=ticks is not None, both=settings["data"] not in GENERATORS,
         handle="move" if settings["draw.tool"] == "move" else None, **sketching.gestures(settings),
     )  # fmt: skip
     accuracies = [

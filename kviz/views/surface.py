@@ -7,7 +7,7 @@ from scipy.special import expit
 
 from kviz.experiment import Experiment
 from kviz.figures.plane import MAX_MARKS, class_marks, mark_size, mistake_rings, plane, shading
-from kviz.figures.style import INK
+from kviz.figures.style import FAINT, INK
 from kviz.figures.sweep import TAU, TAU_SHOWN
 from kviz.figures.traces import Trace, contour, heatmap, markers
 from kviz.models.svm import SVM
@@ -47,6 +47,7 @@ def surface_panel(
     if both and points.test is not None:
         faint = {"legend": False, "size": 6, "opacity": 0.45, "handle": handle}
         traces += class_marks(points.part(other), points.ids(other), **faint)  # type: ignore[arg-type]
+        traces.append(markers([], [], FAINT, size=6, name=f"{SPLIT_TAG[other]} (faint)"))
     headline: list[Node] = []
     if isinstance(model, SVM):
         support = points.train.X[model.support_]
