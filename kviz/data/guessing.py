@@ -20,17 +20,19 @@ def is_identifier(column: Column) -> bool:
 
 
 def counts_rows(column: Column) -> bool:
-    """Whether the values are 0, 1, 2, … or a like run: row numbers, unless nothing else is on offer."""
+    """Whether the values are 0, 1, 2, … or like them: IDs, unless nothing else is on offer."""
     numbers = column.numbers
     if len(numbers) < 4 or not column.is_whole or not np.isfinite(numbers).all():
         return False
+    if column.name == "column 1" and len(numbers) >= 20 and np.median(numbers) >= 100_000:
+        return len(np.unique(numbers)) > 0.9 * len(numbers)  # serial numbers, in a file with no header
     return bool(np.all(np.diff(np.sort(numbers) if len(numbers) >= 10 else numbers) == 1))
 
 
 def measurements(table: Table, excluding: Sequence[Column], wanted: int) -> list[Column]:
     """The numeric columns that are no IDs. Poor ones are left out while `wanted` others remain."""
     columns = [c for c in table.columns if c.is_numeric and c not in excluding and not is_identifier(c)]
-    for is_poor in (_is_constant, counts_rows, _is_mostly_empty, _is_binary):
+    for is_poor in (_is_constant, counts_rows, _is_mostly_empty, _is_binary, _repeats_like_classes):
         better = [column for column in columns if not is_poor(column)]
         if len(better) >= wanted:
             columns = better

@@ -18,6 +18,10 @@ LARGEST_FEATURE = 1e100  # Squared distances between larger numbers come close t
 Features = Sequence[str | int | None] | None
 
 
+class OneFeature(KvizError):
+    """There is a label and a single numeric column: no points, but perhaps a score table."""
+
+
 def read_dataset(
     path_or_file: Source,
     features: Features = None,
@@ -113,13 +117,13 @@ def _complete_features(
         found.sort(key=lambda column: column not in usual)
     unused = [column for column in table.columns if column not in (label, *used, *found[:wanted])]
     ids = [column.name for column in unused if is_identifier(column) or counts_rows(column)]
-    notes = [f"Passed over {named(ids)}, which only numbers the rows."] if ids else []
+    notes = [f"Passed over {named(ids)}, which only tells the rows apart."] if ids else []
     if len(found) < wanted:
-        have = named(column.name for column in (*used, *found))
         problem = f"Two numeric columns are needed besides the label {quoted(label.name)}"
-        problem += f", but there is only {have}." if have else ", but there are none."
-        cure = "Add a column, or read the file as a score table." if have else "Check the decimal marks."
-        raise KvizError(" ".join([problem, *notes, cure]))
+        if have := named(column.name for column in (*used, *found)):
+            cure = "Add a column, or open the file as a score table on the Data page."
+            raise OneFeature(" ".join([f"{problem}, but there is only {have}.", *notes, cure]))
+        raise KvizError(" ".join([f"{problem}, but there are none.", *notes, "Write numbers without units."]))
     role = "the features" if wanted > 1 else "a feature"
     note = f"Took {named(column.name for column in found[:wanted])} as {role}."
     if others := [column.name for column in unused if column.is_numeric and column.name not in ids]:

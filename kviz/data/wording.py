@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from kviz.arrays import Vector
 
 MAX_LISTED = 12
@@ -30,4 +32,11 @@ def named(names: Iterable[object]) -> str:
 
 
 def at_lines(lines: Sequence[int] | Vector) -> str:
-    return f"line{'' if len(lines) == 1 else 's'} {listed(lines)}"
+    """'line 5', or 'lines 2, 5 and 9–40'."""
+    numbers = np.asarray(lines)
+    gaps = np.flatnonzero(np.diff(numbers) != 1)
+    firsts, lasts = numbers[np.r_[0, gaps + 1]].tolist(), numbers[np.r_[gaps, -1]].tolist()
+    runs = [
+        str(first) if first == last else f"{first}–{last}" for first, last in zip(firsts, lasts, strict=True)
+    ]
+    return f"line{'' if len(lines) == 1 else 's'} {listed(runs)}"

@@ -3,13 +3,13 @@
 import contextlib
 from dataclasses import replace
 
-from kviz.data.samples import sample_table
+from kviz.data.points import OneFeature
 from kviz.errors import KvizError
 from kviz.settings import Setting, Settings
 from kviz.userdata import Data, File
 from kviz.views import choosing, data_points, data_scores, score_table
 from kviz.views.controls import button, choice, editor, undo, upload
-from kviz.views.nodes import more, row, text
+from kviz.views.nodes import divider, more, row, text
 from kviz.views.preview import PREVIEW_SETTINGS
 from kviz.views.view import Event, Node, Patch, Scene, View
 
@@ -19,7 +19,6 @@ KIND = Setting(
 )  # fmt: skip
 PASTED = "data.pasted"
 FORMATS = "CSV, text, xlsx, LIBSVM, ARFF or .mat, up to 20 MB"
-EXAMPLE_COLUMNS = ("diagnosis", "mean radius", "mean texture", "mean smoothness")
 
 
 def _of_scores(settings: Settings) -> bool:
@@ -36,7 +35,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     )
     bring = row(upload("Upload a file", "upload", FORMATS), paste)
     if _of_scores(settings):
-        return [bring, *data_scores.controls(settings, data)]
+        return [bring, divider(), *score_table.score_table_controls(settings, data)]
     return [choosing.source_choice(settings, data), bring, *data_points.controls(settings, data)]
 
 
@@ -56,10 +55,9 @@ def _take(file: File, settings: Settings, data: Data) -> Patch:
         try:
             patch = choosing.upload_file(file, settings, data)
         except KvizError as error:
-            try:
-                patch = score_table.use_score_table(file, settings, data)
-            except KvizError:
-                raise error from None
+            if not isinstance(error.__cause__, OneFeature):
+                raise
+            patch = score_table.use_score_table(file, settings, data)
             message = f"{file.name} has only one numeric column, so it was read as a score table."
             patch = replace(patch, settings={**patch.settings, KIND.name: "scores"}, message=message)
     first_page = dict.fromkeys(setting.name for setting in PREVIEW_SETTINGS)
@@ -78,16 +76,6 @@ def _paste(event: Event, settings: Settings, data: Data) -> Patch:
     return replace(patch, data={**patch.data, PASTED: None})
 
 
-def _example(event: Event, settings: Settings, data: Data) -> Patch:
-    """Any measurement ranks the cases, so three of the breast cancer sample's serve as scores."""
-    table = sample_table("cancer")
-    columns = [table.column(name) for name in EXAMPLE_COLUMNS]
-    rows = [",".join(column.text(row) for column in columns) for row in range(table.n_rows)]
-    content = "\n".join([",".join(EXAMPLE_COLUMNS), *rows]).encode()
-    patch = score_table.use_score_table(File("breast cancer", content), settings, data, EXAMPLE_COLUMNS[1])
-    return replace(patch, message=" ".join(table.notes))
-
-
 def _choose_kind(event: Event, settings: Settings, data: Data) -> Patch:
     """τ is in the units of the scores, so it starts afresh."""
     if _of_scores(settings):
@@ -99,7 +87,7 @@ def _choose_kind(event: Event, settings: Settings, data: Data) -> Patch:
 VIEW = View(
     "data", "Data", build, controls, (KIND, *PREVIEW_SETTINGS, *score_table.SCORE_TABLE_SETTINGS),
     {
-        "upload": _upload, "paste": _paste, "example": _example, "kind": _choose_kind,
+        "upload": _upload, "paste": _paste, "kind": _choose_kind,
         "test_file": data_points.use_test_file, **score_table.SCORE_TABLE_ACTIONS,
     },
     slots=(score_table.SLOT,), tools=tools,

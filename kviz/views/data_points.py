@@ -15,6 +15,7 @@ from kviz.data.labelling import REST, choose_classes
 from kviz.data.points import LARGEST_FEATURE
 from kviz.data.samples import SAMPLES, sample_table
 from kviz.data.table import Column, Table
+from kviz.data.wording import quoted
 from kviz.errors import ChoiceNeeded, KvizError
 from kviz.figures.plane import MAX_MARKS, class_marks, plane
 from kviz.settings import Setting, Settings
@@ -34,8 +35,6 @@ from kviz.views import choosing
 from kviz.views.controls import button, slider, toggle, upload
 from kviz.views.nodes import divider, row, span, strong, text, value
 from kviz.views.preview import (
-    COLUMNS,
-    HEIGHTS,
     Fates,
     name_choice,
     notes_panel,
@@ -47,6 +46,7 @@ from kviz.views.preview import (
 from kviz.views.view import Event, Node, Panel, Patch, Scene
 
 AREAS = ("plot table", "plot notes")
+COLUMNS, ROWS = "1fr 1.08fr", "2.1fr 1fr"
 _pick = partial(name_choice, action="column")
 _NO_TEST_FILE = dict.fromkeys(setting.name for setting in shared.TEST_FILE_SETTINGS)
 _SAMPLE_X, _SAMPLE_Y, _SAMPLE_POSITIVE, _SAMPLE_NEGATIVE = shared.SAMPLE_SETTINGS
@@ -144,7 +144,7 @@ def build(settings: Settings, data: Data) -> Scene:
         table_panel(table, settings, roles, fates),
         notes_panel(_notes(points, settings)),
     ]
-    return Scene(panels, AREAS, COLUMNS, HEIGHTS, status=_status(points))
+    return Scene(panels, AREAS, COLUMNS, ROWS, status=_status(points))
 
 
 @cached
@@ -195,7 +195,7 @@ def _notes(points: Points, settings: Settings) -> list[str]:
     elif len(points.test.y) > MAX_MARKS:
         notes.append(f"{MAX_MARKS:,} of the {len(points.test.y):,} test points are drawn. All are measured.")
     if points.standardize:
-        notes.append("Models see each feature standardised by the training points. Plots keep its own units.")
+        notes.append("Models see the features standardised. Plots keep the original units.")
     return notes
 
 
@@ -203,7 +203,7 @@ def _status(points: Points) -> list[Node]:
     onward = button("To the Playground", Patch(goto="playground"), primary=True)
     if problem := missing_classes(points.train):
         return [span(problem, tone="warn"), " ", onward]
-    y, (negative, positive) = points.train.y, map(short, points.train.class_names)
+    y, (negative, positive) = points.train.y, map(quoted, points.train.class_names)
     tested = 0 if points.test is None else len(points.test.y)
     return [
         strong(value(len(y), "d", "training_points")), " training points: ",

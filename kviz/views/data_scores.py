@@ -7,6 +7,7 @@ import numpy as np
 from kviz.data.labelling import choose_classes
 from kviz.data.scores import ScoreColumn
 from kviz.data.table import Table
+from kviz.data.wording import quoted
 from kviz.errors import KvizError
 from kviz.figures.sweep import Sweep, at, sweep_of
 from kviz.metrics.ranking import Ranking
@@ -14,17 +15,13 @@ from kviz.settings import Settings
 from kviz.userdata import Data
 from kviz.views import measures
 from kviz.views.controls import button, threshold
-from kviz.views.nodes import divider, row, span, strong, switch, value
-from kviz.views.preview import Fates, notes_panel, problem_scene, short, table_panel
-from kviz.views.score_table import CHOOSE, chosen_scores, score_table, score_table_controls
+from kviz.views.nodes import divider, span, strong, switch, value
+from kviz.views.preview import Fates, notes_panel, problem_scene, table_panel
+from kviz.views.score_table import CHOOSE, chosen_scores, score_table
 from kviz.views.view import Node, Patch, Scene
 
 AREAS = ("table roc pr", "table pairs counts", "notes pairs counts", "scores scores scores")
 COLUMNS, ROWS = "1.7fr 1fr 1.04fr", "1fr 0.45fr 0.65fr 7.4em"
-
-
-def controls(settings: Settings, data: Data) -> list[Node]:
-    return [row(button("Try an example", "example")), divider(), *score_table_controls(settings, data)]
 
 
 def build(settings: Settings, data: Data) -> Scene:
@@ -57,7 +54,7 @@ def _fates(table: Table, column: ScoreColumn) -> Fates:
 
 
 def _status(column: ScoreColumn, ranking: Ranking, sweep: Sweep) -> list[Node]:
-    negative, positive = map(short, column.class_names)
+    negative, positive = map(quoted, column.class_names)
     classes = [
         value(ranking.n_positive, "d", "positives"), " ", span(f"▲ {positive}", tone="positive"), " (positive) and ",
         value(ranking.n_negative, "d", "negatives"), " ", span(f"● {negative}", tone="negative"), ". ",

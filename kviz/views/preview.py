@@ -23,13 +23,11 @@ PREVIEW_SETTINGS = (ROWS, PAGE)
 PAGE_ROWS = 50
 MAX_COLUMNS = 30
 MAX_CHARACTERS = 32
-NO_ID = -1
-COLUMNS, HEIGHTS = "1fr 1.08fr", "2.1fr 1fr"  # of a scene with the table and its notes on the right
 
 
 @dataclass(frozen=True)
 class Fates:
-    """For each row of a table: what it is used for or why it is not, and its id in the figures."""
+    """For each row of a table: what it is used for or why it is not, and its id (negative if not drawn)."""
 
     uses: Vector
     ids: Vector
@@ -38,10 +36,10 @@ class Fates:
     @classmethod
     def of(cls, count: int, faults: Mapping[str, Vector], *parts: tuple[str, Vector]) -> "Fates":
         """Each part is a use and its rows. Ids count through the parts in turn."""
-        uses, ids = np.full(count, "not sampled", dtype=object), np.full(count, NO_ID)
+        uses, ids = np.full(count, "not sampled", dtype=object), -1 - np.arange(count)
         dropped = np.zeros(count, dtype=bool)
         for reason, mask in faults.items():
-            uses[mask] = f"Dropped, {reason}"
+            uses[mask] = reason
             dropped |= mask
         start = 0
         for use, rows in parts:
@@ -67,20 +65,18 @@ def table_panel(
 
     chosen = [source.column(name) for _, name in roles]
     others = [column for column in source.columns if column not in chosen][:MAX_COLUMNS]
-    header: list[Node] = ["line", *(["use"] if fates else [])]
+    header: list[Node] = ["line", *(["dropped" if only_dropped else "use"] if fates else [])]
     header += [_heading(role, name) for role, name in roles] + [short(column.name) for column in others]
     cells = []
     for row in shown:
         faint = bool(fates and fates.dropped[row])
         cells.append([
             span(str(source.lines[row]), tone="muted"),
-            *([_use(fates, row)] if fates else []),
+            *([_use(fates, row, only_dropped)] if fates else []),
             *(_cell(column, row, faint) for column in chosen),
             *(_cell(column, row, bool(roles)) for column in others),
         ])  # fmt: skip
-    ids = (
-        None if fates is None else [int(fates.ids[row]) if fates.ids[row] >= 0 else -1 - row for row in shown]
-    )
+    ids = fates.ids[shown].tolist() if fates else None
 
     size = f"{counted(source.n_rows, 'row')} × {counted(len(source.columns), 'column')}"
     size += f" ({len(chosen) + len(others)} shown)" if len(chosen) + len(others) < len(source.columns) else ""
@@ -95,33 +91,29 @@ def table_panel(
             f" {page:,} of {pages:,} ",
             button("›", Patch({PAGE.name: page + 1}), help="Later rows", disabled=page == pages),
         ]
-    if only_dropped and fates:
-        header.insert(2, "why")
-        for row, row_cells in zip(shown, cells, strict=True):
-            row_cells.insert(2, str(fates.uses[row]).removeprefix("Dropped, "))
     return Panel("table", "Table", body=[table(header, cells, ids=ids)], headline=headline)
 
 
 def notes_panel(notes: Sequence[str]) -> Panel:
-    body = [text(note, tone="warn" if "Dropped " in note else None) for note in notes]
-    return Panel("notes", "Assumed and left out", body=body or [text("Nothing.", tone="muted")])
+    """Dropped rows come first, each reason on its own line. As a table, a long list can scroll."""
+    losses = [note for note in notes if "Dropped " in note]
+    others = " ".join(note for note in notes if note not in losses)
+    lines = [[span(note, tone="warn")] for note in losses] + [[others or "Nothing was assumed."]]
+    return Panel("notes", "Assumed and left out", body=[table([], lines, prose=True)])
 
 
 def problem_scene(
     error: KvizError, source: Table | None, settings: Settings, prefix: str, action: str = ""
 ) -> Scene:
     """A reader's question or complaint, above the table that it is about."""
-    asks = isinstance(error, ChoiceNeeded)
-    body = (
-        question(error, prefix, action)
-        if isinstance(error, ChoiceNeeded)
-        else [text(str(error), tone="large")]
-    )
-    panels = [Panel("question", "A question" if asks else "Not ready yet", body=body)]
+    if isinstance(error, ChoiceNeeded):
+        asked = Panel("question", "A question", body=question(error, prefix, action))
+    else:
+        asked = Panel("question", "Not ready yet", body=[text(str(error), tone="large")])
     if source is None:
-        return Scene(panels, ("question",))
-    panels += [table_panel(source, settings), notes_panel(source.notes)]
-    return Scene(panels, ("question table", "question notes"), COLUMNS, HEIGHTS)
+        return Scene([asked], ("question",))
+    panels = [asked, table_panel(source, settings), notes_panel(source.notes)]
+    return Scene(panels, ("question notes", "table table"), "2fr 1fr", "1fr 3fr")
 
 
 def name_choice(setting: Setting, names: Sequence[str], shown: str, action: str) -> Node:
@@ -146,8 +138,9 @@ def _heading(role: str, name: str) -> Node:
     return span(span(role, tone="accent"), "" if name == role else f" {short(name)}")
 
 
-def _use(fates: Fates, row: int) -> Node:
-    return span("dropped", tone="warn") if fates.dropped[row] else str(fates.uses[row])
+def _use(fates: Fates, row: int, in_full: bool) -> Node:
+    use = str(fates.uses[row])
+    return span(use if in_full else "dropped", tone="warn") if fates.dropped[row] else use
 
 
 def _cell(column: Column, row: int, faint: bool) -> Node:

@@ -1,8 +1,10 @@
 """An uploaded table of labels and scores: its settings, its controls and its ranking."""
 
 import contextlib
+from dataclasses import replace
 
 from kviz.cache import cached
+from kviz.data.samples import sample_table
 from kviz.data.scores import ScoreColumn, choose_scores, score_names
 from kviz.data.table import Table
 from kviz.errors import ChoiceNeeded, KvizError
@@ -23,33 +25,43 @@ ENCODING = Setting("scores.encoding", "encoding", "", "The text encoding of the 
 SHEET = Setting("scores.sheet", "sheet", "", "The sheet of the workbook.")
 SCORE_TABLE_SETTINGS = (FILE, SCORE, LABEL, POSITIVE, ENCODING, SHEET)
 _COLUMNS = (SCORE.name, LABEL.name, POSITIVE.name)
+_EXAMPLE = ("mean radius", "mean texture", "mean smoothness", "diagnosis")
 _DEPENDENTS = {ENCODING.name: _COLUMNS, SHEET.name: _COLUMNS, LABEL.name: (POSITIVE.name,)}
 
 
-def _file(settings: Settings, data: Data) -> File:
+def _file(settings: Settings, data: Data) -> File | None:
     file, wanted = file_in(data, SLOT), settings[FILE.name]
     if wanted and (file is None or file.name != wanted):
         raise KvizError(
             f"This link wants the score table “{wanted}”, which it does not carry. Upload that file."
         )
-    if file is None:
-        raise KvizError("Upload or paste a table with a column of labels and one or more columns of scores.")
-    return file
+    return file if wanted else None
+
+
+def _table(file: File | None, encoding: str, sheet: str) -> Table:
+    if file is not None:
+        return table_of(file, encoding, sheet)
+    cancer = sample_table("cancer")
+    note = "This is an example, in which measurements serve as scores. Upload or paste your own table."
+    return replace(cancer, columns=tuple(map(cancer.column, _EXAMPLE)), notes=(note, *cancer.notes))
 
 
 def score_table(settings: Settings, data: Data) -> Table:
-    return table_of(_file(settings, data), settings[ENCODING.name], settings[SHEET.name])
+    """The user's table, or an example until there is one."""
+    return _table(_file(settings, data), settings[ENCODING.name], settings[SHEET.name])
 
 
 def chosen_scores(settings: Settings, data: Data) -> tuple[ScoreColumn, Ranking]:
-    return _chosen(
-        _file(settings, data), *(settings[name] for name in (ENCODING.name, SHEET.name, *_COLUMNS))
-    )
+    choices = (settings[name] for name in (ENCODING.name, SHEET.name, *_COLUMNS))
+    return _chosen(_file(settings, data), *choices)
 
 
 @cached
-def _chosen(file: File, encoding: str, sheet: str, *columns: str) -> tuple[ScoreColumn, Ranking]:
-    column = choose_scores(table_of(file, encoding, sheet), *(name or None for name in columns))
+def _chosen(
+    file: File | None, encoding: str, sheet: str, score: str, label: str, positive: str
+) -> tuple[ScoreColumn, Ranking]:
+    usual = None if file else _EXAMPLE[0]
+    column = choose_scores(_table(file, encoding, sheet), score or usual, label or None, positive or None)
     return column, Ranking(column.y, column.scores)
 
 
@@ -58,13 +70,13 @@ def home(settings: Settings, data: Data) -> dict[str, float]:
     return {"tau": sweep_of(chosen_scores(settings, data)[1], centred=False).home}
 
 
-def use_score_table(file: File, settings: Settings, data: Data, score: str = "") -> Patch:
+def use_score_table(file: File, settings: Settings, data: Data) -> Patch:
     """A table that cannot be used is refused. The one that a link wants keeps the link's choices."""
     held = file_in(data, SLOT)
     if settings[FILE.name] == file.name and (held is None or held.name != file.name):
         return Patch(data={SLOT: file}, checkpoint=True)
     changes: dict[str, object] = {setting.name: "" for setting in SCORE_TABLE_SETTINGS}
-    changes |= {FILE.name: file.name, SCORE.name: score}
+    changes |= {FILE.name: file.name}
     try:
         changes |= home(changes, {SLOT: file})
     except ChoiceNeeded:

@@ -38,6 +38,11 @@ def test_features_may_be_given_by_name_in_any_case_by_position_or_one_alone():
     assert choose_points(source, [None, "a"]).feature_names == ("b", "a")
 
 
+def test_serial_numbers_and_codes_give_way_to_measurements():
+    rows = [f"{842_000 + i * i * 37},{i % 3},{i / 7},{i * 5 % 11 / 3},{i % 2}" for i in range(30)]
+    assert choose_points(read_table("\n".join(rows).encode())).feature_names == ("column 3", "column 4")
+
+
 def test_a_run_of_whole_numbers_is_a_feature_when_there_is_no_other():
     assert choose_points(table(day=range(6), b=B, bought=BITS)).feature_names == ("day", "b")
 
