@@ -1,3 +1,3 @@
 from kviz.ui.pages import show
 
-show("playground")
+show("kernels.trick", "kernels.similarity", "kernels.bumps", "kernels.formula", "kernels.objects")

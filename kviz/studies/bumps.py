@@ -30,11 +30,6 @@ class Shares:
         """The training points, by the size of their share."""
         return np.argsort(-np.abs(self.values), kind="stable")
 
-    @property
-    def running_total(self) -> Vector:
-        """The bias, then the sum after each share in the order of `largest_first`."""
-        return np.cumsum(np.append(self.bias, self.values[self.largest_first]))
-
 
 def shares_at(model: KernelMachine, x: Vector) -> Shares:
     """Take a fitted model's score at the point `x` apart."""

@@ -7,6 +7,7 @@ same letters, words or atoms. Only their arrangement differs, so counting single
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.random import RandomState
@@ -45,15 +46,19 @@ def _sentence(random: RandomState, positive: bool) -> str:
 
 
 def _molecule(random: RandomState, positive: bool) -> str:
-    carbons = random.randint(4, 7)
-    chain = [f"C{number}" for number in range(1, carbons + 1)]
-    ring = [chain[random.randint(carbons - 2)]] if random.rand() < 0.5 else []
-    a, b, c = (chain[site] for site in random.permutation(carbons)[:3])
-    if positive:
-        groups = [f"{a}-N1-O1", f"{b}-O2"] if random.rand() < 0.5 else [f"{a}-O1-N1", f"{b}-O2"]
-    else:
-        groups = [f"{a}-N1", f"{b}-O1-O2"] if random.rand() < 0.5 else [f"{a}-N1", f"{b}-O1", f"{c}-O2"]
-    return " ".join(["-".join(chain + ring), *groups])
+    """A chain with side atoms and perhaps a ring. Its atoms are shuffled until it is of the class."""
+    length = random.randint(5, 8)
+    ring = [length - random.randint(4, 6)] if random.rand() < 0.5 else []
+    sites = random.permutation(np.arange(1, length - 1))[: random.randint(2, 4)]
+    paths = [[*range(length), *ring], *([site, length + k] for k, site in enumerate(sites))]
+    atoms = ["N1", "O1", "O2", *(f"C{k + 1}" for k in range(length + len(sites) - 3))]
+    while True:
+        random.shuffle(atoms)
+        if (
+            any({atoms[a][0], atoms[b][0]} == {"N", "O"} for path in paths for a, b in pairwise(path))
+            == positive
+        ):
+            return " ".join("-".join(atoms[node] for node in path) for path in paths)
 
 
 @dataclass(frozen=True)
@@ -101,7 +106,7 @@ def read_task(kind: str, text: str) -> Task:
         try:
             objects.append(_read_object(kind, line))
         except KvizError as error:
-            raise KvizError(f"Line {number}: {error}") from None
+            raise KvizError(f"Line {number}: {error} The line begins “{line[:30]}”.") from None
     y = np.array([_SIGNS[line[0]] for line in lines.values()])
     held_out = np.zeros(len(y), dtype=bool)
     for sign in "+-":

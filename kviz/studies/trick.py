@@ -25,11 +25,6 @@ class Terms:
         """φⱼ(x)·φⱼ(x′) for each j."""
         return self.features[0] * self.features[1]
 
-    @property
-    def by_degree(self) -> Vector:
-        """The sum of the products of each degree, from 0 up."""
-        return np.bincount(self.powers.sum(axis=1), self.products)
-
 
 def expand(kernel: Linear | Polynomial | Gaussian, pair: Matrix, up_to: int) -> Terms:
     """The features of the two rows of `pair`, lowest degree first. A Gaussian's stop at degree `up_to`."""

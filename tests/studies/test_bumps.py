@@ -16,7 +16,5 @@ def test_the_shares_add_up_to_the_score(machine, kernel):
     data, x = make_dataset("moons", n=60), np.array([0.3, 0.7])
     model = machine(kernel).fit(data.X, data.y)
     shares = shares_at(model, x)
-    assert [shares.total, shares.running_total[-1]] == pytest.approx(
-        [model.decision_function([x])[0]] * 2, abs=1e-5
-    )
+    assert shares.total == pytest.approx(model.decision_function([x])[0], abs=1e-5)
     assert (np.diff(np.abs(shares.values[shares.largest_first])) <= 0).all()

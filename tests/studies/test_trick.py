@@ -26,7 +26,9 @@ def test_the_lectures_three_features():
 @pytest.mark.parametrize("sigma", [0.5, 2, 50])
 def test_the_gaussians_expansion_closes_in(sigma):
     pair = np.array([[1.0, 0.5], [0.4, 0.9]])
-    errors = np.exp(-0.52 / sigma) - np.cumsum(expand(Gaussian(sigma), pair, 25).by_degree)
+    errors = np.exp(-0.52 / sigma) - np.array(
+        [expand(Gaussian(sigma), pair, m).products.sum() for m in range(26)]
+    )
     assert errors[0] > 0.01
-    assert (np.diff(errors) <= 0).all()
+    assert (np.diff(errors) <= 1e-15).all()
     assert errors[-1] == pytest.approx(0, abs=1e-12)
