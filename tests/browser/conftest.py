@@ -1,8 +1,9 @@
 import os
 
 import pytest
+from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import App, Server, chromium, find_chromium
+from tests.browser.driver import App, Server, find_chromium, launch_chromium
 
 
 def need(found, what):
@@ -13,9 +14,15 @@ def need(found, what):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def playwright():
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
     need(find_chromium(), "Chromium or Chrome on PATH (on Debian: apt-get install chromium)")
-    with chromium() as found:
+    with launch_chromium(playwright) as found:
         yield found
 
 

@@ -71,12 +71,14 @@ class Server:
         self.stop()
 
 
+def launch_chromium(playwright):
+    return playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+
+
 @contextlib.contextmanager
 def chromium():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
         yield browser
-        browser.close()
 
 
 class App:
@@ -84,8 +86,8 @@ class App:
 
     def __init__(self, browser, url, **options):
         self.url, self.faults = url, []
-        options = {"viewport": {"width": 1366, "height": 768}} | options
-        self.context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], **options)
+        usual = {"viewport": {"width": 1366, "height": 768}, "permissions": ["clipboard-read", "clipboard-write"]}
+        self.context = browser.new_context(**usual | options)
         self.page = self.context.new_page()
         self.page.set_default_timeout(60_000)
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
