@@ -1,6 +1,6 @@
 """Measures against τ and against the share of positives, the map of a transform, and intervals."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -31,7 +31,7 @@ def against_tau(ranking: Ranking, span: Sequence[float]) -> Figure:
             line(taus, np.r_[column, column[-1]], colour, 2.5, dash, shape="hv", name=MEASURES[name].label),
             markers([TAU], [at(name)], colour, symbol, 11),
         ]
-    return figure(traces, axis("τ", span), axis("", UNIT, ticks=UNIT_TICKS), tau="x")
+    return figure(traces, axis("", span), axis("", UNIT, ticks=UNIT_TICKS), tau="x")
 
 
 def equal_cost_line(ranking: Ranking, row: int, slope: float) -> Trace:
@@ -46,12 +46,12 @@ def against_share(auc: float, shares: Vector, average_precisions: Vector, share:
     traces = [
         line(shares, np.full(len(shares), auc), INK, 2.5, name="AUC"),
         line(shares, average_precisions, ACCENT, 2.5, "dash", name="AP"),
-        line(shares, 1 - shares, MUTED, 2, "dot", name="accuracy of always “negative”"),
+        line(shares, 1 - shares, MUTED, 2, "dot", name="always “negative”"),
         rule(x=share, width=1.5, colour=MUTED),
     ]
     for name in ("precision", "accuracy"):
         colour, _, symbol = STYLES[name]
-        traces.append(markers([share], [at(name)], colour, symbol, 12, name=f"{name} at τ"))
+        traces.append(markers([share], [at(name)], colour, symbol, 12, name=name))
     x = axis("share of positives", (0.85 * shares[0], 1), log=True, ticks=SHARE_TICKS)
     return figure(traces, x, axis("", (-0.04, 1.04), ticks=UNIT_TICKS), plane=drag)
 
@@ -72,23 +72,17 @@ def score_map(before: Ranking, after: Ranking, ids: Vector, spans: Sequence[Sequ
     return figure(traces, axis("score before", spans[0]), axis("after", spans[1]), tau="y")
 
 
-def intervals_figure(rankings: Mapping[str, Ranking], colours: Sequence[str]) -> Figure:
-    """Each AUC with its 95% interval."""
-    traces = [rule(x=0.5, colour=MUTED, width=1.2, dash="dash")]
-    least = 0.5
-    for y, ((name, ranking), colour) in enumerate(zip(rankings.items(), colours, strict=False)):
+def intervals_figure(rankings: Sequence[tuple[str, Ranking]], colours: Sequence[str]) -> Figure:
+    """Each named ranking's AUC with its 95% interval."""
+    traces, least = [rule(x=0.5, colour=MUTED, width=1.2, dash="dash")], 0.5
+    for y, ((_, ranking), colour) in enumerate(zip(rankings, colours, strict=False)):
         low, high = ranking.auc_interval()
         least = min(least, low)
         traces += [
-            segments(
-                [low, low, high],
-                [y, y - 0.12, y - 0.12],
-                [high, low, high],
-                [y, y + 0.12, y + 0.12],
-                colour,
-                3,
-            ),
-            markers([ranking.auc], [y], colour, ("circle", "square")[y], 11, name=name),
+            line([low, high], [y, y], colour, 3),
+            segments([low, high], y - 0.15, [low, high], y + 0.15, colour, 3),
+            markers([ranking.auc], [y], colour, size=10),
         ]
-    x = axis("AUC", (0.45 if least >= 0.45 else -0.02, 1.02))
-    return figure(traces, x, axis("", (len(rankings) - 0.4, -0.6), ticks={}))
+    names = {float(y): name for y, (name, _) in enumerate(rankings)}
+    x = axis("", (0.45 if least >= 0.45 else -0.02, 1.02))
+    return figure(traces, x, axis("", (len(rankings) - 0.4, -0.6), ticks=names, grid=False))

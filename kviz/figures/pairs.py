@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from kviz.arrays import Vector
+from kviz.arrays import Matrix, Vector
 from kviz.figures.frame import Figure, axis, figure
 from kviz.figures.ranking import MAX_RULED_CELLS, UNIT_TICKS, pairs_figure
 from kviz.figures.style import ACCENT, CLASS_COLOUR, CLASS_SYMBOL, INK, MUTED, PAPER, translucent
@@ -29,7 +29,7 @@ def _centres(ranking: Ranking) -> Vector:
 def _lane(centre: float, count: float, is_row: bool) -> Trace:
     along, across = [-2 * MARGIN, 1, 1, -2 * MARGIN], centre + np.array([-0.5, -0.5, 0.5, 0.5]) / count
     x, y = (along, across) if is_row else (across, along)
-    return line(x, y, ACCENT, 2.5, inside=translucent(ACCENT, 0.18))
+    return line(x, y, ACCENT, 2.5, inside=translucent(ACCENT, 0.08))
 
 
 def grid_figure(
@@ -59,7 +59,7 @@ def grid_figure(
         x = centres[draws.negatives] + scatter[:, 0] / counts[-1]
         y = centres[draws.positives] + scatter[:, 1] / counts[1]
         extra.append(markers(x, y, INK, size=5 if len(x) <= 300 else 3, width=0, opacity=0.7, name="drawn"))
-        extra.append(markers(x[-1:], y[-1:], PAPER, "star", 15, outline=INK, name="last drawn"))
+        extra.append(markers(x[-1:], y[-1:], ACCENT, "star", 16, name="last drawn"))
     found = pairs_figure(ranking, ids, extra, pick)
     span = (-2 * MARGIN, 1.01)
     found["layout"] |= {
@@ -69,6 +69,20 @@ def grid_figure(
         "yaxis": axis("▲ positives by falling score: recall", span, ticks=UNIT_TICKS, grid=False),
     }
     return found
+
+
+def item_badges(X: Matrix, positive: Vector, ids: Vector) -> list[Trace]:
+    """Numbered marks on the plane, in their classes' shapes, with number 1 on top."""
+    traces = []
+    for place in reversed(range(len(X))):
+        label, (x, y) = 1 if positive[place] else -1, X[place : place + 1].T
+        traces += [
+            markers(
+                x, y, CLASS_COLOUR[label], CLASS_SYMBOL[label], 16, outline=INK, ids=ids[place : place + 1]
+            ),
+            labels(x, y, [str(place + 1)], PAPER, 12),
+        ]
+    return traces
 
 
 def running_figure(auc: float, draws: Draws, most: int) -> Figure:

@@ -17,6 +17,7 @@ from kviz.views.thresholds.scores import Scores
 from kviz.views.view import Node, Panel, Scene, View
 
 AREAS = ("list roc pr pairs", "list counts fractions fractions", "scores scores scores scores")
+MAX_WRITTEN_PAIRS = 99  # up to here, AUC is also written as a fraction
 CONVENTIONS = more(
     "Conventions",
     text("An item is predicted positive when its score is at least τ."),
@@ -33,7 +34,10 @@ def _list_panel(scores: Scores, sweep: Sweep, tau: float, held: int | None) -> P
     tops = building.list_tops(ranking) if held is None else np.full(len(predicted), held)
     sweep.columns |= {"top": tops, "cut": predicted - tops, "predicted": predicted}
     figure = building.list_figure(ranking, scores.ids, scores.name, tops[sweep.row(tau)], "place", "flip")
-    headline = [value(at("predicted"), "d", "predicted"), f" of {len(ranking.order):,}"]
+    headline = [
+        value(at("predicted"), "d", "predicted"),
+        f" of {len(ranking.order):,}",
+    ]
     alt = "The items by falling score, with a line at τ. Drag an item's mark to move it; ± flips its label."
     body = [text("Drag ▲ or ● to move it. ± flips it.", tone="muted")]
     return Panel("list", "Sorted", figure, body, headline, scores.tag, alt)
@@ -53,7 +57,7 @@ def _fractions_panel(sweep: Sweep, tag: str) -> Panel:
             tile(
                 span(text(strong(measure.label)), fraction(_sum(measure.above), _sum(measure.below))),
                 text(fraction(*(value(at(part), "d", part) for part in parts))),
-                text("= ", value(at(name), metric=name)),
+                text("= ", strong(value(at(name), metric=name))),
                 tone="accent", lights=measures.MEASURES[name][1],
             )
         )  # fmt: skip
@@ -78,13 +82,14 @@ def _last_step(ranking: Ranking, sweep: Sweep) -> list[Node]:
     up = [strong("up"), " by ", value(at("ups"), "d"), f"/{ranking.n_positive:,}"]
     right = [strong("right"), " by ", value(at("rights"), "d"), f"/{ranking.n_negative:,}"]
     tie = ["A tie of ", value(at("ups"), "d"), " ▲ and ", value(at("rights"), "d"), " ●"]
+    start = ", so ROC stands at (0, 0). Press ‹ to let the first item in. "
+    went = " just passed τ: ROC went "
     cases = [
-        span(span("τ is above every score", tone="warn"), ", so ROC stands at (0, 0). Press ‹ to let the first item in. ",
-             common.reset(sweep)),
-        span(passed("positive", "▲", "ups"), " came in last: ROC went ", *up, ", and precision could not fall."),
-        span(passed("negative", "●", "rights"), " came in last: ROC went ", *right, ", and precision could not rise."),
-        span(span(*tie, tone="warn"), " came in last: ROC went ", strong("diagonally"), ", ", *up, " and ", *right, "."),
-    ]  # fmt: skip
+        span(span("τ is above every score", tone="warn"), start, common.reset(sweep)),
+        span(passed("positive", "▲", "ups"), went, *up, ". A positive never lowers precision."),
+        span(passed("negative", "●", "rights"), went, *right, ". Recall stayed as it was."),
+        span(span(*tie, tone="warn"), went, strong("diagonally"), ", ", *up, " and ", *right, "."),
+    ]
     end = span(" ", span("τ is at or below every score. ", tone="warn"), common.reset(sweep))
     return [switch(at("step"), cases), switch(at("at_end"), ["", end])]
 
@@ -95,6 +100,8 @@ def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
     if len(ranking.thresholds) <= building.MAX_STEPS:
         roc.figure, pr.figure = building.growing_roc(ranking), building.growing_pr(ranking)
     roc.body = [text(*common.interval_words(ranking))]
+    if (pairs := ranking.pairs).total <= MAX_WRITTEN_PAIRS:
+        roc.headline = ["AUC ", f"{pairs.in_order + pairs.tied / 2:g}/{pairs.total} = ", *roc.headline[1:]]
     pr.body = [text(f"{ranking.n_positive:,} of {len(ranking.order):,} items are positive")]
     panels = [
         _list_panel(scores, sweep, settings["tau"], editing.held_top(scores.original, data)),
@@ -111,7 +118,9 @@ def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
         row(undo()),
     ]
     rows = f"1.55fr 1fr {common.band_height(scores)}"
-    return Scene(panels, AREAS, "0.95fr 1fr 1fr 1.05fr", rows, sweep, _last_step(ranking, sweep), reorder)
+    return Scene(
+        panels, AREAS, "0.95fr 1.04fr 0.96fr 1.05fr", rows, sweep, _last_step(ranking, sweep), reorder
+    )
 
 
 VIEW = View("thresholds.build", "Build", **common.tab(draw, actions=editing.ACTIONS))

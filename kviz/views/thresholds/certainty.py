@@ -4,169 +4,157 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kviz.data.scores import ScoreColumn, choose_scores, score_names
+from kviz.data.scores import ScoreColumn, score_names
 from kviz.errors import KvizError
 from kviz.experiment import run
 from kviz.figures.measures import intervals_figure
 from kviz.figures.ranking import roc_line
 from kviz.figures.style import ACCENT, GOLD, TEAL
 from kviz.figures.traces import line
-from kviz.metrics.delong import compare_auc
+from kviz.metrics.delong import Comparison, compare_auc
 from kviz.metrics.ranking import Ranking
 from kviz.settings import KERNELS, Settings
 from kviz.studies.rescoring import trapezoid_area
 from kviz.userdata import Data
-from kviz.views import measures
-from kviz.views.controls import button
+from kviz.views import measures, score_table
+from kviz.views.controls import button, choice
 from kviz.views.nodes import grid, span, strong, text, tile, value
 from kviz.views.thresholds import common, rail
-from kviz.views.thresholds.scores import COLUMNS, SOURCE, Scores, table
-from kviz.views.view import Node, Panel, Patch, Scene
+from kviz.views.thresholds.scores import SECOND, SOURCE, Scores, as_upload
+from kviz.views.view import Node, Panel, Scene
 
 AREAS = ("roc pr", "interval areas", "scores scores")
 FEW = 10  # with fewer of a class, a normal approximation is rough
+_NEEDS_TWO = "The paired test needs two scorings of the same cases."
 
 
 class Rivals(NamedTuple):
-    """Two scorings of the same cases, by name."""
+    """Two scorings of the same cases."""
 
-    rankings: dict[str, Ranking]
-    control: Node = None
-
-
-def _other_column(column: ScoreColumn, settings: Settings, data: Data) -> Rivals | None:
-    """The chosen second column, or else the next one, on the rows that have both scores."""
-    whole, setting = table(settings, data), COLUMNS[settings[SOURCE.name]].second
-    names = [name for name in score_names(whole) if name not in (column.score_name, column.label_name)]
-    if not names:
-        return None
-    later = [name for name in names if whole.names.index(name) > whole.names.index(column.score_name)]
-    name = settings[setting.name] if settings[setting.name] in names else (later or names)[0]
-    control = rail.names_choice(setting, names, name, None)
-    try:
-        other = choose_scores(whole, name, column.label_name, column.class_names[1])
-        _, ours, theirs = np.intersect1d(column.rows, other.rows, assume_unique=True, return_indices=True)
-        y = column.y[ours]
-        return Rivals(
-            {column.score_name: Ranking(y, column.scores[ours]), name: Ranking(y, other.scores[theirs])},
-            control,
-        )
-    except KvizError:
-        return Rivals({}, control)
+    names: tuple[str, str]
+    first: Ranking
+    second: Ranking
+    test: Comparison
 
 
-def _rivals(scores: Scores, settings: Settings, data: Data) -> Rivals | None:
-    """A table's second column, or the same model with another kernel."""
+def _second_column(column: ScoreColumn, settings: Settings, data: Data) -> tuple[list[str], str]:
+    """The columns on offer, and the chosen one, or else the next after the first."""
+    whole = score_table.score_table(*as_upload(settings, data))
+    names = [name for name in score_names(whole) if name != column.label_name]
+    place = names.index(column.score_name) if column.score_name in names else len(names)
+    others = names[place + 1 :] + names[:place]
+    return (names, settings[SECOND.name] or others[0]) if others else ([], "")
+
+
+def _rivals(scores: Scores, settings: Settings, data: Data) -> Rivals:
+    """A table's second column, on the rows that have both scores, or the same model with another kernel."""
+    first = scores.ranking
     if scores.is_edited:
-        return None
-    if scores.column:
-        return _other_column(scores.column, settings, data)
-    if scores.experiment is None:
-        return None
-    kernel = "gaussian" if settings["kernel"] == "linear" else "linear"
-    other = run({**settings, "kernel": kernel}, data)
-    if not other.model.converged_:
-        return None
-    ranking = other.rankings[other.points.shown(settings)]
-    return Rivals(
-        {f"{KERNELS[settings['kernel']]} kernel": scores.ranking, f"{KERNELS[kernel]} kernel": ranking}
-    )
+        raise KvizError("Restore the list to see the paired test.")
+    if scores.experiment:
+        kernels = settings["kernel"], "gaussian" if settings["kernel"] == "linear" else "linear"
+        other = run({**settings, "kernel": kernels[1]}, data)
+        if not other.model.converged_:
+            raise KvizError(f"There is no paired test: the {KERNELS[kernels[1]]} kernel did not converge.")
+        second = other.rankings[other.points.shown(settings)]
+        names = [KERNELS[kernel] + " kernel" if kernel != "formula" else "your kernel" for kernel in kernels]
+    elif (column := scores.column) and (name := _second_column(column, settings, data)[1]):
+        upload, held = as_upload(settings, data)
+        chosen = {score_table.SCORE: name, score_table.LABEL: column.label_name}
+        chosen[score_table.POSITIVE] = column.class_names[1]
+        theirs, second = score_table.chosen_scores({**upload, **{s.name: v for s, v in chosen.items()}}, held)
+        if not np.array_equal(column.rows, theirs.rows):
+            _, a, b = np.intersect1d(column.rows, theirs.rows, assume_unique=True, return_indices=True)
+            first, second = Ranking(column.y[a], column.scores[a]), Ranking(theirs.y[b], theirs.scores[b])
+        names = [common.short(column.score_name), common.short(name)]
+    else:
+        raise KvizError(_NEEDS_TWO)
+    return Rivals((names[0], names[1]), first, second, compare_auc(first, second))
 
 
-def _has_variance(ranking: Ranking) -> bool:
-    return min(ranking.n_positive, ranking.n_negative) >= 2
-
-
-def _paired(rankings: dict[str, Ranking], count: int) -> tuple[list[Node], list[Node]]:
-    """The paired test in numbers, and in a sentence."""
-    (first, a), (second, b) = rankings.items()
-    test = compare_auc(a, b)
-    p = value(test.p_value, ".2g", "p_value")
-    numbers = [
-        "Difference ", strong(value(test.difference, metric="difference")), " (",
-        value(test.interval.low), " to ", value(test.interval.high), "), z = ", value(test.z, ".2f", "z"), ", p = ", strong(p),
-        f", on the {len(a.order):,} rows with both scores" if len(a.order) < count else None,
+def _test_words(rivals: Rivals, count: int) -> list[Node]:
+    test, kept = rivals.test, len(rivals.first.order)
+    return [
+        text(f"{rivals.names[1]}: ", *common.interval_words(rivals.second, "second_auc")),
+        text(
+            "Difference ", strong(value(test.difference, metric="difference")), " (", value(test.interval.low),
+            " to ", value(test.interval.high), "), z = ", value(test.z, ".2f", "z"), ", p = ",
+            strong(value(test.p_value, ".2g", "p_value")), f", on {kept:,} shared rows" if kept < count else None,
+        ),
     ]  # fmt: skip
-    if test.p_value >= 0.05:
-        return numbers, [
-            strong("No clear difference: "),
-            f"chance could explain the gap between {first} and {second} (p = ",
-            p,
-            ").",
-        ]
-    better, worse = (first, second) if test.z > 0 else (second, first)
-    return numbers, [
-        strong("A clear difference: "),
-        f"{better} ranks these cases better than {worse} (paired p = ",
-        p,
-        ").",
-    ]
 
 
-def _interval_panel(scores: Scores, paired: dict[str, Ranking]) -> tuple[Panel, list[Node]]:
-    ranking = scores.ranking
-    if not _has_variance(ranking):
-        words = ["One case has no variance, so an interval needs at least two of each class."]
-        return Panel("interval", "How sure?", body=[text(*words)], tag=scores.tag), words
+def _sentence(scores: Scores, rivals: Rivals | None) -> list[Node]:
+    ranking, fewest = scores.ranking, min(scores.ranking.n_positive, scores.ranking.n_negative)
+    if fewest < 2:
+        return ["One case has no variance, so an interval needs at least two of each class."]
     low, high = ranking.auc_interval()
-    body: list[Node] = ["The paired test needs two scorings of the same cases."]
-    sentence = [
-        strong("Another sample would give another AUC: "),
-        "these cases put it between ",
-        value(low),
-        " and ",
-        value(high),
-        ".",
-    ]
-    if paired:
-        body, sentence = _paired(paired, len(ranking.order))
-    if scores.tag == "training":
-        sentence.append(
-            span(" Training points flatter both.", tone="warn")
-            if paired
-            else span(" Training points flatter it.", tone="warn")
-        )
-    elif min(ranking.n_positive, ranking.n_negative) < FEW or low == high:
-        sentence.append(span(" With so few cases or mistakes, this is rough.", tone="warn"))
-    figure = intervals_figure(paired or {"these scores": ranking}, (ACCENT, TEAL))
-    alt = f"DeLong's 95% interval for the AUC, from {low:.3f} to {high:.3f}."
-    return Panel(
-        "interval", "DeLong", figure, [text(*body)], common.interval_words(ranking), scores.tag, alt
-    ), sentence
+    if rivals is None:
+        words = [
+            "Another sample would give another AUC: ",
+            f"these cases put it from {low:.3f} to {high:.3f}.",
+        ]
+    elif rivals.test.p_value < 0.05:
+        better, worse = rivals.names[:: 1 if rivals.test.z > 0 else -1]
+        words = ["A clear difference: ", f"{better} ranks these cases better than {worse}."]
+    else:
+        words = [
+            "No clear difference: ",
+            f"chance could explain the gap between {' and '.join(rivals.names)}.",
+        ]
+    caution = " With so few cases or mistakes, this is rough." if fewest < FEW or low == high else None
+    caution = " But training points flatter a model." if scores.tag == "training" else caution
+    return [strong(words[0]), words[1], span(caution, tone="warn")]
+
+
+def _interval_panel(scores: Scores, rivals: Rivals | None, body: list[Node]) -> Panel:
+    ranking = scores.ranking
+    if min(ranking.n_positive, ranking.n_negative) < 2:
+        return Panel("interval", "DeLong", body=[text(*common.interval_words(ranking))], tag=scores.tag)
+    shown = list(zip(rivals.names, (rivals.first, rivals.second), strict=True)) if rivals else [("", ranking)]
+    alt = "Each AUC with DeLong's 95% interval."
+    figure = intervals_figure(shown, (ACCENT, TEAL))
+    return Panel("interval", "DeLong", figure, body, common.interval_words(ranking), scores.tag, alt)
 
 
 def _areas_panel(ranking: Ranking, tag: str) -> Panel:
-    area = trapezoid_area(ranking)
     tiles = grid(
         2,
         tile("average precision: steps", value(ranking.average_precision), tone="accent"),
-        tile("trapezoid: straight lines", value(area, metric="trapezoid"), tone="warn"),
+        tile("trapezoid: straight lines", value(trapezoid_area(ranking), metric="trapezoid"), tone="warn"),
     )
-    why = "No threshold reaches the straight lines between PR's vertices, so kviz reports the steps."
+    why = text("No τ reaches the straight lines between the vertices, so AP uses steps.", tone="muted")
     case = button("Show a case where they differ", rail.use_example("ties"))
-    return Panel("areas", "Two areas under PR", body=[tiles, text(why, tone="muted"), case], tag=tag)
+    return Panel("areas", "Two areas under PR", body=[tiles, why, case], tag=tag)
+
+
+def _second_choice(scores: Scores, settings: Settings, data: Data) -> Node:
+    if scores.column:
+        names, name = _second_column(scores.column, settings, data)
+        return choice(SECOND, {n: n for n in names}, shown=name, dropdown=True) if names else None
+    return button("Compare two score columns", "rescore", [SOURCE.name, "typed"])
 
 
 def certainty_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
     ranking, tag, sweep = scores.ranking, scores.tag, scores.sweep()
-    rivals = _rivals(scores, settings, data)
-    paired = rivals.rankings if rivals and all(map(_has_variance, rivals.rankings.values())) else {}
-    roc = measures.roc_panel(ranking, tag)
-    if paired:
-        (first, _), (second, other) = paired.items()
-        extra = [line([], [], ACCENT, name=first), roc_line(other, TEAL, 2.5, "dash", name=second)]
-        roc = measures.roc_panel(ranking, tag, extra)
-        roc.headline = [*roc.headline, " against ", span(strong(value(other.auc, metric="second_auc")))]
+    try:
+        rivals = _rivals(scores, settings, data)
+    except KvizError as error:
+        rivals, words, roc = None, [text(str(error), tone="muted")], measures.roc_panel(ranking, tag)
+    else:
+        words, (first, second) = _test_words(rivals, len(ranking.order)), rivals.names
+        curves = [line([], [], name=first), roc_line(rivals.second, TEAL, 2.5, "dash", name=second)]
+        roc = measures.roc_panel(ranking, tag, curves)
+        roc.headline = [*roc.headline, " against ", strong(value(rivals.second.auc, metric="second_auc"))]
     precision = np.nan_to_num(ranking.table["precision"], nan=1.0)
     straight = line(ranking.table["recall"], precision, GOLD, 2, "dash", name="trapezoid")
-    pr = measures.pr_panel(ranking, tag, [line([], [], ACCENT, name="steps"), straight])
-    interval, sentence = _interval_panel(scores, paired)
-    if paired:
-        interval.body = [text(f"{second}: ", *common.interval_words(other, "second_auc")), *interval.body]
-    panels = [roc, pr, interval, _areas_panel(ranking, tag), common.band(scores, sweep)]
-    two_columns = button("Type two score columns", Patch({SOURCE.name: "typed", "tau": 0.5}))
-    control = rivals.control if rivals else None if settings[SOURCE.name] == "typed" else two_columns
-    rows = f"1.4fr 1fr {common.band_height(scores)}"
-    return Scene(
-        panels, AREAS, "1fr 1fr", rows, sweep, common.unless_outside(scores, sweep, *sentence), [control]
-    )
+    panels = [
+        roc,
+        measures.pr_panel(ranking, tag, [line([], [], name="steps"), straight]),
+        _interval_panel(scores, rivals, words),
+        _areas_panel(ranking, tag),
+        common.band(scores, sweep),
+    ]
+    status = common.unless_outside(scores, sweep, *_sentence(scores, rivals))
+    rows = f"1.6fr 1fr {common.band_height(scores)}"
+    return Scene(panels, AREAS, "1fr 1fr", rows, sweep, status, [_second_choice(scores, settings, data)])

@@ -1,11 +1,8 @@
 """What changes AUC: new scores do if they change the order, imbalance does not, and another sample would."""
 
-from dataclasses import replace
-
 from kviz.settings import Setting, Settings
 from kviz.userdata import Data
 from kviz.views.controls import choice
-from kviz.views.nodes import divider
 from kviz.views.thresholds import common, rescoring
 from kviz.views.thresholds.certainty import certainty_scene
 from kviz.views.thresholds.scores import Scores
@@ -19,9 +16,10 @@ IDEA = Setting(
 
 
 def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
-    scene = SCENES[settings[IDEA.name]](scores, settings, data)
-    return replace(scene, controls=[divider(), choice(IDEA, label="", dropdown=False), *scene.controls])
+    return SCENES[settings[IDEA.name]](scores, settings, data)
 
 
-_PARTS = common.tab(draw, (IDEA, *rescoring.SETTINGS), {"share": rescoring.drag_share})
+_PARTS = common.tab(
+    draw, (IDEA, *rescoring.SETTINGS), {"share": rescoring.drag_share}, choice(IDEA, label="", dropdown=False)
+)
 VIEW = View("thresholds.changes", "What changes AUC", **_PARTS)

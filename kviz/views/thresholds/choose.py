@@ -8,7 +8,7 @@ import numpy as np
 from kviz.errors import KvizError
 from kviz.figures.measures import against_tau, equal_cost_line
 from kviz.figures.style import GOLD
-from kviz.figures.sweep import Sweep, at
+from kviz.figures.sweep import TAU, Sweep, at
 from kviz.figures.traces import markers
 from kviz.metrics import operating
 from kviz.metrics.ranking import Ranking
@@ -16,20 +16,20 @@ from kviz.settings import Setting, Settings
 from kviz.userdata import Data
 from kviz.views import measures
 from kviz.views.controls import button, slider, toggle
-from kviz.views.nodes import divider, grid, span, strong, switch, table, tile, value
+from kviz.views.nodes import heading, span, strong, switch, table, value
 from kviz.views.thresholds import common
 from kviz.views.thresholds.scores import Scores
 from kviz.views.view import Node, Panel, Patch, Scene, View
 
 # fmt: off
-RECALL = Setting("choose.recall", "recall ≥", 0.95, "The recall that τ must reach.", 0.01, 1, 0.01)
-PRECISION = Setting("choose.precision", "precis. ≥", 0.95, "The precision that τ must reach.", 0.01, 1, 0.01)
+RECALL = Setting("choose.recall", "recall", 0.9, "The recall that τ must reach.", 0.01, 1, 0.01)
+PRECISION = Setting("choose.precision", "precision", 0.9, "The precision that τ must reach.", 0.01, 1, 0.01)
 COST_FP = Setting("choose.fp", "FP cost", 1.0, "The cost of one false positive.", 1e-3, 1e6, log=True)
 COST_FN = Setting("choose.fn", "FN cost", 5.0, "The cost of one false negative.", 1e-3, 1e6, log=True)
 APART = Setting("choose.apart", "choose on the other points", False,
                 "Choose τ on the split that is not shown, so that the shown one judges it fairly.")
 # fmt: on
-AREAS = ("measures roc", "rules counts", "scores scores")
+AREAS = ("measures roc", "rules roc", "rules counts", "scores scores")
 JUDGED = ("precision", "recall", "f_measure", "accuracy", "youden", "cost")
 
 
@@ -71,7 +71,10 @@ def _rule_rows(
         try:
             tau = operating.tau_of(chooser, rule(chooser))
         except KvizError as error:
-            rows.append([button(name, Patch(), help=str(error), disabled=True), span("none", tone="warn")])
+            rows.append(
+                [button(name, Patch(), help=str(error), disabled=True), span("none", tone="warn")]
+                + [""] * len(JUDGED)
+            )
             continue
         found = sweep.values(tau)
         landed.setdefault(sweep.row(tau), []).append(name[0].lower() + name[1:])
@@ -118,25 +121,25 @@ def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
     extra = [equal_cost_line(ranking, cheapest, slope), markers(*touch, GOLD, "star", 17, name="least cost")]
     alt = "Precision, recall, F and accuracy against τ. Drag across it to move τ."
     header = ["go to", "τ", "precision", "recall", "F", "accuracy", "J", "cost"]
-    totals = [
-        tile("Youden's J", value(at("youden"), metric="youden")),
-        tile("cost", value(at("cost"), _form("cost", settings), "cost"), lights=("fp", "fn")),
-    ]
+    now = [value(at(name), _form(name, settings), name) for name in JUDGED]
+    rows.append([strong("now"), strong(value(TAU, ".4g")), *map(strong, now)])
     chosen_on = [f"chosen on the {apart} points" if apart else "chosen on these same points"]
     panels = [
         Panel("measures", "Measures against τ", against_tau(ranking, sweep.range), tag=tag, alt=alt),
         measures.roc_panel(ranking, tag, extra),
-        Panel("rules", "Rules", body=[table(header, rows)], headline=chosen_on, tag=tag),
-        measures.counts_panel(tag, grid(2, *totals)),
+        Panel(
+            "rules", "Rules", body=[table(header, rows, marked=[len(rows) - 1])], headline=chosen_on, tag=tag
+        ),
+        Panel("counts", "At τ", body=[measures.confusion_matrix()], tag=tag),
         common.band(scores, sweep),
     ]
     controls = [
-        divider(),
+        heading("Requirements and costs"),
         *map(slider, (RECALL, PRECISION)),
         *(slider(cost, low=0.1, high=100) for cost in (COST_FP, COST_FN)),
         toggle(APART, f"choose on the {other[0]} points") if other else None,
     ]
-    heights = f"1fr 17.2em {common.band_height(scores)}"
+    heights = f"1fr 7.6em 10.2em {common.band_height(scores)}"
     return Scene(
         panels, AREAS, "2.1fr 1fr", heights, sweep, _sentence(scores, sweep, landed, apart), controls
     )

@@ -13,9 +13,10 @@ from kviz.figures.traces import Trace
 from kviz.metrics.ranking import Ranking
 from kviz.settings import Setting, Settings
 from kviz.userdata import Data
-from kviz.views import measures
+from kviz.views import measures, score_table
+from kviz.views.choosing import question
 from kviz.views.controls import button
-from kviz.views.nodes import more, row, span, strong, switch, text, value
+from kviz.views.nodes import more, span, strong, switch, text, value
 from kviz.views.thresholds import rail
 from kviz.views.thresholds.scores import EDITS_SLOT, SETTINGS, SLOTS, SOURCE, Scores, load_scores
 from kviz.views.view import Action, Node, Panel, Patch, Scene
@@ -25,9 +26,9 @@ RESTORE = Patch(data={EDITS_SLOT: None}, checkpoint=True)
 
 def tab(
     draw: Callable[[Scores, Settings, Data], Scene], settings: Sequence[Setting] = (),
-    actions: Mapping[str, Action] | None = None,
+    actions: Mapping[str, Action] | None = None, beside: Node = None,
 ) -> dict[str, Any]:  # fmt: skip
-    """The arguments of a View that draws the page's scores."""
+    """The arguments of a View that draws the page's scores. `beside` is a control to stand by the tabs."""
 
     def build(settings: Settings, data: Data) -> Scene:
         try:
@@ -39,7 +40,8 @@ def tab(
         return draw(scores, settings, data)
 
     def tools(settings: Settings, data: Data) -> list[Node]:
-        return [button("Restore the list", RESTORE, help="Drop every edit")] if data.get(EDITS_SLOT) else []
+        restore = button("Restore the list", RESTORE, help="Drop every edit")
+        return [beside, restore if data.get(EDITS_SLOT) else None]
 
     return {
         "build": build, "controls": rail.controls, "settings": (*SETTINGS, *settings),
@@ -48,9 +50,8 @@ def tab(
 
 
 def _question(error: ChoiceNeeded, source: str) -> Scene:
-    answers = [button(name, "answer", [f"{source}.{error.argument}", name]) for name in error.options[:60]]
-    body = [text(error.question, tone="large"), row(*answers)]
-    return Scene([Panel("question", "One choice first", body=body)], ["question"])
+    prefix, action = ("typed.", "rescore") if source == "typed" else ("scores.", score_table.CHOOSE)
+    return Scene([Panel("question", "A question", body=question(error, prefix, action))], ["question"])
 
 
 def band(scores: Scores, sweep: Sweep, ranking: Ranking | None = None, extra: Iterable[Trace] = ()) -> Panel:
@@ -64,7 +65,7 @@ def band(scores: Scores, sweep: Sweep, ranking: Ranking | None = None, extra: It
     if panel.figure:
         panel.figure["data"] += extra
     if scores.column:
-        panel.title = f"Scores in {_short(scores.column.score_name)}"
+        panel.title = f"{short(scores.column.score_name)}, with ▲ = {short(scores.column.class_names[1])}"
     count = len(scores.notes)
     notes = more(f"{count} note{'s' * (count > 1)}", *map(text, scores.notes)) if count else None
     converged = scores.experiment is None or scores.experiment.model.converged_
@@ -72,8 +73,8 @@ def band(scores: Scores, sweep: Sweep, ranking: Ranking | None = None, extra: It
     return replace(panel, headline=[span(*warnings, tone="bad"), *panel.headline, " ", notes])
 
 
-def _short(name: str) -> str:
-    return name if len(name) <= 20 else name[:19] + "…"
+def short(name: str) -> str:
+    return name if len(name) <= 16 else name[:15] + "…"
 
 
 def band_height(scores: Scores) -> str:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from kviz.arrays import Vector
-from kviz.figures.pairs import grid_figure, running_figure
-from kviz.figures.plane import thinned
-from kviz.figures.style import ACCENT, BAD, INK
-from kviz.figures.traces import Trace, labels, markers, segments
+from kviz.figures.pairs import grid_figure, item_badges, running_figure
+from kviz.figures.plane import plane, thinned
+from kviz.figures.style import ACCENT, BAD
+from kviz.figures.traces import Trace, markers, segments
 from kviz.settings import SEED as SHARED_SEED
 from kviz.settings import Setting, Settings
 from kviz.studies.pairs import Draws, costliest, draw_pairs, pairs_lost, partners
@@ -60,10 +60,17 @@ def _pair_words(scores: Scores, positive: int, negative: int) -> list[Node]:
     return [strong(span(verdict, tone=tone)), f", so it counts {credit}."]
 
 
+def _auc_share(share: float) -> Node:
+    """Two digits, without an exponent."""
+    return value(share, f".{1 - int(np.floor(np.log10(share)))}f" if share else "d")
+
+
 def _chosen_panel(scores: Scores, chosen: list[int]) -> Panel:
     ranking = scores.ranking
     if not chosen:
-        hint = "Click a cell to see its two items. Click an item, in the table or on a plot, to see all its pairs."
+        hint = (
+            "Click a cell to see its two items. Click an item, in the table or a plot, to see all its pairs."
+        )
         return Panel("chosen", "Chosen", body=[text(hint, tone="muted")])
     if len(chosen) == 2:
         tiles = [
@@ -78,7 +85,7 @@ def _chosen_panel(scores: Scores, chosen: list[int]) -> Panel:
             for (kind, tone), items in zip(kinds, partners(ranking, chosen[0]), strict=True)
         ]
         lost = pairs_lost(ranking)[chosen[0]] / ranking.pairs.total
-        words = [" scores ", value(ranking.scores[chosen[0]], ".4g"), ". Its pairs cost ", value(lost, ".2g")]
+        words = [" scores ", value(ranking.scores[chosen[0]], ".4g"), ". Its pairs cost ", _auc_share(lost)]
         body = [grid("1fr 1fr 1.25fr", *tiles), text(_item(scores, chosen[0]), *words, " of AUC.")]
     return Panel("chosen", "Chosen", body=body, headline=[button("Clear", NOTHING_CHOSEN)])
 
@@ -89,7 +96,7 @@ def _costly_panel(scores: Scores, costly: Vector, chosen: list[int]) -> Panel:
         [
             span(span(f"{rank}  ", tone="muted"), _item(scores, item)),
             value(lost[item], "d" if lost[item].is_integer() else ".1f", f"lost_{rank}"),
-            value(lost[item] / ranking.pairs.total, ".2g"),
+            _auc_share(lost[item] / ranking.pairs.total),
         ]
         for rank, item in enumerate(costly, start=1)
     ]
@@ -114,16 +121,22 @@ def _surface(scores: Scores, settings: Settings, costly: Vector, chosen: list[in
         ends = ends[thinned(len(ends), MAX_THREADS)]
         style = (ACCENT, 3) if len(chosen) == 2 else (BAD, 1)
         extra = [segments(*X[chosen[0]], *X[ends].T, *style, opacity=0.8, name=named)]
-    panel = surface_panel(scores.experiment, split, extra, pick="pick")
+    panel = surface_panel(scores.experiment, split)
     if panel.figure:
-        # Mistakes at τ would be taken for the costliest items, so their rings give way.
-        panel.figure["data"] = [trace for trace in panel.figure["data"] if "when" not in trace["meta"]]
-        panel.figure["data"] += [
-            markers(*X[costly].T, INK, "diamond-open", 14, width=1.8, name="costliest"),
-            labels(*X[costly].T, [f"  {rank + 1}" for rank in range(len(costly))], INK, 14, "top right"),
-            markers(*X[chosen].T, ACCENT, "circle-open", 24, width=3.5),
-        ]
+        # Rings for the mistakes at τ would hide the costliest items, and full-size marks would hide the threads.
+        kept = [_receded(trace) for trace in panel.figure["data"] if "when" not in trace["meta"]]
+        badges = item_badges(X[costly], scores.ranking.positive[costly], scores.ids[costly])
+        rings = markers(*X[chosen].T, ACCENT, "circle-open", 24, width=3)
+        panel.figure = plane(
+            scores.experiment.points, [*kept, *extra, *badges, rings], axes=False, pick="pick"
+        )
     return panel
+
+
+def _receded(trace: Trace) -> Trace:
+    if "marker" not in trace:
+        return trace
+    return trace | {"marker": trace["marker"] | {"size": 0.65 * trace["marker"]["size"]}, "opacity": 0.75}
 
 
 def _draws_panel(scores: Scores, draws: Draws) -> Panel:
@@ -144,8 +157,8 @@ def _draws_panel(scores: Scores, draws: Draws) -> Panel:
     )
 
 
-def _chosen_marks(scores: Scores, chosen: list[int], span_: tuple[float, float]) -> list[Trace]:
-    x = np.clip(scores.ranking.scores[chosen], *span_)
+def _chosen_marks(scores: Scores, chosen: list[int], ends: tuple[float, float]) -> list[Trace]:
+    x = np.clip(scores.ranking.scores[chosen], *ends)
     sides = np.where(scores.ranking.positive[chosen], 1, -1)
     return [segments(x, 0, x, sides, ACCENT, 4, opacity=0.7)]
 

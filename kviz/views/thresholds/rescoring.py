@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from kviz.arrays import Vector
 from kviz.figures.measures import against_share, score_map
 from kviz.figures.ranking import pr_line, roc_line
 from kviz.figures.style import INK, MUTED
@@ -16,13 +17,13 @@ from kviz.studies.rescoring import TRANSFORMS, average_precisions, reweighted, t
 from kviz.userdata import Data
 from kviz.views import measures
 from kviz.views.controls import choice, slider
-from kviz.views.nodes import span, strong, switch, table, text, value
+from kviz.views.nodes import heading, span, strong, switch, table, text, value
 from kviz.views.thresholds import common
 from kviz.views.thresholds.scores import Scores
 from kviz.views.view import Event, Node, Panel, Patch, Scene
 
 # fmt: off
-TRANSFORM = Setting("change.transform", "transform", "cube", "What is done to every score.",
+TRANSFORM = Setting("change.transform", "transform", "shift", "What is done to every score.",
                     options={name: name for name in TRANSFORMS})
 SHIFT = Setting("change.shift", "add", 1.0, "The number added to every score.", -1e12, 1e12)
 STEP = Setting("change.step", "step", 1.0, "Scores are rounded to multiples of this.", 1e-12, 1e12, log=True)
@@ -35,8 +36,8 @@ AREAS = ("roc pr changes", "detail counts changes", "scores scores scores")
 _VERDICTS = [span("same", tone="good"), span("moved", tone="bad")]
 
 
-def _differ(before: object, after: object) -> np.ndarray:
-    return (~np.isclose(before, after, rtol=1e-9, atol=1e-12, equal_nan=True)).astype("u1")  # type: ignore[arg-type]
+def _differ(before: Vector | float, after: Vector | float) -> Vector:
+    return (~np.isclose(before, after, rtol=1e-9, atol=1e-12, equal_nan=True)).astype("u1")
 
 
 def _changes_panel(before: Ranking, after: Ranking, sweep: Sweep, tag: str, *below: Node) -> Panel:
@@ -44,10 +45,11 @@ def _changes_panel(before: Ranking, after: Ranking, sweep: Sweep, tag: str, *bel
         cells = value(old, form, f"{metric}_before"), strong(value(new, form, f"{metric}_after"))
         return [label, *cells, _VERDICTS[int(_differ(old, new))]]
 
+    tied_before, tied_after = (ranking.pairs.tied / ranking.pairs.total for ranking in (before, after))
     rows = [
         fixed("AUC", before.auc, after.auc, "auc"),
         fixed("AP", before.average_precision, after.average_precision, "ap"),
-        fixed("tied pairs", *(r.pairs.tied / r.pairs.total for r in (before, after)), "tied", ".1%"),  # type: ignore[arg-type,call-arg]
+        fixed("tied pairs", tied_before, tied_after, "tied", ".1%"),
         [span("at the same τ", tone="muted"), "", "", ""],
     ]
     old_rows = np.r_[0, before.rows(sweep.thresholds)]
@@ -82,14 +84,8 @@ def _scene(
 def _order_sentence(name: str, before: Ranking, after: Ranking) -> list[Node]:
     auc, new_ties = value(after.auc), after.pairs.tied - before.pairs.tied
     if name == "negate":
-        return [
-            strong("Negating reverses the order: "),
-            "AUC becomes 1 − ",
-            value(before.auc),
-            " = ",
-            auc,
-            ".",
-        ]
+        words = ["AUC becomes 1 − ", value(before.auc), " = ", auc, "."]
+        return [strong("Negating reverses the order: "), *words]
     if new_ties:
         cause = "Rounding" if name == "round" else "The computer's own rounding"
         words = [value(new_ties, "d", "new_ties"), " more pairs tie and count ½, so AUC goes from "]
@@ -107,7 +103,8 @@ def order_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
     if name == "shift":  # a fixed axis, along which the scores are seen to slide
         reach = max(width / 2, abs(amount))
         sweep.range = old.range[0] - reach, old.range[1] + reach
-    sweep.range = old.range if name == "round" and amount <= width / 4 else sweep.range
+    elif name == "round" and amount <= width / 4:
+        sweep.range = old.range
     sweep.home = old.home
     formula = TRANSFORMS[name].formula.format(amount=amount).replace("+ -", "− ")
     alt = f"Each item's score after {formula}, against its score before."
@@ -127,7 +124,14 @@ def order_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
         "shift": slider(SHIFT, low=-max(width / 2, 1), high=max(width / 2, 1)),
         "round": slider(STEP, low=max(width / 1000, STEP.low), high=max(width, 1)),
     }
-    return replace(scene, controls=[choice(TRANSFORM, label="", dropdown=False), sliders.get(name)])
+    return replace(
+        scene,
+        controls=[
+            heading("Change every score"),
+            choice(TRANSFORM, label="", dropdown=False),
+            sliders.get(name),
+        ],
+    )
 
 
 def imbalance_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
@@ -146,15 +150,20 @@ def imbalance_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
     sentence = [
         strong("ROC stands still, "), "but AP goes from ", value(before.average_precision), " to ",
         value(after.average_precision), ". Accuracy is ", value(at("accuracy")), ", ",
-        switch(at("beaten"), ["against the ", span("below the ", tone="bad")]), value(1 - share),
+        switch(at("beaten"), ["against", span("below", tone="bad")]), " the ", value(1 - share),
         " of always saying “negative”.",
     ]  # fmt: skip
     note = "The scores are fixed and only reweighted. Recall and the false positive rate each stay within one class."
     scene = _scene(scores, after, sweep, panels, note, sentence)
     areas = ("roc pr pr changes", "detail detail counts changes", "scores scores scores scores")
     in_words = f"1 in {1 / share:,.0f}" if share < 0.2 else f"{share:.0%}"
-    was = f"{in_words}; the scores have {before.table['precision'][-1]:.1%}"
-    return replace(scene, areas=areas, columns="1fr 0.3fr 0.68fr 1.05fr", controls=[slider(SHARE, was)])
+    was = f"{in_words}; it was {before.table['precision'][-1]:.1%}"
+    return replace(
+        scene,
+        areas=areas,
+        columns="1fr 0.3fr 0.68fr 1.05fr",
+        controls=[heading("Reweight the classes"), slider(SHARE, was)],
+    )
 
 
 def drag_share(event: Event, settings: Settings, data: Data) -> Patch:

@@ -3,25 +3,24 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from kviz.arrays import Vector
-from kviz.cache import cached
-from kviz.data.scores import ScoreColumn, choose_scores
-from kviz.data.table import Table
+from kviz.data.scores import ScoreColumn
 from kviz.errors import KvizError
 from kviz.experiment import Experiment, run
 from kviz.figures.sweep import Sweep, sweep_of
 from kviz.metrics.ranking import Ranking
 from kviz.settings import Setting, Settings
-from kviz.sources import table_of
 from kviz.studies.score_lists import Bell, edited, five_points, tied_scores, two_bells
-from kviz.userdata import Data, File, file_in
+from kviz.userdata import Data, File
+from kviz.views import score_table
 from kviz.views.measures import SPLIT_TAG
 
-FILE_SLOT, TYPED_SLOT, EDITS_SLOT = SLOTS = "thresholds.file", "thresholds.typed", "thresholds.edits"
+TYPED_SLOT, EDITS_SLOT = "thresholds.typed", "thresholds.edits"
+SLOTS = (score_table.SLOT, TYPED_SLOT, EDITS_SLOT)
 MAX_EDITS = 300
 BELL_RANGE = (-7.0, 7.0)
 TYPED_EXAMPLE = """label, score, rival
@@ -41,41 +40,31 @@ SOURCES = {
     "model": "Playground's model", "bells": "two bell curves", "five": "five-point example",
     "ties": "example with ties", "typed": "typed table", "table": "uploaded table",
 }  # fmt: skip
-
-
-class Columns(NamedTuple):
-    """How a table is read. An empty value leaves the choice to the reader."""
-
-    score: Setting
-    label: Setting
-    positive: Setting
-    second: Setting
-
-
-def _columns(source: str) -> Columns:
-    return Columns(
-        Setting(f"{source}.score", "column", "", "The column that holds the scores."),
-        Setting(f"{source}.label", "label", "", "The column that holds the classes."),
-        Setting(f"{source}.positive", "positive", "", "The class that counts as positive."),
-        Setting(f"{source}.second", "against", "", "A second column of scores for the same cases."),
-    )
-
-
-COLUMNS = {source: _columns(source) for source in ("typed", "table")}
+TABLES = ("typed", "table")
+# A typed table is read as an uploaded one is, but keeps its own choice of columns.
+TYPED_COLUMNS = {
+    setting.name: replace(setting, name="typed." + setting.name.partition(".")[2])
+    for setting in (score_table.SCORE, score_table.LABEL, score_table.POSITIVE)
+}
 # fmt: off
 SOURCE = Setting("scores.source", "scores", "model", "Where the scores come from.", options=SOURCES)
-FILE = Setting("table.file", "file", "", "The name of the file that a link wants.")
-SHEET = Setting("table.sheet", "sheet", "", "The sheet of the workbook.")
-ENCODING = Setting("table.encoding", "encoding", "", "The text encoding of the file.")
-GAP = Setting("bells.gap", "separation", 1.5, "The distance between the two peaks.", 0, 6, 0.05)
+SECOND = Setting("scores.second", "against", "", "A second column of scores for the same cases.")
+GAP = Setting("bells.gap", "apart", 1.5, "The separation: the distance between the two peaks.", 0, 6, 0.05)
 SPREADS = {
     1: Setting("bells.positive", "▲ spread", 1.0, "The positives' standard deviation.", 0.3, 2.5, 0.05),
     -1: Setting("bells.negative", "● spread", 1.0, "The negatives' standard deviation.", 0.3, 2.5, 0.05),
 }
 COUNT = Setting("bells.n", "per class", 200, "The number of scores under each curve.", 2, 5000, log=True)
 # fmt: on
-TABLE_SETTINGS = (FILE, SHEET, ENCODING, *COLUMNS["table"])
-SETTINGS = (SOURCE, GAP, *SPREADS.values(), COUNT, *COLUMNS["typed"], *TABLE_SETTINGS)
+SETTINGS = (
+    SOURCE,
+    GAP,
+    *SPREADS.values(),
+    COUNT,
+    SECOND,
+    *TYPED_COLUMNS.values(),
+    *score_table.SCORE_TABLE_SETTINGS,
+)
 
 
 @dataclass(frozen=True)
@@ -109,33 +98,28 @@ class Scores:
         return replace(sweep, range=BELL_RANGE) if self.bells else sweep
 
 
-def table_file(settings: Settings, data: Data) -> tuple[File, str, str]:
-    """The typed or uploaded table's bytes, with its encoding and sheet."""
-    if settings[SOURCE.name] == "typed":
-        typed = data.get(TYPED_SLOT)
-        typed = typed if isinstance(typed, str) else TYPED_EXAMPLE
-        if not typed.strip():
-            raise KvizError("The table is empty. Type or paste a label and a score on each line.")
-        return File("typed table", typed.encode(errors="replace")), "UTF-8", ""
-    file, wanted = file_in(data, FILE_SLOT), settings[FILE.name]
-    if wanted and (file is None or file.name != wanted):
-        raise KvizError(f"This link wants the scores in “{wanted}”, which it does not carry. Upload them.")
-    if file is None:
-        raise KvizError("There are no uploaded scores yet. Upload a table with a label and a score column.")
-    return file, settings[ENCODING.name], settings[SHEET.name]
+def as_upload(settings: Settings, data: Data) -> tuple[Settings, Data]:
+    """The settings and data from which `score_table` reads the current table, even if it was typed."""
+    if settings[SOURCE.name] != "typed":
+        return settings, data
+    typed = data.get(TYPED_SLOT)
+    file = File("typed table", (typed if isinstance(typed, str) else TYPED_EXAMPLE).encode(errors="replace"))
+    reading = {
+        score_table.FILE.name: file.name,
+        score_table.ENCODING.name: "UTF-8",
+        score_table.SHEET.name: "",
+    }
+    columns = {name: settings[own.name] for name, own in TYPED_COLUMNS.items()}
+    return {**settings, **reading, **columns}, {score_table.SLOT: file}
 
 
-def table(settings: Settings, data: Data) -> Table:
-    return table_of(*table_file(settings, data))
-
-
-@cached
-def _from_table(file: tuple[File, str, str], score: str, label: str, positive: str) -> Scores:
-    whole = table_of(*file)
-    column = choose_scores(whole, score or None, label or None, positive or None)
-    ranking = Ranking(column.y, column.scores)
-    _ = ranking.table  # so that the cache counts its size
-    return Scores(ranking, ranking, whole.lines[column.rows], "line ", notes=column.notes, column=column)
+def _from_table(settings: Settings, data: Data) -> Scores:
+    if settings[SOURCE.name] == "typed" and not str(data.get(TYPED_SLOT)).strip():
+        raise KvizError("The table is empty. Type or paste a label and a score on each line.")
+    upload = as_upload(settings, data)
+    column, ranking = score_table.chosen_scores(*upload)
+    lines = score_table.score_table(*upload).lines[column.rows]
+    return Scores(ranking, ranking, lines, "line ", notes=column.notes, column=column)
 
 
 def _from_model(settings: Settings, data: Data) -> Scores:
@@ -151,8 +135,8 @@ def unedited(settings: Settings, data: Data) -> Scores:
     source = settings[SOURCE.name]
     if source == "model":
         return _from_model(settings, data)
-    if source in COLUMNS:
-        return _from_table(table_file(settings, data), *(settings[s.name] for s in COLUMNS[source][:3]))
+    if source in TABLES:
+        return _from_table(settings, data)
     if source == "bells":
         bells = {sign: Bell(sign * settings[GAP.name] / 2, settings[s.name]) for sign, s in SPREADS.items()}
         ranking = two_bells(bells[1], bells[-1], settings[COUNT.name])
