@@ -176,6 +176,12 @@ def model_switches(settings: Settings) -> Node:
     )
 
 
+def model_controls(settings: Settings) -> list[Node]:
+    """The model, its kernel, λ and the switches."""
+    penalty = [lam_slider(settings), model_switches(settings)]
+    return [model_choice(settings), *kernel_controls(settings), *penalty]
+
+
 def split_choice() -> Node:
     return choice(shared.SPLIT)
 

@@ -27,10 +27,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     return [
         *choosing.data_controls(settings, data, full=True),
         divider(),
-        choosing.model_choice(settings),
-        *choosing.kernel_controls(settings),
-        choosing.lam_slider(settings),
-        choosing.model_switches(settings),
+        *choosing.model_controls(settings),
         divider(),
         choosing.split_choice(),
         threshold(),
