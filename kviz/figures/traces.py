@@ -90,12 +90,12 @@ def labels(
 
 def bars(
     x: Any, y: Any, colour: Any = ACCENT, width: float = 0.8, *, base: Any = None, horizontal: bool = False,
-    opacity: float = 1, name: str | None = None, ids: Any = None, hover: Any = None,
+    opacity: float = 1, name: str | None = None, ids: Any = None, hover: Any = None, values: Any = None,
 ) -> Trace:  # fmt: skip
     """Bars of length y at x (or of length x at y, if `horizontal`), starting from `base` or zero."""
     return _trace(
         "bar", name, {"ids": ids}, x=x, y=y, marker={"color": colour}, width=width, base=base,
-        orientation="h" if horizontal else "v", opacity=opacity, hovertext=hover,
+        orientation="h" if horizontal else "v", opacity=opacity, hovertext=hover, customdata=values,
     )  # fmt: skip
 
 
