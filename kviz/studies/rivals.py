@@ -1,5 +1,6 @@
 """Non-linear models without a kernel, from scikit-learn, and one trial that treats every model alike."""
 
+import sys
 import time
 import warnings
 from typing import Any, NamedTuple, Self
@@ -18,6 +19,8 @@ from kviz.sources import Points
 
 GRID = 100
 NETWORK_STEPS = 1000
+# Processor time, so that a busy server does not count against a model. On Windows that clock is too coarse.
+CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 class Rival(BaseEstimator):
@@ -81,9 +84,9 @@ def trial(model: Any, points: Points) -> Trial:
     """Fit and measure. A quick fit is timed three times, since the first includes warming up."""
     X, times = points.inputs(points.train.X), list[float]()
     while len(times) < 3 and sum(times) < 0.02:
-        fitted, start = clone(model), time.perf_counter()
+        fitted, start = clone(model), CLOCK()
         fitted.fit(X, points.train.y)
-        times.append(time.perf_counter() - start)
+        times.append(CLOCK() - start)
     parts = {name: points.part(name) for name in (("train",) if points.test is None else ("train", "test"))}
     rankings = {name: Ranking(p.y, fitted.decision_function(points.inputs(p.X))) for name, p in parts.items()}
     return Trial(rankings, points.surface(fitted, GRID), min(times), fitted.converged_)

@@ -162,7 +162,11 @@ def _status(progress: jobs.Progress, best: Cell | None, cell: Cell, settings: Se
     if np.isfinite(means[cell]):
         exact = _change(across, cell).items() <= settings.items()
         parts += ["The current setting has " if exact else f"The nearest cell ({_words(across, cell)}) has "]
-        parts += [value(means[cell], metric="current"), ". "]
+        parts += [
+            value(means[cell], metric="current"),
+            " (not converged)" * int(progress.value.stopped[cell]),
+            ". ",
+        ]
     return [
         *parts,
         span("Click or drag on the map to move the model.", tone="muted") if progress.done else None,

@@ -18,10 +18,7 @@ def experiment_controls(settings: Settings, data: Data) -> list[Node]:
     return [
         *choosing.data_controls(settings, data),
         divider(),
-        choosing.model_choice(settings),
-        *choosing.kernel_controls(settings),
-        choosing.lam_slider(settings),
-        choosing.model_switches(settings),
+        *choosing.model_controls(settings),
         divider(),
     ]
 
