@@ -39,4 +39,6 @@ def at_lines(lines: Sequence[int] | Vector) -> str:
     runs = [
         str(first) if first == last else f"{first}–{last}" for first, last in zip(firsts, lasts, strict=True)
     ]
+    if len(runs) > MAX_LISTED:
+        runs = [*runs[: MAX_LISTED - 1], "later ones"]
     return f"line{'' if len(lines) == 1 else 's'} {listed(runs)}"

@@ -95,6 +95,7 @@ def swollen_workbook():
         (lambda: (b"1," * 1000 + b"1\n") * 3, "1,000 columns"),
         (lambda: b"1 1:1 2000000000:1\n-1 1:2\n", "1,000 columns"),
         (lambda: b"1 1:1 1000:1\n" * 13_000, "cells"),
+        (lambda: b"a,b,c" + b"," * 50_000 + b"d\n" + b"1,2,0\n" * 9, "1,000 columns"),
         (swollen_workbook, "100 MB"),
         (lambda: matlab(X=np.zeros(limits.MAX_UNPACKED_BYTES // 8 + 1)), "100 MB"),
     ],

@@ -170,7 +170,7 @@ def _names_rows(sample: list[list[str]]) -> bool:
 def _body(rows: list[Row], names: list[str], width: int) -> tuple[list[Row], list[str]]:
     """The rows of data, all equally wide, and notes on the others."""
     full = max(width, len(names))
-    check_shape(min(len(rows), MAX_ROWS), full - names.count("") if names else full)
+    check_shape(min(len(rows), MAX_ROWS), full)
     header = [fold(name) for name in names]
     kept: list[Row] = []
     dropped: dict[str, list[int]] = {}
