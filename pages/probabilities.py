@@ -1,3 +1,3 @@
 from kviz.ui.pages import show
 
-show("playground")
+show("probabilities.routes", "probabilities.platt", "probabilities.sparse")

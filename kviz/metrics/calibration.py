@@ -37,8 +37,11 @@ def brier_score(y: Vector, probabilities: Vector) -> float:
 
 
 def reliability(y: Vector, probabilities: Vector, bins: int = 10) -> Reliability:
-    """In bins of equal width, the mean probability against the share of points that are positive."""
-    index = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], probabilities)
+    """The mean probability against the share of positives, in bins that hold equally many points.
+
+    Bins of equal width would be nearly empty in the middle for a good classifier, and show only noise.
+    """
+    index = np.searchsorted(np.quantile(probabilities, np.linspace(0, 1, bins + 1)[1:-1]), probabilities)
     count = np.bincount(index)
     used = count > 0
     n = count[used]

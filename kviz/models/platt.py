@@ -82,6 +82,12 @@ def fit_platt(scores: ArrayLike, y: ArrayLike, smooth: bool = True) -> Platt:
     return Platt(a / scale, b - a * centre)
 
 
+def can_cross_validate(y: Vector) -> bool:
+    """Whether both classes are left when any one point is held out."""
+    counts = np.unique(y, return_counts=True)[1]
+    return bool(len(counts) >= 2 and counts.min() >= 2)
+
+
 def cross_validated_scores(model: Any, X: Any, y: ArrayLike, folds: int = 5, seed: int = 0) -> Vector:
     """Score each point with a copy of `model` that was fitted without the point's fold.
 
@@ -90,8 +96,7 @@ def cross_validated_scores(model: Any, X: Any, y: ArrayLike, folds: int = 5, see
     X, y = np.asarray(X), np.asarray(y)
     if folds < 2:
         raise KvizError(f"Cross-validation needs at least 2 folds, not {folds}.")
-    counts = np.unique(y, return_counts=True)[1]
-    if len(counts) < 2 or counts.min() < 2:
+    if not can_cross_validate(y):
         raise KvizError("Cross-validated scores need at least 2 points of each class. Add more points.")
     shuffled = np.random.RandomState(seed).permutation(len(y))
     dealt = shuffled[np.argsort(y[shuffled], kind="stable")]

@@ -14,11 +14,11 @@ def calibrated(n, seed):
     return np.where(random.rand(n) < expit(log_odds), 1, -1), log_odds
 
 
-@pytest.mark.parametrize(("n", "seed"), [(8, 0), (50, 1), (500, 2)])
+@pytest.mark.parametrize(("n", "seed"), [(18, 0), (50, 1), (500, 2)])
 def test_measures_equal_scikit_learns(n, seed):
     y, log_odds = calibrated(n, seed)
     p = expit(log_odds)
-    observed, predicted = calibration_curve(y, p, n_bins=10)
+    observed, predicted = calibration_curve(y, p, n_bins=10, strategy="quantile")
     assert log_loss(y, log_odds) == pytest.approx(metrics.log_loss(y, p))
     assert brier_score(y, p) == pytest.approx(metrics.brier_score_loss(y, p))
     assert reliability(y, p).observed == pytest.approx(observed)

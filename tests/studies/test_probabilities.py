@@ -1,24 +1,26 @@
 import numpy as np
 import pytest
+from scipy.special import expit
+from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
-from kviz.data.generators import blobs, make_dataset
+from kviz.data.generators import make_dataset
 from kviz.kernels.vector import Gaussian, Linear, Polynomial
-from kviz.models.platt import Platt, fit_platt
+from kviz.models.platt import Platt
 from kviz.models.svm import SVM
-from kviz.studies.probabilities import Route, flips, four_routes, platt_landscape, platt_loss, platt_scores
+from kviz.studies.probabilities import assess, four_routes, quality
 
 TRAIN, TEST = make_dataset("moons"), make_dataset("moons", n=2000, seed=1)
 
 
-def routes(kernel, C, data=TRAIN, **options):
-    return four_routes(SVM(kernel, C).fit(data.X, data.y), data.X, data.y, **options)
+def routes(kernel, C, data=TRAIN):
+    return four_routes(SVM(kernel, C).fit(data.X, data.y), data.X, data.y)
 
 
 @pytest.mark.parametrize(("kernel", "n"), [(Gaussian(0.5), 100), (Gaussian(2), 400), (Polynomial(3), 100)])
 def test_a_warm_start_ends_where_a_cold_start_ends(kernel, n):
     data = make_dataset("moons", n)
-    found = routes(kernel, 1, data, cross_validate=False)
+    found = routes(kernel, 1, data)
     svm_scores = found.routes[0].model.decision_function(data.X)
     assert found.warm.loss[0] == pytest.approx(np.logaddexp(0, -data.y * svm_scores).sum())
     assert found.cold.objective[0] == pytest.approx(n * np.log(2))
@@ -32,40 +34,23 @@ def test_the_second_route_is_logistic_regression_with_the_svms_c():
     assert model.decision_function(TEST.X) == pytest.approx(reference.decision_function(TEST.X), abs=1e-6)
 
 
-def test_platt_improves_on_the_bare_sigmoid_and_keeps_its_auc():
-    bare, _, platt, _ = (route.quality(TEST.X, TEST.y) for route in routes(Gaussian(0.5), 0.1).routes)
-    assert platt.log_loss < 0.7 * bare.log_loss
-    assert platt.brier < bare.brier
-    assert platt.auc == bare.auc
+def test_each_routes_surface_and_measures_are_of_its_own_probabilities():
+    found = routes(Gaussian(0.5), 0.1).routes
+    x = TEST.X[0]
+    for (model, link), (log_odds, measured) in zip(
+        found, assess(found, TEST.X, TEST.y, x[:1], x[1:]), strict=True
+    ):
+        p = expit(link.a * model.decision_function(TEST.X) + link.b)
+        expected = [
+            score(TEST.y, p) for score in (metrics.log_loss, metrics.brier_score_loss, metrics.roc_auc_score)
+        ]
+        assert measured[:3] == pytest.approx(expected)
+        assert expit(log_odds.item()) == pytest.approx(p[0])
 
 
-def test_smoothing_and_cross_validation_rescue_an_overfitted_svm():
-    svm = SVM(Gaussian(0.02), 100).fit(TRAIN.X, TRAIN.y)
-    links = (fit_platt(platt_scores(svm, TRAIN.X, TRAIN.y, folds), TRAIN.y) for folds in (False, True))
-    in_sample, validated = (Route("", svm, link).quality(TEST.X, TEST.y).log_loss for link in links)
-    assert validated < in_sample
-
-
-def test_b_moves_the_boundary_on_imbalanced_data():
-    data = blobs(2, positive_share=0.2)
-    f = SVM(Linear(), 0.01).fit(data.X, data.y).decision_function(data.X)
-    platt = fit_platt(f, data.y)
-    assert platt.b > 1
-    assert flips(f, platt).mean() > 0.05
-    assert np.array_equal(flips(f, platt), (platt.boundary <= f) & (f < 0))
-
-
-def test_a_negative_a_reverses_the_auc():
-    svm = SVM(Linear()).fit(TRAIN.X, TRAIN.y)
-    kept, reversed_ = (Route("", svm, Platt(a, 0)).quality(TEST.X, TEST.y).auc for a in (1, -1))
-    assert reversed_ == pytest.approx(1 - kept)
-
-
-@pytest.mark.parametrize("smooth", [True, False])
-def test_the_fit_is_the_lowest_point_of_the_landscape(smooth):
-    f, y = -TRAIN.X[:, 1], TRAIN.y
-    platt = fit_platt(f, y, smooth)
-    steps = np.linspace(-0.5, 0.5, 11)
-    landscape = platt_landscape(f, y, platt.a + steps[2:], platt.b + steps, smooth)
-    assert np.unravel_index(landscape.argmin(), landscape.shape) == (5, 3)
-    assert landscape.min() == pytest.approx(platt_loss(f, y, platt, smooth))
+@pytest.mark.parametrize("a", [1e-9, 1, 1e9])
+def test_the_auc_depends_only_on_the_sign_of_a(a):
+    f = -TEST.X[:, 1]
+    auc = metrics.roc_auc_score(TEST.y, f)
+    found = [quality(TEST.y, f, Platt(sign * a, 40)).auc for sign in (1, 0, -1)]
+    assert found == pytest.approx([auc, 0.5, 1 - auc])

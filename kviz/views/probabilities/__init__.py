@@ -1,0 +1,1 @@
+"""The Probabilities page: from an SVM's scores to kernel logistic regression."""
