@@ -22,7 +22,7 @@ TRANSLATIONS = (
     ("c, polynomial", "coef0 = c", "-r c"),
     ("λ, SVM", "SVC: C = 1/(2λ)", "-c 1/(2λ)"),
     ("λ, ridge", "KernelRidge: alpha = λ", "has no ridge"),
-    ("λ, KLR", "LogisticRegression on φ(x): C = 1/(2λ)", "has no KLR"),
+    ("λ, KLR", "LogisticRegression on φ(x): C = 1/(2λ), fit_intercept=False", "has no KLR"),
 )
 
 

@@ -30,6 +30,10 @@ def every_node(item: Any) -> Iterator[Node]:
         yield from every_node([item.get(part) for part in ("label", "children", "header", "rows")])
 
 
+def _words_of(panels: Sequence[Panel]) -> list[Node]:
+    return [[panel.headline, panel.body] for panel in panels]
+
+
 def step_settings(step: Step, changes: Settings | None = None) -> list[Setting]:
     """Every setting that shapes the step's picture, with the set-up, then `changes`, as its default."""
     view, given = get_view(step.view), {**step.setup, **(changes or {})}
@@ -45,9 +49,12 @@ def step_settings(step: Step, changes: Settings | None = None) -> list[Setting]:
 
 @dataclass(frozen=True)
 class Attempt:
+    """A view may show a number in some states only. In the others it is undefined or, if `strict`, a fault."""
+
     step: Step
     settings: Settings
     data: Data
+    strict: bool = False
 
     @classmethod
     def fresh(cls, step: Step, changes: Settings | None = None) -> "Attempt":
@@ -55,7 +62,7 @@ class Attempt:
 
     @cached_property
     def start(self) -> "Attempt":
-        return Attempt.fresh(self.step)
+        return replace(Attempt.fresh(self.step), strict=self.strict)
 
     @property
     def view(self) -> View:
@@ -75,8 +82,7 @@ class Attempt:
     def nodes(self) -> list[Node]:
         """All that the whole view shows, whether or not the step does."""
         scene = self.scene
-        in_panels = [[panel.headline, panel.body] for panel in scene.panels]
-        return [*every_node([in_panels, scene.status, scene.controls]), *self.own_controls]
+        return [*every_node([_words_of(scene.panels), scene.status, scene.controls]), *self.own_controls]
 
     @property
     def panels(self) -> list[Panel]:
@@ -100,10 +106,10 @@ class Attempt:
         return self._own_readout(name)
 
     def _own_readout(self, name: str) -> Node:
-        if name not in self.readouts:
+        if self.strict and name not in self.readouts:
             names = ", ".join(sorted(set(self.readouts) - set(self.settings)))
             raise KvizError(f"The view shows no number called {quoted(name)}. It shows {names or 'none'}.")
-        return self.readouts[name]
+        return self.readouts.get(name) or value(None)
 
     def now(self, name: str) -> Any:
         found = self.readout(name).get("value", np.nan)
@@ -121,9 +127,9 @@ class Attempt:
     @cached_property
     def strayed(self) -> list[Setting]:
         """Settings that differ from the set-up although the step gives no way to change them."""
-        step, in_panels = self.step, [[panel.headline, panel.body] for panel in self.panels]
-        free = {"tau", *step.controls, *step.free, *step.solution}
-        free |= {node.get("setting") for node in every_node(in_panels)}
+        step = self.step
+        free = {*step.controls, *step.free, *step.solution}
+        free |= {node.get("setting") for node in every_node(_words_of(self.panels))}
         for button in filter(None, (find_control(self.nodes, name) for name in step.controls)):
             free |= set(button["patch"].settings) if "patch" in button else set()
         return [s for s in step_settings(step) if s.name not in free and self.settings[s.name] != s.default]
@@ -164,4 +170,7 @@ def control_name(node: Node) -> str | None:
 
 
 def find_control(nodes: Sequence[Node], name: str) -> Node:
-    return next((node for node in nodes if control_name(node) == name), None)
+    """The start of a button's words will do."""
+    named = [node for node in nodes if control_name(node) == name]
+    begun = (node for node in nodes if node["kind"] == "button" and plain(node["children"]).startswith(name))
+    return named[0] if named else next(begun, None)

@@ -1,12 +1,13 @@
 """Plays each step of a lesson against its real view, to find the faults that reading the file cannot."""
 
 import contextlib
+from dataclasses import replace
 from typing import Any, NoReturn
 
 from kviz.data.wording import named, quoted
 from kviz.errors import KvizError
 from kviz.jobs import RUNNER, Pending
-from kviz.lessons.attempt import Attempt, control_name, solution
+from kviz.lessons.attempt import Attempt, control_name, find_control, solution
 from kviz.lessons.lesson import Lesson, Step
 from kviz.lessons.quoting import filled
 from kviz.lessons.reading import naming_step
@@ -15,10 +16,9 @@ from kviz.lessons.reading import naming_step
 def check_step(step: Step) -> None:
     if step.setup.get("data") in ("file", "drawn"):
         raise KvizError("A lesson cannot carry a file or a drawing. Set data to a generator or a sample.")
-    start, end = Attempt.fresh(step), solution(step)
-    _check_names("panel", step.panels, [panel.name for a in (start, end) for panel in a.scene.panels])
-    _check_names("control", step.controls, [control_name(node) for a in (start, end) for node in a.nodes])
-    for source in step.texts:
+    start, end = (replace(attempt, strict=True) for attempt in (Attempt.fresh(step), solution(step)))
+    _check_names(step, start, end)
+    for source in (step.explain, *(answer.why for answer in step.answers)):
         filled(source, end)
     for source in (step.text, step.question, step.task, *(answer.say for answer in step.answers)):
         filled(source, start)
@@ -27,21 +27,26 @@ def check_step(step: Step) -> None:
             raise KvizError(f"Its solution does not meet the goal {quoted(goal)}{_found(end, goal.subject)}.")
     if end.strayed:
         raise KvizError(f"Its solution changes {named(s.name for s in end.strayed)}. List that under “free”.")
-    if step.goals and all([start.meets(goal) for goal in step.goals.values()]):  # noqa: C419  (tries them all)
+    if step.goals and Attempt.fresh(step).solved:
         raise KvizError("Its goals are met before the student does anything. Change them, or the set-up.")
     for check in step.checks:
-        attempt = end if check.at is None else Attempt.fresh(step, check.at)
+        attempt = end if check.at is None else replace(Attempt.fresh(step, check.at), strict=True)
         if not attempt.meets(check.condition):
             raise KvizError(
                 f"The check {quoted(check.condition)} fails{_found(attempt, check.condition.subject)}."
             )
 
 
-def _check_names(kind: str, wanted: Any, offered: list[Any]) -> None:
-    for name in wanted:
-        if name not in offered:
-            names = ", ".join(dict.fromkeys(other[:30] for other in offered if other))
-            raise KvizError(f"The view has no {kind} {quoted(name)}. It has {names}.")
+def _check_names(step: Step, *attempts: Attempt) -> None:
+    panels = dict.fromkeys(panel.name for attempt in attempts for panel in attempt.scene.panels)
+    for name in step.panels:
+        if name not in panels:
+            raise KvizError(f"The view has no panel {quoted(name)}. It has {', '.join(panels)}.")
+    nodes = [node for attempt in attempts for node in attempt.nodes]
+    for name in step.controls:
+        if not find_control(nodes, name):
+            names = dict.fromkeys(found[:24] for found in map(control_name, nodes) if found)
+            raise KvizError(f"The view has no control {quoted(name)}. It has {', '.join(names)}.")
 
 
 def _found(attempt: Attempt, name: str | None) -> str:

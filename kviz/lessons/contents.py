@@ -8,7 +8,6 @@ from kviz.errors import KvizError
 from kviz.lessons import library, progress
 from kviz.lessons.lesson import Lesson
 from kviz.lessons.places import LESSON, STEP, going_to
-from kviz.lessons.reading import naming_step
 from kviz.lessons.stepping import OpenStep
 from kviz.settings import Setting, Settings
 from kviz.userdata import Data
@@ -30,7 +29,7 @@ def open_lessons(raw: Settings, data: Data) -> View:
         if number not in [str(n + 1) for n in range(len(lesson.steps))]:
             steps = counted(len(lesson.steps), "step")
             raise KvizError(f"{quoted(lesson.title)} has {steps}, so there is no step {quoted(number)}.")
-        return OpenStep(lesson, int(number)).view()
+        return OpenStep(lesson, int(number)).view(data)
     except KvizError as error:
         return _contents(str(error))
 
@@ -88,9 +87,7 @@ def _open(event: Event, settings: Settings, data: Data) -> Patch:
     """At the first step that is not done."""
     lesson = library.find_lesson(event.value, data)
     done = progress.finished(data, lesson)
-    position = 0 if all(done) else done.index(False)
-    with naming_step(position + 1, lesson.steps[position].title):
-        return going_to(lesson, position + 1)
+    return going_to(lesson, 1 if all(done) else done.index(False) + 1, data)
 
 
 def _load(event: Event, settings: Settings, data: Data) -> Patch:

@@ -41,12 +41,7 @@ class Step:
     press: Sequence[str]
     explain: str
     checks: Sequence[Check]
-    tests: Sequence[str]
-
-    @property
-    def texts(self) -> list[str]:
-        answers = [part for answer in self.answers for part in (answer.say, answer.why)]
-        return [self.text, self.question, self.task, self.explain, *answers]
+    tests: Sequence[str]  # for built-in lessons: the tests of its claims that no view can check
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
 """The settings that name a step, and the patch that goes to one."""
 
 from kviz.lessons.attempt import step_settings
-from kviz.lessons.lesson import Lesson
-from kviz.lessons.reading import MAX_STEPS
+from kviz.lessons.lesson import Lesson, Step
+from kviz.lessons.reading import MAX_STEPS, naming_step
 from kviz.settings import Setting
+from kviz.userdata import Data, File
 from kviz.views.registry import get_view
 from kviz.views.view import Patch
 
@@ -12,8 +13,15 @@ STEP = Setting("step", "step", 1, "The open step of the lesson.", 1, MAX_STEPS)
 TO_CONTENTS = Patch({"lesson": None, "step": None})
 
 
-def going_to(lesson: Lesson, number: int) -> Patch:
+def slots_of(step: Step, data: Data) -> list[str]:
+    """The view's slots, without what the user typed or uploaded on its own page: a step leaves that alone."""
+    slots = get_view(step.view).slots
+    return [slot for slot in slots if slot in step.controls or not isinstance(data.get(slot), str | File)]
+
+
+def going_to(lesson: Lesson, number: int, data: Data) -> Patch:
     """Empties the step's settings, so that they fall back on its set-up."""
     step = lesson.steps[number - 1]
-    emptied = dict.fromkeys(setting.name for setting in step_settings(step))
-    return Patch(emptied | {"lesson": lesson.name, "step": number}, dict.fromkeys(get_view(step.view).slots))
+    with naming_step(number, step.title):
+        emptied = dict.fromkeys(setting.name for setting in step_settings(step))
+    return Patch(emptied | {"lesson": lesson.name, "step": number}, dict.fromkeys(slots_of(step, data)))

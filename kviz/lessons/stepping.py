@@ -7,10 +7,11 @@ from kviz.lessons import library, progress
 from kviz.lessons.attempt import Attempt, solution, step_settings
 from kviz.lessons.card import Card, chosen_controls, title
 from kviz.lessons.lesson import Lesson, Step
-from kviz.lessons.places import LESSON, STEP, TO_CONTENTS, going_to
+from kviz.lessons.places import LESSON, STEP, TO_CONTENTS, going_to, slots_of
 from kviz.lessons.progress import Mark
 from kviz.lessons.reading import naming_step
 from kviz.settings import Settings
+from kviz.sources import source_slots
 from kviz.userdata import Data
 from kviz.views.controls import button
 from kviz.views.layout import laid_out
@@ -28,7 +29,7 @@ class OpenStep:
     def step(self) -> Step:
         return self.lesson.steps[self.number - 1]
 
-    def view(self) -> View:
+    def view(self, data: Data) -> View:
         with naming_step(self.number, self.step.title):
             real, own = get_view(self.step.view), step_settings(self.step)
         actions = {
@@ -41,12 +42,12 @@ class OpenStep:
 
         return View(
             "lessons", "Lessons", self.build, lambda *_: (), [LESSON, STEP, *own], {**real.actions, **actions},
-            [*real.slots, library.slot_of(self.lesson.name)], self.tools, link_keys,
+            [*slots_of(self.step, data), library.slot_of(self.lesson.name)], self.tools, link_keys,
         )  # fmt: skip
 
     def build(self, settings: Settings, data: Data) -> Scene:
         """A problem takes the panels' place here, so that the controls that may cure it stay on screen."""
-        attempt = Attempt(self.step, settings, data)
+        attempt = self.attempt(settings, data)
         try:
             with naming_step(self.number, self.step.title):
                 card = Card(attempt, self.mark(data), self.onward())
@@ -57,6 +58,10 @@ class OpenStep:
             return Scene([Panel("problem", "Nothing to show", body=body)], ["problem"], controls=controls)
         return replace(scene, sweep=card.sweep, status=(), controls=nodes)
 
+    def attempt(self, settings: Settings, data: Data) -> Attempt:
+        slots = [*source_slots(settings["data"]), *slots_of(self.step, data)]
+        return Attempt(self.step, settings, {slot: data[slot] for slot in slots if slot in data})
+
     def mark(self, data: Data) -> Mark:
         return progress.mark_of(data, self.lesson, self.number)
 
@@ -66,10 +71,11 @@ class OpenStep:
         return button("Next step", "lesson.go", self.number + 1, primary=True)
 
     def tools(self, settings: Settings, data: Data) -> list[Node]:
+        done = progress.finished(data, self.lesson)
         steps = [
-            button(f"{n} ✓" if done else str(n), "lesson.go", n, help=step.title, pressed=n == self.number)
-            for n, (step, done) in enumerate(zip(self.lesson.steps, progress.finished(data, self.lesson), strict=True), 1)
-        ]  # fmt: skip
+            button(f"{n}{' ✓' * done[n - 1]}", "lesson.go", n, help=step.title, pressed=n == self.number)
+            for n, step in enumerate(self.lesson.steps, 1)
+        ]
         again = button(
             "↻ Start again", "lesson.restart", help="Bring back this step's set-up and its question"
         )
@@ -84,25 +90,24 @@ class OpenStep:
         return progress.marked(data, self.lesson, self.number, mark)
 
     def go(self, event: Event, settings: Settings, data: Data) -> Patch:
-        with naming_step(event.value, self.lesson.steps[event.value - 1].title):
-            return going_to(self.lesson, event.value)
+        return going_to(self.lesson, event.value, data)
 
     def answer(self, event: Event, settings: Settings, data: Data) -> Patch:
         """A question with nothing to try is explained at once."""
         return Patch(data=self._recording(data, Mark(event.value, done=not self.step.goals)))
 
     def check(self, event: Event, settings: Settings, data: Data) -> Patch:
-        if not Attempt(self.step, settings, data).solved:
+        if not self.attempt(settings, data).solved:
             raise KvizError("Not yet: each goal needs its tick.")
         return Patch(data=self._recording(data, self.mark(data)._replace(done=True)))
 
     def solve(self, event: Event, settings: Settings, data: Data) -> Patch:
-        start, end = going_to(self.lesson, self.number), solution(self.step)
+        start, end = going_to(self.lesson, self.number, data), solution(self.step)
         changed = {s.name: end.settings[s.name] for s in step_settings(self.step)}
         return Patch(changed, {**start.data, **end.data}, checkpoint=bool(end.data))
 
     def restart(self, event: Event, settings: Settings, data: Data) -> Patch:
-        start = going_to(self.lesson, self.number)
+        start = going_to(self.lesson, self.number, data)
         return replace(start, data={**start.data, **self._recording(data, Mark())})
 
 

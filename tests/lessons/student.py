@@ -1,0 +1,65 @@
+"""Does the browser's part for the Lessons page: keeps the state, applies patches and presses buttons."""
+
+import numpy as np
+
+from kviz.lessons.attempt import every_node, find_control
+from kviz.ui.answer import FILES
+from kviz.userdata import File
+from kviz.views.nodes import plain
+from tests.helpers import ask
+
+
+class Student:
+    def __init__(self, data=None, **settings):
+        self.settings, self.data = settings, data or {}
+        self.ask()
+
+    def ask(self, *events):
+        self.reply = ask("lessons", self.settings, self.data, events=events)
+        for patch in self.reply["patches"]:
+            self.apply(patch)
+        assert "problem" not in self.reply, plain(self.reply["problem"])
+        self.settings |= self.reply["settings"]
+        self.notices = " ".join(self.reply["notices"])
+        return self
+
+    def apply(self, patch):
+        self.settings = {k: v for k, v in (self.settings | patch["settings"]).items() if v is not None}
+        self.data = {k: v for k, v in (self.data | patch["data"]).items() if v is not None}
+
+    def set(self, **settings):
+        self.settings |= settings
+        return self.ask()
+
+    def act(self, action, value=None):
+        return self.ask({"action": action, "value": value})
+
+    def press(self, label):
+        panels = [panel["body"] for panel in self.reply["scene"]["panels"]]
+        button = find_control(list(every_node([self.reply["controls"], self.reply["tools"], panels])), label)
+        if "patch" not in button:
+            return self.act(button["action"], button.get("value"))
+        self.apply(button["patch"])
+        return self.ask()
+
+    def upload(self, name, content, action="load_lesson"):
+        token = "lesson".ljust(32, "0")
+        FILES.put(token, File(name, content.encode() if isinstance(content, str) else content, token))
+        return self.ask({"action": action, "file": {"$file": token, "name": name}})
+
+    def card_at(self, tau):
+        """The rail's words while τ is being dragged, when the server is not asked."""
+        sweep, row = self.reply["scene"]["sweep"], {"tau": tau, "tau_shown": tau}
+        if sweep:
+            index = np.count_nonzero(sweep["thresholds"] >= tau)
+            row |= {name: column[index] for name, column in sweep["columns"].items()}
+        return "\n".join(plain(node, row) for node in self.reply["controls"])
+
+    @property
+    def card(self):
+        return self.card_at(self.settings["tau"])
+
+    @property
+    def page(self):
+        scene = self.reply["scene"]
+        return plain([scene["status"], *([panel["headline"], panel["body"]] for panel in scene["panels"])])

@@ -1,0 +1,123 @@
+"""A student's way through a step: links, predictions, goals and progress."""
+
+import pytest
+from sklearn.metrics import precision_score
+
+from kviz.data.generators import make_dataset
+from kviz.kernels.vector import Linear
+from kviz.models.ridge import KernelRidge
+from tests.lessons.student import Student
+
+
+def test_a_short_link_opens_the_set_up_and_stays_short():
+    student = Student(lesson="degree", step="2")
+    assert (student.settings["kernel"], student.settings["n"], student.settings["degree"]) == (
+        "polynomial",
+        40,
+        4,
+    )
+    assert student.reply["link"]["keys"] == ["lesson", "step"]
+
+
+def test_a_link_keeps_the_settings_that_it_names():
+    student = Student(lesson="degree", step="2", degree="9")
+    assert (student.settings["n"], student.settings["degree"]) == (40, 9)
+    assert student.reply["link"]["keys"] == ["lesson", "step", "degree"]
+
+
+def test_a_bad_setting_in_a_link_falls_back_on_the_set_up():
+    student = Student(lesson="degree", step="2", degree="99")
+    assert student.reply["notices"] == ["degree must be a whole number from 1 to 15, not “99”. Using 4."]
+
+
+@pytest.mark.parametrize(
+    ("link", "words"),
+    [
+        ({"lesson": "nope"}, "no lesson called “nope”"),
+        ({"lesson": "auc", "step": "9"}, "has 4 steps, so there is no step “9”"),
+        ({"lesson": "auc", "step": "x"}, "no step “x”"),
+    ],
+)
+def test_a_link_to_nowhere_gives_the_list_and_the_reason(link, words):
+    page = Student(**link).page
+    assert words in page
+    assert "From scores to decisions" in page
+
+
+def test_the_next_step_has_its_own_set_up():
+    student = Student(lesson="degree", step="2", degree="9", sigma="3").press("3")
+    assert [student.settings[name] for name in ("data", "n", "degree", "sigma")] == ["xor", 200, 2, 0.5]
+
+
+def test_the_prediction_comes_before_the_controls_and_the_verdict_after_the_trial():
+    student = Student(lesson="thresholds")
+    assert "Try it." not in student.card
+    student.press("Both rise")
+    assert "Try it." in student.card
+    assert "Not so" not in student.card
+    assert "Not yet" in student.press("Explain").notices
+    student.set(tau=0.7).press("Explain")
+    assert "✗ Not so. A higher τ can only take predictions away" in student.card
+    assert "That is what a lower τ does" not in student.card
+
+
+def test_the_explanation_follows_tau_and_leaves_when_it_would_be_false():
+    student = Student(lesson="thresholds").press("Precision rises").set(tau=0.6).press("Explain")
+    train, test = make_dataset("blobs", noise=0.5), make_dataset("blobs", n=400, noise=0.5, seed=1_000_000)
+    scores = KernelRidge(Linear(), lam=0.1).fit(train.X, train.y).decision_function(test.X)
+    for tau in (0.6, 0.9):
+        start, now = (precision_score(test.y > 0, scores >= t) for t in (0, tau))
+        assert f"Precision rose from {start:.2f} to {now:.2f}" in student.card_at(tau)
+    assert "Precision rose" not in student.card_at(-0.5)
+
+
+def test_a_challenge_ticks_each_goal_and_needs_them_all():
+    student = Student(lesson="thresholds", step=4, tau=-0.6)
+    assert "✓ recall above 0.9" in student.card
+    assert "○ precision above 0.8" in student.card
+    assert "Not yet" in student.press("Check").notices
+    assert "✓ Solved." in student.set(tau=-0.2).press("Check").card
+
+
+def test_easier_data_from_another_page_do_not_solve_a_challenge():
+    student = Student(lesson="thresholds", step=4, tau=-0.15, noise=0.1)
+    assert "it differs in noise" in student.card
+    assert "Not yet" in student.press("Check").notices
+    student.press("Restore")
+    assert (student.settings["noise"], student.settings["tau"]) == (0.35, -0.15)
+    assert "✓ Solved." in student.press("Check").card
+
+
+def test_progress_is_kept_and_the_list_continues_from_it():
+    student = Student(lesson="auc").press("Nothing").press("Show me").press("Explain")
+    later = Student({slot: value for slot, value in student.data.items() if slot.startswith("kept.")})
+    assert "1/4" in later.page
+    assert later.press("Continue").settings["step"] == 2
+    assert "Try it." not in later.press("1 ✓").press("↻ Start again").card
+    assert "1/4" not in later.press("‹ All lessons").page
+
+
+@pytest.mark.parametrize("stored", ["x", [1], {"auc/1": [7, True]}, {"auc/1": [None, True]}, {"auc/1": {}}])
+def test_damaged_progress_counts_as_none(stored):
+    assert "You said" not in Student({"kept.progress": stored}, lesson="auc").card
+
+
+def test_a_step_leaves_typed_work_alone_and_does_not_use_it():
+    student = Student(
+        {"kernels.strings": "+ my own", "kernels.pair": [[1, 1], [2, 2]]}, lesson="trick", step=2
+    )
+    assert student.press("1").press("5").data == {"kernels.strings": "+ my own"}
+    assert "GATTACA" in student.card
+    assert student.reply["link"]["fragment"] == ""
+
+
+def test_a_view_that_cannot_be_built_keeps_its_controls():
+    student = Student(lesson="trick", step=4, formula="exp(")
+    assert "Step 4" in student.page
+    assert [node.get("setting") for node in student.reply["controls"]][1] == "formula"
+
+
+def test_the_file_that_the_server_starts_with_does_not_replace_the_set_up():
+    student = Student(lesson="degree").upload("start.csv", "a,b,y\n1,2,0\n3,4,1\n", action="upload")
+    assert student.settings["data"] == "circles"
+    assert student.data["file"]["name"] == "start.csv"
