@@ -1,6 +1,6 @@
 """A string, a tree or a graph, with the parts that it shares with another one lit."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -14,9 +14,10 @@ Occurrences = Sequence[tuple[int, ...]]
 ROOM = (340, 200)  # about the pixels that a drawing gets
 
 
-def object_figure(drawing: Drawing, parts: dict[int, Occurrences], chosen: int, equal: bool) -> Figure:
+def object_figure(drawing: Drawing, parts: Mapping[int, Occurrences], chosen: int, equal: bool) -> Figure:
     """`parts` gives the places of each shared part by its id. They are tinted, and the `chosen` one is solid."""
     xy, texts = drawing.xy, np.array(drawing.labels, dtype=object)
+    x, y = xy.T
     found = [set(places) for occurrences in parts.values() for places in occurrences]
     picked = [set(places) for places in parts.get(chosen, ())]
     shared, solid = (np.isin(np.arange(len(xy)), list(set().union(*sets))) for sets in (found, picked))
@@ -32,17 +33,17 @@ def object_figure(drawing: Drawing, parts: dict[int, Occurrences], chosen: int, 
     ]
     traces += [
         markers(*xy.T, PAPER, symbol, size, outline=FAINT),
-        markers(*xy[shared & ~solid].T, translucent(ACCENT, 0.3), symbol, size, width=0),
-        markers(*xy[solid].T, ACCENT, symbol, size, width=0),
-        labels(*xy[~solid].T, list(texts[~solid]), INK, font),
-        labels(*xy[solid].T, list(texts[solid]), PAPER, font),
+        markers(x[shared & ~solid], y[shared & ~solid], translucent(ACCENT, 0.3), symbol, size, width=0),
+        markers(x[solid], y[solid], ACCENT, symbol, size, width=0),
+        labels(x[~solid], y[~solid], list(texts[~solid]), INK, font),
+        labels(x[solid], y[solid], list(texts[solid]), PAPER, font),
     ]
     # Unseen marks carry the ids, so that pointing at a part rings its nodes. The largest part is on top.
     pairs = [(id_, node) for id_ in reversed(parts) for places in parts[id_] for node in places]
     ids, nodes = np.array(list(dict.fromkeys(pairs)), dtype=int).reshape(-1, 2).T
-    traces.append(markers(*xy[nodes].T, size=size - 8, opacity=0, ids=ids))
-    x, y = (axis("", span, visible=False) for span in zip(low, high, strict=True))
-    return figure(traces, x, y, equal=equal)
+    traces.append(markers(x[nodes], y[nodes], size=size - 8, opacity=0, ids=ids))
+    across, up = (axis("", span, visible=False) for span in zip(low, high, strict=True))
+    return figure(traces, across, up, equal=equal)
 
 
 def _ends(xy: Matrix, edges: Matrix) -> Matrix:

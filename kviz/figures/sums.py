@@ -6,18 +6,19 @@ import numpy as np
 
 from kviz.arrays import Matrix, Vector
 from kviz.figures.frame import Figure, figure_3d
-from kviz.figures.style import CLASS_COLOUR, GRID, INK, MUTED, NEGATIVE_SHADE, POSITIVE_SHADE
+from kviz.figures.style import CLASS_COLOUR, FAINT, GRID, INK, MUTED, NEGATIVE_SHADE, POSITIVE_SHADE
 from kviz.figures.sweep import TAU
-from kviz.figures.traces import Trace, bars, single
+from kviz.figures.traces import Trace, bars, line, single
 
 SOLID_GRID = 50
 _SOLID_SYMBOL = {1: "diamond", -1: "circle"}  # Plotly has no triangle in 3-D.
 
 
-def waterfall(terms: Vector, start: float, colour: Any, **options: Any) -> Trace:
+def waterfall(terms: Vector, start: float, colour: Any, **options: Any) -> list[Trace]:
     """Term k is a bar at k = 1, 2, …, which begins where the one before it ended."""
-    base = start + np.cumsum(terms) - terms
-    return bars(np.arange(1, len(terms) + 1), terms, colour, 0.85, base=base, **options)
+    places, sums = np.arange(len(terms) + 1), np.cumsum(np.append(start, terms))
+    steps = line(places, sums, FAINT, 1.5, shape="hv")  # still there where bars are too small to see
+    return [steps, bars(places[1:], terms, colour, 0.85, base=sums[:-1], **options)]
 
 
 def landscape(
@@ -44,7 +45,14 @@ def landscape(
         return {"type": "scatter3d", "mode": "markers", "x": x, "y": y, "z": z, "marker": marker, **quiet}
 
     marks = [
-        dots(*X[y == label].T, scores[y == label], color=CLASS_COLOUR[label], symbol=symbol, size=2.5)
+        dots(
+            X[y == label, 0],
+            X[y == label, 1],
+            scores[y == label],
+            color=CLASS_COLOUR[label],
+            symbol=symbol,
+            size=2.5,
+        )
         for label, symbol in _SOLID_SYMBOL.items()
     ]
     pin = dots([probe[0]] * 2, [probe[1]] * 2, [probe[2], limit], color=INK, size=[8, 4], opacity=1)

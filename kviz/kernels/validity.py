@@ -38,7 +38,7 @@ def check_finite(gram: Matrix) -> None:
     if not np.abs(gram).max(initial=0.0) < 1e150:
         raise KvizError(
             "The kernel is not finite on these points, or too large to compute with. "
-            "Standardise the data, or change the formula."
+            "Standardise the data, or change the kernel."
         )
 
 

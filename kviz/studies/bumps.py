@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kviz.arrays import Vector
+from kviz.kernels.validity import check_finite
 from kviz.models.base import KernelMachine
 
 
@@ -33,4 +34,7 @@ class Shares:
 
 def shares_at(model: KernelMachine, x: Vector) -> Shares:
     """Take a fitted model's score at the point `x` apart."""
-    return Shares(model.dual_coef_, model.kernel_(model.X_fit_, x[None])[:, 0], model.intercept_)
+    with np.errstate(all="ignore"):
+        similarity = model.kernel_(model.X_fit_, x[None])[:, 0]
+    check_finite(similarity)
+    return Shares(model.dual_coef_, similarity, model.intercept_)

@@ -84,6 +84,15 @@ def test_shares_that_rounding_has_spoilt_are_flagged():
     assert "rounding" in plain(scene.status, scene.row(0))
 
 
+@pytest.mark.parametrize("tab", ["similarity", "bumps"])
+def test_a_kernel_that_overflows_gets_advice(tab):
+    far = use_points(
+        Dataset(np.array([[0, 0], [1e12, 1e12]]), np.array([1, -1])), kernel="polynomial", degree=15
+    )
+    with pytest.raises(KvizError, match="Standardise"):
+        build(tab, far.settings, far.data)
+
+
 def test_a_probe_left_outside_the_plane_comes_back():
     (x,) = build("similarity", {}, {"kernels.probe": [[1e6, 0]]}).panel("similarity").figure["data"][-1]["x"]
     low, high = load(resolve({})[0], {}).box[0]

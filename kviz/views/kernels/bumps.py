@@ -6,10 +6,10 @@ from kviz.arrays import Vector
 from kviz.experiment import Experiment, run
 from kviz.figures.frame import axis, figure
 from kviz.figures.plane import class_marks, mark_size, plane, shading, thinned
-from kviz.figures.style import CLASS_COLOUR, FAINT, INK, MUTED
+from kviz.figures.style import CLASS_COLOUR, INK, MUTED
 from kviz.figures.sums import landscape, waterfall
 from kviz.figures.sweep import TAU, Sweep, at, round_up
-from kviz.figures.traces import contour, labels, line, markers, rule
+from kviz.figures.traces import contour, labels, markers, rule
 from kviz.models.svm import SVM
 from kviz.settings import Settings
 from kviz.studies.bumps import Shares, shares_at
@@ -77,7 +77,7 @@ def _solid_panel(experiment: Experiment, probe: Vector, score: float, limit: flo
 
 def _sum_panel(shares: Shares, y: Vector, limit: float) -> Panel:
     """The shares that raise the score, then those that lower it. The smallest of many share one bar."""
-    values, count = shares.values, np.count_nonzero(shares.alpha)
+    values, count = shares.values, int(np.count_nonzero(shares.alpha))
     used, rest = np.split(shares.largest_first, [min(count, MAX_BARS)])
     used = used[np.argsort(values[used] < 0, kind="stable")]
     terms, colours, ids = values[used], [CLASS_COLOUR[label] for label in y[used]], used
@@ -86,8 +86,7 @@ def _sum_panel(shares: Shares, y: Vector, limit: float) -> Panel:
     hover = [f"share {term:.3g}".replace("-", "−") for term in terms]
     end, running = 1.03 * (len(terms) + 1), np.cumsum(np.append(shares.bias, terms))
     traces = [
-        line(np.arange(len(running)) + 0.5, running, FAINT, 1, shape="hv"),
-        waterfall(terms, shares.bias, colours, ids=ids, hover=hover),
+        *waterfall(terms, shares.bias, colours, ids=ids, hover=hover),
         rule(y=TAU, dash="dash"),
         labels([1.06 * end], [TAU], ["τ"], INK, 15, "top left"),
         markers([end], [shares.total], INK, "star", 16),
@@ -113,7 +112,7 @@ def _table_panel(shares: Shares, y: Vector) -> Panel:
             span(glyph[y[n]], str(n + 1)),
             *(value(x[n], ".4g") for x in (shares.alpha, shares.similarity, shares.values)),
         ]
-        for n in first
+        for n in first.tolist()
     ]
     rows += [[f"{len(rest):,} others", "", "", value(shares.values[rest].sum(), ".4g")]] if len(rest) else []
     rows += [["bias b", "", "", value(shares.bias, ".4g")]] if shares.bias else []

@@ -97,11 +97,12 @@ def _disproved(gram: probing.SortedGram, found: Disproof) -> list[Node]:
 
 
 def _disproof_marks(X: Matrix) -> list[Trace]:
+    x, y = X.T
     if len(X) > len(LETTERS):
-        return [markers(*X.T, BAD, "circle-open", 15, name="in the disproof")]
+        return [markers(x, y, BAD, "circle-open", 15, name="in the disproof")]
     return [
-        markers(*X.T, BAD, "circle", 22, outline=INK, name="in the disproof"),
-        labels(*X.T, list(LETTERS[: len(X)]), PAPER, 15),
+        markers(x, y, BAD, "circle", 22, outline=INK, name="in the disproof"),
+        labels(x, y, list(LETTERS[: len(X)]), PAPER, 15),
     ]
 
 

@@ -33,8 +33,8 @@ SIZES = {
     "trees": Setting("objects.height", "height", 2, "The tallest subtrees that count. Words have height 0.", 0, 5),
     "graphs": Setting("objects.rounds", "rounds", 1, "How many edges away each node looks.", 0, 3),
 }
-FIRST = Setting("objects.first", "left line", 1, "The line of the first object drawn.", 1, 100_000)
-SECOND = Setting("objects.second", "right line", 21, "The line of the second object drawn.", 1, 100_000)
+FIRST = Setting("objects.first", "left", 1, "The line of the object drawn on the left.", 1, 100_000)
+SECOND = Setting("objects.second", "right", 21, "The line of the object drawn on the right.", 1, 100_000)
 PART = Setting("objects.part", "part", 1, "The row of the shared part that is drawn solid.", 1, 1000)
 # fmt: on
 SLOTS = {name: f"kernels.{name}" for name in KINDS}

@@ -60,7 +60,7 @@ class SortedGram:
     inputs: Matrix
     matrix: Matrix
     eigenvalues: Vector
-    typical: Vector  # values of K that a colour scale should hold
+    typical: Vector  # for a colour scale: the quantiles of K, and a usual K(x, x) with some weight
 
 
 def sorted_gram(points: Points, kernel: Kernel) -> SortedGram:
@@ -75,7 +75,7 @@ def _sorted_gram(train: Dataset, inputs: Matrix, kernel: Kernel) -> SortedGram:
     with np.errstate(all="ignore"):
         matrix = kernel(inputs[ids], inputs[ids])
     values = eigenvalues(matrix)
-    typical = np.append(matrix.diagonal(), np.quantile(matrix, np.linspace(0, 1, 200)))
+    typical = np.append([np.median(matrix.diagonal())] * 10, np.quantile(matrix, np.linspace(0, 1, 200)))
     return SortedGram(train.take(ids), ids, inputs[ids], matrix, values, typical)
 
 
@@ -111,7 +111,7 @@ def gram_panel(gram: SortedGram) -> Panel:
 
 def eigenvalue_panel(gram: SortedGram) -> Panel:
     values = gram.eigenvalues
-    headline = ["numerical rank ", strong(value(np.count_nonzero(values), "d", "rank"))]
+    headline = ["numerical rank ", strong(value(int(np.count_nonzero(values)), "d", "rank"))]
     headline += [",  least ", strong(value(values[-1], ".3g", "least_eigenvalue"))]
     alt = f"The Gram matrix's eigenvalues, from {values[0]:.3g} down to {values[-1]:.3g}."
     return Panel("eigenvalues", "Eigenvalues", eigenvalue_figure(values), headline=headline, alt=alt)

@@ -70,7 +70,8 @@ def _pair_panel(pair: Matrix) -> Panel:
     traces = [rule(x=0, colour=MUTED, width=1), rule(y=0, colour=MUTED, width=1)]
     for (x, y), name, colour in zip(pair, NAMES, COLOURS, strict=True):
         traces.append(line([0, x], [0, y], colour, name=f"{name} = ({_number(x)}, {_number(y)})"))
-    traces += [markers(*pair.T, COLOURS, size=26, handle="point"), labels(*pair.T, NAMES, PAPER, 17)]
+    xs, ys = pair.T
+    traces += [markers(xs, ys, COLOURS, size=26, handle="point"), labels(xs, ys, NAMES, PAPER, 17)]
     x_axis, y_axis = (axis(name, (-REACH - 0.1, REACH + 0.1)) for name in ("x₁", "x₂"))
     alt = "Two points, x and x′, to drag."
     return Panel("pair", "Two points", figure(traces, x_axis, y_axis, equal=True), alt=alt)
@@ -120,7 +121,7 @@ def _terms_panel(kernel: Explicit, terms: Terms) -> Panel:
 def _sum_panel(terms: Terms, direct: float) -> Panel:
     products = terms.products
     traces = [
-        waterfall(products, 0, ACCENT, ids=np.arange(len(products)), name="products"),
+        *waterfall(products, 0, ACCENT, ids=np.arange(len(products)), name="products"),
         rule(y=direct, colour=GOOD, width=2.5, dash="dash", name="K(x, x′)"),
     ]
     ticks = {float(j): str(j) for j in range(1, len(products) + 1)} if len(products) <= 10 else None
