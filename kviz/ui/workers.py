@@ -20,7 +20,7 @@ from kviz.cache import RESULTS
 from kviz.errors import KvizError
 from kviz.jobs import Progress
 
-WORKERS = 2
+WORKERS = 2  # for fits. Jobs that report progress, such as maps, run longer and queue for one more
 MAX_JOBS = 200
 ANSWER_WAIT = 0.4  # seconds: a fit that ends within this is answered at once, with no "pending"
 GRACE = 1.0  # an unwanted job may run on this long, as a new process would take about as long to start
@@ -62,13 +62,14 @@ class Pool:
     def __init__(self, size: int = WORKERS) -> None:
         self.jobs: dict[str, Job] = {}
         self._lock = threading.Lock()
-        self._threads = ThreadPoolExecutor(size)
+        self._fits, self._long_jobs = ThreadPoolExecutor(size), ThreadPoolExecutor(1)
         self._idle: queue.LifoQueue[subprocess.Popen[bytes]] = queue.LifoQueue()
         self._closed = threading.Event()
         self._janitor = threading.Thread(target=self._tidy, daemon=True)
 
     def ask(self, client: str, key: str, function: Callable[..., Any], args: tuple[Any, ...]) -> Progress:
         """Start the job if need be, and say how far it has got."""
+        is_long = inspect.isgeneratorfunction(function)
         with self._lock:
             if key not in self.jobs:
                 if len(self.jobs) >= MAX_JOBS:
@@ -78,10 +79,10 @@ class Pool:
                 if self._janitor.ident is None:
                     self._janitor.start()
                 self.jobs[key] = Job(function, args)
-                self._threads.submit(self._run, key, self.jobs[key])
+                (self._long_jobs if is_long else self._fits).submit(self._run, key, self.jobs[key])
             job = self.jobs[key]
             job.clients[client] = time.monotonic()
-        if not inspect.isgeneratorfunction(function):
+        if not is_long:
             job.ended.wait(ANSWER_WAIT)
         if job.error:
             raise job.error
@@ -101,7 +102,8 @@ class Pool:
                 if job.process:
                     job.process.kill()
             self.jobs.clear()
-        self._threads.shutdown(cancel_futures=True)
+        for threads in (self._fits, self._long_jobs):
+            threads.shutdown(cancel_futures=True)
         while not self._idle.empty():
             _end_process(self._idle.get())
 

@@ -1,9 +1,8 @@
 import os
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import App, Server, find_chromium, launch_chromium
+from tests.browser.driver import App, Server, chromium, find_chromium
 
 
 def need(found, what):
@@ -14,15 +13,9 @@ def need(found, what):
 
 
 @pytest.fixture(scope="session")
-def playwright():
-    with sync_playwright() as running:
-        yield running
-
-
-@pytest.fixture(scope="session")
-def browser(playwright):
+def browser():
     need(find_chromium(), "Chromium or Chrome on PATH (on Debian: apt-get install chromium)")
-    with launch_chromium(playwright) as found:
+    with chromium() as found:
         yield found
 
 

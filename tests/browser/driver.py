@@ -71,14 +71,12 @@ class Server:
         self.stop()
 
 
-def launch_chromium(playwright):
-    return playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
-
-
 @contextlib.contextmanager
 def chromium():
-    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
         yield browser
+        browser.close()
 
 
 class App:
