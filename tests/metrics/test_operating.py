@@ -1,5 +1,6 @@
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -66,6 +67,17 @@ def test_no_roc_vertex_lies_above_the_line_of_least_cost(case, a, b):
     ranking, costs = case.ranking, (float(a), float(b))
     height = ranking.table["recall"] - operating.equal_cost_slope(ranking, *costs) * ranking.table["fpr"]
     assert height[operating.least_cost(ranking, *costs)] == pytest.approx(height.max(), abs=1e-9)
+
+
+@given(cases)
+def test_the_tau_of_a_row_gives_that_row(case):
+    ranking = case.ranking
+    rows = list(range(np.inf in case.scores, len(ranking.tp)))
+    assert list(ranking.rows([operating.tau_of(ranking, row) for row in rows])) == rows
+
+
+def test_a_chosen_tau_is_a_round_number_inside_its_gap():
+    assert operating.tau_of(Ranking([1, 0], [0.4371, 0.3712]), 1) == 0.4
 
 
 def test_predicting_nothing_can_be_the_most_accurate():

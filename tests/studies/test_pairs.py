@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 
 from kviz.metrics.ranking import Ranking
-from kviz.studies.pairs import costliest, draw_pairs, pairs_lost
+from kviz.studies.pairs import costliest, draw_pairs, pairs_lost, partners
 from tests.rankings import labelled_scores
 
 
@@ -20,6 +20,14 @@ def test_an_item_costs_the_auc_that_its_best_score_would_gain(case):
 def test_the_costliest_items_come_worst_first_and_all_cost_something(case):
     lost = pairs_lost(case.ranking)
     assert list(costliest(case.ranking, 4)) == sorted(np.flatnonzero(lost), key=lambda item: -lost[item])[:4]
+
+
+@given(labelled_scores(infinite=True))
+def test_the_partners_of_either_class_make_up_all_pairs(case):
+    ranking = case.ranking
+    for members in (ranking.positive, ~ranking.positive):
+        counts = [[len(kind) for kind in partners(ranking, item)] for item in np.flatnonzero(members)]
+        assert tuple(np.sum(counts, axis=0)) == ranking.pairs[:3]
 
 
 def test_the_share_of_random_pairs_in_order_approaches_the_auc():

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 from kviz.metrics.ranking import Ranking
-from kviz.studies.rescoring import reweighted, transformed, trapezoid_area
+from kviz.studies.rescoring import average_precisions, reweighted, transformed, trapezoid_area
 from tests.rankings import labelled_scores
 
 approx = pytest.approx
@@ -48,6 +48,7 @@ def test_reweighting_is_repeating_the_negatives():
     repeats = np.where(Y, 1, 9)
     repeated = metrics.average_precision_score(np.repeat(Y, repeats), np.repeat(BELLS.scores, repeats))
     assert reweighted(BELLS, 0.1).average_precision == approx(repeated)
+    assert average_precisions(BELLS, [0.1, 0.5]) == approx([repeated, BELLS.average_precision])
 
 
 @given(labelled_scores())

@@ -139,7 +139,7 @@ def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
         *(slider(cost, low=0.1, high=100) for cost in (COST_FP, COST_FN)),
         toggle(APART, f"choose on the {other[0]} points") if other else None,
     ]
-    heights = f"1fr 7.6em 10.2em {common.band_height(scores)}"
+    heights = f"1fr 4.6em 10.2em {common.band_height(scores)}"
     return Scene(
         panels, AREAS, "2.1fr 1fr", heights, sweep, _sentence(scores, sweep, landed, apart), controls
     )

@@ -30,7 +30,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
             *choosing.data_controls(settings, data),
             choosing.model_choice(settings),
             *choosing.kernel_controls(settings, formula=False),
-            choosing.lam_slider(settings, svm=False),
+            choosing.lam_slider(settings),
             choosing.model_switches(settings),
             choosing.split_choice(),
         ]

@@ -1,0 +1,113 @@
+import numpy as np
+import pytest
+from scipy.stats import norm
+from sklearn import metrics
+
+from kviz.metrics.delong import compare_auc
+from kviz.metrics.ranking import Ranking
+
+approx = pytest.approx
+QUANTILES = norm.ppf((np.arange(200) + 0.5) / 200)
+BELL_LABELS = np.repeat([1, 0], 200)
+
+
+def bell_scores(gap=1.5, spread=1):
+    return np.r_[gap / 2 + spread * QUANTILES, QUANTILES - gap / 2]
+
+
+def fraction(app, name):
+    return app.metric(f"{name}_above"), app.metric(f"{name}_below")
+
+
+def test_the_five_point_example_is_built_step_by_step_and_reordered(app):
+    app.open("/thresholds").press("Five points")
+    assert [fraction(app, name) for name in ("precision", "recall", "fpr")] == [(2, 3), (2, 2), (1, 3)]
+    assert app.metric("auc") == 5 / 6
+    assert "5/6" in app.text("roc")
+    assert app.overflowing() == []
+
+    app.page.hover('[data-metric="precision"]')
+    assert app.wait().page.locator(".tile[data-lit] .label").all_inner_texts() == ["TP", "FP"]
+    app.press("Lower τ")
+    assert fraction(app, "fpr") == (2, 3)
+    assert "right by 1/3" in app.status()
+
+    assert app.drag("list", (0.17, 2.5), (0.17, 1.5)) > 0  # x⁽¹⁾ over x⁽⁴⁾
+    assert app.metric("auc") == 1
+    app.click("list", 0.92, 4.5)  # the lowest becomes a positive
+    assert app.metric("auc") == 4 / 6
+    assert app.reload().metric("auc") == 4 / 6
+    assert app.press("Reversed").metric("auc") == 0
+    assert app.press("Undo").metric("auc") == 4 / 6
+    assert app.press("Restore the list").metric("auc") == 5 / 6
+
+
+def test_cells_items_and_random_draws_are_all_pairs(app):
+    app.open("/thresholds?view=pairs&scores.source=five").click("pairs", 1 / 6, 0.75)
+    assert (app.metric("chosen_positive"), app.metric("chosen_negative")) == (0.1, 0.5)
+    assert "out of order" in app.text("chosen")
+    app.page.locator('[data-panel="costly"] tr', has_text="x⁽⁴⁾").click()
+    assert (app.wait().metric("chosen_in_order"), app.metric("chosen_out_of_order")) == (1, 1)
+
+    assert "of 10 =" in app.press("Draw random pairs").text("draws")
+    assert app.slide("pairs.draws", 0.1, 1) > 0
+    assert app.metric("share") == approx(5 / 6, abs=0.03)
+
+    app.set("scores.source", "model").page.hover('[data-panel="costly"] tbody tr')
+    assert app.wait().lit("surface") > 0
+    assert app.overflowing() == []
+
+
+def test_bells_are_dragged_transformed_reweighted_and_thresholded(app):
+    app.open("/thresholds?view=choose&scores.source=bells")
+    assert app.drag("scores", (0.75, 0.4), (1.25, 0.4)) > 0
+    assert app.drag("scores", (2.25, 0.24), (2.75, 0.24)) > 0
+    gap, spread = app.setting("bells.gap"), app.setting("bells.positive")
+    assert (gap, spread) == approx((2.5, 1.5), abs=0.05)
+    scores = bell_scores(gap, spread)
+    auc = metrics.roc_auc_score(BELL_LABELS, scores)
+    assert app.metric("auc") == approx(auc)
+
+    costs = [((scores >= tau)[200:]).sum() + 5 * ((scores < tau)[:200]).sum() for tau in scores]
+    assert app.press("Least cost").metric("cost") == min(costs)
+    assert "same scores that judge it" in app.status()
+    assert app.overflowing() == []
+
+    app.tab("What changes AUC").set("tau", 0)
+    assert app.slide("change.shift", 0.6, 0.8) > 0
+    assert app.metric("auc") == approx(auc)
+    assert app.metric("accuracy") == metrics.accuracy_score(
+        BELL_LABELS, scores + app.setting("change.shift") >= 0
+    )
+    assert app.set("change.transform", "negate").metric("auc") == approx(1 - auc)
+
+    assert app.set("change.idea", "imbalance").slide("change.share", 0.5, 0) > 0
+    weights = np.where(BELL_LABELS, 1, 999)
+    assert (app.metric("auc"), app.metric("baseline_after")) == approx((auc, 0.999))
+    assert app.metric("ap") == approx(
+        metrics.average_precision_score(BELL_LABELS, scores, sample_weight=weights)
+    )
+    assert app.overflowing() == []
+
+
+def test_an_uploaded_table_gets_exact_counts_intervals_and_the_paired_test(app):
+    random = np.random.RandomState(0)
+    y = random.rand(3000) < 0.3
+    a, b = ((random.randn(3000) + lift * y).round(3) for lift in (1, 1.2))
+    rows = [f"{'Poor' if poor else 'Good'},{x},{z}" for poor, x, z in zip(y, a, b, strict=True)]
+    app.open("/thresholds").upload("trial.csv", "\n".join(["outcome,<b>a</b>,b", *rows]).encode(), "scores")
+    app.press("Poor", "<b>a</b>")
+    assert app.metric("auc") == approx(metrics.roc_auc_score(y, a))
+    assert (app.metric("auc_low"), app.metric("auc_high")) == approx(Ranking(y, a).auc_interval())
+
+    assert app.drag("scores", (0, 0), (1.5, 0)) == 0  # τ asks nothing of the server until it is let go
+    counts = metrics.confusion_matrix(y, a >= app.setting("tau")).ravel()
+    assert [app.metric(cell) for cell in ("tn", "fp", "fn", "tp")] == list(counts)
+
+    app.tab("What changes AUC").set("change.idea", "sample")
+    assert app.metric("p_value") == approx(compare_auc(Ranking(y, a), Ranking(y, b)).p_value)
+    assert "<b>a</b>" in app.status()
+    assert app.overflowing() == []
+
+    app.set("scores.source", "typed").write("thresholds.typed", "label score\n1 inf\n0 inf\n1 1\n0 -inf")
+    assert app.metric("auc") == 0.625
