@@ -9,13 +9,27 @@ from kviz.arrays import Matrix, Vector
 from kviz.data.dataset import Dataset
 from kviz.figures.frame import Figure, axis, cells, figure
 from kviz.figures.plane import class_marks
-from kviz.figures.style import ACCENT, FAINT, GOLD, INK, MUTED, TEAL, translucent
+from kviz.figures.style import (
+    ACCENT,
+    DIVERGING,
+    FAINT,
+    GOLD,
+    INK,
+    MUTED,
+    NEGATIVE,
+    PAPER,
+    POSITIVE,
+    TEAL,
+    Scale,
+    translucent,
+)
 from kviz.figures.sweep import round_up
 from kviz.figures.traces import Trace, heatmap, labels, line, markers, rule, segments
 from kviz.studies.primal_dual import REACH, Costs, true_curve
 
 MAX_STRIP_POINTS = 400
 MAX_NUMBERED = 5  # a matrix up to this size has its entries written in
+STRONG: Scale = [[0, NEGATIVE], [0.5, PAPER], [1, POSITIVE]]  # for cells with no text on them
 CURVE_BOX = (-REACH - 0.15, REACH + 0.15), (-2.2, 2.2)
 
 
@@ -66,9 +80,10 @@ def matrix_figure(
 ) -> Figure:
     """A square matrix, first row on top, shaded from −`limit` to `limit`. Rows with `ids` light their points."""
     size = len(matrix)
-    limit = limit or round_up(float(np.quantile(np.abs(matrix), 0.8)))
+    limit = limit or round_up(float(np.quantile(np.abs(matrix), 0.9)))
+    scale = DIVERGING if size <= MAX_NUMBERED else STRONG
     places, span = np.arange(size, dtype=float), (-0.5, size - 0.5)
-    traces = [heatmap(places, places, matrix, -limit, limit, title=title, smooth=False)]
+    traces = [heatmap(places, places, matrix, -limit, limit, scale, title=title, smooth=False)]
     if size <= MAX_NUMBERED:
         traces.append(
             labels(np.tile(places, size), np.repeat(places, size), [_brief(x) for x in matrix.flat], size=12)

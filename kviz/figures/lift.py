@@ -11,7 +11,6 @@ from kviz.arrays import Matrix, Vector
 from kviz.data.dataset import Dataset
 from kviz.figures.frame import Figure, figure_3d
 from kviz.figures.style import ACCENT, CLASS_COLOUR, FAINT, GRID, INK
-from kviz.figures.sweep import round_up
 from kviz.figures.traces import Trace
 from kviz.kernels.transforms import TRANSFORMS, transform
 from kviz.sources import Points
@@ -42,7 +41,8 @@ def lift_figure(
     polygon = plane_in_box(normal, model.b + model.w @ low, np.zeros(3), np.ones(3))
     traces = [
         lifted(_sheet(points)) | {"mode": "lines", "line": {"color": FAINT, "width": 1.5}},
-        lifted(zero_crossings(*grid)) | {"mode": "markers", "marker": {"color": INK, "size": 2}},
+        lifted(zero_crossings(*grid))
+        | {"mode": "markers", "marker": {"color": INK, "size": 2, "symbol": "square"}},
     ]
     for label, glyph in ((1, "▲"), (-1, "●")):
         font = {"color": CLASS_COLOUR[label], "size": 15}
@@ -102,7 +102,8 @@ def _plane(polygon: Matrix, strength: float) -> list[Trace]:
 
 def _ticks(low: float, size: float) -> dict[str, Any]:
     """Round values of a feature, at their places in the cube."""
-    step = round_up(size / 5)
+    unit = 10 ** np.floor(np.log10((size or 1) / 5))
+    step = next(unit * multiple for multiple in (1, 2, 5, 10) if unit * multiple >= size / 6)
     values = step * np.arange(np.ceil(low / step), (low + size) / step)[:6] + 0.0 if size else np.empty(0)
     texts = [f"{value:.4g}".replace("-", "−") for value in values]
     return {"tickmode": "array", "tickvals": ((values - low) / (size or 1)).tolist(), "ticktext": texts}

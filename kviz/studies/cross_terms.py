@@ -74,17 +74,28 @@ def factorization_loss(
     return float(residual @ residual + lam * parameters @ parameters), gradient
 
 
-def fit_factorized(X: Matrix, y: Vector, rank: int, lam: float, usual: bool = False) -> Quadratic:
-    """A factorization machine with U of size D × `rank`, by L-BFGS."""
+def fit_factorized(
+    X: Matrix, y: Vector, rank: int, lam: float, usual: bool = False, tolerance: float = 1e-12
+) -> Quadratic:
+    """A factorization machine with U of size D × `rank`. L-BFGS stops when a step gains under `tolerance`."""
     inputs = X.shape[1]
-    start = np.append(_first_guess(X, y, rank), np.zeros(inputs + 1 if usual else 0))
-    options = {"maxiter": DESCENT_STEPS, "ftol": 1e-6}
-    result = minimize(factorization_loss, start, (X, y, lam, usual), "L-BFGS-B", jac=True, options=options)
-    U, w, b = _unpack(result.x, inputs, usual)
+    # Each parameter moves in units that suit its input. Otherwise a large input stalls all the others.
+    sizes = np.sqrt(np.mean(X**2, axis=0) + lam / len(X))
+    units = np.concatenate([np.repeat(1 / sizes, rank), *([1 / sizes, [1.0]] if usual else [])])
+
+    def loss(scaled: Vector) -> tuple[float, Vector]:
+        value, gradient = factorization_loss(scaled * units, X, y, lam, usual)
+        return value, gradient * units
+
+    start = np.append(_first_guess(X / sizes, y, rank), np.zeros(inputs + 1 if usual else 0))
+    result = minimize(
+        loss, start, method="L-BFGS-B", jac=True, options={"maxiter": DESCENT_STEPS, "ftol": tolerance}
+    )
+    U, w, b = _unpack(result.x * units, inputs, usual)
     W = U @ U.T
     if usual:
         np.fill_diagonal(W, 0)
-    return Quadratic(W, w, b, len(start), bool(result.success))
+    return Quadratic(W, w, b, len(start), result.nit < DESCENT_STEPS)
 
 
 def _first_guess(X: Matrix, y: Vector, rank: int) -> Matrix:
@@ -95,7 +106,7 @@ def _first_guess(X: Matrix, y: Vector, rank: int) -> Matrix:
     directions = np.linalg.eigh((X.T * (y - y.mean())) @ X)[1][:, ::-1][:, :rank]
     U = 0.01 * np.random.RandomState(0).standard_normal((X.shape[1], rank))
     U[:, : directions.shape[1]] += directions
-    return 0.5 * U / (np.sqrt(rank * np.mean(X**2)) or 1.0)
+    return 0.5 * U / np.sqrt(rank)
 
 
 def _unpack(parameters: Vector, inputs: int, usual: bool) -> tuple[Matrix, Vector, float]:

@@ -9,6 +9,7 @@ from kviz.arrays import Matrix, Vector
 from kviz.studies.cross_terms import Quadratic, fit_factorized, fit_full
 
 TEST_POINTS = 500
+TOLERANCE = 1e-5  # loose, because a dozen fits must follow a slider
 
 
 class Planted(NamedTuple):
@@ -41,7 +42,7 @@ class Attempt(NamedTuple):
 def attempt(problem: Planted, n: int, rank: int | None, lam: float) -> Attempt:
     """Fit n points with a factorization machine of this rank, or with a full W if the rank is None."""
     X, y = problem.sample(n)
-    model = fit_full(X, y, lam) if rank is None else fit_factorized(X, y, rank, lam)
+    model = fit_full(X, y, lam) if rank is None else fit_factorized(X, y, rank, lam, tolerance=TOLERANCE)
     return Attempt(model, _error(model, X, y), _error(model, *problem.sample(TEST_POINTS, test=True)))
 
 

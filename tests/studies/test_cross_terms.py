@@ -74,3 +74,13 @@ def test_the_surface_holds_the_scores():
     model = fit_full(*problem(20, 2), 0.1, usual=True)
     surface = model.surface(np.array([0.0, 1, 2]), np.array([3.0, 4]))
     assert surface[1, 2] == pytest.approx(model.scores(np.array([[2, 4]]))[0])
+
+
+def test_inputs_of_very_different_sizes_do_not_stall_the_machine():
+    random = np.random.RandomState(0)
+    X = random.uniform([20, 2e4], [60, 1e5], (200, 2))
+    y = np.sign(X.prod(axis=1) - 2.4e6)
+    terms = np.column_stack([np.ones(200), X, X.prod(axis=1)])
+    terms /= terms.max(axis=0)
+    best = terms @ np.linalg.lstsq(terms, y)[0]
+    assert fit_factorized(X, y, 2, lam=1e-6, usual=True).scores(X) == pytest.approx(best, abs=1e-3)

@@ -57,7 +57,11 @@ def _undefined_marks(points: Points, model: FeatureModel, split: str) -> list[Tr
     X = X[thinned(len(X))]
     lost = X[np.isnan(transform(list(model.undefined), points.inputs(X))).any(axis=1)]
     size = 1.5 * mark_size(len(X))
-    return [markers(*lost.T, GOLD, "square-open", size, width=1.1, name="undefined")] if len(lost) else []
+    return (
+        [markers(lost[:, 0], lost[:, 1], GOLD, "square-open", size, width=1.1, name="undefined")]
+        if len(lost)
+        else []
+    )
 
 
 def _undefined_list(points: Points, model: FeatureModel) -> Node:
@@ -65,7 +69,7 @@ def _undefined_list(points: Points, model: FeatureModel) -> Node:
     rows = np.unique(np.concatenate(list(model.undefined.values())))
     lines = [
         [
-            str(n + 1), *(value(float(x), ".3g") for x in train.X[n]), class_name(train, train.y[n]),
+            str(n + 1), *(value(float(x), ".3g") for x in train.X[n]), class_name(train, int(train.y[n])),
             ", ".join(TRANSFORMS[name].label for name, lost in model.undefined.items() if n in lost),
         ]
         for n in rows[:MAX_LISTED]

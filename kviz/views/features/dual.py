@@ -23,7 +23,7 @@ N = Setting("curve.n", "N", 30, "The number of training points.", 2, 200, log=Tr
 NOISE = Setting("curve.noise", "noise", 0.2, "How far y scatters from sin 2x.", 0, 1, 0.01)
 SETTINGS = (N, NOISE)
 MOVED = "features.moved"  # rows of (index, x, y) for the points that were dragged
-SAME = 1e-6  # predictions this close cannot be told apart on screen
+SAME = 1e-3  # predictions this close cannot be told apart on screen
 DEMONSTRATIONS = (
     Demonstration("Too wide", "σ = 100 cannot bend with the curve.", {"sigma": 100}),
     Demonstration("About right", "With σ = 1 the test error is close to the noise.", {"sigma": 1}),

@@ -36,21 +36,21 @@ def controls() -> list[Node]:
 
 def _fitted_panel(name: str, title: str, fit: Attempt, limit: float) -> Panel:
     facts = text(
-        strong(value(fit.model.parameters, "d", f"{name}_parameters")), " parameters. Error: training ",
-        value(fit.training_error, ".2f"), ", test ", strong(value(fit.test_error, ".2f", f"{name}_error")),
+        "RMS error: training ", value(fit.training_error, ".2f"), ", test ",
+        strong(value(fit.test_error, ".2f", f"{name}_error")),
     )  # fmt: skip
-    note = [] if fit.model.converged else [span("not converged", tone="warn")]
+    note = [strong(value(fit.model.parameters, "d", f"{name}_parameters")), " parameters"]
     return Panel(name, title, matrix_figure(fit.model.W, limit), [facts], note, alt=f"{title}: the fitted W.")
 
 
 def _error_panel(name: str, title: str, x: Axis, traces: list[Trace], now: Trace, noise: float) -> Panel:
     floor = rule(y=noise, colour=MUTED, dash="dot", name="noise")
-    y = axis("root mean squared error", (0, round_up(max(1.5, *(max(trace["y"]) for trace in traces)))))
+    y = axis("RMS error", (0, round_up(max(1.5, *(max(trace["y"]) for trace in traces)))))
     alt = f"{title}, for the factorization machine and for a full W."
     return Panel(name, title, figure([floor, *traces, now], x, y), tag="test", alt=alt)
 
 
-def _status(problem: Planted, rank: int, n: int, machine: Attempt, full: Attempt) -> list[Node]:
+def _status(problem: Planted, rank: int, machine: Attempt, full: Attempt) -> list[Node]:
     errors = ["test error ", value(machine.test_error, ".2f"), " with ", value(machine.model.parameters, "d")]
     errors += [
         " parameters, against a full W's ",
@@ -59,6 +59,8 @@ def _status(problem: Planted, rank: int, n: int, machine: Attempt, full: Attempt
         value(full.model.parameters, "d"),
         ".",
     ]
+    if not (machine.model.converged and full.model.converged):
+        return [span("Not converged: ", tone="bad"), *errors, " Raise N or λ."]
     if rank < problem.rank:
         return [
             span(f"k = {rank} is below the true rank, {problem.rank}: ", tone="warn"),
@@ -66,8 +68,8 @@ def _status(problem: Planted, rank: int, n: int, machine: Attempt, full: Attempt
             " Raise k.",
         ]
     if machine.test_error > np.hypot(problem.noise, 0.3):
-        return [span("The machine misses W: ", tone="warn"), *errors, " Raise N, or change λ."]
-    return [span(f"The machine finds W from {n} points: ", tone="good"), *errors]
+        return [span("The factorization machine misses W: ", tone="warn"), *errors, " Raise N, or change λ."]
+    return [span("The factorization machine finds W: ", tone="good"), *errors]
 
 
 def build(settings: Settings) -> Scene:
@@ -109,14 +111,14 @@ def build(settings: Settings) -> Scene:
             "truth", "True W", matrix_figure(truth.W, limit), [text(f"{inputs} × {inputs}, of rank {problem.rank}")],
             alt="The matrix W that made the targets.",
         ),
-        _fitted_panel("machine", f"Factorization machine, k = {rank}", machine, limit),
+        _fitted_panel("machine", f"Machine, k = {rank}", machine, limit),
         _fitted_panel("full", "Full W", full, limit),
         Panel(
             "parameters", "Parameters", figure(count_traces, rank_axis, count_axis),
             alt="The machine's parameter count at each rank, against that of a full W and the number of points.",
         ),
-        _error_panel("by_rank", f"Error as k changes, N = {n}", rank_axis, rank_traces, at_rank, problem.noise),
-        _error_panel("by_size", f"Error as N changes, k = {rank}", size_axis, size_traces, at_size, problem.noise),
+        _error_panel("by_rank", f"Error at N = {n}", rank_axis, rank_traces, at_rank, problem.noise),
+        _error_panel("by_size", f"Error at k = {rank}", size_axis, size_traces, at_size, problem.noise),
     ]  # fmt: skip
     areas = ("truth machine full", "parameters by_rank by_size")
-    return Scene(panels, areas, "1fr 1fr 1fr", "1fr 1fr", status=_status(problem, rank, n, machine, full))
+    return Scene(panels, areas, "1fr 1fr 1fr", "1fr 1fr", status=_status(problem, rank, machine, full))
