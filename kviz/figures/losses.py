@@ -17,6 +17,7 @@ STYLES = {
     "cross-entropy": (ACCENT, "dash"),
     "squared": (BAD, "dashdot"),
 }
+LEGEND = {"cross-entropy": "cross-entropy, in log₂"}
 
 
 def off_the_chart(margins: Vector) -> int:
@@ -29,7 +30,8 @@ def losses_figure(train: Dataset, ids: Vector, margins: Vector, own: str) -> Fig
     excess = np.minimum(np.r_[LOSSES[own](m), zero_one(m)[::-1]], 2 * HEIGHT)
     traces = [line(np.r_[m, m[::-1]], excess, STYLES[own][0], 0, inside=translucent(STYLES[own][0], 0.13))]
     traces += [
-        line(m, loss(m), STYLES[name][0], 2.5, STYLES[name][1], name=name) for name, loss in LOSSES.items()
+        line(m, loss(m), STYLES[name][0], 2.5, STYLES[name][1], name=LEGEND.get(name, name))
+        for name, loss in LOSSES.items()
     ]
     for name in sorted(LOSSES, key=own.__eq__):
         X = np.column_stack([margins, LOSSES[name](np.clip(margins, -1e9, 1e9))])

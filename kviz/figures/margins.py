@@ -7,10 +7,11 @@ import numpy as np
 from kviz.arrays import Matrix, Vector
 from kviz.data.dataset import Dataset
 from kviz.figures.frame import Figure, axis, figure
+from kviz.figures.places import line_through, marks_at
 from kviz.figures.plane import class_marks, mark_size
 from kviz.figures.style import ACCENT, BAD, GOOD, INK, MUTED, PAPER
 from kviz.figures.sweep import round_up
-from kviz.figures.traces import Trace, bars, contour, heatmap, labels, line, markers, rule, segments
+from kviz.figures.traces import Trace, bars, contour, heatmap, labels, line, rule, segments
 from kviz.sources import Points
 from kviz.studies.margin import Margin, nearest_on_level
 
@@ -31,14 +32,12 @@ def role_marks(fit: Margin, X: Matrix, size: float, named: bool = True) -> list[
     """A ring where 0 < α < C and a square where α = C. Points with α = 0 stay bare."""
     free, bounded = ("α > 0", None) if np.isinf(fit.C) else ("0 < α < C", "α = C")
     return [
-        markers(*X[fit.free].T, GOOD, "circle-open", 2 * size, width=2.2, name=free if named else None),
-        markers(
-            *X[fit.bounded].T, INK, "square-open", 1.6 * size, width=1.2, name=bounded if named else None
-        ),
+        marks_at(X[fit.free], GOOD, "circle-open", 2 * size, width=2.2, name=free if named else None),
+        marks_at(X[fit.bounded], INK, "square-open", 1.6 * size, width=1.2, name=bounded if named else None),
     ]
 
 
-def slope_of(grid: Grid) -> Vector:
+def _slope(grid: Grid) -> Vector:
     """The gradient of a flat surface."""
     xs, ys, z = grid
     return np.array([(z[0, -1] - z[0, 0]) / np.ptp(xs), (z[-1, 0] - z[0, 0]) / np.ptp(ys)])
@@ -46,8 +45,8 @@ def slope_of(grid: Grid) -> Vector:
 
 def _unit_step(points: Points, grid: Grid) -> Vector:
     """On a flat surface, the shortest move that raises f by 1: short as the model measures it."""
-    uphill = slope_of(grid) * points.scaling[1] ** 2
-    return uphill / (uphill @ slope_of(grid))
+    uphill = _slope(grid) * points.scaling[1] ** 2
+    return uphill / (uphill @ _slope(grid))
 
 
 def slack_segments(fit: Margin, points: Points, grid: Grid, flat: bool) -> Trace:
@@ -63,18 +62,19 @@ def slack_segments(fit: Margin, points: Points, grid: Grid, flat: bool) -> Trace
         for label in (1, -1):
             found = nearest_on_level(points.inputs(starts[y == label]), xs, ys, grid[2], label)
             ends[y == label] = centre + scale * found
-    return segments(*starts.T, *ends.T, BAD, 2, name="slack ξ")
+    return segments(starts[:, 0], starts[:, 1], ends[:, 0], ends[:, 1], BAD, 2, name="slack ξ")
 
 
 def width_arrow(points: Points, grid: Grid, width: float) -> list[Trace]:
     """A ruler across a flat margin, towards the top of the plane where there are fewer points."""
-    middle, step, slope = np.mean(points.box, axis=1), _unit_step(points, grid), slope_of(grid)
+    middle, step, slope = np.mean(points.box, axis=1), _unit_step(points, grid), _slope(grid)
     score = grid[2][0, 0] + slope @ (middle - [grid[0][0], grid[1][0]])
     along = np.array([-slope[1], slope[0]]) * (1 if slope[0] >= 0 else -1)
     along *= 0.42 / np.abs(along / np.ptp(points.box, axis=1)).max()
     centre = middle - score * step + along
-    arrows = [line(*np.array([centre, centre + side * step]).T, ACCENT, 2, arrow=True) for side in (1, -1)]
-    return [*arrows, labels(*centre[:, None], [f"width {width:.3g}"], ACCENT, 15, "top center")]
+    arrows = [line_through([centre, centre + side * step], ACCENT, 2, arrow=True) for side in (1, -1)]
+    end = centre + (step if step[0] >= 0 else -step)
+    return [*arrows, labels(end[:1], end[1:], [f" width {width:.3g}"], ACCENT, 16, "middle right")]
 
 
 def objective_figure(norm_term: float, slack_term: float) -> Figure:
@@ -92,8 +92,7 @@ def alpha_figure(fit: Margin, train: Dataset, ids: Vector) -> Figure:
     """α against y·f. The KKT conditions put every point on one step."""
     alpha = fit.model.alpha_
     top = round_up(alpha.max()) if np.isinf(fit.C) else fit.C
-    reach = 3.0
-    X = np.column_stack([np.clip(fit.margins, 1 - reach, 1 + reach), alpha / top])
+    X = np.column_stack([np.clip(fit.margins, -2, 4), alpha / top])
     if np.isinf(fit.C):
         step, ticks = line([1, 1, 9], [2, 0, 0], MUTED, 1.5), {0.0: "0", 1.0: f"{top:g}"}
     else:
@@ -123,7 +122,7 @@ def path_figure(curve: tuple[Vector, Vector], picks: Matrix, extra: Iterable[Tra
     norms, hinges = np.hstack([curve, picks.T])
     order = np.lexsort([-hinges, norms])
     path = line(np.maximum(norms[order], span[0]), hinges[order], INK, 3, name="the path of C")
-    x = axis("‖w‖²" + (" (log scale)" if span[0] else ""), span, log=span[0] > 0)
+    x = axis("‖w‖²" + (" (log scale)" if span[0] else ""), span.tolist(), log=span[0] > 0)
     return figure([path, *extra], x, axis("total hinge loss Σξ", hinges[0] * np.array([-0.05, 1.05])))
 
 

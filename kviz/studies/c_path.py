@@ -15,11 +15,11 @@ from kviz.studies.hard_margin import NoHardMargin
 from kviz.studies.margin import Margin, fit_margin
 
 FITS = 20
-LARGEST_C = 1e4  # where the soft part of the path stops, if the hard margin has not ended it
+LARGEST_C = 1e4  # beyond this the path is sampled coarsely, and only if it has an end
 
 
 class CPath:
-    """`fits` are in order of C. `end` is the hard margin, or None with the reason in `obstacle`."""
+    """`fits` are those that converged, in order of C. `end` is the hard margin, or None with the reason in `obstacle`."""
 
     def __init__(self, kernel: Kernel, X: Matrix, y: Vector) -> None:
         self.kernel, self.X, self.y = kernel, X, y
@@ -34,13 +34,16 @@ class CPath:
         last = min(self.final_C, LARGEST_C)
         # Up to about this C every score is well inside the margin.
         first = 0.2 / (len(y) * (kernel(X, X).diagonal().mean() or 1.0))
-        self.fits = [self.at(C) for C in np.geomspace(min(first, last / 100), last, FITS)]
+        Cs = list(np.geomspace(min(first, last / 100), last, FITS))
+        if self.end and last < self.final_C:
+            Cs += list(np.geomspace(last, self.final_C, 5)[1:])
+        fits = [self.at(C) for C in Cs]
+        self.fits = [fit for fit in fits if fit.model.converged_] or fits[:1]
 
     def curve(self) -> tuple[Vector, Vector]:
         """‖w‖² and the total hinge loss. At w = 0 the best bias gives up the smaller class, at 2 a point."""
-        fits = [*self.fits, self.end] if self.end else self.fits
         smaller = min(np.sum(self.y > 0), np.sum(self.y < 0))
-        points = np.array([(0, 2 * smaller), *((fit.squared_norm, fit.total_slack) for fit in fits)])
+        points = np.array([(0, 2 * smaller), *((fit.squared_norm, fit.total_slack) for fit in self.fits)])
         return points[:, 0], points[:, 1]
 
     def at(self, C: float) -> Margin:

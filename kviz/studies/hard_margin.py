@@ -31,6 +31,9 @@ class NotSeparable(NoHardMargin):
         super().__init__(message)
         self.rows = rows
 
+    def __reduce__(self) -> tuple[type, tuple[str, Vector]]:
+        return type(self), (str(self), self.rows)
+
 
 class BeyondPrecision(NoHardMargin):
     """A solution exists, or may exist, but rounding hides it."""

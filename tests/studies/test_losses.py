@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import hinge_loss, log_loss, mean_squared_error, zero_one_loss
 
-from kviz.studies.losses import LOSSES, hinge, scaled_cross_entropy, zero_one
+from kviz.data.generators import blobs
+from kviz.studies.losses import LOSSES, far_positives, hinge, scaled_cross_entropy, zero_one
 
 MARGINS = np.r_[-1e4, np.arange(-40, 41) / 8, 1e4]
 
@@ -29,3 +30,12 @@ def test_every_loss_bounds_the_zero_one_loss_and_touches_it_at_zero():
 
 def test_hinge_is_tight_from_one_on_and_at_zero():
     assert list(hinge(MARGINS) == zero_one(MARGINS)) == list((MARGINS >= 1) | (MARGINS == 0))
+
+
+def test_far_points_lie_beyond_the_positives_in_any_units():
+    data, units = blobs(4, n=2000), np.array([-1000, 0.01])
+    far = far_positives(data.X, data.y, 20)
+    assert far.mean(axis=0) == pytest.approx([20, 0], abs=0.7)
+    assert far_positives(data.X * units, data.y, 20).mean(axis=0) == pytest.approx(
+        far.mean(axis=0) * units, 0.01
+    )

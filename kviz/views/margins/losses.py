@@ -12,9 +12,11 @@ from kviz.data.dataset import Dataset
 from kviz.data.split import sample
 from kviz.experiment import make_model
 from kviz.figures.losses import STYLES, losses_figure, off_the_chart
+from kviz.figures.places import line_through
 from kviz.figures.plane import class_marks, plane, shading
-from kviz.figures.style import INK, POSITIVE
-from kviz.figures.traces import Trace, contour, labels, line
+from kviz.figures.style import POSITIVE
+from kviz.figures.traces import Trace, contour
+from kviz.kernels.vector import FiniteKernel
 from kviz.settings import Setting, Settings
 from kviz.sources import Points, box_around
 from kviz.studies.losses import LOSSES, far_positives
@@ -35,7 +37,7 @@ FAR = Setting("loss.far", "far points", False, "Add a cluster of positives far o
 DISTANCE = Setting("loss.distance", "how far", 20.0, "In standard deviations from the middle.", 2, 40, 0.5)
 ZOOM = Setting("loss.zoom", "zoom out to them", False, "Widen the plane to hold the far points.")
 _EASY = {"bias": True, "lam": 0.5, MODEL.name: "ridge", FAR.name: True, DISTANCE.name: None}
-EXAMPLES = Examples({"Example: only ridge moves": lambda: use_blobs(4, 200, 0, _EASY)})
+EXAMPLES = Examples({"Example: only ridge moves": lambda: use_blobs(4, 200, 4, _EASY)})
 
 
 class Fit(NamedTuple):
@@ -85,14 +87,7 @@ def _signpost(points: Points, far: Matrix) -> list[Trace]:
     if outside < 1:
         return []
     tail, head = (middle + share * (target - middle) / outside for share in (0.8, 0.99))
-    words = f"{len(far)} more ▲ near ({target[0]:.3g}, {target[1]:.2g})".replace("-", "−")
-    right, top = target > middle
-    corner = np.array([points.box[0][int(right)], points.box[1][int(top)]])
-    position = f"{'bottom' if top else 'top'} {'left' if right else 'right'}"
-    return [
-        line(*np.array([tail, head]).T, POSITIVE, 4, arrow=True),
-        labels(*(middle + 0.98 * (corner - middle))[:, None], [words], INK, 15, position),
-    ]
+    return [line_through([tail, head], POSITIVE, 4, arrow=True, name="far points")]
 
 
 def _surface_panel(
@@ -112,23 +107,38 @@ def _surface_panel(
                 contour(*earlier, 0, colour, 1.5, "dot", name="before" if name == "ridge" else None)
             )
         traces.append(contour(*grids[name], 0, colour, 3, dash, name=title))
-    traces += _signpost(task.points, far) if len(far) else []
+    headline = task.notes()
+    if len(far):
+        traces += _signpost(task.points, far)
+        x1, x2 = far.mean(axis=0)
+        headline += [
+            span(f"{len(far)} more ▲", tone="positive"),
+            " near (",
+            value(x1, ".3g"),
+            ", ",
+            value(x2, ".2g"),
+            ")",
+        ]
     alt = "The boundaries of ridge, the SVM and logistic regression on the same points. Drag any point."
-    return Panel("surface", "Three boundaries", plane(task.points, traces), (), task.notes(), "training", alt)
+    return Panel("surface", "Three boundaries", plane(task.points, traces), (), headline, "training", alt)
 
 
-def _means_panel(task: Task, before: dict[str, Fit], after: dict[str, Fit], chosen: str) -> Panel:
+def _mean(loss: str, margins: Vector, metric: str | None = None) -> Node:
+    mean = LOSSES[loss](np.clip(margins, -1e100, 1e100)).mean()
+    return value(mean, ".3f" if mean < 100 else ".3g", metric)
+
+
+def _means_panel(task: Task, before: dict[str, Fit], after: dict[str, Fit]) -> Panel:
     rows = []
     for name, fit in after.items():
-        margins = np.clip(fit.margins, -1e100, 1e100)
-        means = {loss: value(LOSSES[loss](margins).mean(), ".3g", f"{name}_{loss}") for loss in LOSSES}
+        means = {loss: _mean(loss, fit.margins, f"{name}_{loss}") for loss in LOSSES}
         means[OWN_LOSS[name]] = strong(means[OWN_LOSS[name]])
         earlier = [value(before[name].right.mean(), metric=f"{name}_before"), " → "] * (before is not after)
         accuracy = span(*earlier, value(fit.right.mean(), metric=f"{name}_accuracy"))
         rows.append([NAMES[name], *means.values(), accuracy])
     split = "test" if task.points.test else "training"
     sampled = f" on {MOST_TEST_POINTS:,}" * (len(task.points.part("test").y) > MOST_TEST_POINTS)
-    body = [table(["", *LOSSES, f"{split} accuracy{sampled}"], rows, marked=[list(NAMES).index(chosen)])]
+    body = [table(["", *LOSSES, f"{split} accuracy{sampled}"], rows)]
     headline = [span("bold: the loss that the model trains on", tone="muted")]
     return Panel("means", "Mean loss", body=body, headline=headline, tag="training")
 
@@ -137,8 +147,10 @@ def _far_status(task: Task, far: Matrix, before: dict[str, Fit], after: dict[str
     changed = {name: float(np.mean(before[name].right != after[name].right)) for name in NAMES}
     shares = ", ".join(f"{NAMES[name]} {share:.1%}" for name, share in changed.items())
     margins = [before[name].model.decision_function(task.points.inputs(far)).min() for name in ("svm", "klr")]
-    if min(margins) < 1:
-        verdict = "These far points are not easy ones for this kernel, so any model may move."
+    if not isinstance(task.kernel, FiniteKernel) and max(changed.values()) < MOVED:
+        verdict = "This kernel hardly feels distant points. Try the example, with its linear kernel."
+    elif min(margins) < 1:
+        verdict = "These far points were not safely right beforehand, so any model may move."
     elif [name for name, share in changed.items() if share >= MOVED] == ["ridge"]:
         verdict = "Only ridge moves: squared loss charges for being too right."
     else:
@@ -163,17 +175,17 @@ def build(settings: Settings, data: Data) -> Scene:
         alt="The 0/1, hinge, scaled cross-entropy and squared losses against y·f, with each point on each curve.",
     )  # fmt: skip
     status = _far_status(task, far, before, after) if len(far) else [
-        strong(f"Mean {own} loss ", value(LOSSES[own](np.clip(margins, -1e100, 1e100)).mean(), ".3g")),
-        " bounds the error rate ", value(LOSSES["0/1"](margins).mean(), ".3g"),
+        strong(f"Mean {own} loss ", _mean(own, margins)),
+        " bounds the error rate ", _mean("0/1", margins),
         " from above. The shaded gap is the excess: none at y·f = 0, and ever more for a bad mistake.",
     ]  # fmt: skip
     panels = [
         _surface_panel(task, ids, far, before, after, settings),
         losses,
-        _means_panel(task, before, after, chosen),
+        _means_panel(task, before, after),
     ]
     status = stop_warning(*(fit.model for fit in after.values())) or status
-    return Scene(panels, ["surface losses", "surface means"], "1fr 1.12fr", "1fr 11em", status=status)
+    return Scene(panels, ["surface losses", "means means"], "1fr 1fr", "1fr 9.6em", status=status)
 
 
 VIEW = View(

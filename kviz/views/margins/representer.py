@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kviz.figures.representer import INPUT_REACH, PERP_REACH, inputs_figure, price_figure, weights_figure
+from kviz.figures.representer import INPUT_REACH, inputs_figure, perp_reach, price_figure, weights_figure
 from kviz.settings import Setting, Settings
 from kviz.studies.representer import OnePoint
 from kviz.userdata import Data
@@ -13,7 +13,7 @@ from kviz.views.view import Event, Node, Panel, Patch, Scene, View
 # fmt: off
 PENALTY = Setting("span.penalty", "penalty", "ridge", "λ‖w‖² for ridge, or λ‖w‖₁ for the lasso.",
                   options={"ridge": "ridge", "lasso": "lasso"})
-PERP = Setting("span.perp", "w⊥", 0.3, "The part of w outside the span of x.", -PERP_REACH, PERP_REACH, 0.01)
+PERP = Setting("span.perp", "w⊥", -0.35, "The part of w outside the span of x.", -5, 5, 0.01)
 LAM = Setting("span.lam", "λ", 0.5, "The weight of the penalty.", 0.1, 10, log=True)
 X1 = Setting("span.x1", "x₁", 2.0, "The training point's first input.", -INPUT_REACH, INPUT_REACH, 0.1)
 X2 = Setting("span.x2", "x₂", 1.0, "The training point's second input.", -INPUT_REACH, INPUT_REACH, 0.1)
@@ -32,17 +32,22 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         "shows that the best w is Σ βₙφ(xₙ). That is why any model with an L2 penalty can use a kernel."
     )
     return [
-        choice(PENALTY), text(formula, tone="formula"), slider(PERP), button("Go to the optimum", "optimum"),
-        divider(), slider(LAM), slider(X1), slider(X2), divider(), more("Why one point?", text(why)),
+        choice(PENALTY), text(formula, tone="formula"), slider(LAM), slider(X1), slider(X2),
+        more("Why one point?", text(why)), divider(),
     ]  # fmt: skip
 
 
-def _set_perp(length: float, digits: int = 2) -> Patch:
-    return Patch({PERP.name: round(float(np.clip(length, PERP.low, PERP.high)), digits)})
+def _set_perp(length: float, settings: Settings, digits: int = 2) -> Patch:
+    reach = perp_reach(_problem(settings))
+    return Patch({PERP.name: round(float(np.clip(length, -reach, reach)), digits)})
 
 
 def drag_w(event: Event, settings: Settings, data: Data) -> Patch:
-    return _set_perp(_problem(settings).outside(np.array([event.x, event.y])))
+    return _set_perp(_problem(settings).outside(np.array([event.x, event.y])), settings)
+
+
+def drag_price(event: Event, settings: Settings, data: Data) -> Patch:
+    return _set_perp(event.x, settings)
 
 
 def drag_x(event: Event, settings: Settings, data: Data) -> Patch:
@@ -52,7 +57,7 @@ def drag_x(event: Event, settings: Settings, data: Data) -> Patch:
 
 def optimum(event: Event, settings: Settings, data: Data) -> Patch:
     problem = _problem(settings)
-    return _set_perp(problem.outside(problem.lasso), 4) if settings[PENALTY.name] == "lasso" else _set_perp(0)
+    return _set_perp(problem.outside(problem.lasso) if settings[PENALTY.name] == "lasso" else 0, settings, 4)
 
 
 def _status(problem: OnePoint, perp: float, lasso: bool) -> list[Node]:
@@ -100,12 +105,13 @@ def build(settings: Settings, data: Data) -> Scene:
             alt="As w⊥ changes, the training error stays level and the penalty does not.",
         ),
     ]  # fmt: skip
-    return Scene(
-        panels, ["weights inputs", "weights price"], "1.35fr 1fr", status=_status(problem, perp, lasso)
-    )
+    reach = perp_reach(problem)
+    own = [slider(PERP, low=-reach, high=reach), button("Go to the optimum", "optimum")]
+    areas, status = ["weights inputs", "weights price"], _status(problem, perp, lasso)
+    return Scene(panels, areas, "1.35fr 1fr", status=status, controls=own)
 
 
 VIEW = View(
     "margins.representer", "Representer theorem", build, controls, (PENALTY, PERP, LAM, X1, X2),
-    {"perp": drag_w, "point": drag_x, "optimum": optimum, "along": lambda event, *_: _set_perp(event.x)},
+    {"perp": drag_w, "point": drag_x, "optimum": optimum, "along": drag_price},
 )  # fmt: skip

@@ -3,9 +3,9 @@
 import numpy as np
 
 from kviz.figures import margins as figures
+from kviz.figures.places import line_through, marks_at
 from kviz.figures.plane import class_marks, mark_size, plane
-from kviz.figures.style import BAD
-from kviz.figures.traces import markers
+from kviz.figures.style import BAD, CLASS_COLOUR, translucent
 from kviz.kernels.vector import Linear
 from kviz.settings import Setting, Settings
 from kviz.studies.hard_margin import NoHardMargin, NotSeparable
@@ -50,7 +50,7 @@ def _surface_panel(task: Task, fit: Margin) -> Panel:
         *figures.role_marks(fit, points.train.X, size),
         *(figures.width_arrow(points, scores, fit.width) if flat and fit.width else []),
     ]
-    headline = [*task.notes(), "width 2/‖w‖ = ", strong(value(fit.width, ".3g", "width"))]
+    headline = [*task.notes(), " width 2/‖w‖ = ", strong(value(fit.width, ".3g", "width"))]
     headline += [] if flat else [span(" in feature space", tone="muted")]
     alt = "The boundary, the margin's two edges, and a segment for each slack. Drag any point."
     return Panel("surface", "Margin", plane(points, traces), headline=headline, tag="training", alt=alt)
@@ -105,8 +105,15 @@ def _no_solution(task: Task, obstacle: NoHardMargin) -> Scene:
         title, hint = "Not separable", "The ringed points alone cannot be separated. Drag them apart."
         size = 2.2 * mark_size(len(train.y))
         traces.append(
-            markers(*train.X[obstacle.rows].T, BAD, "circle-open", size, width=2.5, name="in the way")
+            marks_at(train.X[obstacle.rows], BAD, "circle-open", size, width=2.5, name="in the way")
         )
+        if isinstance(task.kernel, Linear):
+            hint = "The ringed points' convex hulls overlap, so no line passes between them. Drag them apart."
+            for label, colour in CLASS_COLOUR.items():
+                corners = train.X[obstacle.rows[train.y[obstacle.rows] == label]]
+                traces.append(
+                    line_through([*corners, *corners[:1]], colour, inside=translucent(colour, 0.15))
+                )
     body = [text(str(obstacle), tone="large"), row(button("Use a soft margin", Patch({KIND.name: "soft"})))]
     panels = [
         Panel("surface", "Margin", plane(task.points, traces), (), task.notes(), "training", hint),

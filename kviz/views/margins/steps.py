@@ -6,6 +6,7 @@ from kviz import settings as shared
 from kviz.arrays import Matrix, Vector
 from kviz.cache import cached
 from kviz.figures.frame import axis, figure
+from kviz.figures.places import marks_at
 from kviz.figures.plane import class_marks, mark_size, plane, shading
 from kviz.figures.style import ACCENT, FAINT, GOOD, INK, MUTED, NEGATIVE, POSITIVE
 from kviz.figures.sweep import round_up
@@ -75,7 +76,7 @@ def _surface_panel(task: Task, gram: Matrix, run: Run, step: int, settings: Sett
 
     beta, now, size = run.coefficients(step), grid(step), mark_size(len(task.y))
     scores = gram @ beta
-    sizes = np.where(beta, size * (0.8 + 1.9 * np.sqrt(np.abs(beta) / _largest(run))), 0.7 * size)
+    sizes = np.where(beta, size * (1 + 1.8 * np.sqrt(np.abs(beta) / _largest(run))), 0.65 * size)
     traces = [shading(*now, scores), *class_marks(task.points.train, task.ids, scores, size=sizes)]
     if step > 1:
         traces.append(contour(*grid(step - 1), 0, MUTED, 1.5, "dot", name="a step ago"))
@@ -83,8 +84,8 @@ def _surface_panel(task: Task, gram: Matrix, run: Run, step: int, settings: Sett
         traces.append(contour(*grid(run.held[step]), 0, GOOD, 4, "dash", name="pocket"))
     if step:
         last = run.used[step - 1 : step]
-        ring = markers(
-            *task.points.train.X[last].T, ACCENT, "circle-open", sizes[last] + 16, width=3, name="just used"
+        ring = marks_at(
+            task.points.train.X[last], ACCENT, "circle-open", sizes[last] + 16, width=3, name="just used"
         )
         traces += [contour(*now, 0, name="f = 0"), ring]
     headline = [
@@ -117,15 +118,24 @@ def _errors_panel(run: Run, step: int, pocketed: bool) -> Panel:
 
 
 def _coefficients_panel(task: Task, run: Run, step: int, counts: bool) -> Panel:
-    beta, reach = run.coefficients(step), 1.08 * _largest(run)
+    """Heights are square roots, so that one correction shows beside a hundred."""
+    beta, largest = run.coefficients(step), _largest(run)
+    heights = np.sign(beta) * np.sqrt(np.abs(beta) / largest)
     traces = [rule(y=0, colour=FAINT, width=1)]
     for rows, colour in ((np.flatnonzero(beta > 0), POSITIVE), (np.flatnonzero(beta < 0), NEGATIVE)):
-        traces.append(bars(rows + 1, beta[rows], colour, max(0.8, len(beta) / 200), ids=task.ids[rows]))
+        traces.append(bars(rows + 1, heights[rows], colour, max(0.8, len(beta) / 130), ids=task.ids[rows]))
     last = run.used[max(step - 1, 0) : step]
-    traces.append(markers(last + 1, beta[last], ACCENT, "circle-open", 14, width=2.5))
+    traces.append(markers(last + 1, heights[last], ACCENT, "circle-open", 14, width=2.5))
+    marked = {largest, np.ceil(largest / 6) if counts else round_up(largest / 6)}
+    ticks = {
+        side * (size / largest) ** 0.5: f"{sign}{size:g}"
+        for size in marked
+        for side, sign in ((1, ""), (-1, "−"))
+    }
     x = axis("training point n", (-0.02 * len(beta), 1.02 * len(beta) + 1), grid=False)
-    y = axis("yₙ × corrections" if counts else "summed steps βₙ", (-reach, reach))
-    headline = [strong(value(np.count_nonzero(beta), "d", "used")), f" of {len(beta)} used"]
+    title = "yₙ × corrections" if counts else "summed steps"
+    y = axis(f"{title} (√ scale)", (-1.1, 1.1), ticks={0: "0"} | ticks)
+    headline = [strong(value(int(np.count_nonzero(beta)), "d", "used")), f" of {len(beta)} used"]
     alt = "Each training point's coefficient so far: up for positives, down for negatives."
     return Panel("coefficients", "Coefficients", figure(traces, x, y), (), headline, "training", alt)
 
@@ -150,7 +160,7 @@ def _status(task: Task, run: Run, step: int, learner: str) -> list[Node]:
             ", with no mistake left.",
         ]
     stop = span(
-        f"It has not separated the classes when it stops at the limit of {len(run):,} corrections.",
+        f"It stops at the limit of {len(run):,} corrections, with mistakes left.",
         tone="warn",
     )
     return [now, stop, f" Pocket keeps step {run.held[-1]:,}." if learner == "pocket" else None]

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kviz import jobs
 from kviz import settings as shared
 from kviz.arrays import Vector
 from kviz.cache import cached
@@ -47,7 +48,7 @@ WAYS = (
     Way("hard", "★ Hard margin", "min ½‖w‖², with Σξ = 0", BAD, "star"),
 )
 
-_path = cached(CPath)
+_path = cached(CPath)  # finds what build's job has left in the cache
 
 
 @cached
@@ -83,8 +84,8 @@ def _way_panel(task: Task, path: CPath, way: Way, fit: Margin | None) -> Panel:
     traces = figures.margin_lines(task.grid(fit.model, coarseness=2), way.colour)
     traces += class_marks(task.points.train, task.ids, legend=False, size=0.65 * mark_size(len(task.y)))
     numbers = text(
-        "‖w‖² ", strong(value(fit.squared_norm, ".3g", f"{way.name}_norm")),
-        ",  Σξ ", strong(value(fit.total_slack, ".3g", f"{way.name}_hinge")),
+        "‖w‖² = ", strong(value(fit.squared_norm, ".3g", f"{way.name}_norm")),
+        ",  Σξ = ", strong(value(fit.total_slack, ".3g", f"{way.name}_hinge")),
     )  # fmt: skip
     figure, alt = plane(task.points, traces, axes=False), f"The margin that solves: {way.problem}."
     return Panel(way.name, way.title, figure, [problem, numbers], tag="training", alt=alt)
@@ -92,7 +93,7 @@ def _way_panel(task: Task, path: CPath, way: Way, fit: Margin | None) -> Panel:
 
 def _tangent(way: Way, fit: Margin, lam: float, span: Vector) -> Trace:
     """Where Σξ + λ‖w‖² equals its least value: a line of slope −λ that touches the curve."""
-    norms = np.geomspace(*span, 200) if span[0] else span
+    norms = np.geomspace(span[0], span[1], 200) if span[0] else span
     hinges = fit.total_slack + lam * (fit.squared_norm - norms)
     if not span[0] and hinges[1] < -len(fit.y):  # stop just under the plot
         norms, hinges = np.array([0, (hinges[0] + len(fit.y)) / lam]), np.array([hinges[0], -len(fit.y)])
@@ -143,7 +144,8 @@ def _status(path: CPath, fits: list[Margin]) -> list[Node]:
 
 def build(settings: Settings, data: Data) -> Scene:
     task = task_of(settings, data)
-    path = _path(task.kernel, task.X, task.y)
+    heavy = len(task.y) > 250 or (settings["kernel"] == "polynomial" and settings["degree"] > 6)
+    path = jobs.result(CPath, task.kernel, task.X, task.y, heavy=heavy)
     amounts = {"limit": settings[LIMIT.name], "penalty": settings["lam"], "soft": settings[COST.name]}
     picked = [_pick(task, way, amount) for way, amount in amounts.items()]
     fits = [*picked, path.end]

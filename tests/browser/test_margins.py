@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import Ridge
+from sklearn.svm import SVC
+
+from kviz.data.generators import blobs
+
+APART = blobs(5, 24)
+
+
+def line_width(X, y, C):
+    return 2 / np.linalg.norm(SVC(kernel="linear", C=C, tol=1e-8).fit(X, y).coef_)
+
+
+def test_dragging_c_narrows_the_margin(app):
+    app.open("/margins").press("Example: C narrows the margin")
+    data, wide = blobs(6, seed=8), app.metric("width")
+    assert wide == pytest.approx(line_width(data.X, data.y, 0.01), rel=1e-3)
+    assert app.slide("margin.c", 0.25, 0.6) > 0
+    assert app.metric("width") == pytest.approx(line_width(data.X, data.y, app.setting("margin.c")), rel=1e-3)
+    assert app.metric("width") < wide / 2
+    assert app.overflowing() == []
+
+
+def test_a_dragged_point_breaks_the_hard_margin_and_undo_mends_it(app):
+    app.open("/margins").press("Example: a hard margin")
+    width = app.metric("width")
+    assert width == pytest.approx(line_width(APART.X, APART.y, 1e6), rel=1e-3)
+    positives = APART.X[APART.y > 0]
+    assert app.drag("surface", positives[positives[:, 0].argmin()], APART.X[APART.y < 0].mean(axis=0)) > 0
+    assert "No hard margin exists" in app.text("objective")
+    assert app.overflowing() == []
+    assert app.press("Undo").metric("width") == pytest.approx(width)
+
+
+def test_a_mark_slides_along_the_path_and_the_three_ways_can_agree(app):
+    app.open("/margins?view=ways").press("Example: separable blobs")
+    assert app.drag("path", (app.metric("soft_norm"), app.metric("soft_hinge")), (0.13, 5)) > 0
+    norm = (2 / line_width(APART.X, APART.y, app.setting("margin.c"))) ** 2
+    assert norm == pytest.approx(0.13, abs=0.01)
+    app.press("Match the limit and λ to C")
+    assert [app.metric(f"{way}_norm") for way in ("limit", "penalty", "soft")] == pytest.approx(
+        [norm] * 3, 2e-3
+    )
+    assert app.overflowing() == []
+
+
+def test_far_points_pull_only_ridge(app):
+    app.open("/margins?view=losses").press("Example: only ridge moves", "Remove the far points")
+    data = blobs(4, seed=4)
+    inputs = np.column_stack([data.X, np.ones(200)])
+    scores = Ridge(0.5, fit_intercept=False).fit(inputs, data.y).predict(inputs)
+    assert app.metric("ridge_squared") == pytest.approx(np.mean((data.y - scores) ** 2))
+    assert app.hover("surface", *data.X[0]).lit("losses") == 4
+    assert "Only ridge moves" in app.press("Add far-away positives").status()
+    assert app.slide("loss.distance", 0.5, 1) > 0
+    assert app.metric("ridge_accuracy") < app.metric("ridge_before") - 0.08
+    assert app.metric("svm_accuracy") == app.metric("svm_before")
+    assert app.overflowing() == []
+
+
+def test_the_perceptron_steps_plays_and_stops(app):
+    app.open("/margins?view=steps").press("Example: M = 2 stops", "Step on step")
+    assert (app.metric("step"), app.metric("used")) == (2, 2)
+    assert app.drag("errors", (2, 0.3), (19, 0.3)) > 0
+    assert app.metric("step") == 19
+    app.press("Play step")
+    app.page.wait_for_selector('[data-metric="error"][data-value="0"]')
+    assert app.metric("step") == app.metric("steps") == 22
+    assert app.overflowing() == []
+
+
+def test_dragging_w_perp_keeps_the_score_and_raises_the_penalty(app):
+    app.open("/margins?view=representer").press("Go to the optimum")
+    best = Ridge(0.5, fit_intercept=False).fit([[2, 1]], [1]).coef_
+    assert app.drag("weights", best, best + np.array([0.2, -0.4])) > 0
+    assert app.metric("score") == pytest.approx(best @ [2, 1])
+    assert app.metric("penalty") == pytest.approx(0.5 * (best @ best + 0.2), abs=0.005)
+    app.set("span.penalty", "lasso").press("Go to the optimum")
+    assert app.metric("w2") == pytest.approx(0, abs=1e-4)
+    assert app.overflowing() == []
