@@ -70,7 +70,6 @@ def sweep_of(shown: Ranking, *others: Ranking, centred: bool = True) -> Sweep:
         pad = 0.06 * (high - low) or 0.5
         home = 0.0 if low < 0 < high else 0.5 if 0 <= low < 0.5 < high <= 1 else (low + high) / 2
         sweep = Sweep(thresholds, {}, (low - pad, high + pad), home)
-    sweep.columns = (
-        {name: sweep.column_of(shown, name) for name in shown.table} if others else dict(shown.table)
-    )
+    rows = np.r_[0, shown.rows(thresholds)] if others else slice(None)
+    sweep.columns = {name: column[rows] for name, column in shown.table.items()}
     return sweep
