@@ -26,13 +26,13 @@ def _trace(kind: str, name: str | None, meta: dict[str, Any], **fields: Any) -> 
 
 
 def markers(
-    x: Any, y: Any, colour: Any = INK, symbol: str = "circle", size: Any = 9, *, outline: str = PAPER,
+    x: Any, y: Any, colour: Any = INK, symbol: Any = "circle", size: Any = 9, *, outline: str = PAPER,
     width: float = 1, opacity: float = 1, name: str | None = None, ids: Any = None, values: Any = None,
     hover: Any = None, handle: str | None = None, when: When | None = None, taus: Any = None,
 ) -> Trace:  # fmt: skip
     """Symbols: circle, triangle-up, square, diamond, star, x; add "-open" for a ring of `width`.
 
-    `colour` and `size` are one value or one a mark. The tooltip is `hover` (one text, or one a mark)
+    `colour`, `symbol` and `size` are one value or one a mark. The tooltip is `hover` (one text, or one a mark)
     followed by the mark's entry in `values`. A `name` puts the trace in the legend.
     """
     marker = {"color": colour, "symbol": symbol, "size": size, "line": {"color": outline, "width": width}}
