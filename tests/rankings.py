@@ -34,17 +34,28 @@ class Case(NamedTuple):
         return [[Fraction(count) for count in self.counts(tau)] for tau in taus]
 
 
+# Whole numbers tie often. The rest hold neighbours that only just differ, and both zeros.
+SCORES = [0.0, 1.0, -1.0, 2.0] * 4 + [
+    -0.0,
+    5e-324,
+    0.3,
+    0.1 + 0.2,
+    1e9,
+    *np.random.RandomState(0).randn(12).tolist(),
+]
+WEIGHTS = [1.0, 0.0, 0.0, 0.01, 0.3, 2.0, 7.7, 50.0]
+
+
 @st.composite
 def labelled_scores(draw, *, infinite=False, weighted=False, each=1):
     """At least `each` items of either class, with many ties. Weights may be 0, or absent."""
-    y = draw(st.permutations([0, 1] * each + draw(st.lists(st.integers(0, 1), max_size=14))))
-    score = st.integers(-3, 3).map(float) | st.floats(-100, 100)
-    if infinite:
-        score |= st.sampled_from([-np.inf, np.inf])
-    scores = draw(st.lists(score, min_size=len(y), max_size=len(y)))
+    pool = st.sampled_from(SCORES + [-np.inf, np.inf] * 3 * infinite)
+    scores = draw(st.lists(pool, min_size=2 * each, max_size=16))
+    random = np.random.RandomState(draw(st.integers(0, 999)))
+    y = random.permutation([0, 1] * each + random.randint(2, size=len(scores) - 2 * each).tolist()).tolist()
     weights = None
     if weighted and draw(st.booleans()):
-        weights = draw(st.lists(st.just(0.0) | st.floats(0.01, 50), min_size=len(y), max_size=len(y)))
+        weights = random.choice(WEIGHTS, len(y)).tolist()
         for label in (0, 1):
             weights[y.index(label)] += 0.5
     return Case(y, scores, weights)

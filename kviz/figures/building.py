@@ -42,8 +42,17 @@ def list_tops(ranking: Ranking) -> Vector:
     return np.clip(ranking.tp + ranking.fp - ROWS_IN_VIEW // 2, 0, max(len(ranking.order) - ROWS_IN_VIEW, 0))
 
 
-def _written(score: float) -> str:
-    return f"{score:.4g}".replace("-", "−").replace("inf", "∞")
+def _digits(ranking: Ranking) -> int:
+    """Enough to tell most neighbours apart: more for a long list, or for scores far from zero."""
+    finite = ranking.thresholds[np.isfinite(ranking.thresholds)]
+    if len(finite) < 2:
+        return 4
+    gaps_from_zero = np.abs(finite).max() / (finite[0] - finite[-1]) * len(finite)
+    return int(np.clip(1.6 + np.log10(gaps_from_zero), 4, 9))
+
+
+def _written(score: float, digits: int) -> str:
+    return f"{score:.{digits}g}".replace("-", "−").replace("inf", "∞")
 
 
 def list_figure(
@@ -55,18 +64,19 @@ def list_figure(
     items = ranking.order[first : first + ROWS_SENT]
     y, scores, ones = first + 0.5 + np.arange(len(items)), ranking.scores[items], np.ones(len(items))
     tied = y[1:][scores[1:] == scores[:-1]]
-    size = 20 if count <= 8 else 14
+    digits = _digits(ranking)
+    size = 11.5 if digits > 5 else 18 if count <= 8 else 14
     rows = [
         segments(MARK_X, tied - 1, MARK_X, tied, GOLD, 5, name="tied" if len(tied) else None),
         labels(0.25 * ones, y, [name(item) for item in items], INK, size, "middle right"),
-        labels(0.85 * ones, y, [_written(score) for score in scores], INK, size, "middle left"),
+        labels(0.85 * ones, y, [_written(score, digits) for score in scores], INK, size, "middle left"),
         markers(FLIP_X * ones, y, GRID, "square", 19, ids=ids[items], hover="Flip this label"),
         labels(FLIP_X * ones, y, ["±"] * len(items), INK, 15),
     ]
     for label, colour in CLASS_COLOUR.items():
         own = ranking.positive[items] == (label == 1)
-        options = {"ids": ids[items[own]], "handle": move, "hover": "Drag me up or down"}
-        rows.append(markers(MARK_X * ones[own], y[own], colour, CLASS_SYMBOL[label], size + 1, **options))  # type: ignore[arg-type]
+        marks = MARK_X * ones[own], y[own], colour, CLASS_SYMBOL[label], max(size + 2, 15)
+        rows.append(markers(*marks, ids=ids[items[own]], handle=move, hover="Drag up or down"))
     cut, height = at("cut"), max(min(count, ROWS_IN_VIEW), 5)
     traces = [
         line([0, 1, 1, 0], [0, 0, cut, cut], INK, 0, inside=translucent(CLASS_COLOUR[1], 0.1)),

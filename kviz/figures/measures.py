@@ -23,7 +23,7 @@ SHARE_TICKS = {0.001: "1 in 1,000", 0.01: "1 in 100", 0.1: "1 in 10", 0.5: "½"}
 
 def against_tau(ranking: Ranking, span: Sequence[float]) -> Figure:
     """Each measure as a staircase, since it changes only where τ passes a score."""
-    taus = np.clip(np.r_[np.inf, ranking.thresholds, -np.inf], *span)
+    taus = np.clip(np.r_[np.inf, ranking.thresholds, -np.inf], span[0], span[1])
     traces = [rule(x=TAU, width=2)]
     for name, (colour, dash, symbol) in STYLES.items():
         column = ranking.table[name]
@@ -63,8 +63,8 @@ def score_map(before: Ranking, after: Ranking, ids: Vector, spans: Sequence[Sequ
     for label in (-1, 1):
         items = kept[before.positive[kept] == (label == 1)]
         x, y = (
-            np.clip(ranking.scores[items], *span)
-            for ranking, span in zip((before, after), spans, strict=True)
+            np.clip(ranking.scores[items], low, high)
+            for ranking, (low, high) in zip((before, after), spans, strict=True)
         )
         size = 11 if len(kept) < 60 else 6
         traces.append(markers(x, y, CLASS_COLOUR[label], CLASS_SYMBOL[label], size, width=0, ids=ids[items]))

@@ -47,12 +47,12 @@ def grid_figure(
         items = np.flatnonzero(ranking.positive == (label == 1))
         x, y = (np.full(len(items), -MARGIN), centres[items])[::label]
         size = float(np.clip(350 / count, 5, 13))
-        options = {"ids": ids[items], "values": ranking.scores[items], "hover": "score", "width": 0.5}
-        extra.append(markers(x, y, CLASS_COLOUR[label], CLASS_SYMBOL[label], size, **options))  # type: ignore[arg-type]
+        marks = x, y, CLASS_COLOUR[label], CLASS_SYMBOL[label], size
+        extra.append(markers(*marks, width=0.5, ids=ids[items], values=ranking.scores[items], hover="score"))
         if count <= MAX_NAMED:
             x, y = (np.full(len(items), 0.005), centres[items])[::label]
             position = "middle right" if label == 1 else "top center"
-            extra.append(labels(x, y, [name(item) for item in items], INK, 15, position))
+            extra.append(labels(x, y, [name(item) for item in items.tolist()], INK, 15, position))
     if len(draws.credit):
         # Scattered within their cells, so that a pair drawn twice shows twice.
         scatter = np.random.RandomState(0).uniform(-0.4, 0.4, (len(draws.credit), 2))

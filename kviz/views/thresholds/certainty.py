@@ -137,12 +137,14 @@ def _second_choice(scores: Scores, settings: Settings, data: Data) -> Node:
 
 def certainty_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
     ranking, tag, sweep = scores.ranking, scores.tag, scores.sweep()
+    roc = measures.roc_panel(ranking, tag)
     try:
         rivals = _rivals(scores, settings, data)
+        words = _test_words(rivals, len(ranking.order))
     except KvizError as error:
-        rivals, words, roc = None, [text(str(error), tone="muted")], measures.roc_panel(ranking, tag)
-    else:
-        words, (first, second) = _test_words(rivals, len(ranking.order)), rivals.names
+        rivals, words = None, [text(str(error), tone="muted")]
+    if rivals:
+        first, second = rivals.names
         curves = [line([], [], name=first), roc_line(rivals.second, TEAL, 2.5, "dash", name=second)]
         roc = measures.roc_panel(ranking, tag, curves)
         roc.headline = [*roc.headline, " against ", strong(value(rivals.second.auc, metric="second_auc"))]

@@ -30,6 +30,7 @@ APART = Setting("choose.apart", "choose on the other points", False,
                 "Choose τ on the split that is not shown, so that the shown one judges it fairly.")
 # fmt: on
 AREAS = ("measures roc", "rules roc", "rules counts", "scores scores")
+COLUMNS, ROWS = "2.1fr 1fr", "1fr 4.6em 10.2em"
 JUDGED = ("precision", "recall", "f_measure", "accuracy", "youden", "cost")
 
 
@@ -139,10 +140,10 @@ def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
         *(slider(cost, low=0.1, high=100) for cost in (COST_FP, COST_FN)),
         toggle(APART, f"choose on the {other[0]} points") if other else None,
     ]
-    heights = f"1fr 4.6em 10.2em {common.band_height(scores)}"
-    return Scene(
-        panels, AREAS, "2.1fr 1fr", heights, sweep, _sentence(scores, sweep, landed, apart), controls
-    )
+    status = _sentence(scores, sweep, landed, apart)
+    if settings.get("present"):  # large type leaves no room for the band
+        return Scene(panels[:-1], AREAS[:-1], COLUMNS, ROWS, sweep, status, controls)
+    return Scene(panels, AREAS, COLUMNS, f"{ROWS} {common.band_height(scores)}", sweep, status, controls)
 
 
 VIEW = View("thresholds.choose", "Choose τ", **common.tab(draw, (RECALL, PRECISION, COST_FP, COST_FN, APART)))

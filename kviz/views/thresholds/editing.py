@@ -34,7 +34,7 @@ def _move(event: Event, settings: Settings, data: Data) -> Patch:
     is_new = event.phase == "start" or top is None
     steps = steps if is_new else steps[:-1]
     before = edited(original, steps) if steps else original
-    if is_new or top is None:
+    if top is None:
         top = int(list_tops(before)[before.rows(settings["tau"])])
     place = min(max(top + math.floor(event.y), 0), len(before.order) - 1)
     if event.phase != "end":

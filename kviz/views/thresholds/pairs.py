@@ -126,7 +126,7 @@ def _surface(scores: Scores, settings: Settings, costly: Vector, chosen: list[in
         # Rings for the mistakes at τ would hide the costliest items, and full-size marks would hide the threads.
         kept = [_receded(trace) for trace in panel.figure["data"] if "when" not in trace["meta"]]
         badges = item_badges(X[costly], scores.ranking.positive[costly], scores.ids[costly])
-        rings = markers(*X[chosen].T, ACCENT, "circle-open", 24, width=3)
+        rings = markers(X[chosen, 0], X[chosen, 1], ACCENT, "circle-open", 24, width=3)
         panel.figure = plane(
             scores.experiment.points, [*kept, *extra, *badges, rings], axes=False, pick="pick"
         )
