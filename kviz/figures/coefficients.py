@@ -17,7 +17,15 @@ def sized_marks(points: Points, coef: Vector, largest: float) -> list[Trace]:
     train, ids, used = points.train, points.ids("train"), coef != 0
     sizes = mark_size(len(coef)) * np.sqrt(0.2 + 1.3 * np.abs(coef[used]) / largest)
     return [
-        markers(*train.X[~used].T, MUTED, size=2.5, width=0, ids=ids[~used], hover="coefficient 0"),
+        markers(
+            train.X[~used, 0],
+            train.X[~used, 1],
+            MUTED,
+            size=2.5,
+            width=0,
+            ids=ids[~used],
+            hover="coefficient 0",
+        ),
         *class_marks(train.take(used), ids[used], legend=False, size=sizes, width=0.5),
     ]
 
@@ -33,7 +41,7 @@ def point_bars(heights: Vector, y: Vector, order: Vector, name: str, reach: floa
         )
     reach = reach or round_up(float(np.abs(heights).max()))
     span = -reach if heights.min() < 0 else 0, reach
-    ticks = {at: f"{at:.2g}".replace("-", "−") for at in (*span, 0)}
+    ticks = {at: f"{at:g}".replace("-", "−") for at in (*span, 0)}
     return figure(traces, axis("", (0, len(y) + 1), ticks={}), axis("", span, ticks=ticks))
 
 
@@ -49,4 +57,6 @@ def agreement_figure(points: Points, split: str, svm: Vector, klr: Vector) -> Fi
         *class_marks(points.part(split), points.ids(split), size=size, X=X, width=0.6),
         flip_rings(X, (svm >= 0) != (klr >= 0), size, "they disagree"),
     ]
-    return figure(traces, axis("SVM score", spans[0], grid=False), axis("KLR score", spans[1], grid=False))
+    moved = np.count_nonzero((X[:, 0] != svm) | (X[:, 1] != klr))
+    title = f"SVM score ({moved:,} drawn at the edges)" if moved else "SVM score"
+    return figure(traces, axis(title, spans[0], grid=False), axis("KLR score", spans[1], grid=False))

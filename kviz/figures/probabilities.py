@@ -27,7 +27,8 @@ def probability_shading(xs: Vector, ys: Vector, log_odds: Matrix, bar: bool = Tr
 def flip_rings(X: Matrix, flipped: Vector, size: float, name: str | None = None) -> Trace:
     """Rings round those of `class_marks`' points that are `flipped`."""
     kept = thinned(len(flipped))
-    return markers(*X[kept[flipped[kept]]].T, INK, "circle-open", 1.85 * size, width=1.3, name=name)
+    x, y = X[kept[flipped[kept]]].T
+    return markers(x, y, INK, "circle-open", 1.85 * size, width=1.3, name=name)
 
 
 def reliability_figure(bins: Reliability) -> Figure:
@@ -62,9 +63,9 @@ def path_figure(warm: Path, cold: Path) -> Figure:
     return figure(traces, axis("‖w‖²"), axis("loss", (-0.05 * top, top)))
 
 
-def score_span(scores: Vector) -> Span:
-    """Round ends that hold f = 0 and all but far outliers."""
-    reach = min(np.abs(scores).max(), 4 * np.quantile(np.abs(scores), 0.9))
+def score_span(scores: Vector, limit: float = np.inf) -> Span:
+    """Round ends that hold f = 0 and all but far outliers, and reach little beyond ± `limit`."""
+    reach = min(np.abs(scores).max(), 4 * np.quantile(np.abs(scores), 0.9), limit)
     low, high = (round_up(float(np.clip(end, reach / 2, reach))) for end in (-scores.min(), scores.max()))
     return -low, high
 

@@ -65,7 +65,7 @@ def _sigmoid_panel(tuner: Tuner) -> Panel:
     targets = platt_targets(points.train.y > 0, tuner.way.smooth)
     title = "cross-validated score f" if tuner.way.folds else "the SVM's own score f"
     if beyond := np.count_nonzero(tuner.scores != np.clip(tuner.scores, *tuner.f_span)):
-        title += f" ({beyond:,} beyond the axis stand at its ends)"
+        title += f" ({beyond:,} off the scale, drawn at its ends)"
     figure = sigmoid_figure(points, tuner.scores, targets, link, tuner.f_span, title)
     headline = ["A = ", strong(value(link.a, ".3g", "a")), ",  B = ", strong(value(link.b, ".3g", "b"))]
     alt = (
@@ -140,7 +140,7 @@ def _surface_panel(tuner: Tuner, split: str) -> Panel:
     ]
     headline = [
         strong(value(int(flipped.sum()), "d", "flips")),
-        f" of {len(flipped):,} flip ",
+        f" of {len(flipped):,} flip.  ",
         *data_notes(points, split),
     ]
     alt = "Platt's probability over the plane, both boundaries, and a ring on each point whose prediction flips."
@@ -174,8 +174,7 @@ def _status(tuner: Tuner, split: str, shortfall: float, fitted: bool) -> list[No
         ]
     opening = [span("The most likely A and B: ", tone="good")]
     if shortfall > NEAR:
-        gain = loss_value(shortfall)
-        opening = [span("Drag A and B: ", tone="warn"), "the log-likelihood can rise by ", gain, ". Now "]
+        opening = [span("Drag A and B: ", tone="warn"), "the likelihood can rise. Now "]
     share = float(flips(tuner.experiment.rankings[split].scores, link).mean())
     return [
         *opening, "the boundary is at f = −B/A = ", value(0.0 - link.b / link.a, ".2g"), ", ",

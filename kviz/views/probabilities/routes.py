@@ -88,11 +88,11 @@ def _reliability_panel(name: str, quality: Quality, tag: str) -> Panel:
 def _path_panel(found: FourRoutes) -> Panel:
     ends: list[Node] = []
     for name, path in (("warm", found.warm), ("cold", found.cold)):
-        ends.append(strong(value(path.objective[-1], ".5g", f"{name}_objective")))
+        ends.append(strong(value(path.objective[-1], ".4g", f"{name}_objective")))
     alt = (
         "Newton's steps from the SVM and from zero, by ‖w‖² and summed logistic loss. Both end at one point."
     )
-    headline = ["objectives end at ", ends[0], " and ", ends[1]]
+    headline = ["objectives ", ends[0], " and ", ends[1]]
     return Panel("path", "Route 2's path", path_figure(found.warm, found.cold), (), headline, "training", alt)
 
 
@@ -110,7 +110,7 @@ def _measures_panel(found: FourRoutes, qualities: Sequence[Quality], tag: str, n
             shown = loss_value(number, f"{name}_{measure}")
             cells.append(strong(shown) if round(number, 3) == round(best(numbers), 3) else shown)
     header = ["route", "what it fits", *(label for label, _ in MEASURES.values())]
-    headline = [span("best in bold ", tone="muted"), *notes]
+    headline = [span("best in bold.  ", tone="muted"), *notes]
     return Panel("measures", "Measures", body=[table(header, rows)], headline=headline, tag=tag)
 
 
@@ -160,7 +160,7 @@ def build(settings: Settings, data: Data) -> Scene:
     panels += [_path_panel(found), _measures_panel(found, qualities, tag, data_notes(points, split))]
     notes = [_key(train), None if can_cross_validate(train.y) else text(NO_FOLDS, tone="warn")]
     status = _status(found, qualities, tag)
-    return Scene(panels, AREAS, "1fr 1fr 1fr 1.14fr", "1.15fr 1fr 0.98fr", status=status, controls=notes)
+    return Scene(panels, AREAS, "1fr 1fr 1fr 1.14fr", "1.15fr 1fr 11.8em", status=status, controls=notes)
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:

@@ -59,7 +59,7 @@ def _surface_panel(name: str, title: str, experiment: Experiment, probe: Vector,
 
 def _bars_panel(name: str, symbol: str, experiment: Experiment, largest: float) -> Panel:
     coef, y = experiment.model.dual_coef_, experiment.points.train.y
-    count = strong(value(np.count_nonzero(coef), "d", f"{name}_nonzero"))
+    count = strong(value(int(np.count_nonzero(coef)), "d", f"{name}_nonzero"))
     figure = point_bars(coef, y, np.argsort(-coef), symbol, largest)
     alt = f"Each training point's {symbol}, from the highest to the lowest."
     return Panel(name, f"{symbol}, sorted", figure, headline=[count, f" of {len(y):,} are not 0"], alt=alt)
@@ -129,11 +129,12 @@ def build(settings: Settings, data: Data) -> Scene:
         _bars_panel("beta", "β", klr, largest),
         *_linear_panels(klr, probe),
     ]
+    kept = [value(int(np.count_nonzero(coef)), "d") for coef in coefs]
     alike = share >= 0.95
     status = not_converged([("The SVM", svm.model), ("KLR", klr.model)]) or [
         span("Much the same classifier: " if alike else "They differ here: ", tone="good" if alike else "warn"),
         value(share, ".1%"), f" of {SPLIT_TAG[split]} predictions agree. The SVM keeps ",
-        value(np.count_nonzero(coefs[0]), "d"), " training points, and KLR ", value(np.count_nonzero(coefs[1]), "d"),
+        kept[0], " training points, and KLR ", kept[1],
         "." if alike or settings["bias"] else ". Only the SVM has a bias: try giving KLR one.",
     ]  # fmt: skip
     return Scene(panels, AREAS, "1fr 1fr 0.95fr", "2.05fr 0.95fr 1.15fr", status=status)

@@ -19,6 +19,7 @@ from kviz.userdata import Data
 from kviz.views.view import Action, Event, Patch
 
 LIMIT = 1e12
+FLAT = 10  # beyond these log-odds the sigmoid shows nothing, so the axis of scores ends
 A = Setting("platt.a", "A", 1.0, "The steepness of the sigmoid θ(A·f + B).", -LIMIT, LIMIT)
 B = Setting("platt.b", "B", 0.0, "The shift of the sigmoid θ(A·f + B).", -LIMIT, LIMIT)
 FIT = Setting("platt.fit", "fitted", False, "Use the most likely A and B in place of yours.")
@@ -73,9 +74,10 @@ def tuner_of(settings: Settings, data: Data) -> Tuner:
     }
     way = Way(settings[FOLDS.name] and True in scores, settings[SMOOTH.name])
     link = fits[way].link if settings[FIT.name] else Platt(settings[A.name], settings[B.name])
-    return Tuner(
-        experiment, way, scores[way.folds], fits, link, score_span(np.concatenate([*scores.values()]))
-    )
+    smoothed = fits[Way(True in scores, True)].link
+    flat_from = (FLAT + abs(smoothed.b)) / abs(smoothed.a) if smoothed.a else np.inf
+    f_span = score_span(np.concatenate([*scores.values()]), flat_from)
+    return Tuner(experiment, way, scores[way.folds], fits, link, f_span)
 
 
 def by_hand(a: float, b: float, checkpoint: bool = True) -> Patch:
