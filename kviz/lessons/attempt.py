@@ -84,10 +84,10 @@ class Attempt:
         scene = self.scene
         return [*every_node([_words_of(scene.panels), scene.status, scene.controls]), *self.own_controls]
 
-    @property
-    def panels(self) -> list[Panel]:
+    def panels(self, names: Sequence[str]) -> list[Panel]:
+        """Those of these names or, if there are none, all."""
         found = {panel.name: panel for panel in self.scene.panels}
-        return [found[name] for name in self.step.panels if name in found] or list(self.scene.panels)
+        return [found[name] for name in names if name in found] or list(self.scene.panels)
 
     @cached_property
     def readouts(self) -> dict[str, Node]:
@@ -125,14 +125,16 @@ class Attempt:
         return bool(condition.holds(self.now))
 
     @cached_property
-    def strayed(self) -> list[Setting]:
-        """Settings that differ from the set-up although the step gives no way to change them."""
+    def strayed(self) -> list[str]:
+        """The settings and slots that differ from the set-up, although the step does not offer to change them."""
         step = self.step
         free = {*step.controls, *step.free, *step.solution}
-        free |= {node.get("setting") for node in every_node(_words_of(self.panels))}
+        free |= {node.get("setting") for node in every_node(_words_of(self.panels(step.panels)))}
         for button in filter(None, (find_control(self.nodes, name) for name in step.controls)):
             free |= set(button["patch"].settings) if "patch" in button else set()
-        return [s for s in step_settings(step) if s.name not in free and self.settings[s.name] != s.default]
+        changed = [s.name for s in step_settings(step) if self.settings[s.name] != s.default]
+        changed += [slot for slot in self.view.slots if slot in self.data]
+        return [name for name in changed if name not in free]
 
     @property
     def solved(self) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from kviz.data.wording import listed
 from kviz.figures.sweep import Sweep, at
-from kviz.lessons.attempt import Attempt, find_control
+from kviz.lessons.attempt import Attempt, find_control, step_settings
 from kviz.lessons.conditions import Condition
 from kviz.lessons.lesson import Step
 from kviz.lessons.progress import Mark
@@ -64,8 +64,10 @@ class Card:
     def _strayed(self) -> Node:
         if not (strayed := self.attempt.strayed):
             return None
-        names = listed([setting.label or setting.name for setting in strayed])
-        restore = button("Restore", Patch(dict.fromkeys(setting.name for setting in strayed)))
+        labels = {s.name: s.label or s.name for s in step_settings(self.step) if s.name in strayed}
+        slots = [name for name in strayed if name not in labels]
+        names = listed([*labels.values(), *["its points"] * bool(slots)])
+        restore = button("Restore", Patch(dict.fromkeys(labels), dict.fromkeys(slots)))
         return text(f"This is not the step's own set-up: it differs in {names}. ", restore, tone="warn")
 
     def _outcome(self) -> Node:
@@ -73,16 +75,20 @@ class Card:
         goals = self.step.goals
         met = [goal.holds(self.attempt.at_every_tau) for goal in goals.values()]
         lines = [self._goal(*goal, holds) for goal, holds in zip(goals.items(), met, strict=True)]
-        words = "Explain" if self.step.answers else "Check"
-        help_me = button("Show me", "lesson.solve", help="Move the controls to a solution") if goals else None
-        unmet = stack(*lines, row(button(words, "lesson.check", disabled=not self.mark.done), help_me))
-        ready = stack(*lines, row(button(words, "lesson.check", primary=True), help_me))
-        if self.mark.done:
-            unmet = stack(*lines, text("Meet this again to see the explanation.", tone="muted"), row(help_me))
         solved = reduce(np.logical_and, met, not self.attempt.strayed)
-        if self.mark.done and np.any(solved):
-            ready = stack(*self._explanation(), self.onward)
-        return self._either(solved, unmet, ready)
+        help_me = button("Show me", "lesson.solve", help="Move the controls to a solution") if goals else None
+        if self.mark.done:
+            waiting = text("The explanation returns with the goals and the set-up.", tone="muted")
+            explained = stack(*self._explanation(), self.onward) if np.any(solved) else None
+            return self._either(solved, stack(*lines, waiting, row(help_me)), explained)
+
+        def offer(ready: bool) -> Node:
+            words = "Explain" if self.step.answers else "Check"
+            return stack(
+                *lines, row(button(words, "lesson.check", primary=ready, disabled=not ready), help_me)
+            )
+
+        return self._either(solved, offer(False), offer(True))
 
     def _goal(self, words: str, goal: Condition, holds: Any) -> Node:
         now = goal.subject and number(self.attempt, goal.subject)
@@ -98,7 +104,9 @@ class Card:
         if answer.right:
             why = [*filled(answer.why, attempt), " "] if answer.why else []
             return [text(_lead("✓ Right.", "good"), *why, *first["children"]), *rest]
-        return [text(_lead("✗ Not so.", "bad"), *filled(answer.why, attempt)), first, *rest]
+        right = filled(next(other.say for other in step.answers if other.right), attempt)
+        correction = text(_lead("The answer:", "good"), *right)
+        return [text(_lead("✗ Not so.", "bad"), *filled(answer.why, attempt)), correction, first, *rest]
 
     def _either(self, holds: Any, no: Node, yes: Node) -> Node:
         if self.sweep is None or np.ndim(holds) == 0:

@@ -26,7 +26,7 @@ def check_step(step: Step) -> None:
         if not end.meets(goal):
             raise KvizError(f"Its solution does not meet the goal {quoted(goal)}{_found(end, goal.subject)}.")
     if end.strayed:
-        raise KvizError(f"Its solution changes {named(s.name for s in end.strayed)}. List that under “free”.")
+        raise KvizError(f"Its solution changes {named(end.strayed)}. List that under “free”.")
     if step.goals and Attempt.fresh(step).solved:
         raise KvizError("Its goals are met before the student does anything. Change them, or the set-up.")
     for check in step.checks:
@@ -39,7 +39,7 @@ def check_step(step: Step) -> None:
 
 def _check_names(step: Step, *attempts: Attempt) -> None:
     panels = dict.fromkeys(panel.name for attempt in attempts for panel in attempt.scene.panels)
-    for name in step.panels:
+    for name in (*step.panels, *step.first_panels):
         if name not in panels:
             raise KvizError(f"The view has no panel {quoted(name)}. It has {', '.join(panels)}.")
     nodes = [node for attempt in attempts for node in attempt.nodes]

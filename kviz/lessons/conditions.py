@@ -14,7 +14,7 @@ from kviz.errors import KvizError
 NAME = r"[A-Za-z][A-Za-z0-9_.\-]*"
 _NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
 _OPERAND = re.compile(rf"{NAME}|{_NUMBER}|'[^']*'")
-_ARITHMETIC = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide}
+_ARITHMETIC: dict[str, Callable[..., Any]] = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide}
 
 
 def _equal(a: Any, b: Any) -> Any:
@@ -72,7 +72,7 @@ def _is_side(words: Sequence[str]) -> bool:
 
 
 def _side(words: Sequence[str], lookup: Lookup) -> Any:
-    values = [
+    values: list[Any] = [
         lookup(word) if word[0].isalpha() else word[1:-1] if word[0] == "'" else float(word)
         for word in words[::2]
     ]

@@ -30,6 +30,7 @@ class Step:
     view: str
     setup: Settings
     panels: Sequence[str]
+    first_panels: Sequence[str]  # until the student has predicted, if the others would give the answer away
     controls: Sequence[str]
     free: Sequence[str]
     text: str

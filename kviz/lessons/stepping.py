@@ -47,11 +47,12 @@ class OpenStep:
 
     def build(self, settings: Settings, data: Data) -> Scene:
         """A problem takes the panels' place here, so that the controls that may cure it stay on screen."""
-        attempt = self.attempt(settings, data)
+        attempt, mark = self.attempt(settings, data), self.mark(data)
+        shown = (self.step.answers and mark.answer is None and self.step.first_panels) or self.step.panels
         try:
             with naming_step(self.number, self.step.title):
-                card = Card(attempt, self.mark(data), self.onward())
-                nodes, scene = card.nodes(), laid_out(attempt.scene, attempt.panels)
+                card = Card(attempt, mark, self.onward())
+                nodes, scene = card.nodes(), laid_out(attempt.scene, attempt.panels(shown))
         except KvizError as error:
             body = [text(str(error), tone="large"), text("“Start again” brings back the step's own set-up.")]
             controls = [title(self.step), *chosen_controls(self.step, attempt.own_controls)]

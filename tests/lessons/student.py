@@ -10,9 +10,9 @@ from tests.helpers import ask
 
 
 class Student:
-    def __init__(self, data=None, **settings):
+    def __init__(self, data=None, events=(), **settings):
         self.settings, self.data = settings, data or {}
-        self.ask()
+        self.ask(*events)
 
     def ask(self, *events):
         self.reply = ask("lessons", self.settings, self.data, events=events)
@@ -47,13 +47,16 @@ class Student:
         FILES.put(token, File(name, content.encode() if isinstance(content, str) else content, token))
         return self.ask({"action": action, "file": {"$file": token, "name": name}})
 
-    def card_at(self, tau):
-        """The rail's words while τ is being dragged, when the server is not asked."""
+    def row_at(self, tau):
         sweep, row = self.reply["scene"]["sweep"], {"tau": tau, "tau_shown": tau}
         if sweep:
             index = np.count_nonzero(sweep["thresholds"] >= tau)
             row |= {name: column[index] for name, column in sweep["columns"].items()}
-        return "\n".join(plain(node, row) for node in self.reply["controls"])
+        return row
+
+    def card_at(self, tau):
+        """The rail's words while τ is being dragged, when the server is not asked."""
+        return "\n".join(plain(node, self.row_at(tau)) for node in self.reply["controls"])
 
     @property
     def card(self):
@@ -62,4 +65,5 @@ class Student:
     @property
     def page(self):
         scene = self.reply["scene"]
-        return plain([scene["status"], *([panel["headline"], panel["body"]] for panel in scene["panels"])])
+        panels = [[panel["headline"], panel["body"]] for panel in scene["panels"]]
+        return plain([scene["status"], panels], self.row_at(self.settings["tau"]))

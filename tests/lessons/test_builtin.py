@@ -56,11 +56,11 @@ def test_the_claims_hold_for_other_ways_of_meeting_the_goals(name, number):
 @every_step
 def test_a_student_can_finish_the_step_from_its_short_link(name, number):
     step = LESSONS[name].steps[number - 1]
-    student = Student(lesson=name, step=str(number))
-    if step.answers:
-        student.act("lesson.answer", [answer.right for answer in step.answers].index(True))
-    if step.goals:
-        student.press("Show me").press("Explain" if step.answers else "Check")
+    events = [
+        {"action": "lesson.answer", "value": i} for i, answer in enumerate(step.answers) if answer.right
+    ]
+    events += [{"action": "lesson.solve"}, {"action": "lesson.check"}] if step.goals else []
+    student = Student(events=events, lesson=name, step=str(number))
     assert ("✓ Right." if step.answers else "✓ Solved.") in student.card
     assert "{" not in student.card
     assert ("undefined" in student.card) == (step.title == "Predict nothing")

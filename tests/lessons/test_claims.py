@@ -17,6 +17,7 @@ from kviz.models.ridge import KernelRidge
 from kviz.models.svm import SVM
 from kviz.studies.losses import hinge, scaled_cross_entropy, zero_one
 from kviz.studies.probabilities import four_routes
+from kviz.studies.rescoring import trapezoid_area
 from kviz.studies.score_lists import five_points
 from kviz.studies.steps import perceptron
 
@@ -32,6 +33,11 @@ def test_the_five_points_and_a_tie():
     assert five.positive[five.order].tolist() == [True, False, True, False, False]
     assert five.table["accuracy"].max() == pytest.approx(4 / 5)
     assert Ranking([1, 0], [3, 3]).auc == 0.5
+
+
+def test_straight_lines_flatter_a_constant_score():
+    lazy = Ranking([1] * 2 + [0] * 8, [0.3] * 10)
+    assert (lazy.average_precision, trapezoid_area(lazy)) == pytest.approx((0.2, 0.6))
 
 
 def test_a_plane_meets_the_bowl_in_a_ring():

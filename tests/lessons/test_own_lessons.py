@@ -1,6 +1,7 @@
 """A teacher's file: loading it, sharing it, and being told what is wrong with it."""
 
 import contextlib
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -103,3 +104,9 @@ def test_a_damaged_file_is_loaded_or_refused_with_a_message(start, length, fille
     with contextlib.suppress(KvizError):
         patch = load(File("a.toml", (EXAMPLE[:start] + filler + EXAMPLE[start + length :]).encode()), {})
         assert "kept.lesson.a" in patch.data
+
+
+def test_the_lesson_in_the_manual_loads():
+    manual = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
+    source = manual.split("```toml")[1].split("```")[0]
+    assert load(File("a.toml", source.encode()), {}).message.startswith("Loaded “The width σ”")

@@ -88,6 +88,21 @@ def test_easier_data_from_another_page_do_not_solve_a_challenge():
     assert "✓ Solved." in student.press("Check").card
 
 
+def test_panels_that_give_the_answer_away_wait_for_the_prediction():
+    student = Student(lesson="auc", step=2)
+    assert "0.833" not in student.page
+    assert "0.833" in student.press("4/5").page
+    assert "The answer: 5/6" in student.card
+
+
+def test_an_edited_list_holds_back_the_explanation_until_it_is_restored():
+    student = Student(lesson="thresholds", step=3).press("It rises").set(tau=0).press("Explain")
+    student.act("order", "perfect")
+    assert "it differs in its points" in student.card
+    assert "Right." not in student.card
+    assert "Right." in student.press("Restore").card
+
+
 def test_progress_is_kept_and_the_list_continues_from_it():
     student = Student(lesson="auc").press("Nothing").press("Show me").press("Explain")
     later = Student({slot: value for slot, value in student.data.items() if slot.startswith("kept.")})
