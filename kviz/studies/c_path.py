@@ -14,12 +14,13 @@ from kviz.kernels.base import Kernel
 from kviz.studies.hard_margin import NoHardMargin
 from kviz.studies.margin import Margin, fit_margin
 
-FITS = 20
-LARGEST_C = 1e4  # beyond this the path is sampled coarsely, and only if it has an end
+FITS = 18
+SLOW_C = 300.0  # fits beyond this take longer, so the path has only a few
+LARGEST_C = 1e4  # where a path stops if it has no hard margin to end it
 
 
 class CPath:
-    """`fits` are those that converged, in order of C. `end` is the hard margin, or None with the reason in `obstacle`."""
+    """`fits` holds those that converged, by rising C. `end` is the hard margin, unless there is an `obstacle`."""
 
     def __init__(self, kernel: Kernel, X: Matrix, y: Vector) -> None:
         self.kernel, self.X, self.y = kernel, X, y
@@ -31,12 +32,12 @@ class CPath:
             self.final_C = float(self.end.model.alpha_.max())
         except NoHardMargin as obstacle:
             self.obstacle = obstacle
-        last = min(self.final_C, LARGEST_C)
+        last = min(self.final_C, SLOW_C)
         # Up to about this C every score is well inside the margin.
         first = 0.2 / (len(y) * (kernel(X, X).diagonal().mean() or 1.0))
         Cs = list(np.geomspace(min(first, last / 100), last, FITS))
-        if self.end and last < self.final_C:
-            Cs += list(np.geomspace(last, self.final_C, 5)[1:])
+        if last < self.final_C:
+            Cs += list(np.geomspace(last, self.final_C if self.end else LARGEST_C, 4)[1:])
         fits = [self.at(C) for C in Cs]
         self.fits = [fit for fit in fits if fit.model.converged_] or fits[:1]
 

@@ -3,7 +3,7 @@ import pytest
 from scipy.optimize import minimize
 
 from kviz.data.generators import blobs, make_dataset
-from kviz.kernels.vector import Linear
+from kviz.kernels.vector import Gaussian, Linear
 from kviz.models.svm import SVM
 from kviz.studies.c_path import CPath
 from kviz.studies.hard_margin import NotSeparable
@@ -69,3 +69,12 @@ def test_on_inseparable_data_the_path_has_no_end():
     assert isinstance(path.obstacle, NotSeparable)
     assert path.end is None
     assert path.limited(1e9).total_slack == pytest.approx(path.curve()[1].min(), rel=1e-3)
+
+
+def test_a_limit_is_met_even_where_the_hard_margin_is_very_far_off():
+    data = make_dataset("moons")
+    path = CPath(Gaussian(0.5), data.X, data.y)
+    assert path.final_C > 1e6
+    assert path.limited(path.end.squared_norm / 10).squared_norm == pytest.approx(
+        path.end.squared_norm / 10, 0.01
+    )

@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import piqp
 import pytest
@@ -77,7 +79,7 @@ def test_four_points_are_enough_to_show_that_no_line_separates_the_moons():
     data = make_dataset("moons")
     with pytest.raises(NotSeparable) as caught:
         HardMarginSVM(Linear()).fit(data.X, data.y)
-    rows = caught.value.rows
+    rows = copy.copy(caught.value).rows  # as it comes back from a worker
     assert len(rows) <= 4
     assert not separable(data.X[rows], data.y[rows])
 

@@ -6,12 +6,12 @@ from sklearn.svm import SVC
 from kviz.data.dataset import Dataset
 from kviz.data.generators import make_dataset
 from kviz.errors import KvizError
-from kviz.settings import resolve
 from kviz.sources import load
 from kviz.views.choosing import use_points
 from kviz.views.nodes import plain
 from kviz.views.registry import get_view
 from kviz.views.view import Event
+from tests.helpers import settings_of
 
 
 class Tab:
@@ -22,9 +22,7 @@ class Tab:
 
     @property
     def settings(self):
-        values, notices = resolve(self.raw, self.view.settings)
-        assert notices == []
-        return values
+        return settings_of(self.view.name, **self.raw)
 
     def act(self, action, **event):
         patch = self.view.actions[action](Event(**event), self.settings, self.data)
