@@ -120,7 +120,7 @@ function paintBar(pen, { colorscale, zmin, zmax, colorbar }, { right, top, botto
   const em = 14 * theme.scale;
   const table = new Uint8Array(colourTable(colorscale).buffer);
   const gradient = pen.createLinearGradient(0, bottom, 0, top);
-  for (let i = 0; i <= 255; i += 15) gradient.addColorStop(i / 255, `rgb(${table.slice(4 * i, 4 * i + 3).join()})`);
+  for (let i = 0; i <= 255; i += 15) gradient.addColorStop(i / 255, `rgba(${table.slice(4 * i, 4 * i + 3).join()},${table[4 * i + 3] / 255})`);
   pen.fillStyle = gradient;
   pen.fillRect(right + 0.6 * em, top, 0.7 * em, bottom - top);
   pen.strokeRect(right + 0.6 * em, top, 0.7 * em, bottom - top);
