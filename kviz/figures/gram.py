@@ -6,11 +6,15 @@ import numpy as np
 
 from kviz.arrays import Matrix, Vector
 from kviz.figures.frame import Axis, Figure, axis, cells, figure
-from kviz.figures.style import ACCENT, BAD, GOLD, INK, MUTED, PAPER, SEQUENTIAL, Scale
+from kviz.figures.style import ACCENT, BAD, GOLD, INK, MUTED, PAPER, SEQUENTIAL, Scale, translucent
 from kviz.figures.sweep import round_up
 from kviz.figures.traces import Trace, bars, heatmap, rule
 
-SIGNED: Scale = [[0, GOLD], [0.5, PAPER], [1, ACCENT]]  # A similarity belongs to neither class.
+SIGNED: Scale = [
+    [0, translucent(GOLD, 0.55)],
+    [0.5, PAPER],
+    [1, ACCENT],
+]  # A similarity belongs to neither class.
 DECADES = 12  # of eigenvalues on view. Below them lies rounding.
 
 

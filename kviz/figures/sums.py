@@ -10,7 +10,7 @@ from kviz.figures.style import CLASS_COLOUR, FAINT, GRID, INK, MUTED, NEGATIVE_S
 from kviz.figures.sweep import TAU
 from kviz.figures.traces import Trace, bars, line, single
 
-SOLID_GRID = 50
+SOLID_GRID = 40
 _SOLID_SYMBOL = {1: "diamond", -1: "circle"}  # Plotly has no triangle in 3-D.
 
 

@@ -123,9 +123,7 @@ def _object_panel(
     places = {
         PART_IDS + j: part.in_first if name == "first" else part.in_second for j, part in enumerate(parts)
     }
-    figure = object_figure(
-        KINDS[kind].draw(task.objects[index]), places, PART_IDS + chosen, equal=kind != "trees"
-    )
+    figure = object_figure(kind, KINDS[kind].draw(task.objects[index]), places, PART_IDS + chosen)
     label = span("▲ positive", tone="positive") if task.y[index] == 1 else span("● negative", tone="negative")
     alt = f"{task.objects[index]}, with the parts that it shares with the other object filled in."
     tag = "test" if task.held_out[index] else "training"
