@@ -17,12 +17,18 @@ class Transform(NamedTuple):
     apply: Callable[[Vector, float], Vector]
 
 
+def _rounded(scores: Vector, step: float) -> Vector:
+    """3 / 10 is the 0.3 that a user types for τ, and 3 × 0.1 is not."""
+    multiples = np.round(scores / step)
+    return multiples / (1 / step) if step < 1 else multiples * step
+
+
 TRANSFORMS = {
     "shift": Transform("f + {amount:g}", lambda f, amount: f + amount),
     "cube": Transform("f³", lambda f, _: f**3),
     "squash": Transform("1 / (1 + exp(−f))", lambda f, _: expit(f)),
     "negate": Transform("−f", lambda f, _: -f),
-    "round": Transform("f to the nearest {amount:g}", lambda f, amount: np.round(f / amount) * amount),
+    "round": Transform("f to the nearest {amount:g}", _rounded),
 }
 
 

@@ -36,6 +36,10 @@ def test_rounding_turns_pairs_into_ties_and_reverses_none():
     assert after.out_of_order < before.out_of_order
 
 
+def test_rounded_scores_equal_the_numbers_that_are_typed():
+    assert list(transformed(Ranking([1, 0], [0.71, -0.32]), "round", 0.1).scores) == [0.7, -0.3]
+
+
 @given(labelled_scores(infinite=True), st.floats(0.001, 0.999))
 def test_imbalance_leaves_roc_alone_and_sets_the_baseline_of_pr(case, share):
     before, after = case.ranking.table, reweighted(case.ranking, share).table
