@@ -70,7 +70,9 @@ def _build(problem: str, settings: Settings, data: Data) -> Scene:
         Panel("translation", "Our symbols in other tools", body=[names]),
     ]
     status = [span(problem, tone="bad")] if problem else []
-    return Scene(panels, ["lessons glossary", "lessons translation"], "1.15fr 1fr", "1fr 15.5em", status=status)
+    return Scene(
+        panels, ["lessons glossary", "lessons translation"], "1.15fr 1fr", "1fr 15.5em", status=status
+    )
 
 
 def _tools(settings: Settings, data: Data) -> list[Node]:
