@@ -20,7 +20,9 @@ def frames(app: App) -> Iterator[Image.Image]:
         app.page.mouse.down()
         for share in shares:
             app.page.mouse.move(*app.track(name, share))
-            yield Image.open(io.BytesIO(app.wait().page.screenshot())).resize((1024, 576), Image.Resampling.LANCZOS)
+            yield Image.open(io.BytesIO(app.wait().page.screenshot())).resize(
+                (1024, 576), Image.Resampling.LANCZOS
+            )
         app.page.mouse.up()
 
 
@@ -28,7 +30,9 @@ def main() -> None:
     with Server() as server, chromium() as browser:
         app = App(browser, server.url).open("/?noise=0.35&sigma=1").screenshot(FOLDER / "playground.png")
         first, *rest = frames(app)
-    first.save(FOLDER / "playground.webp", save_all=True, append_images=rest, duration=160, loop=0, quality=70)
+    first.save(
+        FOLDER / "playground.webp", save_all=True, append_images=rest, duration=160, loop=0, quality=70
+    )
 
 
 if __name__ == "__main__":

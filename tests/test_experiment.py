@@ -14,7 +14,9 @@ from tests.helpers import settings_of
 
 
 def table(X, y):
-    return File("t.csv", ("a,b,y\n" + "".join(f"{a},{b},{c}\n" for (a, b), c in zip(X, y, strict=True))).encode())
+    return File(
+        "t.csv", ("a,b,y\n" + "".join(f"{a},{b},{c}\n" for (a, b), c in zip(X, y, strict=True))).encode()
+    )
 
 
 def test_a_links_points_are_make_datasets():
@@ -27,7 +29,9 @@ def test_scaling_is_learnt_from_training_points_and_the_surface_is_in_the_files_
     data = kviz.make_dataset()
     experiment = run(settings_of(data="file"), {"file": table(data.X * [10, 1e4] + 50, data.y)})
     train, test = experiment.points.train, experiment.points.test
-    reference = make_pipeline(StandardScaler(), KernelRidge(alpha=0.1, kernel="rbf", gamma=2)).fit(train.X, train.y)
+    reference = make_pipeline(StandardScaler(), KernelRidge(alpha=0.1, kernel="rbf", gamma=2)).fit(
+        train.X, train.y
+    )
     assert experiment.rankings["test"].scores == approx(reference.predict(test.X), abs=1e-8)
     xs, ys, z = experiment.grid
     assert z[60, 90] == approx(reference.predict([[xs[90], ys[60]]])[0], abs=1e-8)
@@ -51,9 +55,11 @@ def test_a_large_file_is_sampled_with_a_word():
 
 def test_two_files_of_one_name_do_not_share_a_cache_entry():
     first, second = (kviz.make_dataset(seed=seed) for seed in (1, 2))
-    loaded = [load(settings_of(data="file", test_share=0), {"file": table(d.X, d.y)}) for d in (first, second)]
-    assert loaded[0].train.X == approx(first.X)
-    assert loaded[1].train.X == approx(second.X)
+    loaded = [
+        load(settings_of(data="file", test_share=0), {"file": table(d.X, d.y)}) for d in (first, second)
+    ]
+    assert approx(first.X) == loaded[0].train.X
+    assert approx(second.X) == loaded[1].train.X
 
 
 def test_a_link_says_which_file_it_wants():

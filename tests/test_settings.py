@@ -7,7 +7,18 @@ from kviz.settings import SHARED, resolve
 
 @pytest.mark.parametrize(
     ("name", "raw"),
-    [("sigma", "abc"), ("sigma", "0"), ("sigma", "nan"), ("lam", "inf"), ("n", "20.5"), ("n", "1e9"), ("model", "tree"), ("bias", "2"), ("tau", ""), ("formula", "d" * 999)],
+    [
+        ("sigma", "abc"),
+        ("sigma", "0"),
+        ("sigma", "nan"),
+        ("lam", "inf"),
+        ("n", "20.5"),
+        ("n", "1e9"),
+        ("model", "tree"),
+        ("bias", "2"),
+        ("tau", ""),
+        ("formula", "d" * 999),
+    ],
 )
 def test_a_bad_value_falls_back_with_a_notice(name, raw):
     values, notices = resolve({name: raw, "degree": "7"})
@@ -16,7 +27,10 @@ def test_a_bad_value_falls_back_with_a_notice(name, raw):
     assert notices[0].startswith(name)
 
 
-@given(st.sampled_from(SHARED), st.one_of(st.text(), st.floats(), st.integers(), st.booleans(), st.lists(st.integers())))
+@given(
+    st.sampled_from(SHARED),
+    st.one_of(st.text(), st.floats(), st.integers(), st.booleans(), st.lists(st.integers())),
+)
 def test_any_value_resolves_to_one_that_resolves_to_itself(setting, raw):
     values, _ = resolve({setting.name: raw})
     assert resolve(values) == (values, [])

@@ -105,7 +105,9 @@ def _source_of(shape: Callable[..., Any]) -> str:
 
 def _points_file(points: Points) -> File:
     parts = {"train": points.train} | ({"test": points.test} if points.test else {})
-    rows = [[*x, y, name] for name, part in parts.items() for x, y in zip(part.X.tolist(), part.y, strict=True)]
+    rows = [
+        [*x, y, name] for name, part in parts.items() for x, y in zip(part.X.tolist(), part.y, strict=True)
+    ]
     return File(POINTS_FILE, to_csv(["x1", "x2", "y", "split"], rows))
 
 
@@ -114,7 +116,10 @@ def script(settings: Settings, data: Data) -> tuple[str, list[File]]:
     points = two_class_points(settings, data)
     if shape := generators.GENERATORS.get(settings["data"]):
         test = {"test_n": TEST_POINTS, "test_seed": settings["seed"] + TEST_SEED_OFFSET}
-        loading, files = _GENERATED.format(shapes=_source_of(shape), shape=shape.__name__, **test, **settings), []
+        loading, files = (
+            _GENERATED.format(shapes=_source_of(shape), shape=shape.__name__, **test, **settings),
+            [],
+        )
     else:
         loading, files = _READ.format(test="test" if points.test else "train"), [_points_file(points)]
     numpy = as_numpy(settings["formula"]) if settings["kernel"] == "formula" else ""

@@ -46,4 +46,6 @@ def panels(view: str = "playground", **settings: Any) -> dict[str, "Figure"]:
         raise KvizError(notices[0].rpartition(" Using ")[0])
     scene = found.build(values, data)
     row = scene.row(values["tau"])
-    return {panel.name: Figure(still(panel.figure, row, panel.caption)) for panel in scene.panels if panel.figure}
+    return {
+        panel.name: Figure(still(panel.figure, row, panel.caption)) for panel in scene.panels if panel.figure
+    }

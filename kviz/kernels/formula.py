@@ -7,7 +7,7 @@ from kviz.arrays import Matrix
 from kviz.errors import KvizError
 from kviz.kernels.base import Kernel, blocks
 from kviz.kernels.expression import evaluate, parse, variables
-from kviz.kernels.vector import _points
+from kviz.kernels.vector import point_tables
 
 _BLOCK = 2**14  # Entries worked out at a time: every step's result must stay in the processor's cache.
 _MEASURES = {"d": cdist, "dot": lambda A, B: A @ B.T}
@@ -29,7 +29,7 @@ class Formula(Kernel):
         parse(self.text)
 
     def __call__(self, A: Matrix, B: Matrix) -> Matrix:
-        A, B = _points(A, B)
+        A, B = point_tables(A, B)
         expression = parse(self.text)
         used = sorted(variables(expression))
         gram = np.empty((len(A), len(B)))

@@ -37,7 +37,7 @@ class Linear(FiniteKernel):
     """K(x, x′) = ⟨x, x′⟩."""
 
     def __call__(self, A: Any, B: Any) -> Matrix:
-        A, B = _points(A, B)
+        A, B = point_tables(A, B)
         return A @ B.T
 
     def formula(self) -> str:
@@ -62,7 +62,7 @@ class Polynomial(FiniteKernel):
 
     def __call__(self, A: Any, B: Any) -> Matrix:
         self.check()
-        A, B = _points(A, B)
+        A, B = point_tables(A, B)
         return (A @ B.T + self.offset) ** int(self.degree)
 
     def formula(self) -> str:
@@ -112,7 +112,7 @@ class Gaussian(Kernel):
 
     def __call__(self, A: Any, B: Any) -> Matrix:
         self.check()
-        exponent = cdist(*_points(A, B), "sqeuclidean")
+        exponent = cdist(*point_tables(A, B), "sqeuclidean")
         exponent *= -1 / self.sigma
         return np.exp(exponent, out=exponent)
 
@@ -131,7 +131,7 @@ class Gaussian(Kernel):
         return (self(ys[:, None], centres[:, 1:]) * coef) @ self(centres[:, :1], xs[:, None])
 
 
-def _points(A: Any, B: Any) -> tuple[Matrix, Matrix]:
+def point_tables(A: Any, B: Any) -> tuple[Matrix, Matrix]:
     try:
         A, B = np.asarray(A, dtype=float), np.asarray(B, dtype=float)
     except (TypeError, ValueError) as error:

@@ -7,13 +7,16 @@ already holds is not sent again.
 import dataclasses
 import hashlib
 import json
-import math
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 
 from kviz.userdata import File
+
+_STRING_OR_NOT_FINITE = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|NaN|Infinity')
+_NOT_FINITE = {"NaN": "null", "Infinity": "1e999"}  # which is JSON, and reads as infinity
 
 
 class _Packer:
@@ -24,31 +27,19 @@ class _Packer:
         self.size = 0
 
     def plain(self, value: Any) -> Any:
-        kind = type(value)
-        if kind is str or kind is int or kind is bool or value is None:
-            return value
-        if kind is dict or isinstance(value, Mapping):
-            return {key: self.plain(item) for key, item in value.items()}
-        if isinstance(value, list | tuple | range):
-            return [self.plain(item) for item in value]
-        if isinstance(value, float):
-            return (
-                value
-                if math.isfinite(value)
-                else None
-                if math.isnan(value)
-                else {"∞": 1 if value > 0 else -1}
-            )
+        """What stands for a value that JSON has no word for."""
+        if isinstance(value, range):
+            return list(value)
         if isinstance(value, np.ndarray) and value.ndim and value.dtype.kind in "biuf":
             return self.array(value)
         if isinstance(value, np.ndarray | np.generic):
-            return self.plain(value.tolist())
+            return value.tolist()
         if isinstance(value, File):
             content = None if value.token else self.array(np.frombuffer(value.content, np.uint8))
             return {"$file": value.token, "name": value.name, "content": content}
         if dataclasses.is_dataclass(value):
-            return self.plain(vars(value))
-        raise TypeError(f"A scene cannot hold a {kind.__name__}.")
+            return vars(value)
+        raise TypeError(f"A scene cannot hold a {type(value).__name__}.")
 
     def array(self, values: np.ndarray) -> dict[str, str]:
         if values.dtype not in (np.uint8, np.float32):
@@ -67,7 +58,9 @@ class _Packer:
 
 def pack(message: Any, held: Collection[str] = ()) -> bytes:
     packer = _Packer(held)
-    body = packer.plain(message)
-    header = json.dumps({"body": body, "arrays": packer.index}, separators=(",", ":")).encode()
+    body = json.dumps(message, default=packer.plain, separators=(",", ":"), check_circular=False)
+    if "NaN" in body or "Infinity" in body:
+        body = _STRING_OR_NOT_FINITE.sub(lambda found: _NOT_FINITE.get(found[0], found[0]), body)
+    header = f'{{"body":{body},"arrays":{json.dumps(packer.index)}}}'.encode()
     header += b" " * (-(len(header) + 4) % 8)
     return b"".join([len(header).to_bytes(4, "little"), header, *packer.chunks])

@@ -15,7 +15,7 @@ export function format(value, form = ".3g") {
   if (value === null || value === undefined || Number.isNaN(value)) return "undefined";
   if (form.startsWith("+")) return (value > 0 ? "+" : "") + format(value, form.slice(1));
   if (!Number.isFinite(value)) return value > 0 ? "∞" : "−∞";
-  const digits = Number(form.slice(1, -1));
+  const digits = Number(form.match(/\d+/)?.[0] ?? 0);
   let text = brief(value, digits || 3);
   if (form === "d") text = whole.format(value);
   else if (form.endsWith("%")) text = `${(100 * value).toFixed(digits)}%`;

@@ -2,7 +2,7 @@
 import { address, keptIn, remember } from "./address.js";
 import { copyText, download, findFile, keepFile, randomToken } from "./files.js";
 import { saveImage } from "./plotly.js";
-import { redraw, state, tell } from "./state.js";
+import { redraw, redrawAtOnce, state, tell } from "./state.js";
 import { toJson, unpack } from "./wire.js";
 
 const TIMEOUT = 30_000;
@@ -27,6 +27,7 @@ const touched = new Set();
 /** @type {(() => void)[]} */
 const whenIdle = [];
 let wake = () => {};
+let overdue = 0;
 
 /** Ask for an answer to the current state. */
 export function ask() {
@@ -35,7 +36,9 @@ export function ask() {
   host.root?.setAttribute("data-busy", "true");
   wake();
   if (!running) run();
-  redraw();
+  // In a drag the answer is a moment away and brings its own redraw. Two redraws would slow it.
+  if (state.dragging) overdue ||= setTimeout(() => ((overdue = 0), redraw()), 70);
+  else redraw();
 }
 
 /** @param {"settings" | "data"} part @param {string} key @param {any} value null for none */
@@ -180,7 +183,10 @@ async function run() {
       await new Promise((resolve) => setTimeout(resolve, 700));
     }
     events = [...sent, ...events];
-    redraw();
+    clearTimeout(overdue);
+    overdue = 0;
+    if (state.dragging) redrawAtOnce();
+    else redraw();
     if (!wanted && !state.dragging && !state.playing) remember();
     if (!wanted) for (const call of whenIdle.splice(0)) call();
     if (!wanted && "progress" in state.reply) {

@@ -12,6 +12,8 @@ import { look, tau } from "./sweep.js";
 /** @type {Record<string, string>} */
 let glossary = {};
 let terms = /(?!)/u;
+/** @type {Map<string, string[]>} texts that were split at their terms */
+const splits = new Map();
 
 /** @param {Record<string, string>} entries */
 export function setGlossary(entries) {
@@ -34,7 +36,10 @@ function pointing(text, ids = []) {
 /** Only a term's first use in a panel is underlined and is a stop for Tab. @param {string} text @param {Place} place */
 function words(text, { bare, seen }) {
   if (bare) return text;
-  return text.split(terms).map((part, i) => {
+  if (splits.size > 2000) splits.clear();
+  const parts = splits.get(text) ?? text.split(terms);
+  splits.set(text, parts);
+  return parts.map((part, i) => {
     if (i % 2 === 0) return part;
     const first = !seen.has(glossary[part]) && seen.add(glossary[part]);
     return h("span", { class: first && "term", tabindex: first && "0", "aria-description": glossary[part], ...pointing(glossary[part]) }, part);
@@ -127,7 +132,7 @@ const KINDS = {
 /** @param {any} node a node, a string or a list of them @param {Place} place @returns {any} */
 export function show(node, place) {
   if (node === null || node === undefined) return null;
-  if (Array.isArray(node)) return node.flatMap((item) => show(item, place));
+  if (Array.isArray(node)) return node.map((item) => show(item, place));
   if (typeof node !== "object") return words(String(node), place);
   const shown = KINDS[node.kind](node, place);
   return node.large && !node.setting ? h("div", { class: "large" }, shown) : shown;

@@ -45,7 +45,7 @@ export function walk(trace, frame, visit) {
   }
 }
 
-/** @type {Map<string, HTMLCanvasElement>} */
+/** @type {Map<string, ImageBitmap>} */
 const sprites = new Map();
 
 /** @param {string} symbol @param {string} fill @param {number} size @param {{color: string, width: number}} outline */
@@ -55,8 +55,8 @@ function sprite(symbol, fill, size, outline) {
   if (found) return found;
   const zoom = devicePixelRatio * theme.scale;
   const side = 2 * Math.ceil((0.75 * size + outline.width + 1) * zoom);
-  const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
-  const pen = /** @type {Pen} */ (canvas.getContext("2d"));
+  const canvas = new OffscreenCanvas(side, side);
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const open = symbol.endsWith("-open");
   const corners = SHAPES[symbol.replace("-open", "")];
   pen.setTransform(zoom, 0, 0, zoom, side / 2, side / 2);
@@ -68,8 +68,9 @@ function sprite(symbol, fill, size, outline) {
   if (outline.width) pen.stroke();
   if (!open) pen.fill();
   if (sprites.size > 3000) sprites.clear();
-  sprites.set(key, canvas);
-  return canvas;
+  const image = canvas.transferToImageBitmap();
+  sprites.set(key, image);
+  return image;
 }
 
 /** @param {Pen} pen @param {any} trace @param {Frame} frame */
@@ -78,6 +79,7 @@ function paintMarkers(pen, trace, frame) {
   const pick = (/** @type {number} */ i) => sprite(each(symbol, i), each(color, i), Math.round(2 * Math.min(each(size, i) || 0, 200)) / 2, line);
   const same = [color, symbol, size].every((part) => typeof part !== "object") && pick(0);
   const ratio = devicePixelRatio;
+  pen.imageSmoothingEnabled = false;
   walk(trace, frame, (x, y, i) => {
     if (Number.isNaN(x + y)) return;
     const image = same || pick(i);
@@ -89,9 +91,17 @@ function paintMarkers(pen, trace, frame) {
 /** @param {Pen} pen @param {Path2D} path @param {any} line */
 function stroke(pen, path, { color, width, dash }) {
   if (!width) return;
-  Object.assign(pen, { strokeStyle: colour(color), lineWidth: width * theme.scale, lineJoin: "round", lineCap: "round" });
+  Object.assign(pen, { strokeStyle: colour(color), lineWidth: width * theme.scale, lineJoin: "miter", miterLimit: 2, lineCap: "round" });
   pen.setLineDash((DASHES[dash] ?? []).map((length) => length * Math.max(width, 1.4) * theme.scale));
   pen.stroke(path);
+}
+
+/** Adds a vertex. A straight run of a staircase stays one segment. @param {number[][]} piece @param {number} x @param {number} y */
+function extend(piece, x, y) {
+  const [before, last] = [piece[piece.length - 2], piece[piece.length - 1]];
+  const onward = before && (x - last[0]) * (last[0] - before[0]) + (y - last[1]) * (last[1] - before[1]) >= 0;
+  if (onward && ((before[0] === x && last[0] === x) || (before[1] === y && last[1] === y))) piece.pop();
+  piece.push([x, y]);
 }
 
 /** @param {Pen} pen @param {any} trace @param {Frame} frame */
@@ -115,9 +125,9 @@ function paintLine(pen, trace, frame) {
     if (Number.isNaN(x + y)) return finish();
     const last = piece[piece.length - 1];
     if (last && Math.abs(x - last[0]) + Math.abs(y - last[1]) < 0.3) return; // too near to see
-    if (last && trace.line.shape === "hv") piece.push([x, last[1]]);
-    if (last && trace.line.shape === "vh") piece.push([last[0], y]);
-    piece.push([x, y]);
+    if (last && trace.line.shape === "hv") extend(piece, x, last[1]);
+    if (last && trace.line.shape === "vh") extend(piece, last[0], y);
+    extend(piece, x, y);
   });
   finish();
   if (trace.fill) Object.assign(pen, { fillStyle: colour(trace.fillcolor) }).fill(area);

@@ -1,4 +1,4 @@
-// A 2-D figure on two canvases: what stands still below, and what follows τ or the pointer above.
+// A 2-D figure. What stands still is painted once, off the page; what follows τ or the pointer goes over a copy.
 import { measure, paintAxes, paintBarMark } from "./axes.js";
 import { BRUSH, isDraggable, listen } from "./gestures.js";
 import { cellEdges } from "./hits.js";
@@ -7,12 +7,14 @@ import { redraw, state } from "./state.js";
 import { look, tau } from "./sweep.js";
 import { named, theme } from "./theme.js";
 
+const MANY_MARKS = 80; // from here on, copying a layer is quicker than painting its marks
+
 export class Plot {
   /** @param {HTMLElement} element */
   constructor(element) {
     this.element = element;
     [this.below, this.above] = [0, 1].map(
-      () => /** @type {CanvasRenderingContext2D} */ (element.appendChild(document.createElement("canvas")).getContext("2d")),
+      () => /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d", { alpha: false })),
     );
     /** @type {any} */
     this.figure = null;
@@ -22,6 +24,8 @@ export class Plot {
     this.pointer = null;
     this.byKeys = false;
     this.painted = { below: "", above: "" };
+    /** @type {Map<string, any>} */
+    this.layers = new Map();
     this.size = [0, 0];
     // Sizes are reported after layout and before the frame is shown, so a new panel is never seen blank.
     this.sizes = new ResizeObserver(([{ contentRect }]) => {
@@ -32,12 +36,20 @@ export class Plot {
     this.sizes.observe(element);
   }
 
-  /** @param {CanvasRenderingContext2D} pen */
-  clear(pen) {
-    const [width, height] = this.size.map((side) => Math.round(side * devicePixelRatio));
-    if (pen.canvas.width !== width || pen.canvas.height !== height) Object.assign(pen.canvas, { width, height });
+  /** Gives the canvas whole device pixels, which spares the browser from resampling it. @param {CanvasRenderingContext2D} pen */
+  fit(pen) {
+    const [width, height] = this.size.map((side) => Math.floor(side * devicePixelRatio));
+    if (pen.canvas.width !== width || pen.canvas.height !== height) {
+      Object.assign(pen.canvas, { width, height });
+      Object.assign(pen.canvas.style, { width: `${width / devicePixelRatio}px`, height: `${height / devicePixelRatio}px` });
+    }
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    pen.clearRect(0, 0, width, height);
+    return pen;
+  }
+
+  /** @param {CanvasRenderingContext2D} from @param {CanvasRenderingContext2D} to */
+  copy({ canvas }, to) {
+    to.drawImage(canvas, 0, 0, canvas.width / devicePixelRatio, canvas.height / devicePixelRatio);
   }
 
   /** @param {any} figure */
@@ -48,13 +60,13 @@ export class Plot {
     if (width < 40 || height < 20) return;
     const below = [this.size, theme.version].join();
     if (isNew || below !== this.painted.below) {
-      if (!this.frame) listen(this);
-      this.clear(this.below);
-      const frame = (this.frame = measure(this.below, figure, width, height));
-      paintAxes(this.below, figure, frame, height);
-      for (const trace of figure.data) if (!followsTau(trace)) paintTrace(this.below, trace, frame);
+      if (!this.frame) {
+        this.element.append(this.above.canvas);
+        listen(this);
+      }
+      this.paintBelow(below);
       const { xaxis, yaxis } = figure.layout;
-      this.element.dataset.frame = JSON.stringify({ ...frame, x: xaxis, y: yaxis });
+      this.element.dataset.frame = JSON.stringify({ ...this.frame, x: xaxis, y: yaxis });
       this.element.style.touchAction = isDraggable(this) ? "none" : "";
     }
     const above = [below, tau(), state.lit, (figure.layout.meta.brush || this.byKeys) && this.pointer].join();
@@ -62,9 +74,37 @@ export class Plot {
     this.painted = { below, above };
   }
 
+  /** @param {string} style what decides how the figure looks, apart from the figure */
+  paintBelow(style) {
+    const { below: pen, figure } = this;
+    const [width, height] = this.size;
+    const [before, layers] = [this.layers, (this.layers = new Map())];
+    const bar = figure.data.find((/** @type {any} */ trace) => trace.showscale);
+    const setting = JSON.stringify([style, figure.layout.xaxis, figure.layout.yaxis, Boolean(bar)]);
+
+    /** What comes twice running, as the axes and the points do while σ moves, is kept as an image. @type {(key: string, paint: (pen: any) => void) => void} */
+    const layer = (key, paint) => {
+      let kept = before.get(key);
+      if (kept === null) paint(this.fit((kept = document.createElement("canvas").getContext("2d"))));
+      layers.set(key, kept ?? null);
+      if (kept) this.copy(kept, pen);
+      else paint(pen);
+    };
+
+    const frame = (this.frame = measure(this.fit(pen), figure, width, height));
+    Object.assign(pen, { fillStyle: named("paper") }).fillRect(0, 0, width, height);
+    const scale = bar && JSON.stringify([bar.zmin, bar.zmax, bar.colorscale, bar.colorbar]);
+    layer(`${setting} ${scale} ${figure.layout.meta.plane}`, (on) => paintAxes(on, figure, frame, height));
+    for (const trace of figure.data.filter((/** @type {any} */ one) => !followsTau(one))) {
+      const paint = (/** @type {any} */ on) => paintTrace(on, trace, frame);
+      if (trace.mode !== "markers" || trace.x.length < MANY_MARKS) paint(pen);
+      else layer(setting + JSON.stringify([trace.x, trace.y, trace.marker, trace.opacity], (_, part) => part?.id ?? part), paint);
+    }
+  }
+
   paintAbove() {
     const { above: pen, figure, frame } = this;
-    this.clear(pen);
+    this.copy(this.below, this.fit(pen));
     for (const trace of figure.data) {
       if (followsTau(trace)) paintTrace(pen, trace, frame);
       if (trace.showscale && trace.meta.mark !== undefined) paintBarMark(pen, trace, frame, look(trace.meta.mark));

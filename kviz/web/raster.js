@@ -1,8 +1,20 @@
 // Grids of values: as an image, as a contour line, and at one point.
-import { channels } from "./theme.js";
+import { channels, theme } from "./theme.js";
+
+/** @type {Map<string, Uint32Array>} */
+const tables = new Map();
 
 /** @param {[number, string][]} stops @returns {Uint32Array} 256 colours, as ImageData holds them */
 export function colourTable(stops) {
+  const key = `${stops} ${theme.dark}`;
+  const found = tables.get(key) ?? mix(stops);
+  if (tables.size > 100) tables.clear();
+  tables.set(key, found);
+  return found;
+}
+
+/** @param {[number, string][]} stops */
+function mix(stops) {
   const bytes = new Uint8Array(1024);
   const colours = stops.map(([, text]) => channels(text));
   for (let i = 0; i < 256; i++) {
@@ -40,6 +52,17 @@ export function valueAt(z, column, row) {
 }
 
 /**
+ * The first cell from `k` on whose corners are not all on one side of the level, or `end`.
+ * @param {Float32Array} z @param {number} k @param {number} end @param {number} width @param {number} level
+ */
+function nextCrossing(z, k, end, width, level) {
+  const side = z[k] >= level;
+  if (z[k + width] >= level !== side) return k;
+  while (k < end && z[k + 1] >= level === side && z[k + width + 1] >= level === side) k++;
+  return k;
+}
+
+/**
  * Marching squares. The pieces are joined into whole lines, so that dashes run evenly along them.
  * @param {any} z @param {number} level @returns {number[][][]} lines of [column, row]
  */
@@ -52,9 +75,9 @@ export function contourLines(z, level) {
     links.get(b)?.push(a) ?? links.set(b, [a]);
   };
   for (let j = 0; j < height - 1; j++) {
-    for (let k = j * width; k < (j + 1) * width - 1; k++) {
+    const end = (j + 1) * width - 1;
+    for (let k = nextCrossing(z, j * width, end, width, level); k < end; k = nextCrossing(z, k + 1, end, width, level)) {
       const a = z[k] >= level, b = z[k + 1] >= level, c = z[k + width + 1] >= level, d = z[k + width] >= level;
-      if (a === b && b === c && c === d) continue;
       const mean = (z[k] + z[k + 1] + z[k + width] + z[k + width + 1]) / 4;
       if (Number.isNaN(mean)) continue;
       const crossed = [a !== b, b !== c, c !== d, d !== a];

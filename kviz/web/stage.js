@@ -73,6 +73,7 @@ function draw() {
     root.classList.toggle("presenting", presenting);
     readTheme(root);
   }
+  root.classList.toggle("menu-open", Boolean(state.menu));
   const top = h("div", { key: "top", class: "top" }, tabList(), h("div", { class: "tools" }, showAll(tools, "tools")), h("div", { class: "toolbar" }, showAll(toolbar, "toolbar")));
   const rail = controls?.length && h("div", { key: "rail", class: "rail", role: "group", "aria-label": "Controls" }, showAll(controls, "rail"));
   patch(root, h("div", {}, top, h("div", { key: "main", class: "main" }, rail, workArea()), overlays()).children);

@@ -44,6 +44,11 @@ export function redraw() {
   });
 }
 
+/** Starts without waiting for the next frame, so that the painting overlaps the server's next refit. */
+export function redrawAtOnce() {
+  setTimeout(draw);
+}
+
 /** A complaint stays until it is dismissed or outdated; other news fades. @param {string} text */
 export function tell(text, bad = false) {
   const message = { text, bad };

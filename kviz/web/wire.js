@@ -18,19 +18,18 @@ export function unpack(buffer, held = new Map()) {
     const [type, offset, shape] = header.arrays[id];
     const start = 4 + length + offset;
     const count = shape.reduce((/** @type {number} */ a, /** @type {number} */ b) => a * b, 1);
-    return Object.assign(new TYPES[type](buffer.slice(start, start + count * TYPES[type].BYTES_PER_ELEMENT)), { shape });
+    return Object.assign(new TYPES[type](buffer.slice(start, start + count * TYPES[type].BYTES_PER_ELEMENT)), { shape, id });
   }
 
   /** @param {any} value @returns {any} */
   function revive(value) {
     if (value === null || typeof value !== "object") return value;
-    if ("∞" in value) return value["∞"] * Infinity;
     if ("#" in value) {
       const id = value["#"];
       if (!arrays.has(id)) arrays.set(id, held.get(id) ?? array(id));
       return arrays.get(id);
     }
-    for (const key of Object.keys(value)) value[key] = revive(value[key]);
+    for (const key in value) if (typeof value[key] === "object") value[key] = revive(value[key]);
     return value;
   }
 

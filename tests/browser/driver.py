@@ -84,7 +84,10 @@ class App:
 
     def __init__(self, browser, url, **options):
         self.url, self.faults = url, []
-        usual = {"viewport": {"width": 1366, "height": 768}, "permissions": ["clipboard-read", "clipboard-write"]}
+        usual = {
+            "viewport": {"width": 1366, "height": 768},
+            "permissions": ["clipboard-read", "clipboard-write"],
+        }
         self.context = browser.new_context(**usual | options)
         self.page = self.context.new_page()
         self.page.set_default_timeout(60_000)

@@ -11,7 +11,9 @@ from kviz import make_dataset
 from tests.browser.driver import Server
 
 _DATA = make_dataset("circles", 120, 0.15)
-_ROWS = [f"{a:.4f},{b:.4f},{'![a](b)' if y > 0 else '=1+1'}" for (a, b), y in zip(_DATA.X, _DATA.y, strict=True)]
+_ROWS = [
+    f"{a:.4f},{b:.4f},{'![a](b)' if y > 0 else '=1+1'}" for (a, b), y in zip(_DATA.X, _DATA.y, strict=True)
+]
 AWKWARD = "\n".join(["<b>x</b>,$a$,class", *_ROWS]).encode()
 PLAIN = AWKWARD.replace(b"![a](b)", b"1").replace(b"=1+1", b"0")
 
@@ -92,7 +94,9 @@ def test_saved_work_opens_in_another_browser_and_a_newer_one_changes_nothing(app
     other.page.wait_for_selector("[data-stage=playground][data-busy=false]")
     shown = [other.metric(name) for name in ("auc", "tp", "tau")]
     assert shown == [app.metric("auc"), app.metric("tp"), 0.4]
-    other.press("Save").upload("new.kviz.json", json.dumps(json.loads(work) | {"version": 2}).encode(), "open")
+    other.press("Save").upload(
+        "new.kviz.json", json.dumps(json.loads(work) | {"version": 2}).encode(), "open"
+    )
     assert "format version 2" in other.messages()
     assert other.metric("auc") == shown[0]
 

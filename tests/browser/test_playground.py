@@ -23,7 +23,9 @@ def assert_screen_is_scikit_learns(app):
     model, tau = ridge(float(query(app)["sigma"])), float(query(app)["tau"])
     scores = model.predict(TEST.X)
     predicted = np.where(scores >= tau, 1, -1)
-    expected = dict(zip(("tn", "fp", "fn", "tp"), metrics.confusion_matrix(TEST.y, predicted).ravel(), strict=True))
+    expected = dict(
+        zip(("tn", "fp", "fn", "tp"), metrics.confusion_matrix(TEST.y, predicted).ravel(), strict=True)
+    )
     expected |= {
         "auc": metrics.roc_auc_score(TEST.y, scores),
         "ap": metrics.average_precision_score(TEST.y, scores),
@@ -72,22 +74,26 @@ def test_tau_stays_in_the_browser_until_it_is_released(app):
     app.page.mouse.up()
 
     app.wait().page.click("[data-play=tau]")
-    app.page.wait_for_function("n => document.querySelector('[data-metric=tp]').dataset.value > n", arg=before)
+    app.page.wait_for_function(
+        "n => document.querySelector('[data-metric=tp]').dataset.value > n", arg=before
+    )
     app.page.click("[data-play=tau]")
     assert_screen_is_scikit_learns(app.wait())
 
 
 def test_the_line_that_is_painted_is_f_equals_tau(app):
     app.open("/?kernel=linear&bias=1&tau=0.5")
-    (w1, w2), b = np.split(np.linalg.solve((Z := np.c_[TRAIN.X, np.ones(200)]).T @ Z + 0.1 * np.eye(3), Z.T @ TRAIN.y), [2])
+    (w1, w2), b = np.split(
+        np.linalg.solve((Z := np.c_[TRAIN.X, np.ones(200)]).T @ Z + 0.1 * np.eye(3), Z.T @ TRAIN.y), [2]
+    )
 
     def is_inked(level):
         place = app.pixel("surface", -1.2, float((level - b[0] + 1.2 * w1) / w2))
         return app.page.evaluate(
             """([x, y]) => {
-                const canvas = document.querySelector("[data-panel=surface] canvas + canvas");
+                const canvas = document.querySelector("[data-panel=surface] canvas");
                 const box = canvas.getBoundingClientRect();
-                return canvas.getContext("2d").getImageData(x - box.left, y - box.top, 1, 1).data[3] > 128;
+                return canvas.getContext("2d").getImageData(x - box.left, y - box.top, 1, 1).data.slice(0, 3).every(part => part < 110);
             }""",
             place,
         )
@@ -105,7 +111,9 @@ def test_hovering_gives_the_score_and_marks_a_pairs_two_points(app):
 
 
 def test_a_link_sets_the_experiment_and_a_bad_value_falls_back(app):
-    app.open("/?data=xor&n=80&noise=0.1&seed=5&model=svm&kernel=polynomial&degree=2&lam=0.5&split=train&offset=-1")
+    app.open(
+        "/?data=xor&n=80&noise=0.1&seed=5&model=svm&kernel=polynomial&degree=2&lam=0.5&split=train&offset=-1"
+    )
     data = make_dataset("xor", 80, 0.1, seed=5)
     svc = SVC(C=1, kernel="poly", degree=2, coef0=1, gamma=1, tol=1e-9).fit(data.X, data.y)
     assert app.metric("auc") == approx(metrics.roc_auc_score(data.y, svc.decision_function(data.X)))

@@ -13,7 +13,9 @@ from kviz.views.view import Event
 
 def test_presenting_hiding_and_enlarging_are_kept_in_the_link(app, new_app):
     def sizes(user):
-        type_size = user.page.evaluate("parseFloat(getComputedStyle(document.querySelector('.kviz')).fontSize)")
+        type_size = user.page.evaluate(
+            "parseFloat(getComputedStyle(document.querySelector('.kviz')).fontSize)"
+        )
         return type_size, user.page.locator("[data-panel=roc]").bounding_box()["width"]
 
     before = sizes(app.open())
@@ -56,7 +58,9 @@ def test_images_code_and_the_offline_page(app, new_app, tmp_path):
     picture = Image.open(io.BytesIO(app.download("Surface panel options", "Save PNG")))
     assert picture.size == (1800, 1440)
     assert len(picture.getcolors(10**6)) > 500
-    assert "false positive rate" in "".join(ElementTree.fromstring(app.download("ROC panel options", "Save SVG")).itertext())
+    assert "false positive rate" in "".join(
+        ElementTree.fromstring(app.download("ROC panel options", "Save SVG")).itertext()
+    )
     source = app.download("Save", "Show the code", "Download kviz_experiment.py").decode()
     assert "SVC(C=5.0" in source
     assert app.page.inner_text("dialog pre").strip() == source.strip()
@@ -72,6 +76,8 @@ def test_images_code_and_the_offline_page(app, new_app, tmp_path):
 def test_the_qr_code_names_the_machine_as_the_class_sees_it(monkeypatch):
     monkeypatch.setattr(toolbar, "class_origin", lambda: "http://lecture.example:8501")
     patch = toolbar.toolbar_actions(None)["qr"](Event("http://127.0.0.1:8501/?sigma=2"), {}, {})
-    wanted = segno.make("http://lecture.example:8501/?sigma=2", error="l").svg_data_uri(scale=8, light="white")
+    wanted = segno.make("http://lecture.example:8501/?sigma=2", error="l").svg_data_uri(
+        scale=8, light="white"
+    )
     assert patch.dialog[1]["uri"] == wanted
     assert re.fullmatch(r"http://lecture\.example:8501/", patch.dialog[0]["children"][0])

@@ -17,7 +17,15 @@ TABLE = "".join(f"{a},{b},{y}\n" for (a, b), y in zip(_DATA.X, _DATA.y, strict=T
 
 
 def test_streamlit_run_serves_a_deep_link_first(new_app):
-    command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.port={port}", "--server.headless=true"]
+    command = [
+        sys.executable,
+        "-m",
+        "streamlit",
+        "run",
+        "app.py",
+        "--server.port={port}",
+        "--server.headless=true",
+    ]
     with Server(command=command) as server:
         app = new_app(server.url).open("/margins?view=losses&sigma=2")
         assert app.page.get_attribute("[data-stage]", "data-stage") == "margins.losses"
@@ -28,7 +36,9 @@ def test_streamlit_run_serves_a_deep_link_first(new_app):
 
 
 def test_the_wheel_runs_from_another_folder(new_app, tmp_path):
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
+    )
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     start = f"import kviz.cli; assert kviz.__file__.startswith({str(tmp_path)!r}); kviz.cli.main()"
@@ -36,7 +46,10 @@ def test_the_wheel_runs_from_another_folder(new_app, tmp_path):
     with Server(command=command, cwd=tmp_path, env={"PYTHONPATH": str(tmp_path / "site")}) as server:
         app = new_app(server.url).open("/?n=700")
         assert app.metric("auc") > 0.95
-        assert app.page.evaluate("getComputedStyle(document.querySelector('.stApp')).backgroundColor") == "rgb(243, 245, 249)"
+        assert (
+            app.page.evaluate("getComputedStyle(document.querySelector('.stApp')).backgroundColor")
+            == "rgb(243, 245, 249)"
+        )
         assert app.go("Lessons").problem() == ""
         app.context.close()
 
@@ -49,7 +62,9 @@ def replicas(tmp_path):
     site = (ROOT / "docs" / "nginx.conf").read_text().replace("listen 8080", f"listen 127.0.0.1:{proxy.port}")
     for shipped, server in zip((":8501;", ":8502;"), servers, strict=True):
         site = site.replace(shipped, f":{server.port};")
-    folders = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    folders = "".join(
+        f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
     logs = "log_format replica '$request_method $upstream_addr'; access_log access.log replica;"
     (tmp_path / "nginx.conf").write_text(
         f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ {folders} {logs}\n{site} }}"

@@ -23,14 +23,18 @@ def check(tmp_path, monkeypatch, capsys):
         for file in [File("script.py", source.encode()), *files]:
             (tmp_path / file.name).write_bytes(file.content)
         runpy.run_path("script.py")
-        printed = {name: float(number) for name, number in map(str.split, capsys.readouterr().out.splitlines())}
+        printed = {
+            name: float(number) for name, number in map(str.split, capsys.readouterr().out.splitlines())
+        }
         experiment = run(settings, slots or {})
         ranking = experiment.rankings[experiment.points.shown(settings)]
         assert printed["AUC"] == approx(ranking.auc, abs=1e-4)
         assert printed["AP"] == approx(ranking.average_precision, abs=1e-3)
         assert printed["accuracy"] == approx(ranking.at(settings["tau"]).accuracy)
         if settings["model"] == "platt":
-            assert (printed["A"], printed["B"]) == approx((experiment.sigmoid.a, experiment.sigmoid.b), abs=5e-3)
+            assert (printed["A"], printed["B"]) == approx(
+                (experiment.sigmoid.a, experiment.sigmoid.b), abs=5e-3
+            )
         return source
 
     return run_and_compare

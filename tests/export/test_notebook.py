@@ -21,7 +21,11 @@ def test_a_notebook_gets_the_screens_figures_at_its_tau():
     row = scene_of(model="svm").row(0.4)
     dot = figures["roc"].data[-1]
     assert (dot.x[0], dot.y[0]) == approx((row["fpr"], row["recall"]))
-    rings = [trace for trace in figures["surface"].data if trace.type == "scatter" and trace.marker.symbol == "circle-open"]
+    rings = [
+        trace
+        for trace in figures["surface"].data
+        if trace.type == "scatter" and trace.marker.symbol == "circle-open"
+    ]
     assert sum(np.isfinite(ring.x).sum() for ring in rings) == row["fp"] + row["fn"]
 
 
@@ -31,7 +35,10 @@ def test_a_data_sets_names_stay_text_for_plotly():
     assert (layout.xaxis.title.text, layout.yaxis.title.text) == ("&lt;b&gt;x&lt;/b&gt;", "&#36;a&#36;")
 
 
-@pytest.mark.parametrize(("arguments", "cause"), [({"sigma": -1}, "0.0001 to 100"), ({"gamma": 1}, "no setting"), ({"view": "os"}, "no view")])
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [({"sigma": -1}, "0.0001 to 100"), ({"gamma": 1}, "no setting"), ({"view": "os"}, "no view")],
+)
 def test_a_wrong_argument_is_refused(arguments, cause):
     with pytest.raises(kviz.KvizError, match=cause):
         kviz.panels(**arguments)

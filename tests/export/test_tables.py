@@ -14,7 +14,9 @@ def test_points_carry_their_split_score_and_prediction():
     experiment = run(settings_of(), {})
     table = pd.read_csv(io.BytesIO(points_csv(experiment, tau=0.3)))
     assert table.split.value_counts().to_dict() == {"train": 200, "test": 400}
-    assert table.score.to_numpy() == approx(experiment.model.decision_function(table[["x₁", "x₂"]].to_numpy()))
+    assert table.score.to_numpy() == approx(
+        experiment.model.decision_function(table[["x₁", "x₂"]].to_numpy())
+    )
     assert ((table.prediction == "positive") == (table.score >= 0.3)).all()
 
 

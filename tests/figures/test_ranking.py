@@ -53,5 +53,9 @@ def test_a_sweep_holds_both_rankings_counts_at_any_tau(shown, other, half_steps)
     tau = half_steps / 2
     sweep = sweep_of(shown, other)
     row = sweep.values(tau)
-    assert [row[name] for name in ("tn", "fp", "fn", "tp")] == confusion_matrix(shown.positive, shown.scores >= tau).ravel().tolist()
-    assert sweep.column_of(other, "accuracy")[sweep.row(tau)] == approx(np.mean((other.scores >= tau) == other.positive))
+    assert [row[name] for name in ("tn", "fp", "fn", "tp")] == confusion_matrix(
+        shown.positive, shown.scores >= tau
+    ).ravel().tolist()
+    assert sweep.column_of(other, "accuracy")[sweep.row(tau)] == approx(
+        np.mean((other.scores >= tau) == other.positive)
+    )

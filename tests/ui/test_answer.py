@@ -18,11 +18,16 @@ def lent(name, content):
 
 def test_arrays_cross_the_wire_whole_and_only_once():
     grid, counts = np.random.RandomState(0).rand(3, 5), np.array([1, 2**40])
-    message = {"z": grid, "again": grid, "counts": counts, "odd": [np.nan, np.float64(2), np.int8(3)]}
+    message = {
+        "z": grid,
+        "again": grid,
+        "counts": counts,
+        "odd": [np.nan, -np.inf, np.int8(3), '"NaN" Infinity'],
+    }
     back = unpack(pack(message))
     assert np.array_equal(back["z"], grid)
     assert back["counts"].tolist() == counts.tolist()
-    assert back["odd"] == [None, 2, 3]
+    assert back["odd"] == [None, -np.inf, 3, '"NaN" Infinity']
     assert pack(message).count(grid.tobytes()) == 1
 
 
@@ -49,7 +54,21 @@ def test_a_link_holds_neither_an_upload_nor_its_token_nor_a_drawing_traced_from_
 
 def test_a_link_names_defaults_too():
     keys = set(ask()["link"]["keys"])
-    assert keys >= {"data", "n", "noise", "seed", "positive_share", "model", "kernel", "sigma", "lam", "tau", "split", "bias", "standardize"}
+    assert keys >= {
+        "data",
+        "n",
+        "noise",
+        "seed",
+        "positive_share",
+        "model",
+        "kernel",
+        "sigma",
+        "lam",
+        "tau",
+        "split",
+        "bias",
+        "standardize",
+    }
 
 
 def test_controls_stay_when_a_view_cannot_be_built():

@@ -29,7 +29,12 @@ def test_a_version_1_file_opens_whole():
     patch = open_work(File("work.kviz.json", VERSION_1))
     settings, notices = resolve(patch.settings)
     assert notices == []
-    assert (patch.goto, settings["model"], settings["sigma"], settings["tau"]) == ("playground", "svm", 2, 0.25)
+    assert (patch.goto, settings["model"], settings["sigma"], settings["tau"]) == (
+        "playground",
+        "svm",
+        2,
+        0.25,
+    )
     experiment = run(settings, patch.data)
     assert experiment.points.train.feature_names == ("hours", "sleep")
     assert experiment.points.train.class_names == ("fail", "pass")
@@ -39,11 +44,18 @@ def test_a_version_1_file_opens_whole():
 
 
 def test_a_first_release_link_still_gives_its_points():
-    assert Drawing.from_json(links.from_fragment(FRAGMENT_1)["points"]).rows.tolist() == [[1, 0.5, 1, 0], [-1, 0, -1, 0]]
+    assert Drawing.from_json(links.from_fragment(FRAGMENT_1)["points"]).rows.tolist() == [
+        [1, 0.5, 1, 0],
+        [-1, 0, -1, 0],
+    ]
 
 
 def test_saving_and_opening_loses_nothing():
-    work = saved.Work("playground", {"sigma": 0.1 + 0.2, "fm.rank": 3}, {"file": File("é.bin", bytes(range(256))), "x": {"file": 1}})
+    work = saved.Work(
+        "playground",
+        {"sigma": 0.1 + 0.2, "fm.rank": 3},
+        {"file": File("é.bin", bytes(range(256))), "x": {"file": 1}},
+    )
     assert saved.load(File("w", saved.save(work))) == work
 
 

@@ -25,7 +25,10 @@ def sentence(slots=None, **raw):
         ({}, "A good fit"),
         ({"sigma": 100}, "Underfitting"),
         ({"sigma": 0.1, "lam": 1e-6}, "Overfitting"),
-        ({"data": "circles", "noise": 0.1, "kernel": "polynomial", "degree": 2, "offset": 0, "tau": 0.0}, "Good order, poor"),
+        (
+            {"data": "circles", "noise": 0.1, "kernel": "polynomial", "degree": 2, "offset": 0, "tau": 0.0},
+            "Good order, poor",
+        ),
         ({"tau": 0.95}, "Good order, poor threshold"),
         ({"tau": 2}, "τ is above every score"),
         ({"tau": -2}, "τ is at or below every score"),
@@ -39,7 +42,9 @@ def test_the_sentence_names_the_trouble(raw, start):
 def test_a_fit_that_lost_precision_says_so():
     rows = "20,20000,0 25,80000,1 30,50000,0 35,30000,0 40,90000,1 45,25000,1 50,60000,0 55,40000,1"
     slots = {"file": File("ads.csv", rows.replace(" ", "\n").encode())}
-    said = sentence(slots, data="file", model="svm", kernel="polynomial", degree=15, standardize=False, test_share=0)
+    said = sentence(
+        slots, data="file", model="svm", kernel="polynomial", degree=15, standardize=False, test_share=0
+    )
     assert said.startswith("Not converged")
     assert "tandardis" in said
 
@@ -57,8 +62,17 @@ def test_demonstrations_show_what_they_say():
     assert low["recall"] > high["recall"] + 0.3
     wrong = seen("Perfect order, wrong threshold")
     assert (wrong["accuracy"], round(wrong["auc"], 1)) == (0.5, 1)
-    assert seen("Degree M on circles")["accuracy"] < 0.6 < 0.95 < seen("Degree M on circles", degree=2)["accuracy"]
-    assert [seen("A higher M can be worse", degree=m)["accuracy"] > 0.85 for m in (2, 3, 4)] == [True, False, True]
+    assert (
+        seen("Degree M on circles")["accuracy"]
+        < 0.6
+        < 0.95
+        < seen("Degree M on circles", degree=2)["accuracy"]
+    )
+    assert [seen("A higher M can be worse", degree=m)["accuracy"] > 0.85 for m in (2, 3, 4)] == [
+        True,
+        False,
+        True,
+    ]
     assert seen("Underfitting")["accuracy"] + 0.04 < seen("Underfitting", sigma=1)["accuracy"]
     assert seen("Overfitting")["train_accuracy"] > seen("Overfitting")["test_accuracy"] + 0.15
     wide, narrow = (int(seen("The margin", lam=lam)["words"].split()[0]) for lam in (50, 0.01))
@@ -116,7 +130,16 @@ def test_editing_a_data_set_changes_only_the_point_that_was_touched():
     assert np.array_equal(sketch.do("stroke", "erase", path=[(0.5, 0.25)]).train.X, moved.train.X[~near])
 
 
-@pytest.mark.parametrize("damage", [{"rows": [[1, 2]]}, {"rows": [[0, 0, 5, 0]]}, {"rows": 3}, {"box": [[1, 0], [0, 1]]}, {"class_names": None}])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"rows": [[1, 2]]},
+        {"rows": [[0, 0, 5, 0]]},
+        {"rows": 3},
+        {"box": [[1, 0], [0, 1]]},
+        {"class_names": None},
+    ],
+)
 def test_damaged_points_are_refused(damage):
     with pytest.raises(KvizError, match="damaged"):
         Drawing.from_json(Drawing.blank().to_json() | damage)

@@ -1,0 +1,105 @@
+"""What holds on every tab of every page."""
+
+import random
+
+import pytest
+
+from kviz.ui.pages import PAGES
+from tests.browser.conftest import need
+from tests.browser.driver import ROOT
+
+AXE = ROOT / ".ci" / "node_modules" / "axe-core" / "axe.min.js"
+
+
+def every_tab(app):
+    app.open()
+    for page in PAGES:
+        app.go(page.capitalize())
+        for title in app.page.get_by_role("tab").all_inner_texts() or [None]:
+            if title:
+                app.tab(title)
+            yield app.page.get_attribute("[data-stage]", "data-stage")
+
+
+def resize(app, width, height):
+    app.page.set_viewport_size({"width": width, "height": height})
+    app.page.wait_for_function("width => document.querySelector('.kviz').offsetWidth > width - 60", arg=width)
+    app.wait().wait()
+
+
+def test_every_tab_fits_a_laptop_and_a_projector_and_stacks_on_a_phone(app):
+    faults = {}
+    for view in every_tab(app):
+        faults[view, "problem"] = app.problem()
+        faults[view, 1366] = app.overflowing()
+        resize(app, 1920, 1080)
+        faults[view, 1920] = app.overflowing()
+        resize(app, 390, 800)
+        faults[view, 390] = (
+            app.page.evaluate("""() => [...document.querySelectorAll(".kviz :is(.panel, .rail)")]
+            .filter(part => part.getBoundingClientRect().right > innerWidth || part.offsetWidth < 300)
+            .map(part => part.className)""")
+        )
+        resize(app, 1366, 768)
+    assert len(faults) > 100
+    assert {place: found for place, found in faults.items() if found} == {}
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_no_serious_fault(new_app, theme):
+    need(AXE.exists(), "axe-core (run `npm install` in .ci)")
+    app, found = new_app(color_scheme=theme), {}
+    for view in every_tab(app):
+        if not app.page.evaluate("'axe' in window"):
+            app.page.add_script_tag(path=AXE)
+        found[view] = (
+            app.page.evaluate("""async () => (await axe.run(".kviz", {resultTypes: ["violations"]})).violations
+            .filter(({impact}) => impact === "serious" || impact === "critical")
+            .map(({id, nodes}) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)""")
+        )
+    assert len(found) > 25
+    assert {view: faults for view, faults in found.items() if faults} == {}
+
+
+def random_move(app, dice):
+    """Works one control or figure, chosen blindly. Half of the time a slider goes to one of its ends."""
+    page = app.page
+    within = ".popup" if page.locator(".kviz .popup").count() else ":is(.main, .tools)"
+    kinds = "input:is([type=range], [type=checkbox], [type=text]), select, textarea, button:not([data-play]), .figure"
+    controls = page.locator(f".kviz {within} :is({kinds}):not(:disabled, [inert] *, header > .menu > *)")
+    if page.locator(".kviz dialog").count() or not controls.count() or page.locator(".kviz .message").count():
+        page.evaluate("document.querySelectorAll('.kviz .message button').forEach(button => button.click())")
+        return page.keyboard.press("Escape")
+    control = controls.nth(dice.randrange(controls.count()))
+    kind, name = control.evaluate("element => [element.type ?? 'figure', element.dataset.setting]")
+    if kind == "range" and name == "n":  # the largest fits take seconds, and have a test of their own
+        app.set("n", dice.choice([10, 11, 60, 600]))
+    elif kind == "range":
+        control.press(dice.choice(["Home", "End", "PageUp", "PageDown"]))
+    elif kind == "select-one":
+        control.select_option(index=dice.randrange(control.locator("option").count()))
+    elif kind in ("text", "textarea"):
+        control.fill(dice.choice(["", "1/0", "<b>", "dot", "+ (a", "1, 2\n0, inf"]))
+    elif kind == "figure":
+        box = control.bounding_box()
+        for step in (page.mouse.down, page.mouse.up):
+            page.mouse.move(
+                box["x"] + dice.random() * box["width"], box["y"] + dice.random() * box["height"], steps=2
+            )
+            step()
+    else:
+        control.dispatch_event("click")
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_random_moves_meet_no_fault_and_never_stick(app, seed):
+    dice, moves = random.Random(seed), 0
+    for view in every_tab(app):
+        for _ in range(7):
+            random_move(app, dice)
+            app.page.wait_for_selector(".kviz:is([data-busy=false], :has(progress[value]))")
+            app.page.evaluate("new Promise(requestAnimationFrame)")
+            assert "NaN" not in app.text(), view
+            moves += 1
+        app.page.keyboard.press("Escape")
+    assert moves > 150

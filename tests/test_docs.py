@@ -1,0 +1,40 @@
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+
+import kviz
+from kviz.settings import SHARED
+from kviz.views.registry import get_view, view_names
+from tests.helpers import scene_of
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+TEXT = {page: page.read_text(encoding="utf-8") for page in PAGES}
+
+
+def test_the_api_examples_run_and_cover_every_public_name():
+    page = ROOT / "docs" / "api.md"
+    failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert (failed, attempted > 10) == (0, True)
+    assert [name for name in kviz.__all__ if name not in TEXT[page]] == []
+
+
+def test_the_example_panel_builds():
+    source = re.search(r"```python\n(.*?)```", TEXT[ROOT / "docs" / "architecture.md"], re.DOTALL)[1]
+    exec(source, names := {})
+    assert names["recall_panel"](scene_of().sweep).figure["data"][0]["y"][-1] == 1
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([\w./-]+\.\w+)[#)]", TEXT[page])
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_link_key_is_documented():
+    settings = [*SHARED, *(setting for name in view_names() for setting in get_view(name).settings)]
+    assert {
+        setting.name for setting in settings if f"`{setting.name}`" not in "".join(TEXT.values())
+    } == set()
