@@ -21,7 +21,7 @@ class Drawing:
     rows: Matrix  # x₁, x₂, label (±1), held out (0 or 1)
     box: Box = ((-2.2, 2.2), (-2.0, 2.0))
     feature_names: tuple[str, ...] = ("x₁", "x₂")
-    class_names: tuple[str, ...] = ("negative", "positive")
+    class_names: tuple[str, str] = ("negative", "positive")
     holds_out: bool = True  # whether some of the new points become test points
     equal_axes: bool = True
     private: bool = False  # traced from an upload, so it stays out of links
@@ -31,11 +31,11 @@ class Drawing:
         return cls(np.empty((0, 4)))
 
     @classmethod
-    def of(cls, train: Dataset, test: Dataset | None, box: Box, **options: bool) -> "Drawing":
+    def of(cls, train: Dataset, test: Dataset | None, box: Box, **options: Any) -> "Drawing":
         """A copy of a data set that keeps its split. New points are training points."""
         parts = [(train, 0)] if test is None else [(train, 0), (test, 1)]
         rows = np.vstack([np.column_stack([p.X, p.y, np.full(len(p.y), held)]) for p, held in parts])
-        names = tuple(train.feature_names), tuple(train.class_names)
+        names = train.feature_names, train.class_names
         return cls(rows[:MAX_POINTS], box, *names, holds_out=False, **options)
 
     @classmethod
@@ -78,7 +78,7 @@ class Drawing:
                 notes,
                 self.class_names,
                 "your drawing",
-            )  # type: ignore[arg-type]
+            )
             for rows in (self.rows[~held], self.rows[held])
         )
         return train, test if held.any() else None

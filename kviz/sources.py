@@ -125,7 +125,7 @@ def uploaded_test_table(settings: Settings, data: Data) -> Table | None:
     if wanted and (file is None or file.name != wanted):
         raise KvizError(f"This link wants the test file “{wanted}” too. Upload it on the Data page.")
     try:
-        return file and table_of(file, settings["file.test_encoding"], settings["file.test_sheet"])
+        return table_of(file, settings["file.test_encoding"], settings["file.test_sheet"]) if file else None
     except ChoiceNeeded as error:
         raise ChoiceNeeded(
             f"The test file: {error.question}", f"test_{error.argument}", error.options

@@ -32,7 +32,7 @@ def flip_rings(X: Matrix, flipped: Vector, size: float, name: str | None = None)
 
 
 def reliability_figure(bins: Reliability) -> Figure:
-    hover = [f"{count:,} point{'s' * (count != 1)}, share positive" for count in bins.count.tolist()]
+    hover = [f"{count:,} point{'s' * (count != 1)}, share positive" for count in bins.sizes.tolist()]
     traces = [
         line([0, 1], [0, 1], MUTED, 1.2, "dash"),
         segments(bins.predicted, bins.low, bins.predicted, bins.high, translucent(ACCENT, 0.3), 2),

@@ -16,7 +16,7 @@ class Reliability(NamedTuple):
 
     predicted: Vector
     observed: Vector
-    count: Vector
+    sizes: Vector
     low: Vector
     high: Vector
 

@@ -1,5 +1,7 @@
 """Drawing on the plane: the tools, and what each gesture does to the points."""
 
+from typing import Any
+
 import numpy as np
 
 from kviz.arrays import Vector
@@ -90,7 +92,7 @@ def sketch_tools(settings: Settings) -> list[Node]:
     ]
 
 
-def gestures(settings: Settings) -> dict[str, object]:
+def gestures(settings: Settings) -> dict[str, Any]:
     """The figure's gestures for the current tool. The drag tool's belong to the marks."""
     tool = settings["draw.tool"]
     if tool in ("add", "spray", "erase"):

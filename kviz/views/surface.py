@@ -55,7 +55,16 @@ def surface_panel(
         traces += [
             contour(xs, ys, z, -1, INK, 1.2, "dash", name="margin"),
             contour(xs, ys, z, 1, INK, 1.2, "dash"),
-            markers(*support.T, INK, "square-open", size, width=1, opacity=0.7, name="support vector"),
+            markers(
+                support[:, 0],
+                support[:, 1],
+                INK,
+                "square-open",
+                size,
+                width=1,
+                opacity=0.7,
+                name="support vector",
+            ),
         ]
         headline = [value(len(support), "d", "support_vectors"), " support vectors  "]
     traces += [

@@ -93,7 +93,8 @@ def test_the_line_that_is_painted_is_f_equals_tau(app):
             """([x, y]) => {
                 const canvas = document.querySelector("[data-panel=surface] canvas");
                 const box = canvas.getBoundingClientRect();
-                return canvas.getContext("2d").getImageData(x - box.left, y - box.top, 1, 1).data.slice(0, 3).every(part => part < 110);
+                const { data } = canvas.getContext("2d").getImageData(x - box.left, y - box.top, 1, 1);
+                return data.slice(0, 3).every(part => part < 110);
             }""",
             place,
         )

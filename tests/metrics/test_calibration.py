@@ -37,7 +37,7 @@ def test_true_probabilities_lie_on_the_diagonal():
 
 def test_probabilities_of_exactly_0_and_1_are_counted():
     bins = reliability(np.array([0, 1, 1]), np.array([0.0, 1.0, 1.0]))
-    assert bins.count.tolist() == [1, 2]
+    assert bins.sizes.tolist() == [1, 2]
 
 
 def test_each_bin_has_wilsons_interval():
