@@ -34,7 +34,7 @@ class Ranking:
     notes: tuple[str, ...] = ()
 
     def __init__(self, y: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None) -> None:
-        self.positive = _positives(y)
+        self.positive = positives(y, "there is no AUC: it counts pairs of a positive and a negative")
         self.scores = _numbers(scores, "scores", len(self.positive))
         self.weights = None if weights is None else _weights(weights, self.positive)
 
@@ -141,7 +141,8 @@ def _numbers(values: ArrayLike, name: str, length: int | None = None) -> Vector:
     return numbers
 
 
-def _positives(y: ArrayLike) -> Vector:
+def positives(y: ArrayLike, consequence: str) -> Vector:
+    """Which labels are positive. `consequence` tells the user what cannot be done with only one class."""
     labels = _numbers(y, "labels")
     if not len(labels):
         raise KvizError("There is nothing to rank. Give at least one positive and one negative item.")
@@ -157,7 +158,7 @@ def _positives(y: ArrayLike) -> Vector:
     if len(others) in (0, len(labels)):
         present, absent = ("negative", "positive") if len(others) else ("positive", "negative")
         raise KvizError(
-            f"Every item is {present}, so there is no AUC: it counts pairs of a positive and a negative. "
+            f"Every item is {present}, so {consequence}. "
             f"Add {absent} items, or check which class is positive."
         )
     return positive

@@ -1,5 +1,6 @@
 """Kernel logistic regression: minimise λ·βᵀKβ + Σ ln(1 + exp(−yₙ(Kβ)ₙ))."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -17,10 +18,18 @@ NEWTON_STEPS = 150
 LONGEST_STEP = 4.0
 
 
-def solve_logistic(gram: Gram, y: Vector, lam: float) -> tuple[Expansion, Stop | None]:
-    """Newton's method for 2λβ = y·θ(−y·f), with θ the sigmoid. Each step is a weighted ridge fit."""
-    beta, previous, share = gram.zero(), np.inf, np.inf
+def solve_logistic(
+    gram: Gram, y: Vector, lam: float, start: Expansion | None = None,
+    visit: Callable[[Expansion], None] | None = None,
+) -> tuple[Expansion, Stop | None]:  # fmt: skip
+    """Newton's method for 2λβ = y·θ(−y·f), with θ the sigmoid. Each step is a weighted ridge fit.
+
+    It begins at `start`, or at zero. `visit` is given the place that each step sets out from.
+    """
+    beta, previous, share = gram.zero() if start is None else start, np.inf, np.inf
     for _ in range(affordable_steps(gram, NEWTON_STEPS)):
+        if visit:
+            visit(beta)
         scores = gram.scores(beta)
         objective = lam * gram.inner(beta, beta, scores) + np.logaddexp(0, -y * scores).sum()
         if not objective < previous:  # only rounding can stop it falling

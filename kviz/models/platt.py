@@ -11,7 +11,7 @@ from sklearn.base import clone
 from kviz.arrays import Vector
 from kviz.errors import KvizError
 from kviz.metrics.calibration import cross_entropy
-from kviz.metrics.ranking import Ranking
+from kviz.metrics.ranking import Ranking, positives
 
 NEWTON_STEPS = 200
 
@@ -53,8 +53,8 @@ def platt_targets(positive: Vector, smooth: bool) -> Vector:
     """The probability to aim at for each point: 1 and 0, or (N₊ + 1)/(N₊ + 2) and 1/(N₋ + 2)."""
     if not smooth:
         return positive.astype(float)
-    positives = int(positive.sum())
-    return np.where(positive, (positives + 1) / (positives + 2), 1 / (len(positive) - positives + 2))
+    count = int(positive.sum())
+    return np.where(positive, (count + 1) / (count + 2), 1 / (len(positive) - count + 2))
 
 
 def fit_platt(scores: ArrayLike, y: ArrayLike, smooth: bool = True) -> Platt:
@@ -63,7 +63,7 @@ def fit_platt(scores: ArrayLike, y: ArrayLike, smooth: bool = True) -> Platt:
     Multiplying the scores by s divides A by s and changes no probability. Without `smooth`, scores
     that separate the classes have no best fit, and raise a KvizError.
     """
-    ranking = Ranking(y, scores)
+    ranking = Ranking(positives(y, "Platt's fit has no A and B to find: it needs both classes"), scores)
     f, targets = ranking.scores, platt_targets(ranking.positive, smooth)
     if np.isinf(f).any():
         raise KvizError("Some scores are infinite, so no sigmoid fits them. Clip them, or leave them out.")

@@ -1,7 +1,7 @@
 """Four routes from an SVM to probabilities."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from kviz.metrics.calibration import Reliability, brier_score, log_loss, reliabi
 from kviz.metrics.ranking import Ranking
 from kviz.models.base import KernelMachine
 from kviz.models.compress import compress
-from kviz.models.gram import Bias, Expansion, Gram, Solver
+from kviz.models.gram import Bias, Expansion, Gram
 from kviz.models.logistic import KernelLogistic, solve_logistic
 from kviz.models.platt import Platt, can_cross_validate, cross_validated_scores, fit_platt
 from kviz.models.stops import Stop
@@ -93,9 +93,10 @@ class TracedLogistic(KernelMachine):
 
     def _solve(self, gram: Gram, y: Vector) -> tuple[Expansion, Stop | None]:
         gram, svm = compress(gram, self.lam), self.start
-        watched = _Watched(gram, gram.expansion(svm.dual_coef_, svm.intercept_) if svm else gram.zero())
-        end, stop = solve_logistic(cast(Gram, watched), y, self.lam)
-        visited = [(f, gram.scores(f)) for f in (*watched.visited, end)]
+        start = gram.expansion(svm.dual_coef_, svm.intercept_) if svm else None
+        steps: list[Expansion] = []
+        end, stop = solve_logistic(gram, y, self.lam, start, steps.append)
+        visited = [(f, gram.scores(f)) for f in (*steps, end)]
         loss = np.array([np.logaddexp(0, -y * scores).sum() for _, scores in visited])
         norm = np.array([gram.inner(f, f, scores) for f, scores in visited])
         objective = loss + self.lam * norm
@@ -103,25 +104,3 @@ class TracedLogistic(KernelMachine):
         moved = np.diff(objective, prepend=np.inf) < -1e-13 * objective
         self.path_ = Path(loss[moved], norm[moved], objective[moved])
         return end, stop
-
-
-class _Watched:
-    """Stands in for a Gram matrix: it gives a solver its start, and notes where each step sets out from."""
-
-    def __init__(self, gram: Gram, start: Expansion) -> None:
-        self.gram, self.visited = gram, [start]
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.gram, name)
-
-    def zero(self) -> Expansion:
-        return self.visited[0]
-
-    def solver(self, diagonal: Vector) -> Solver:
-        solve = self.gram.solver(diagonal)
-
-        def step(r: Vector, f: Expansion) -> Expansion:
-            self.visited.append(f)
-            return solve(r, f)
-
-        return step

@@ -108,3 +108,10 @@ def test_the_seed_fixes_the_folds():
 def test_a_class_of_one_cannot_be_cross_validated():
     with pytest.raises(KvizError, match="2 points of each class"):
         cross_validated_scores(Nearest(1), np.eye(3), [1, -1, -1])
+
+
+@pytest.mark.parametrize(("label", "absent"), [(1, "negative"), (-1, "positive")])
+def test_one_class_is_refused_in_platts_own_terms(label, absent):
+    with pytest.raises(KvizError, match=f"Platt's fit.*Add {absent}") as refusal:
+        fit_platt([0.1, 0.9], [label, label])
+    assert "AUC" not in str(refusal.value)
