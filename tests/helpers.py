@@ -4,9 +4,12 @@ import json
 
 import numpy as np
 
+from kviz.lessons.attempt import every_node
 from kviz.settings import resolve
 from kviz.ui.answer import answer
+from kviz.views.nodes import plain
 from kviz.views.registry import get_view
+from kviz.views.view import Event
 
 
 def settings_of(view="playground", **raw):
@@ -17,6 +20,47 @@ def settings_of(view="playground", **raw):
 
 def scene_of(view="playground", slots=None, **raw):
     return get_view(view).build(settings_of(view, **raw), slots or {})
+
+
+def metrics(scene, tau=0.0):
+    """Every named number of a scene, at this τ."""
+    shown = [scene.status, scene.controls, [[panel.headline, panel.body] for panel in scene.panels]]
+    found = {node["metric"]: node.get("value") for node in every_node(shown) if "metric" in node}
+    return {name: scene.row(tau)[x["$"]] if isinstance(x, dict) else x for name, x in found.items()}
+
+
+class Tab:
+    """A view with the settings and data that a browser would keep for it."""
+
+    def __init__(self, view, raw=(), data=()):
+        self.view, self.raw, self.data = get_view(view), dict(raw), dict(data)
+
+    @property
+    def settings(self):
+        return settings_of(self.view.name, **self.raw)
+
+    def act(self, action, **event):
+        patch = self.view.actions[action](Event(**event), self.settings, self.data)
+        self.raw |= patch.settings
+        self.data = {slot: value for slot, value in (self.data | patch.data).items() if value is not None}
+        return self
+
+    def demonstrate(self, title):
+        return self.act("demonstrate", value=title)
+
+    def scene(self, changes=()):
+        self.raw.update(changes)
+        assert self.view.controls(self.settings, self.data)
+        return self.view.build(self.settings, self.data)
+
+    def metrics(self):
+        return metrics(self.scene(), self.settings["tau"])
+
+    def words(self, panel=None):
+        """The text of a panel, or of the status line."""
+        scene = self.scene()
+        nodes = [scene.panel(panel).headline, scene.panel(panel).body] if panel else scene.status
+        return plain(nodes, scene.row(self.settings["tau"]))
 
 
 def unpack(content):

@@ -1,63 +1,60 @@
-"""Ready demonstrations for the Playground, each with a line on what to watch."""
+"""Demonstrations: ready set-ups beside the tabs, each with a line on what to watch."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from kviz.settings import GENERATOR_SETTINGS, MODEL_SETTINGS, Setting
+from kviz import settings as shared
+from kviz.data.dataset import Dataset
+from kviz.settings import Setting, Settings
+from kviz.userdata import Data
+from kviz.views.choosing import use_points
 from kviz.views.controls import button
 from kviz.views.nodes import more, span, strong
-from kviz.views.view import Node, Patch
+from kviz.views.view import Action, Event, Node, Patch
+
+EXPERIMENT = (shared.DATA, *shared.GENERATOR_SETTINGS, *shared.MODEL_SETTINGS)
+MAX_BUTTONS = 2  # more would not fit beside the tabs, and go into a menu
+_ACTION = "demonstrate"
 
 
 class Demonstration(NamedTuple):
+    """One that does not use the shared data `resets` only the shared settings that it does use."""
+
     title: str
     watch: str
     settings: dict[str, Any]  # those that differ from the defaults
+    points: Callable[[], tuple[Dataset, Dataset | None]] | None = None  # special training and test points
+    resets: Sequence[Setting] = EXPERIMENT
 
 
-_CIRCLES = {"data": "circles", "noise": 0.1, "kernel": "polynomial"}
-DEMONSTRATIONS = (
-    Demonstration("τ trades precision for recall", "Drag τ: the dots move, and AUC does not.",
-                  {"data": "blobs", "noise": 0.5, "kernel": "linear"}),
-    Demonstration("Perfect order, wrong threshold", "AUC is near 1 and accuracy is ½. Move τ to rescue it.",
-                  {**_CIRCLES, "degree": 2, "offset": 0}),
-    Demonstration("Degree M on circles", "Raise M from 1 to 2, and the line becomes a ring.",
-                  {**_CIRCLES, "degree": 1}),
-    Demonstration("A higher M can be worse", "With c = 0, XOR is solved at M = 2 and 4, and lost at M = 3.",
-                  {"data": "xor", "noise": 0, "kernel": "polynomial", "degree": 2, "offset": 0}),
-    Demonstration("Underfitting", "σ = 100 leaves the boundary almost straight. Drag σ down to 1.", {"sigma": 100}),
-    Demonstration("Overfitting", "Compare training and test accuracy, then raise λ.", {"sigma": 0.1, "lam": 1e-6}),
-    Demonstration("The margin", "Lower λ to raise C: the margin narrows and support vectors leave.",
-                  {"data": "blobs", "noise": 0.12, "model": "svm", "kernel": "linear", "lam": 50, "split": "train"}),
-    Demonstration("SVM ≈ KLR", "Switch between SVM and KLR: the boundary hardly moves.",
-                  {"model": "svm", "lam": 0.5, "split": "train"}),
-    Demonstration("Rare positives", "AUC stays high while AP falls towards its low baseline.",
-                  {"data": "blobs", "noise": 0.5, "positive_share": 0.1, "model": "klr", "kernel": "linear",
-                   "bias": True}),
-    Demonstration("Scores as probabilities", "Platt's sigmoid relabels the scale and keeps the order.",
-                  {"model": "platt", "lam": 5, "probability": True}),
-    Demonstration("Learning pure noise", "Every training point is right, and the test AUC is chance.",
-                  {"data": "noise", "sigma": 0.003, "lam": 1e-3, "split": "train"}),
-)  # fmt: skip
+class Demonstrations:
+    """A view takes `tools` and `actions`. Each demonstration resets its `own` settings and empties its `slots`."""
 
+    def __init__(
+        self, *listed: Demonstration, own: Sequence[Setting] = (), slots: Sequence[str] = ()
+    ) -> None:
+        self.by_title = {demonstration.title: demonstration for demonstration in listed}
+        self.own, self.slots = own, slots
+        self.actions: dict[str, Action] = {_ACTION: self._load}
 
-def patch_for(demonstration: Demonstration, own: Sequence[Setting] = (), slots: Sequence[str] = ()) -> Patch:
-    """The shared settings and a view's `own` start from their defaults, and its `slots` start empty."""
-    reset = (*GENERATOR_SETTINGS, *MODEL_SETTINGS, *own)
-    defaults = dict.fromkeys(["data", *(setting.name for setting in reset)])
-    return Patch(
-        defaults | demonstration.settings, dict.fromkeys(slots), demonstration.watch, checkpoint=True
-    )
+    def tools(self, settings: Settings, data: Data) -> list[Node]:
+        listed = self.by_title.values()
+        if len(listed) <= MAX_BUTTONS:
+            label = span(f"Demonstration{'s' * (len(listed) > 1)}:", tone="muted")
+            return [label, *(button(d.title, _ACTION, d.title, help=d.watch) for d in listed)]
+        items = [
+            button(span(strong(d.title), span(f" {d.watch}", tone="muted")), _ACTION, d.title) for d in listed
+        ]
+        return [more("Demonstrations", *items)]
 
+    def patch(self, title: str) -> Patch:
+        chosen = self.by_title[title]
+        defaults = dict.fromkeys(setting.name for setting in (*chosen.resets, *self.own))
+        special = use_points(*chosen.points()) if chosen.points else Patch()
+        return Patch(
+            {**defaults, **special.settings, **chosen.settings}, {**dict.fromkeys(self.slots), **special.data},
+            chosen.watch, checkpoint=True,
+        )  # fmt: skip
 
-def demonstration_menu(
-    demonstrations: Sequence[Demonstration], own: Sequence[Setting] = (), slots: Sequence[str] = ()
-) -> Node:
-    items = [
-        button(span(strong(d.title), span(f" {d.watch}", tone="muted")), patch_for(d, own, slots))
-        for d in demonstrations
-    ]
-    return more("Demonstrations", *items)
-
-
-DEMONSTRATION_MENU = demonstration_menu(DEMONSTRATIONS)
+    def _load(self, event: Event, settings: Settings, data: Data) -> Patch:
+        return self.patch(event.value)

@@ -12,9 +12,9 @@ from kviz.sources import Points, load, missing_classes
 from kviz.userdata import Data
 from kviz.views import choosing, measures, sketching
 from kviz.views.controls import button, threshold, toggle
-from kviz.views.demonstrations import DEMONSTRATION_MENU
 from kviz.views.diagnosis import diagnosis
 from kviz.views.nodes import divider, grid, row, span, text, tile, value
+from kviz.views.playground_demonstrations import DEMONSTRATIONS
 from kviz.views.surface import surface_panel
 from kviz.views.view import Event, Node, Panel, Patch, Scene, View
 
@@ -39,7 +39,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
 
 
 def tools(settings: Settings, data: Data) -> list[Node]:
-    return [DEMONSTRATION_MENU, *sketching.sketch_tools(settings)]
+    return [*DEMONSTRATIONS.tools(settings, data), *sketching.sketch_tools(settings)]
 
 
 def reset(event: Event, settings: Settings, data: Data) -> Patch:
@@ -117,5 +117,5 @@ def build(settings: Settings, data: Data) -> Scene:
 
 VIEW = View(
     "playground", "Playground", build, controls, sketching.SKETCH_SETTINGS,
-    {**sketching.SKETCH_ACTIONS, "reset": reset}, tools=tools,
+    {**sketching.SKETCH_ACTIONS, **DEMONSTRATIONS.actions, "reset": reset}, tools=tools,
 )  # fmt: skip

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from pytest import approx  # noqa: PT013
+from pytest import approx
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics import roc_auc_score
 
@@ -10,44 +10,16 @@ from kviz import jobs
 from kviz.data.dataset import Dataset
 from kviz.data.generators import make_dataset
 from kviz.errors import KvizError
-from kviz.settings import resolve
 from kviz.views.choosing import use_points
 from kviz.views.nodes import plain
-from kviz.views.registry import get_view
-from kviz.views.view import Event
+from tests.helpers import Tab
 
 SMALL = {"n": 40, "forest.trees": 3, "boost.rounds": 3, "net.units": 2}
 TRAIN, TEST = make_dataset("moons", n=40), make_dataset("moons", n=400, seed=1_000_000)
 
 
-class Tab:
-    def __init__(self, name, data=None, /, **raw):
-        self.view, self.raw, self.data = get_view(f"compare.{name}"), SMALL | raw, data or {}
-
-    @property
-    def settings(self):
-        values, notices = resolve(self.raw, self.view.settings)
-        assert notices == []
-        return values
-
-    def act(self, action, **event):
-        self.raw |= self.view.actions[action](Event(**event), self.settings, self.data).settings
-
-    def build(self):
-        assert self.view.controls(self.settings, self.data)
-        return self.view.build(self.settings, self.data)
-
-    def metrics(self):
-        scene, found = self.build(), {}
-        nodes = [*scene.status, *(node for panel in scene.panels for node in panel.body)]
-        for node in nodes:
-            if isinstance(node, dict):
-                nodes += [*node["children"], *(cell for cells in node.get("rows", ()) for cell in cells)]
-                if "metric" in node:
-                    number = node["value"]
-                    live = isinstance(number, dict)
-                    found[node["metric"]] = scene.row(self.settings["tau"])[number["$"]] if live else number
-        return found
+def tab_of(name, data=(), /, **raw):
+    return Tab(f"compare.{name}", SMALL | raw, data)
 
 
 def ridge_scores(sigma):
@@ -55,7 +27,7 @@ def ridge_scores(sigma):
 
 
 def test_a_pinned_model_keeps_its_settings_and_its_threshold():
-    tab = Tab("pin", sigma=2, tau=0.3)
+    tab = tab_of("pin", sigma=2, tau=0.3)
     tab.act("pin")
     tab.raw |= {"sigma": 0.1, "tau": -0.2}
     old, new, shown = ridge_scores(2), ridge_scores(0.1), tab.metrics()
@@ -68,23 +40,23 @@ def test_a_pinned_model_keeps_its_settings_and_its_threshold():
 
 
 def test_each_model_of_the_row_has_scikit_learns_test_auc():
-    shown = Tab("row", **{"row.sigma_from": 0.1, "row.sigma_to": 10}).metrics()
+    shown = tab_of("row", **{"row.sigma_from": 0.1, "row.sigma_to": 10}).metrics()
     expected = [roc_auc_score(TEST.y, ridge_scores(sigma)) for sigma in (0.1, 0.32, 1, 3.2, 10)]
     assert [shown[f"test_auc_{place}"] for place in range(5)] == approx(expected)
 
 
 def test_adopting_a_degree_brings_the_polynomial_kernel():
-    tab = Tab("row", **{"row.along": "degree", "row.degree_from": 3, "row.degree_to": 2})
+    tab = tab_of("row", **{"row.along": "degree", "row.degree_from": 3, "row.degree_to": 2})
     tab.act("adopt0", phase="start")
     assert (tab.settings["kernel"], tab.settings["degree"]) == ("polynomial", 2)
-    assert "In use" in plain(tab.build().panel("model0").body)
+    assert "In use" in plain(tab.scene().panel("model0").body)
 
 
 def test_a_click_on_the_map_moves_to_the_nearest_cell():
-    tab = Tab("map")
+    tab = tab_of("map")
     tab.act("move", x=0.9, y=0.02)
     assert (tab.settings["sigma"], tab.settings["lam"]) == (1, 0.01)
-    tab.raw |= tab.build().controls[0]["children"][0]["patch"].settings
+    tab.raw |= tab.scene().controls[0]["children"][0]["patch"].settings
     assert tab.metrics()["current"] == tab.metrics()["best"]
 
 
@@ -92,7 +64,7 @@ def test_the_map_never_sees_the_test_points():
     patches = [
         use_points(TRAIN, test, standardize=True) for test in (TEST, replace(TEST, X=TEST.X * 2, y=-TEST.y))
     ]
-    maps = [Tab("map", p.data, **p.settings).build().panel("map").figure["data"][0]["z"] for p in patches]
+    maps = [tab_of("map", p.data, **p.settings).scene().panel("map").figure["data"][0]["z"] for p in patches]
     np.testing.assert_array_equal(*maps)
 
 
@@ -103,13 +75,13 @@ def test_cancelling_keeps_the_finished_cells_and_asks_for_no_more():
         asked.append(key)
         return jobs.Progress(*next(function(*args)), False)
 
-    tab, token = Tab("map", seed=77), jobs.RUNNER.set(first_step_only)
+    tab, token = tab_of("map", seed=77), jobs.RUNNER.set(first_step_only)
     try:
-        tab.build()
+        tab.scene()
         tab.act("move", x=10, y=10)
-        tab.build()
+        tab.scene()
         tab.raw["map.run"] = False
-        scene = tab.build()
+        scene = tab.scene()
     finally:
         jobs.RUNNER.reset(token)
     assert asked == [asked[0]] * 2
@@ -118,16 +90,16 @@ def test_cancelling_keeps_the_finished_cells_and_asks_for_no_more():
 
 
 def test_the_other_models_meet_the_same_split_as_the_kernel_models():
-    tab = Tab("others")
+    tab = tab_of("others")
     assert tab.metrics()["ridge_test_auc"] == approx(roc_auc_score(TEST.y, ridge_scores(0.5)))
-    assert sum(trace["showlegend"] for trace in tab.build().panel("roc").figure["data"]) == 7
+    assert sum(trace["showlegend"] for trace in tab.scene().panel("roc").figure["data"]) == 7
 
 
 @pytest.mark.parametrize("name", ["pin", "row", "map", "others"])
 @pytest.mark.parametrize("kernel", ["linear", "formula"])
 def test_four_drawn_points_and_no_test_set_are_enough(name, kernel):
     patch = use_points(Dataset(np.array([[0, 0], [0, 1], [3, 0], [3, 1.0]]), np.array([-1, -1, 1, 1])))
-    scene = Tab(name, patch.data, **patch.settings, kernel=kernel, **{"pin.on": True}).build()
+    scene = tab_of(name, patch.data, **patch.settings, kernel=kernel, **{"pin.on": True}).scene()
     assert "AUC" in plain(scene.status)
     assert "nan" not in plain(scene.status)
 
@@ -135,4 +107,4 @@ def test_four_drawn_points_and_no_test_set_are_enough(name, kernel):
 def test_the_map_says_when_a_class_is_too_small_to_fold():
     patch = use_points(Dataset(np.array([[0, 0], [0, 1], [3, 0.0]]), np.array([-1, -1, 1])))
     with pytest.raises(KvizError, match="at least 2"):
-        Tab("map", patch.data, **patch.settings).build()
+        tab_of("map", patch.data, **patch.settings).scene()

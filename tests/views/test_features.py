@@ -12,22 +12,11 @@ from kviz.views.choosing import use_points
 from kviz.views.features import choose, cross, dual, lift
 from kviz.views.nodes import plain
 from kviz.views.view import Event
+from tests.helpers import Tab, metrics
 
 
-def build(tab, raw, data=None):
-    values, notices = resolve(raw, tab.VIEW.settings)
-    assert notices == []
-    return tab.VIEW.build(values, data or {})
-
-
-def metrics(item):
-    """Every named number among some nodes, or in a scene."""
-    if hasattr(item, "panels"):
-        item = [item.status, *([panel.headline, panel.body] for panel in item.panels)]
-    if isinstance(item, dict):
-        return {item["metric"]: item["value"]} if "metric" in item else metrics(item["children"])
-    parts = item if isinstance(item, list | tuple) else ()
-    return {name: number for part in parts for name, number in metrics(part).items()}
+def build(tab, raw, data=()):
+    return Tab(tab.VIEW.name, raw, data).scene()
 
 
 @pytest.mark.parametrize(
@@ -54,7 +43,7 @@ def metrics(item):
     ],
 )
 def test_each_demonstration_shows_what_it_says(tab, title, metric, low, high, words):
-    scene = build(tab, next(shown.settings for shown in tab.DEMONSTRATIONS if shown.title == title))
+    scene = Tab(tab.VIEW.name).demonstrate(title).scene()
     assert low <= metrics(scene)[metric] <= high
     assert words in plain(scene.status)
 
@@ -81,7 +70,7 @@ def places(trace):
 
 
 def test_the_points_start_flat_and_the_boundary_ends_in_the_plane():
-    circles = lift.DEMONSTRATIONS[0].settings
+    circles = Tab("features.lift").demonstrate("Circles on a cone").raw
     flat = build(lift, circles | {"lift.rise": 0}).panel("space").figure["data"]
     assert np.ptp(np.concatenate([trace["z"] for trace in flat[1:]])) == 0
     _, boundary, positives, negatives, face, _ = map(

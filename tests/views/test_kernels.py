@@ -11,28 +11,13 @@ from kviz.sources import load
 from kviz.views.choosing import use_points
 from kviz.views.kernels.formula import EXAMPLES
 from kviz.views.nodes import plain
-from kviz.views.registry import get_view
+from tests.helpers import Tab, metrics
 
 TWO_POINTS = use_points(Dataset(np.array([[0.0, 0.0], [1.0, 1.0]]), np.array([1, -1])))
 
 
 def build(tab, settings=(), data=()):
-    view = get_view(f"kernels.{tab}")
-    resolved, notices = resolve(dict(settings), view.settings)
-    assert notices == []
-    view.controls(resolved, dict(data))
-    return view.build(resolved, dict(data))
-
-
-def metrics(scene):
-    def walk(nodes):
-        for node in nodes:
-            if isinstance(node, dict):
-                yield from (
-                    [(node["metric"], node.get("value"))] if "metric" in node else walk(node["children"])
-                )
-
-    return dict(walk([*scene.status, *(node for p in scene.panels for node in (*p.headline, *p.body))]))
+    return Tab(f"kernels.{tab}", settings, data).scene()
 
 
 def test_the_trick_counts_the_lectures_features():

@@ -7,11 +7,10 @@ from kviz import KvizError, make_dataset
 from kviz.drawing import Drawing
 from kviz.sources import load
 from kviz.userdata import File
-from kviz.views.demonstrations import DEMONSTRATIONS
 from kviz.views.nodes import plain
 from kviz.views.playground import VIEW
 from kviz.views.view import Event
-from tests.helpers import scene_of, settings_of
+from tests.helpers import Tab, scene_of, settings_of
 
 
 def sentence(slots=None, **raw):
@@ -51,11 +50,11 @@ def test_a_fit_that_lost_precision_says_so():
 
 def test_demonstrations_show_what_they_say():
     def seen(title, **changes):
-        settings = next(d.settings for d in DEMONSTRATIONS if d.title == title) | changes
+        settings = Tab("playground").demonstrate(title).raw | changes
         scene = scene_of(**settings)
         numbers = {"auc": scene.panel("roc"), "ap": scene.panel("pr")}
         row = {name: panel.headline[1]["children"][0]["value"] for name, panel in numbers.items()}
-        return scene.row(settings.get("tau", 0)) | row | {"words": plain(scene.panel("surface").headline)}
+        return scene.row(changes.get("tau", 0)) | row | {"words": plain(scene.panel("surface").headline)}
 
     low, high = (seen("τ trades precision for recall", tau=tau) for tau in (-0.4, 0.4))
     assert low["precision"] < high["precision"] - 0.15

@@ -16,7 +16,7 @@ from kviz.studies.chosen_features import FeatureModel
 from kviz.userdata import Data
 from kviz.views import choosing
 from kviz.views.controls import toggle
-from kviz.views.demonstrations import Demonstration, demonstration_menu
+from kviz.views.demonstrations import Demonstration, Demonstrations
 from kviz.views.features import boundary
 from kviz.views.features.boundary import CIRCLES, XOR, Judged
 from kviz.views.measures import SPLIT_TAG
@@ -36,7 +36,7 @@ def _only(*names: str) -> dict[str, Any]:
     return {setting.name: name in names for name, setting in TICKS.items()}
 
 
-DEMONSTRATIONS = (
+DEMONSTRATIONS = Demonstrations(
     Demonstration("One feature solves circles", "‖x‖² = x₁² + x₂² parts the classes by itself.",
                   CIRCLES | _only("normsq")),
     Demonstration("Squares fail on XOR", "They forget the signs. Now tick x₁x₂.", XOR | _only("x1sq", "x2sq")),
@@ -44,6 +44,7 @@ DEMONSTRATIONS = (
     Demonstration("Bending the line", "Curves in x₁ let the boundary follow the moons.",
                   _only("x1", "x2", "x1sq", "sinx1", "expx1")),
     Demonstration("A feature can be undefined", "log needs a positive number.", _only("x1", "x2", "logx1")),
+    own=SETTINGS,
 )  # fmt: skip
 
 
@@ -129,5 +130,5 @@ def build(settings: Settings, data: Data) -> Scene:
 
 VIEW = View(
     "features.choose", "Choose features", build, controls, SETTINGS,
-    tools=lambda settings, data: [demonstration_menu(DEMONSTRATIONS, SETTINGS)],
+    actions=DEMONSTRATIONS.actions, tools=DEMONSTRATIONS.tools,
 )  # fmt: skip

@@ -9,7 +9,7 @@ from kviz.studies.cross_terms import Quadratic, fit_factorized, fit_full
 from kviz.userdata import Data
 from kviz.views import choosing
 from kviz.views.controls import button, choice, slider, toggle
-from kviz.views.demonstrations import Demonstration, demonstration_menu
+from kviz.views.demonstrations import Demonstration, Demonstrations
 from kviz.views.features import boundary, planted
 from kviz.views.features.boundary import CIRCLES, XOR, Judged
 from kviz.views.features.planted import LAM, RANK
@@ -22,14 +22,15 @@ FORM = Setting("fm.form", "form", "usual", "Bare is xᵀWx alone. Usual adds a b
                options={"bare": "bare", "usual": "usual"})  # fmt: skip
 SETTINGS = (PROBLEM, FORM, *planted.SETTINGS)
 _PLANTED = {PROBLEM.name: "planted"}
-DEMONSTRATIONS = (
+DEMONSTRATIONS = Demonstrations(
     Demonstration("One cross term solves XOR", "Both models put their weight on x₁x₂.", XOR),
     Demonstration("The bare machine cannot classify", "xᵀUUᵀx is never negative.", XOR | {FORM.name: "bare"}),
     Demonstration("Circles need the diagonal", "The usual machine drops the squares.", CIRCLES),
     Demonstration("Few parameters need few points", "With D = 50, rank 2 finds W long before a full W does.",
-                  _PLANTED | {planted.INPUTS.name: 50, planted.N.name: 400}),
+                  _PLANTED | {planted.INPUTS.name: 50, planted.N.name: 400}, resets=()),
     Demonstration("Too low a rank", "Raise k to the true rank, and the error falls to the noise.",
-                  _PLANTED | {planted.TRUE_RANK.name: 3, RANK.name: 1, planted.N.name: 300}),
+                  _PLANTED | {planted.TRUE_RANK.name: 3, RANK.name: 1, planted.N.name: 300}, resets=()),
+    own=SETTINGS,
 )  # fmt: skip
 
 
@@ -105,5 +106,5 @@ def build(settings: Settings, data: Data) -> Scene:
 
 VIEW = View(
     "features.cross", "Cross terms", build, controls, SETTINGS,
-    tools=lambda settings, data: [demonstration_menu(DEMONSTRATIONS, SETTINGS)],
+    actions=DEMONSTRATIONS.actions, tools=DEMONSTRATIONS.tools,
 )  # fmt: skip

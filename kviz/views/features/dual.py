@@ -15,7 +15,7 @@ from kviz.studies.primal_dual import REACH, Solution, measure_costs, sample_curv
 from kviz.userdata import Data, rows_in
 from kviz.views import choosing
 from kviz.views.controls import button, slider, undo
-from kviz.views.demonstrations import Demonstration, demonstration_menu
+from kviz.views.demonstrations import Demonstration, Demonstrations
 from kviz.views.nodes import divider, row, span, strong, text, value
 from kviz.views.view import Event, Node, Panel, Patch, Scene, View
 
@@ -24,14 +24,18 @@ NOISE = Setting("curve.noise", "noise", 0.2, "How far y scatters from sin 2x.", 
 SETTINGS = (N, NOISE)
 MOVED = "features.moved"  # rows of (index, x, y) for the points that were dragged
 SAME = 1e-3  # predictions this close cannot be told apart on screen
-DEMONSTRATIONS = (
-    Demonstration("Too wide", "σ = 100 cannot bend with the curve.", {"sigma": 100}),
-    Demonstration("About right", "With σ = 1 the test error is close to the noise.", {"sigma": 1}),
-    Demonstration("Too narrow", "σ = 0.001 puts a spike on each point, and nothing between.", {"sigma": 0.001}),
+BOTH_WAYS = {"kernel": "polynomial", "degree": 7, "offset": 3}
+_USED = (shared.KERNEL, shared.SIGMA, shared.DEGREE, shared.OFFSET, shared.LAM)
+DEMONSTRATIONS = Demonstrations(
+    Demonstration("Too wide", "σ = 100 cannot bend with the curve.", {"sigma": 100}, resets=_USED),
+    Demonstration("About right", "With σ = 1 the test error is close to the noise.", {"sigma": 1}, resets=_USED),
+    Demonstration("Too narrow", "σ = 0.001 puts a spike on each point, and nothing between.",
+                  {"sigma": 0.001}, resets=_USED),
     Demonstration("Two ways, one curve", "Drag a point: a small system and a large one agree.",
-                  {"kernel": "polynomial", "degree": 7, "offset": 3}),
+                  BOTH_WAYS, resets=_USED),
     Demonstration("D passes N", "Raise M beyond 5, and the dual becomes the smaller system.",
-                  {"kernel": "polynomial", "degree": 3, N.name: 6}),
+                  {"kernel": "polynomial", "degree": 3, N.name: 6}, resets=_USED),
+    own=SETTINGS, slots=(MOVED,),
 )  # fmt: skip
 
 
@@ -76,7 +80,7 @@ def _primal_panel(primal: Solution | None, settings: Settings) -> Panel:
         why = "A typed kernel does not say what its features are"
         if settings["kernel"] == "gaussian":
             why = "The Gaussian kernel has infinitely many features"
-        other = button("Solve a polynomial both ways", Patch(DEMONSTRATIONS[3].settings), primary=True)
+        other = button("Solve a polynomial both ways", Patch(BOTH_WAYS), primary=True)
         return Panel(
             "primal", "Primal", body=[text(f"{why}, so there is no D × D system.", tone="large"), other]
         )
@@ -151,6 +155,6 @@ def build(settings: Settings, data: Data) -> Scene:
 
 
 VIEW = View(
-    "features.dual", "Primal and dual", build, controls, SETTINGS, {"drag": drag}, (MOVED,),
-    lambda settings, data: [demonstration_menu(DEMONSTRATIONS, SETTINGS, (MOVED,))],
+    "features.dual", "Primal and dual", build, controls, SETTINGS, {"drag": drag, **DEMONSTRATIONS.actions},
+    (MOVED,), DEMONSTRATIONS.tools,
 )  # fmt: skip

@@ -11,7 +11,7 @@ from kviz.settings import Setting, Settings
 from kviz.userdata import Data
 from kviz.views import choosing
 from kviz.views.controls import button, choice, slider, toggle
-from kviz.views.demonstrations import Demonstration, demonstration_menu, patch_for
+from kviz.views.demonstrations import Demonstration, Demonstrations
 from kviz.views.features import boundary
 from kviz.views.features.boundary import CIRCLES, XOR, Judged
 from kviz.views.measures import SPLIT_TAG
@@ -34,11 +34,12 @@ def _axes(*names: str) -> dict[str, Any]:
     return {setting.name: name for setting, name in zip(AXES, names, strict=True)}
 
 
-DEMONSTRATIONS = (
+DEMONSTRATIONS = Demonstrations(
     Demonstration("Circles on a cone", "These are the features of ⟨x, x′⟩². Press Play to see the rise.", CIRCLES),
     Demonstration("Circles in a bowl", "Only the height is new, and a level cut makes a ring.",
                   CIRCLES | _axes("x1", "x2", "normsq")),
     Demonstration("XOR on a saddle", "Two corners rise and two sink.", XOR | _axes("x1", "x2", "x1x2")),
+    own=SETTINGS,
 )  # fmt: skip
 
 
@@ -65,7 +66,7 @@ def _status(judged: Judged, rise: float) -> list[Node]:
         return [span("A flat plane parts the lifted points: ", tone="good"), *judged.accuracies(), "."]
     return [
         span("The plane parts these points poorly: ", tone="warn"), *judged.accuracies(),
-        ". Choose other features, or ", button("Load circles", patch_for(DEMONSTRATIONS[0], SETTINGS)),
+        ". Choose other features, or ", button("Load circles", DEMONSTRATIONS.patch("Circles on a cone")),
     ]  # fmt: skip
 
 
@@ -95,5 +96,5 @@ def build(settings: Settings, data: Data) -> Scene:
 
 VIEW = View(
     "features.lift", "Lift", build, controls, SETTINGS,
-    tools=lambda settings, data: [demonstration_menu(DEMONSTRATIONS, SETTINGS)],
+    actions=DEMONSTRATIONS.actions, tools=DEMONSTRATIONS.tools,
 )  # fmt: skip

@@ -15,19 +15,21 @@ from kviz.settings import Settings
 from kviz.studies.bumps import Shares, shares_at
 from kviz.userdata import Data
 from kviz.views import choosing
-from kviz.views.controls import button, threshold, undo
+from kviz.views.controls import threshold, undo
+from kviz.views.demonstrations import Demonstration, Demonstrations
 from kviz.views.kernels.probing import PROBE, PROBE_ACTIONS, probe_in, probe_mark
 from kviz.views.nodes import divider, row, span, strong, switch, table, text, value
 from kviz.views.surface import data_notes
-from kviz.views.view import Node, Panel, Patch, Scene, View
+from kviz.views.view import Node, Panel, Scene, View
 
 MAX_BARS = 60
 MAX_SOLID_MARKS = 500
 LISTED = 4
-FEW_BUMPS = Patch(
-    {"data": "moons", "standardize": False, "n": 12, "kernel": "gaussian", "sigma": 0.15, "tau": 0},
-    checkpoint=True,
-)
+DEMONSTRATIONS = Demonstrations(
+    Demonstration("Single bumps", "Twelve points and a narrow Gaussian: each point raises or digs one bump.",
+                  {"data": "moons", "standardize": False, "n": 12, "kernel": "gaussian", "sigma": 0.15, "tau": 0},
+                  resets=()),
+)  # fmt: skip
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
@@ -40,7 +42,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         choosing.model_switches(settings),
         divider(),
         threshold(),
-        row(button("Show single bumps", FEW_BUMPS, help="Twelve points and a narrow Gaussian."), undo()),
+        row(undo()),
         text("Click or drag anywhere on the plane.", tone="muted"),
     ]
 
@@ -161,4 +163,7 @@ def build(settings: Settings, data: Data) -> Scene:
     return Scene(panels, areas, "3fr 1fr 2fr", "1.75fr 1fr", sweep, status)
 
 
-VIEW = View("kernels.bumps", "A sum of bumps", build, controls, actions=PROBE_ACTIONS, slots=(PROBE,))
+VIEW = View(
+    "kernels.bumps", "A sum of bumps", build, controls,
+    actions=PROBE_ACTIONS | DEMONSTRATIONS.actions, slots=(PROBE,), tools=DEMONSTRATIONS.tools,
+)  # fmt: skip

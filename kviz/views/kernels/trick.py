@@ -14,7 +14,8 @@ from kviz.settings import Setting, Settings
 from kviz.studies.trick import Terms, expand
 from kviz.userdata import Data, rows_in
 from kviz.views import choosing
-from kviz.views.controls import button, slider
+from kviz.views.controls import slider
+from kviz.views.demonstrations import Demonstration, Demonstrations
 from kviz.views.nodes import divider, span, strong, table, text, value
 from kviz.views.view import Event, Node, Panel, Patch, Scene, View
 
@@ -28,7 +29,11 @@ PAIR = "kernels.pair"
 START = ((1.0, 0.5), (0.4, 0.8))
 NAMES, COLOURS = ["x", "x′"], [ACCENT, TEAL]
 REACH = 2.0
-LECTURE = Patch({"kernel": "polynomial", "degree": 2, "offset": 0}, {PAIR: None})
+DEMONSTRATIONS = Demonstrations(
+    Demonstration("Three features", "With M = 2 and c = 0, φ(x) = (x₁², √2·x₁x₂, x₂²). Drag x or x′.",
+                  {"kernel": "polynomial", "degree": 2, "offset": 0}, resets=()),
+    slots=(PAIR,),
+)  # fmt: skip
 
 Explicit = Linear | Polynomial | Gaussian
 
@@ -37,7 +42,6 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     return [
         *choosing.kernel_controls(settings),
         slider(TERMS, play=8) if settings["kernel"] == "gaussian" else None,
-        button("Three features: M = 2, c = 0", LECTURE),
         divider(),
         slider(INPUTS),
         text("Drag x and x′. They have two inputs; D changes only the count of features.", tone="muted"),
@@ -200,4 +204,7 @@ def build(settings: Settings, data: Data) -> Scene:
     )
 
 
-VIEW = View("kernels.trick", "The trick", build, controls, (TERMS, INPUTS), {"point": move}, (PAIR,))
+VIEW = View(
+    "kernels.trick", "The trick", build, controls, (TERMS, INPUTS),
+    {"point": move, **DEMONSTRATIONS.actions}, (PAIR,), DEMONSTRATIONS.tools,
+)  # fmt: skip

@@ -1,12 +1,12 @@
-"""What the Margins tabs share: their points and kernel, the setting C, and their examples."""
+"""What the Margins tabs share: their points and kernel, and the setting C."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from kviz import settings as shared
 from kviz.arrays import Matrix, Vector
 from kviz.cache import cached
+from kviz.data.dataset import Dataset
 from kviz.data.generators import blobs
 from kviz.data.split import sample
 from kviz.experiment import grid_size, make_kernel, two_class_points
@@ -16,9 +16,9 @@ from kviz.settings import Setting, Settings
 from kviz.sources import TEST_POINTS, TEST_SEED_OFFSET, Points
 from kviz.userdata import Data
 from kviz.views import choosing
-from kviz.views.controls import button, toggle
+from kviz.views.controls import toggle
 from kviz.views.nodes import divider, more, row, span, text
-from kviz.views.view import Action, Node, Patch
+from kviz.views.view import Node
 
 MOST_POINTS = 400  # these tabs fit many times a second
 COST = Setting("margin.c", "C", 1.0, "The price of slack. A larger C regularises less.", 1e-4, 1e4, log=True)
@@ -85,21 +85,7 @@ def stop_warning(*models: Any) -> list[Node]:
     return [span(model.stop_reason_, tone="warn") for model in models if not model.converged_][:1]
 
 
-def use_blobs(distance: float, n: int, seed: int, settings: Settings, test: bool = True) -> Patch:
-    """Two unit Gaussians and the linear kernel."""
+def unit_blobs(distance: float, n: int, seed: int, test: bool = True) -> tuple[Dataset, Dataset | None]:
+    """Training and test points from two unit Gaussians."""
     held_out = blobs(distance, TEST_POINTS, seed=seed + TEST_SEED_OFFSET) if test else None
-    return choosing.use_points(blobs(distance, n, seed=seed), held_out, kernel="linear", **settings)
-
-
-@dataclass(frozen=True)
-class Examples:
-    """Buttons that load special data. The points are made on a click, and do not travel with every scene."""
-
-    patches: Mapping[str, Callable[[], Patch]]
-
-    def buttons(self) -> list[Node]:
-        return [divider(), *(button(title, "example", title) for title in self.patches)]
-
-    @property
-    def actions(self) -> dict[str, Action]:
-        return {"example": lambda event, settings, data: self.patches.get(str(event.value), Patch)()}
+    return blobs(distance, n, seed=seed), held_out

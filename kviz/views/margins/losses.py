@@ -23,7 +23,8 @@ from kviz.studies.losses import LOSSES, far_positives
 from kviz.userdata import Data
 from kviz.views import choosing, sketching
 from kviz.views.controls import button, choice, slider, toggle
-from kviz.views.margins.common import Examples, Task, stop_warning, task_controls, task_of, use_blobs
+from kviz.views.demonstrations import Demonstration, Demonstrations
+from kviz.views.margins.common import Task, stop_warning, task_controls, task_of, unit_blobs
 from kviz.views.nodes import span, strong, table, value
 from kviz.views.view import Event, Node, Panel, Patch, Scene, View
 
@@ -36,8 +37,13 @@ MODEL = Setting("loss.model", "model", "svm", "Whose margins are put on the curv
 FAR = Setting("loss.far", "far points", False, "Add a cluster of positives far out on the positive side.")
 DISTANCE = Setting("loss.distance", "how far", 20.0, "In standard deviations from the middle.", 2, 40, 0.5)
 ZOOM = Setting("loss.zoom", "zoom out to them", False, "Widen the plane to hold the far points.")
-_EASY = {"bias": True, "lam": 0.5, MODEL.name: "ridge", FAR.name: True, DISTANCE.name: None}
-EXAMPLES = Examples({"Example: only ridge moves": lambda: use_blobs(4, 200, 4, _EASY)})
+SETTINGS = (MODEL, FAR, DISTANCE, ZOOM)
+DEMONSTRATIONS = Demonstrations(
+    Demonstration("Only ridge moves", "The far positives are already right, and squared loss still minds them.",
+                  {"kernel": "linear", "bias": True, "lam": 0.5, MODEL.name: "ridge", FAR.name: True},
+                  lambda: unit_blobs(4, 200, 4)),
+    own=SETTINGS,
+)  # fmt: skip
 
 
 class Fit(NamedTuple):
@@ -71,7 +77,6 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         choosing.lam_slider(settings, svm=True),
         button("Remove the far points" if far else "Add far-away positives", Patch({FAR.name: not far})),
         *([slider(DISTANCE), toggle(ZOOM)] if far else []),
-        *EXAMPLES.buttons(),
     ]
 
 
@@ -148,7 +153,7 @@ def _far_status(task: Task, far: Matrix, before: dict[str, Fit], after: dict[str
     shares = ", ".join(f"{NAMES[name]} {share:.1%}" for name, share in changed.items())
     margins = [before[name].model.decision_function(task.points.inputs(far)).min() for name in ("svm", "klr")]
     if not isinstance(task.kernel, FiniteKernel) and max(changed.values()) < MOVED:
-        verdict = "This kernel hardly feels distant points. Try the example, with its linear kernel."
+        verdict = "This kernel hardly feels distant points. Try the demonstration, with its linear kernel."
     elif min(margins) < 1:
         verdict = "These far points were not safely right beforehand, so any model may move."
     elif [name for name, share in changed.items() if share >= MOVED] == ["ridge"]:
@@ -189,10 +194,6 @@ def build(settings: Settings, data: Data) -> Scene:
 
 
 VIEW = View(
-    "margins.losses",
-    "Losses",
-    build,
-    controls,
-    (MODEL, FAR, DISTANCE, ZOOM),
-    {"move": move, **EXAMPLES.actions},
-)
+    "margins.losses", "Losses", build, controls, SETTINGS,
+    {"move": move, **DEMONSTRATIONS.actions}, tools=DEMONSTRATIONS.tools,
+)  # fmt: skip

@@ -13,18 +13,20 @@ from kviz.studies.margin import Margin, fit_margin
 from kviz.userdata import Data
 from kviz.views import sketching
 from kviz.views.controls import button, choice, slider, undo
-from kviz.views.margins.common import COST, Examples, Task, stop_warning, task_controls, task_of, use_blobs
+from kviz.views.demonstrations import Demonstration, Demonstrations
+from kviz.views.margins.common import COST, Task, stop_warning, task_controls, task_of, unit_blobs
 from kviz.views.nodes import grid, row, span, strong, text, tile, value
 from kviz.views.view import Node, Panel, Patch, Scene, View
 
 KIND = Setting("margin.kind", "margin", "soft", "A hard margin allows no slack at all.",
                options={"soft": "soft", "hard": "hard"})  # fmt: skip
-EXAMPLES = Examples(
-    {
-        "Example: C narrows the margin": lambda: use_blobs(6, 200, 8, {KIND.name: "soft", COST.name: 0.01}),
-        "Example: a hard margin": lambda: use_blobs(5, 24, 0, {KIND.name: "hard"}, test=False),
-    }
-)
+DEMONSTRATIONS = Demonstrations(
+    Demonstration("C sets the width", "Raise C: the margin narrows and support vectors leave.",
+                  {"kernel": "linear", COST.name: 0.01}, lambda: unit_blobs(6, 200, 8)),
+    Demonstration("Hard margin", "Drag a support vector, then any other point.",
+                  {"kernel": "linear", KIND.name: "hard"}, lambda: unit_blobs(5, 24, 0, test=False)),
+    own=(KIND, COST),
+)  # fmt: skip
 COLUMNS = "1.5fr 1fr"
 
 
@@ -36,7 +38,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     soft = [slider(COST, "λ = 1/(2C) = ", value(1 / (2 * C), ".3g")), row(*presets)]
     hard = [text("Every y·f must be 1 or more, as if C were infinite.", tone="muted")]
     own = soft if settings[KIND.name] == "soft" else hard
-    return [*task_controls(settings, data), choice(KIND), *own, *EXAMPLES.buttons(), undo()]
+    return [*task_controls(settings, data), choice(KIND), *own, undo()]
 
 
 def _surface_panel(task: Task, fit: Margin) -> Panel:
@@ -141,5 +143,5 @@ def build(settings: Settings, data: Data) -> Scene:
 
 VIEW = View(
     "margins.soft", "Hard and soft", build, controls, (KIND, COST),
-    {"move": sketching.move_point, **EXAMPLES.actions},
+    {"move": sketching.move_point, **DEMONSTRATIONS.actions}, tools=DEMONSTRATIONS.tools,
 )  # fmt: skip

@@ -17,7 +17,8 @@ from kviz.settings import Setting, Settings
 from kviz.studies.steps import KernelSum, Run, logistic_sgd, perceptron, pocket
 from kviz.userdata import Data
 from kviz.views.controls import choice, slider
-from kviz.views.margins.common import Examples, Task, task_controls, task_of
+from kviz.views.demonstrations import Demonstration, Demonstrations
+from kviz.views.margins.common import Task, task_controls, task_of
 from kviz.views.nodes import span, strong, value
 from kviz.views.view import Event, Node, Panel, Patch, Scene, View
 
@@ -28,19 +29,16 @@ LIMIT = Setting("steps.limit", "limit", 500, "The learner stops after this many 
 RATE = Setting(
     "steps.rate", "rate", 1.0, "The first step size, times the largest K(x, x).", 0.01, 100, log=True
 )
+SETTINGS = (LEARNER, STEP, LIMIT, RATE)
 
-_CIRCLES = {
-    "data": "circles", "n": 200, "noise": 0.05, "positive_share": 0.5, "seed": 2, "standardize": False,
-    "bias": False, LEARNER.name: "perceptron", LIMIT.name: None, STEP.name: None,
-}  # fmt: skip
-EXAMPLES = Examples(
-    {
-        "Example: a line never stops": lambda: Patch(_CIRCLES | {"kernel": "linear"}, checkpoint=True),
-        "Example: M = 2 stops": lambda: Patch(
-            _CIRCLES | {"kernel": "polynomial", "degree": 2, "offset": 1}, checkpoint=True
-        ),
-    }
-)
+_CIRCLES = {"data": "circles", "noise": 0.05, "seed": 2}
+DEMONSTRATIONS = Demonstrations(
+    Demonstration("A line never stops", "No line parts the circles, so the corrections go on. Press Play.",
+                  _CIRCLES | {"kernel": "linear"}),
+    Demonstration("M = 2 stops", "A ring parts the circles, so the corrections end. Press Play.",
+                  _CIRCLES | {"kernel": "polynomial", "degree": 2}),
+    own=SETTINGS,
+)  # fmt: skip
 
 
 @cached
@@ -176,12 +174,12 @@ def build(settings: Settings, data: Data) -> Scene:
         _errors_panel(run, step, learner == "pocket"),
         _coefficients_panel(task, run, step, learner != "sgd"),
     ]
-    own = [slider(STEP, high=len(run), play=min(0.6 * len(run), 30)), *EXAMPLES.buttons()]
+    own = [slider(STEP, high=len(run), play=min(0.6 * len(run), 30))]
     areas = ["surface errors", "surface coefficients"]
     return Scene(panels, areas, "1.4fr 1fr", status=_status(task, run, step, learner), controls=own)
 
 
 VIEW = View(
-    "margins.steps", "Step by step", build, controls, (LEARNER, STEP, LIMIT, RATE),
-    {"seek": seek, **EXAMPLES.actions},
+    "margins.steps", "Step by step", build, controls, SETTINGS,
+    {"seek": seek, **DEMONSTRATIONS.actions}, tools=DEMONSTRATIONS.tools,
 )  # fmt: skip

@@ -19,18 +19,17 @@ from kviz.studies.hard_margin import NotSeparable
 from kviz.studies.margin import Margin
 from kviz.userdata import Data
 from kviz.views.controls import button, slider
-from kviz.views.margins.common import COST, Examples, Task, stop_warning, task_controls, task_of, use_blobs
+from kviz.views.demonstrations import Demonstration, Demonstrations
+from kviz.views.margins.common import COST, Task, stop_warning, task_controls, task_of, unit_blobs
 from kviz.views.nodes import span, strong, text, value
 from kviz.views.view import Event, Node, Panel, Patch, Scene, View
 
 LIMIT = Setting("margin.limit", "limit", 10.0, "The largest ‖w‖² that is allowed.", 1e-12, 1e12, log=True)
-EXAMPLES = Examples(
-    {
-        "Example: separable blobs": lambda: use_blobs(
-            5, 24, 0, {LIMIT.name: 0.04, "lam": 15, COST.name: 0.15}, test=False
-        )
-    }
-)
+DEMONSTRATIONS = Demonstrations(
+    Demonstration("Separable blobs", "Drag each mark along the curve, as far as the hard margin.",
+                  {"kernel": "linear", LIMIT.name: 0.04, "lam": 15, COST.name: 0.15},
+                  lambda: unit_blobs(5, 24, 0, test=False)),
+)  # fmt: skip
 
 
 class Way(NamedTuple):
@@ -166,7 +165,6 @@ def build(settings: Settings, data: Data) -> Scene:
         slider(shared.LAM, "as C = ", value(cost_of(settings["lam"]), ".3g"), low=5e-5, high=5e3),
         slider(COST),
         button("Match the limit and λ to C", "agree"),
-        *EXAMPLES.buttons(),
     ]
     status = stop_warning(*(fit.model for fit in picked)) or _status(path, picked)
     return Scene(
@@ -176,5 +174,5 @@ def build(settings: Settings, data: Data) -> Scene:
 
 VIEW = View(
     "margins.ways", "Four ways to regularise", build, task_controls, (LIMIT, COST),
-    {"slide": slide, "agree": agree, **EXAMPLES.actions},
+    {"slide": slide, "agree": agree, **DEMONSTRATIONS.actions}, tools=DEMONSTRATIONS.tools,
 )  # fmt: skip

@@ -1,4 +1,4 @@
-"""What the three tabs share: the SVM's controls, demonstration buttons and warnings."""
+"""What the three tabs share: the SVM's controls."""
 
 from collections.abc import Iterable
 
@@ -8,8 +8,7 @@ from kviz.models.base import KernelMachine
 from kviz.settings import Settings
 from kviz.userdata import Data
 from kviz.views import choosing
-from kviz.views.controls import button, slider, toggle, undo
-from kviz.views.demonstrations import Demonstration, patch_for
+from kviz.views.controls import slider, toggle
 from kviz.views.nodes import divider, row, span, value
 from kviz.views.view import Node
 
@@ -27,11 +26,6 @@ def machine_controls(settings: Settings, data: Data, klr: bool) -> list[Node]:
         row(toggle(shared.BIAS, "KLR has a bias") if klr else None, toggle(shared.STANDARDIZE)),
         choosing.split_choice(),
     ]
-
-
-def demonstration_buttons(*demonstrations: Demonstration) -> list[Node]:
-    buttons = [button(shown.title, patch_for(shown), help=shown.watch) for shown in demonstrations]
-    return [span("Show:", tone="muted"), *buttons, undo()]
 
 
 def loss_value(number: float, metric: str | None = None) -> Node:

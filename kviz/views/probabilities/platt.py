@@ -15,13 +15,12 @@ from kviz.settings import Settings
 from kviz.studies.likelihood import flips, landscape, log_likelihood
 from kviz.studies.probabilities import SIGMOID, quality
 from kviz.userdata import Data
-from kviz.views.controls import button, slider, toggle
-from kviz.views.demonstrations import Demonstration
+from kviz.views.controls import button, slider, toggle, undo
+from kviz.views.demonstrations import Demonstration, Demonstrations
 from kviz.views.measures import SPLIT_TAG
 from kviz.views.nodes import divider, grid, row, span, strong, table, text, tile, value
 from kviz.views.probabilities.common import (
     NO_FOLDS,
-    demonstration_buttons,
     loss_value,
     machine_controls,
     not_converged,
@@ -45,17 +44,17 @@ from kviz.views.view import Node, Panel, Patch, Scene, View
 AREAS = ("sigmoid sigmoid surface", "likelihood ways surface")
 GRID_SIZE = 41
 NEAR = 0.002  # a mean log-likelihood this close to the highest counts as fitted
-MOVED_BOUNDARY = Demonstration(
-    "B moves the boundary",
-    "With 20% positives and a small C, Platt's B is large. Many predictions flip, and the AUC stays.",
-    {"data": "blobs", "noise": 0.38, "positive_share": 0.2, "model": "platt", "kernel": "linear", "lam": 7,
-     FIT.name: True, SMOOTH.name: True, FOLDS.name: True},
+DEMONSTRATIONS = Demonstrations(
+    Demonstration("B moves the boundary",
+                  "With 20% positives and a small C, Platt's B is large. Many predictions flip, and the AUC stays.",
+                  {"data": "blobs", "noise": 0.38, "positive_share": 0.2, "model": "platt", "kernel": "linear",
+                   "lam": 7, FIT.name: True}),
+    Demonstration("Why Platt cross-validates",
+                  "This SVM has memorised its points. Switch on smoothed targets, then cross-validated scores.",
+                  {"model": "platt", "sigma": 0.02, "lam": 0.005, FIT.name: True, SMOOTH.name: False,
+                   FOLDS.name: False}),
+    own=(FIT, SMOOTH, FOLDS),
 )  # fmt: skip
-WHY_FOLDS = Demonstration(
-    "Why Platt cross-validates",
-    "This SVM has memorised its points. Switch on smoothed targets, then cross-validated scores.",
-    {"model": "platt", "sigma": 0.02, "lam": 0.005, FIT.name: True, SMOOTH.name: False, FOLDS.name: False},
-)
 
 _landscape = cached(landscape)
 
@@ -220,6 +219,6 @@ def controls(settings: Settings, data: Data) -> list[Node]:
 
 
 VIEW = View(
-    "probabilities.platt", "Platt by hand", build, controls, SETTINGS, ACTIONS,
-    tools=lambda settings, data: demonstration_buttons(MOVED_BOUNDARY, WHY_FOLDS),
+    "probabilities.platt", "Platt by hand", build, controls, SETTINGS, ACTIONS | DEMONSTRATIONS.actions,
+    tools=lambda settings, data: [*DEMONSTRATIONS.tools(settings, data), undo()],
 )  # fmt: skip

@@ -17,12 +17,12 @@ from kviz.settings import Settings
 from kviz.sources import Points
 from kviz.studies.probabilities import FourRoutes, Quality, assess, four_routes
 from kviz.userdata import Data
-from kviz.views.demonstrations import Demonstration
+from kviz.views.controls import undo
+from kviz.views.demonstrations import Demonstration, Demonstrations
 from kviz.views.measures import SPLIT_TAG
 from kviz.views.nodes import divider, more, span, strong, table, text, value
 from kviz.views.probabilities.common import (
     NO_FOLDS,
-    demonstration_buttons,
     loss_value,
     machine_controls,
     not_converged,
@@ -37,10 +37,12 @@ AREAS = (
     " ".join(f"{name}_reliability" for name in ROUTES),
     "path path measures measures",
 )
-AGAINST_PLATT = Demonstration(
-    "θ(f) against Platt",
-    "At C = 0.1 the scores are small, so θ(f) is timid. Platt stretches them, and keeps the AUC.",
-    {"model": "platt", "lam": 5},
+DEMONSTRATIONS = Demonstrations(
+    Demonstration(
+        "θ(f) against Platt",
+        "At C = 0.1 the scores are small, so θ(f) is timid. Platt stretches them, and keeps the AUC.",
+        {"model": "platt", "lam": 5},
+    )
 )
 EXPLANATION = more(
     "What are the routes?",
@@ -168,6 +170,6 @@ def controls(settings: Settings, data: Data) -> list[Node]:
 
 
 VIEW = View(
-    "probabilities.routes", "Four routes", build, controls,
-    tools=lambda settings, data: demonstration_buttons(AGAINST_PLATT),
+    "probabilities.routes", "Four routes", build, controls, actions=DEMONSTRATIONS.actions,
+    tools=lambda settings, data: [*DEMONSTRATIONS.tools(settings, data), undo()],
 )  # fmt: skip

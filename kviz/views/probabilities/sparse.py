@@ -13,20 +13,23 @@ from kviz.figures.traces import contour, markers
 from kviz.settings import Setting, Settings
 from kviz.sources import load
 from kviz.userdata import Data
-from kviz.views.demonstrations import Demonstration
+from kviz.views.controls import undo
+from kviz.views.demonstrations import Demonstration, Demonstrations
 from kviz.views.measures import SPLIT_TAG
 from kviz.views.nodes import divider, grid, more, span, strong, text, tile, value
-from kviz.views.probabilities.common import demonstration_buttons, machine_controls, not_converged
+from kviz.views.probabilities.common import machine_controls, not_converged
 from kviz.views.surface import data_notes
 from kviz.views.view import Event, Node, Panel, Patch, Scene, View
 
 ACROSS = Setting("sparse.x", "x across", 0.68, "Where the point x is, as a share of the plane's width.", 0, 1)
 UP = Setting("sparse.y", "x up", 0.33, "Where the point x is, as a share of the plane's height.", 0, 1)
 AREAS = ("svm klr agreement", "alpha beta agreement", "features terms sum")
-ALIKE = Demonstration(
-    "SVM ≈ KLR",
-    "At C = 1 the two predict almost alike, but KLR needs every training point.",
-    {"model": "svm", "lam": 0.5},
+DEMONSTRATIONS = Demonstrations(
+    Demonstration(
+        "SVM ≈ KLR",
+        "At C = 1 the two predict almost alike, but KLR needs every training point.",
+        {"model": "svm", "lam": 0.5},
+    )
 )
 EXPLANATION = more(
     "Why is only one sparse?",
@@ -151,6 +154,7 @@ def _move_probe(event: Event, settings: Settings, data: Data) -> Patch:
 
 
 VIEW = View(
-    "probabilities.sparse", "Sparse and dense", build, controls, (ACROSS, UP), {"probe": _move_probe},
-    tools=lambda settings, data: demonstration_buttons(ALIKE),
+    "probabilities.sparse", "Sparse and dense", build, controls, (ACROSS, UP),
+    {"probe": _move_probe, **DEMONSTRATIONS.actions},
+    tools=lambda settings, data: [*DEMONSTRATIONS.tools(settings, data), undo()],
 )  # fmt: skip
