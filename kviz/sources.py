@@ -91,6 +91,8 @@ def points_of(
 
 @cached
 def table_of(file: File, encoding: str = "", sheet: str = "") -> Table:
+    if file.is_saved_work:
+        raise KvizError("The file is saved work, not a table. Use Save → Open saved work.")
     return read_table(file.content, file.name, encoding or None, sheet or None)
 
 

@@ -24,6 +24,11 @@ class File:
     def digest(self) -> str:
         return hashlib.sha256(self.content).hexdigest() + self.name
 
+    @property
+    def is_saved_work(self) -> bool:
+        start = self.content[:200].lstrip(b"\xef\xbb\xbf \t\r\n")
+        return self.name.lower().endswith(".kviz.json") or (start.startswith(b"{") and b'"kviz"' in start)
+
 
 def file_in(data: Data, slot: str) -> File | None:
     found = data.get(slot)

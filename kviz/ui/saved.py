@@ -49,11 +49,6 @@ def save(work: Work) -> bytes:
     return json.dumps(stored).encode()
 
 
-def looks_saved(file: File) -> bool:
-    start = file.content[:200].lstrip(b"\xef\xbb\xbf \t\r\n")
-    return file.name.lower().endswith(".kviz.json") or (start.startswith(b"{") and b'"kviz"' in start)
-
-
 def load(file: File) -> Work:
     try:
         stored = json.loads(file.content)

@@ -127,7 +127,7 @@ def _keys(event: Event, settings: Settings, data: Data) -> Patch:
 
 def _upload(event: Event, settings: Settings, data: Data) -> Patch:
     file = event.uploaded()
-    return open_work(file) if saved.looks_saved(file) else upload_file(file, settings, data)
+    return open_work(file) if file.is_saved_work else upload_file(file, settings, data)
 
 
 _ACTIONS: dict[str, Action] = {

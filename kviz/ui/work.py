@@ -24,4 +24,4 @@ def open_work(file: File) -> Patch:
 
 
 def open_any(file: File) -> Patch:
-    return open_work(file) if saved.looks_saved(file) else use_file(file)
+    return open_work(file) if file.is_saved_work else use_file(file)
