@@ -81,7 +81,7 @@ OFFSET = Setting("offset", "c", 1.0, "The constant that brings in the lower degr
 FORMULA = Setting("formula", "K =", "exp(-d)", "A kernel in d (distance) and dot (inner product).")
 LAM = Setting("lam", "λ", 0.1, "The weight of the penalty on ‖w‖².", 1e-9, 1e6, log=True)
 BIAS = Setting("bias", "bias", False, "Fit with K + 1, which adds a constant feature.")
-STANDARDIZE = Setting("standardize", "standardise", False, "Scale each feature to mean 0 and deviation 1.")
+STANDARDIZE = Setting("standardize", "standardise", False, "Scale each input to mean 0 and deviation 1.")
 SPLIT = Setting("split", "points", "test", "Which points are measured.",
                 options={"train": "training", "test": "test"})
 TAU = Setting("tau", "τ", 0.0, "A point is predicted positive when its score is at least τ.")

@@ -25,14 +25,21 @@ def split(dataset: Dataset, test_share: float, seed: int) -> tuple[Dataset, Data
 
 
 def sample(dataset: Dataset, limit: int, seed: int) -> Dataset:
-    """At most `limit` points, in their order and with the same class shares. A rare class keeps a point."""
+    """The points of `sample_rows`, with a note if they are not all."""
     total = len(dataset.y)
     if total <= limit:
         return dataset
-    negatives, positives = _class_sizes(dataset.y)
-    kept = int(np.clip(round(limit * positives / total), min(positives, 1), limit - min(negatives, 1)))
-    chosen = _pick(dataset.y, np.array([limit - kept, kept]), seed)
-    return dataset.take(chosen).noting(f"Using a stratified sample of {limit:,} of the {total:,} points.")
+    chosen = dataset.take(sample_rows(dataset.y, limit, seed))
+    return chosen.noting(f"Using a stratified sample of {limit:,} of the {total:,} points.")
+
+
+def sample_rows(y: Vector, limit: int, seed: int) -> Vector:
+    """At most `limit` rows, in their order and with the same class shares. A rare class keeps a point."""
+    if len(y) <= limit:
+        return np.arange(len(y))
+    negatives, positives = _class_sizes(y)
+    kept = int(np.clip(round(limit * positives / len(y)), min(positives, 1), limit - min(negatives, 1)))
+    return np.flatnonzero(_pick(y, np.array([limit - kept, kept]), seed))
 
 
 def _class_sizes(y: Vector) -> Vector:
