@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from kviz.arrays import Vector
-from kviz.figures.frame import Figure, axis, figure
+from kviz.figures.frame import Figure, axis, figure, typeset
 from kviz.figures.ranking import AREA, pr_frame, pr_line, roc_frame, roc_line, tau_dot, vertex_taus
 from kviz.figures.style import (
     ACCENT,
@@ -52,7 +52,7 @@ def _digits(ranking: Ranking) -> int:
 
 
 def _written(score: float, digits: int) -> str:
-    return f"{score:.{digits}g}".replace("-", "−").replace("inf", "∞")
+    return typeset(f"{score:.{digits}g}").replace("inf", "∞")
 
 
 def list_figure(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from kviz.arrays import Vector
-from kviz.figures.frame import Figure, axis, figure
+from kviz.figures.frame import Figure, axis, figure, typeset
 from kviz.figures.plane import class_marks, mark_size
 from kviz.figures.probabilities import flip_rings, score_span
 from kviz.figures.style import BAD, CLASS_COLOUR, MUTED, translucent
@@ -41,7 +41,7 @@ def point_bars(heights: Vector, y: Vector, order: Vector, name: str, reach: floa
         )
     reach = reach or round_up(float(np.abs(heights).max()))
     span = -reach if heights.min() < 0 else 0, reach
-    ticks = {at: f"{at:g}".replace("-", "−") for at in (*span, 0)}
+    ticks = {at: typeset(f"{at:g}") for at in (*span, 0)}
     return figure(traces, axis("", (0, len(y) + 1), ticks={}), axis("", span, ticks=ticks))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from kviz.arrays import Matrix, Vector
 from kviz.data.dataset import Dataset
-from kviz.figures.frame import Figure, axis, cells, figure
+from kviz.figures.frame import Figure, axis, cells, figure, typeset
 from kviz.figures.plane import class_marks
 from kviz.figures.style import (
     ACCENT,
@@ -128,4 +128,4 @@ def cost_figure(costs: Costs, n: int, features: int | None) -> Figure:
 
 def _brief(number: float) -> str:
     form = ".0f" if 100 <= abs(number) < 1e5 else ".3g" if 1 <= abs(number) < 100 else ".2g"
-    return format(number + 0.0, form).replace("-", "−")
+    return typeset(format(number + 0.0, form))

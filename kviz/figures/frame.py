@@ -12,6 +12,11 @@ Figure = dict[str, Any]
 Axis = dict[str, Any]
 
 
+def typeset(numbers: str) -> str:
+    """Formatted numbers, with true minus signs in place of hyphens."""
+    return numbers.replace("-", "−")
+
+
 def axis(
     title: str = "", span: Sequence[float] | None = None, *, log: bool = False,
     ticks: Mapping[float, str] | None = None, grid: bool = True, visible: bool = True,

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from kviz.arrays import Matrix, Vector
-from kviz.figures.frame import Axis, Figure, axis, cells, figure
+from kviz.figures.frame import Axis, Figure, axis, cells, figure, typeset
 from kviz.figures.style import ACCENT, BAD, GOLD, INK, MUTED, PAPER, SEQUENTIAL, Scale, translucent
 from kviz.figures.sweep import round_up
 from kviz.figures.traces import Trace, bars, heatmap, rule
@@ -58,8 +58,7 @@ def eigenvalue_figure(values: Vector) -> Figure:
     rank, negative = np.arange(1, len(values) + 1), values < 0
     signs = {1: "", -1: "−"} if negative.any() else {1: ""}
     ticks = {
-        float(sign * height): mark
-        + f"{10.0 ** (top - DECADES + height):g}".replace("e-0", "e-").replace("-", "−")
+        float(sign * height): mark + typeset(f"{10.0 ** (top - DECADES + height):g}".replace("e-0", "e-"))
         for sign, mark in signs.items()
         for height in range(DECADES, 0, -3 * len(signs))
     }
@@ -75,4 +74,4 @@ def eigenvalue_figure(values: Vector) -> Figure:
 
 
 def _texts(values: Vector) -> list[str]:
-    return [f"eigenvalue {value:.4g}".replace("-", "−") for value in values]
+    return [typeset(f"eigenvalue {value:.4g}") for value in values]

@@ -9,12 +9,13 @@ import numpy as np
 
 from kviz.arrays import Matrix, Vector
 from kviz.data.dataset import Dataset
-from kviz.figures.frame import Figure, figure_3d
+from kviz.figures.frame import Figure, figure_3d, typeset
 from kviz.figures.style import ACCENT, CLASS_COLOUR, FAINT, GRID, INK
 from kviz.figures.traces import Trace
 from kviz.kernels.transforms import TRANSFORMS, transform
 from kviz.sources import Points
-from kviz.studies.chosen_features import FeatureModel, plane_in_box, zero_crossings
+from kviz.studies.chosen_features import FeatureModel, plane_in_box
+from kviz.studies.crossings import zero_crossings
 
 MAX_LIFTED = 600
 SHEET_LINES, SHEET_STEPS = 15, 48
@@ -105,7 +106,7 @@ def _ticks(low: float, size: float) -> dict[str, Any]:
     unit = 10 ** np.floor(np.log10((size or 1) / 5))
     step = next(unit * multiple for multiple in (1, 2, 5, 10) if unit * multiple >= size / 6)
     values = step * np.arange(np.ceil(low / step), (low + size) / step)[:6] + 0.0 if size else np.empty(0)
-    texts = [f"{value:.4g}".replace("-", "−") for value in values]
+    texts = [typeset(f"{value:.4g}") for value in values]
     return {"tickmode": "array", "tickvals": ((values - low) / (size or 1)).tolist(), "ticktext": texts}
 
 

@@ -8,12 +8,12 @@ from kviz.arrays import Vector
 from kviz.figures.frame import Figure, axis, figure
 from kviz.figures.style import ACCENT, FAINT, INK, PAPER, translucent
 from kviz.figures.traces import Trace, labels, line, markers, segments
-from kviz.studies.drawings import Drawing
+from kviz.studies.diagrams import Diagram
 
 Occurrences = Sequence[tuple[int, ...]]
 LEAST_SPAN = np.array([6.0, 3.4])  # so that a small object is not blown up
 
-# Outlines are in the drawing's own units, so nodes stay apart in a panel of any size. NaN ends each one.
+# Outlines are in the diagram's own units, so nodes stay apart in a panel of any size. NaN ends each one.
 _BOX = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [np.nan, np.nan]])
 _TURN = np.append(np.linspace(0, 2 * np.pi, 24), np.nan)
 OUTLINES = {
@@ -23,15 +23,15 @@ OUTLINES = {
 }
 
 
-def object_figure(kind: str, drawing: Drawing, parts: Mapping[int, Occurrences], chosen: int) -> Figure:
+def object_figure(kind: str, diagram: Diagram, parts: Mapping[int, Occurrences], chosen: int) -> Figure:
     """`parts` gives the places of each shared part by its id. They are tinted, and the `chosen` one is solid."""
-    xy, texts = drawing.xy, np.array(drawing.labels, dtype=object)
+    xy, texts = diagram.xy, np.array(diagram.labels, dtype=object)
     x, y = xy.T
     found = [set(places) for occurrences in parts.values() for places in occurrences]
     picked = [set(places) for places in parts.get(chosen, ())]
     shared, solid = (np.isin(np.arange(len(xy)), list(set().union(*sets))) for sets in (found, picked))
-    a, b = np.array(drawing.edges, dtype=int).reshape(-1, 2).T
-    lit = np.array([any(set(edge) <= places for places in picked) for edge in drawing.edges], dtype=bool)
+    a, b = np.array(diagram.edges, dtype=int).reshape(-1, 2).T
+    lit = np.array([any(set(edge) <= places for places in picked) for edge in diagram.edges], dtype=bool)
     centre, span = (xy.min(axis=0) + xy.max(axis=0)) / 2, np.maximum(np.ptp(xy, axis=0) + 1, LEAST_SPAN)
     font = float(np.clip(min(220 / span[0], 90 / span[1]), 7, 17 if max(map(len, texts)) < 3 else 12.5))
 

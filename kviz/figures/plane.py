@@ -7,7 +7,7 @@ import numpy as np
 
 from kviz.arrays import Matrix, Vector
 from kviz.data.dataset import Dataset
-from kviz.figures.frame import Figure, axis, figure
+from kviz.figures.frame import Figure, axis, figure, typeset
 from kviz.figures.style import BAD, CLASS_COLOUR, CLASS_SYMBOL
 from kviz.figures.sweep import round_up
 from kviz.figures.traces import Trace, heatmap, markers
@@ -30,7 +30,7 @@ def mark_size(count: int) -> float:
 def class_name(dataset: Dataset, label: int) -> str:
     """The class as a legend gives it: with its role, if the data has its own name for it."""
     role, name = ("positive", dataset.class_names[1]) if label == 1 else ("negative", dataset.class_names[0])
-    return role if name in (role, f"{label:+d}", f"{label:+d}".replace("-", "−")) else f"{name} ({role})"
+    return role if name in (role, f"{label:+d}", typeset(f"{label:+d}")) else f"{name} ({role})"
 
 
 def class_marks(

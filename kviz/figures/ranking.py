@@ -114,7 +114,7 @@ def pairs_figure(
 
 
 def strip_figure(
-    ranking: Ranking, ids: Vector, sweep: Sweep, title: str = "", ticks: Mapping[float, str] | None = None
+    ranking: Ranking, ids: Vector, sweep: Sweep, ticks: Mapping[float, str] | None = None
 ) -> Figure:
     """Positives above the axis and negatives below it. Infinite scores stand at its ends."""
     kept = thinned(len(ids), MAX_STRIP_MARKS)
@@ -135,4 +135,4 @@ def strip_figure(
         markers([TAU], [0], INK, size=21),
         labels([TAU], [0], ["τ"], PAPER, 15),
     ]
-    return figure(traces, axis(title, sweep.range, ticks=ticks), axis("", (-1, 1), ticks={}), tau="x")
+    return figure(traces, axis("", sweep.range, ticks=ticks), axis("", (-1, 1), ticks={}), tau="x")

@@ -32,7 +32,7 @@ def explain(stop: Stop, kernel: Kernel, X: Any) -> str:
         return f"{stop.value} Choose another kernel."
     cures = []
     if (isinstance(kernel, FiniteKernel) or stop is Stop.OVERFLOW) and kernel.on_vectors and _unscaled(X):
-        cures.append("standardise the features")
+        cures.append("standardise the inputs")
     if isinstance(kernel, Polynomial) and kernel.degree > 1:
         cures.append("lower M")
     if stop is not Stop.OVERFLOW:

@@ -80,14 +80,3 @@ def plane_in_box(w: Vector, b: float, low: Vector, high: Vector) -> Matrix:
     points = np.array([corners[i] + (corners[j] - corners[i]) * f[i] / (f[i] - f[j]) for i, j in cut])
     across, up = np.delete(points - points.mean(axis=0), np.argmax(np.abs(w * (high - low))), axis=1).T
     return points[np.argsort(np.arctan2(up, across))]
-
-
-def zero_crossings(xs: Vector, ys: Vector, z: Matrix) -> Matrix:
-    """The places where a surface (len(ys) × len(xs)) changes sign between neighbours in its grid."""
-
-    def along_rows(along: Vector, across: Vector, z: Matrix) -> Matrix:
-        j, i = np.nonzero(np.sign(z[:, :-1]) * np.sign(z[:, 1:]) < 0)
-        share = z[j, i] / (z[j, i] - z[j, i + 1])
-        return np.column_stack([along[i] + share * (along[i + 1] - along[i]), across[j]])
-
-    return np.vstack([along_rows(xs, ys, z), along_rows(ys, xs, z.T)[:, ::-1]])

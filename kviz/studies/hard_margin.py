@@ -106,7 +106,7 @@ def _obstacle(kernel: Kernel, X: Matrix, y: Vector) -> NoHardMargin:
             "A Gaussian kernel separates any distinct points, but here the margin is beyond numerical "
             "precision. Lower σ, or use a soft margin."
         )
-    cure = "Standardise the features, lower M, or use a soft margin."
+    cure = "Standardise the inputs, lower M, or use a soft margin."
     basis = _score_basis(kernel, X)
     weights, gap = (y, np.nan) if basis is None else _nearest_points(basis, y)
     if gap < 1e-12:

@@ -9,6 +9,7 @@ from scipy.spatial import KDTree
 from kviz.arrays import Matrix, Vector
 from kviz.kernels.base import Kernel
 from kviz.models.svm import SVM
+from kviz.studies.crossings import zero_crossings
 from kviz.studies.hard_margin import HardMarginSVM
 
 
@@ -67,14 +68,7 @@ def fit_margin(kernel: Kernel, X: Matrix, y: Vector, C: float) -> Margin:
 
 def nearest_on_level(points: Matrix, xs: Vector, ys: Vector, grid: Matrix, level: float) -> Matrix:
     """For each point, the nearest place where the surface `grid` equals `level`. NaN if there is none."""
-    crossings = np.vstack([_crossings(xs, ys, grid - level), _crossings(ys, xs, grid.T - level)[:, ::-1]])
+    crossings = zero_crossings(xs, ys, grid - level)
     if not len(crossings):
         return np.full(points.shape, np.nan)
     return crossings[KDTree(crossings).query(points)[1]]
-
-
-def _crossings(xs: Vector, ys: Vector, grid: Matrix) -> Matrix:
-    """Where the grid's rows pass through zero."""
-    rows, columns = np.nonzero((grid[:, :-1] < 0) != (grid[:, 1:] < 0))
-    left, right = grid[rows, columns], grid[rows, columns + 1]
-    return np.column_stack([xs[columns] + np.diff(xs)[columns] * left / (left - right), ys[rows]])

@@ -18,7 +18,7 @@ from kviz.kernels.counting import CountingKernel
 from kviz.kernels.graphs import WeisfeilerLehman
 from kviz.kernels.strings import Spectrum
 from kviz.kernels.trees import Subtree
-from kviz.studies.drawings import Drawing, draw_graph, draw_string, draw_tree
+from kviz.studies.diagrams import Diagram, draw_graph, draw_string, draw_tree
 
 MAX_OBJECTS = 300
 MAX_LENGTH = 200
@@ -66,7 +66,7 @@ class Kind:
     """A kind of object, with its kernel (given the size of a part) and its generated task."""
 
     kernel: Callable[[int], CountingKernel]
-    draw: Callable[[str], Drawing]
+    draw: Callable[[str], Diagram]
     sample: Callable[[RandomState, bool], str]
     rule: str
 

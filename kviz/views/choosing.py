@@ -67,14 +67,18 @@ def _choose_column(event: Event, settings: Settings, data: Data) -> Patch:
     return Patch(dict.fromkeys(_DEPENDENTS.get(event.setting, ())))
 
 
-def _next_seed(event: Event, settings: Settings, data: Data) -> Patch:
-    return Patch({"seed": (settings["seed"] + 1) % int(shared.SEED.high)})
+def next_seed(settings: Settings) -> int:
+    return (settings["seed"] + 1) % int(shared.SEED.high)
+
+
+def _resample(event: Event, settings: Settings, data: Data) -> Patch:
+    return Patch({"seed": next_seed(settings)})
 
 
 SOURCE_ACTIONS: dict[str, Action] = {
     "source": _choose_source,
     "column": _choose_column,
-    "resample": _next_seed,
+    "resample": _resample,
 }
 
 
@@ -101,16 +105,17 @@ def source_choice(settings: Settings, data: Data) -> Node:
     return choice(shared.DATA, options, action="source")
 
 
+def file_upload() -> Node:
+    return upload("Upload a file", "upload", "CSV, text, xlsx, LIBSVM, ARFF or .mat, up to 20 MB")
+
+
 def data_controls(settings: Settings, data: Data, full: bool = False) -> list[Node]:
     """The source, and N and noise for a generator. `full` adds the upload and all the other choices."""
     source = settings["data"]
     controls = [source_choice(settings, data)]
     resample = button("↻ New sample" if source in GENERATORS else "↻ New split", "resample")
     if full or source == "file":
-        help_text = "CSV, text, xlsx, LIBSVM, ARFF or .mat, up to 20 MB"
-        controls.append(
-            row(upload("Upload a file", "upload", help_text), None if source == "drawn" else resample)
-        )
+        controls.append(row(file_upload(), None if source == "drawn" else resample))
     if source in GENERATORS:
         controls += [slider(shared.N), slider(shared.NOISE)]
         controls += [slider(shared.POSITIVE_SHARE), slider(shared.SEED, high=99)] if full else []
@@ -143,10 +148,6 @@ def column_controls(settings: Settings, data: Data) -> list[Node]:
     ]
 
 
-def model_choice(settings: Settings) -> Node:
-    return choice(shared.MODEL, label="")
-
-
 def kernel_controls(settings: Settings, formula: bool = True) -> list[Node]:
     """The kernel, its own sliders, and its formula with the current numbers."""
     kind = settings["kernel"]
@@ -168,7 +169,7 @@ def lam_slider(settings: Settings, svm: bool | None = None) -> Node:
     )
 
 
-def model_switches(settings: Settings) -> Node:
+def _model_switches(settings: Settings) -> Node:
     has_choice = settings["model"] in ("ridge", "klr")
     return row(
         toggle(shared.BIAS) if has_choice else text("always has a bias", tone="muted"),
@@ -176,10 +177,10 @@ def model_switches(settings: Settings) -> Node:
     )
 
 
-def model_controls(settings: Settings) -> list[Node]:
+def model_controls(settings: Settings, formula: bool = True) -> list[Node]:
     """The model, its kernel, λ and the switches."""
-    penalty = [lam_slider(settings), model_switches(settings)]
-    return [model_choice(settings), *kernel_controls(settings), *penalty]
+    penalty = [lam_slider(settings), _model_switches(settings)]
+    return [choice(shared.MODEL, label=""), *kernel_controls(settings, formula), *penalty]
 
 
 def split_choice() -> Node:

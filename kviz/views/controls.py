@@ -14,7 +14,7 @@ def _control(kind: str, setting: Setting, label: str | None, *children: Node, **
 
 
 def slider(
-    setting: Setting, *note: Node, label: str | None = None, low: float | None = None,
+    setting: Setting, *note: Node, low: float | None = None,
     high: float | None = None, play: float | None = None,
 ) -> Node:  # fmt: skip
     """A slider with a box to type in, and a `note` under it. `low` and `high` narrow the setting's range.
@@ -22,7 +22,7 @@ def slider(
     `play` adds step buttons, and a play button that crosses the range in so many seconds.
     """
     return _control(
-        "slider", setting, label, *note, low=setting.low if low is None else low, log=setting.log,
+        "slider", setting, None, *note, low=setting.low if low is None else low, log=setting.log,
         high=setting.high if high is None else high, step=setting.step, play=play,
         whole=isinstance(setting.default, int), limits=(setting.low, setting.high),
     )  # fmt: skip

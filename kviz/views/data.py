@@ -8,7 +8,7 @@ from kviz.errors import KvizError
 from kviz.settings import Setting, Settings
 from kviz.userdata import Data, File
 from kviz.views import choosing, data_points, data_scores, score_table
-from kviz.views.controls import button, choice, editor, undo, upload
+from kviz.views.controls import button, choice, editor, undo
 from kviz.views.nodes import divider, more, row, text
 from kviz.views.preview import PREVIEW_SETTINGS
 from kviz.views.view import Event, Node, Patch, Scene, View
@@ -18,7 +18,6 @@ KIND = Setting(
     options={"points": "Points to fit", "scores": "Score table"},
 )  # fmt: skip
 PASTED = "data.pasted"
-FORMATS = "CSV, text, xlsx, LIBSVM, ARFF or .mat, up to 20 MB"
 
 
 def _of_scores(settings: Settings) -> bool:
@@ -33,7 +32,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         editor(PASTED, "", lines=12, placeholder=example),
         row(button("Use this table", "paste", primary=True)),
     )
-    bring = row(upload("Upload a file", "upload", FORMATS), paste)
+    bring = row(choosing.file_upload(), paste)
     if _of_scores(settings):
         return [bring, divider(), *score_table.score_table_controls(settings, data)]
     return [choosing.source_choice(settings, data), bring, *data_points.controls(settings, data)]

@@ -195,7 +195,7 @@ def _notes(points: Points, settings: Settings) -> list[str]:
     elif len(points.test.y) > MAX_MARKS:
         notes.append(f"{MAX_MARKS:,} of the {len(points.test.y):,} test points are drawn. All are measured.")
     if points.standardize:
-        notes.append("Models see the features standardised. Plots keep the original units.")
+        notes.append("Models see the inputs standardised. Plots keep the original units.")
     return notes
 
 

@@ -18,10 +18,12 @@ from kviz.views.controls import button, threshold
 from kviz.views.nodes import divider, span, strong, switch, value
 from kviz.views.preview import Fates, notes_panel, problem_scene, table_panel
 from kviz.views.score_table import CHOOSE, chosen_scores, score_table
+from kviz.views.thresholds.scores import SOURCE
 from kviz.views.view import Node, Patch, Scene
 
 AREAS = ("table roc pr", "table pairs counts", "notes pairs counts", "scores scores scores")
 COLUMNS, ROWS = "1.7fr 1fr 1.04fr", "1fr 0.45fr 0.65fr 7.4em"
+ONWARD = Patch({SOURCE.name: "table"}, goto="thresholds.build")
 
 
 def build(settings: Settings, data: Data) -> Scene:
@@ -42,9 +44,8 @@ def build(settings: Settings, data: Data) -> Scene:
         measures.counts_panel(""),
         measures.scores_panel(ranking, ids, sweep, ""),
     ]
-    return Scene(
-        panels, AREAS, COLUMNS, ROWS, sweep, _status(column, ranking, sweep), [divider(), threshold()]
-    )
+    own = [divider(), threshold(), button("Open on the Thresholds page", ONWARD, primary=True)]
+    return Scene(panels, AREAS, COLUMNS, ROWS, sweep, _status(column, ranking, sweep), own)
 
 
 def _fates(table: Table, column: ScoreColumn) -> Fates:
@@ -65,7 +66,7 @@ def _status(column: ScoreColumn, ranking: Ranking, sweep: Sweep) -> list[Node]:
         )
     else:
         verdict = span("A positive outscores a negative in ", strong(value(ranking.auc, ".1%")), " of pairs.")
-    reset = button("Reset τ", Patch({"tau": sweep.home}))
+    reset = measures.reset_tau(sweep)
     sweep.columns["place"] = np.r_[1, np.zeros(len(sweep.thresholds) - 1), 2]
     cases = [
         verdict,

@@ -6,7 +6,9 @@ from kviz.experiment import Experiment
 from kviz.figures.sweep import Sweep, at
 from kviz.settings import Settings
 from kviz.studies.diagnosis import GOOD_AUC, Verdict, best_accuracy, verdicts
+from kviz.views.cautions import doubtful_platt, not_converged
 from kviz.views.controls import button
+from kviz.views.measures import reset_tau
 from kviz.views.nodes import span, switch, value
 from kviz.views.view import Node, Patch
 
@@ -16,10 +18,8 @@ _TIGHTER = {"gaussian": "a larger λ or σ", "polynomial": "a larger λ or a low
 
 def diagnosis(experiment: Experiment, split: str, sweep: Sweep, settings: Settings) -> list[Node]:
     """Adds the column "verdict" to the sweep, and gives the sentence that follows it."""
-    if not experiment.model.converged_:
-        return [span("Not converged: ", tone="bad"), experiment.model.stop_reason_]
-    if experiment.sigmoid and experiment.sigmoid.warning:
-        return [span("Platt's fit is doubtful: ", tone="warn"), experiment.sigmoid.warning]
+    if doubt := not_converged(experiment.model.stop_reason_) or doubtful_platt(experiment.sigmoid):
+        return doubt
     train, test, shown = (
         experiment.rankings["train"],
         experiment.rankings.get("test"),
@@ -40,7 +40,7 @@ def diagnosis(experiment: Experiment, split: str, sweep: Sweep, settings: Settin
     def outside(side: str, outcome: str) -> list[Node]:
         words = [span(f"τ is {side} every score", tone="warn"), f", so {outcome} is predicted positive. "]
         if shown.thresholds[-1] < sweep.home <= shown.thresholds[0]:
-            return [*words, button("Reset τ", Patch({"tau": sweep.home}))]
+            return [*words, reset_tau(sweep)]
         if shown.auc >= GOOD_AUC:
             words = [good_order, f"τ is {side} every score, but "]
         return [*words, "AUC is ", auc, *could_reach]

@@ -8,8 +8,9 @@ from kviz.figures.sweep import TAU_SHOWN, Sweep, at
 from kviz.figures.traces import Trace
 from kviz.metrics import confusion
 from kviz.metrics.ranking import Ranking
+from kviz.views.controls import button
 from kviz.views.nodes import grid, span, strong, text, tile, value
-from kviz.views.view import Node, Panel
+from kviz.views.view import Node, Panel, Patch
 
 SPLIT_TAG = {"train": "training", "test": "test"}
 # Each measure's name on screen, and the cells of the confusion matrix that it uses.
@@ -38,11 +39,9 @@ def pairs_sentence(ranking: Ranking) -> Node:
     )  # fmt: skip
 
 
-def pairs_panel(
-    ranking: Ranking, ids: Vector, tag: str, extra: Iterable[Trace] = (), pick: str | None = None
-) -> Panel:
+def pairs_panel(ranking: Ranking, ids: Vector, tag: str) -> Panel:
     alt = "One cell for each pair of a positive and a negative. Those in order lie under the ROC curve."
-    figure = pairs_figure(ranking, ids, extra, pick)
+    figure = pairs_figure(ranking, ids)
     return Panel("pairs", "Pairs", figure, [pairs_sentence(ranking)], tag=tag, alt=alt)
 
 
@@ -63,6 +62,15 @@ def scores_panel(
     return Panel(
         "scores", "Probabilities" if ticks else "Scores", figure, headline=headline, tag=tag, alt=alt
     )
+
+
+def reset_tau(sweep: Sweep) -> Node:
+    return button("Reset τ", Patch({"tau": sweep.home}))
+
+
+def loss_value(number: float, metric: str | None = None) -> Node:
+    """Three decimals, unless they would make the number too long for its place."""
+    return value(number, ".3f" if abs(number) < 100 else ".3g", metric)
 
 
 def confusion_matrix() -> Node:

@@ -78,17 +78,13 @@ def stack(*children: Node) -> Node:
 
 def table(
     header: Sequence[Node], rows: Sequence[Sequence[Node]], *, ids: Sequence[int] | None = None,
-    pick: str | None = None, marked: Sequence[int] = (), scores: Sequence[float] | None = None,
-    prose: bool = False,
+    pick: str | None = None, marked: Sequence[int] = (), prose: bool = False,
 ) -> Node:  # fmt: skip
     """Rows with `ids` light up with the figures, and a click sends the id to the action `pick`.
 
-    `marked` rows (by position) are emphasised. With `scores`, the rows at or above τ are shaded.
-    Cells of `prose` wrap, and start at the left.
+    `marked` rows (by position) are emphasised. Cells of `prose` wrap, and start at the left.
     """
-    return node(
-        "table", header=header, rows=rows, ids=ids, pick=pick, marked=marked, scores=scores, prose=prose
-    )
+    return node("table", header=header, rows=rows, ids=ids, pick=pick, marked=marked, prose=prose)
 
 
 def more(summary: str, *children: Node) -> Node:

@@ -12,8 +12,9 @@ from kviz.figures.sweep import TAU, TAU_SHOWN
 from kviz.figures.traces import Trace, contour, heatmap, markers
 from kviz.models.svm import SVM
 from kviz.sources import Points
+from kviz.views.cautions import notes_menu
 from kviz.views.measures import SPLIT_TAG
-from kviz.views.nodes import more, text, value
+from kviz.views.nodes import value
 from kviz.views.view import Node, Panel
 
 
@@ -28,8 +29,7 @@ def data_notes(points: Points, split: str) -> list[Node]:
         notes.append(
             f"{MAX_MARKS:,} of the {len(points.part(split).y):,} points are drawn. All are measured."
         )
-    listing = more(f"{len(notes)} note{'s' * (len(notes) > 1)}", *map(text, notes)) if notes else None
-    return ["standardised " if points.standardize else None, listing]
+    return ["standardised " if points.standardize else None, notes_menu(notes)]
 
 
 def surface_panel(

@@ -6,7 +6,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 from kviz.data.generators import make_dataset
 from kviz.kernels.transforms import TRANSFORMS, transform
-from kviz.studies.chosen_features import fit_features, formula, plane_in_box, zero_crossings
+from kviz.studies.chosen_features import fit_features, formula, plane_in_box
 
 NAMES = ("x1", "x2sq", "x1x2", "expx1", "sinx2")
 MOONS = make_dataset("moons")
@@ -70,10 +70,3 @@ def test_a_plane_through_a_cubes_centre_cuts_a_regular_hexagon():
     assert polygon.sum(axis=1) == pytest.approx([1.5] * 6)
     assert np.linalg.norm(polygon - np.roll(polygon, 1, axis=0), axis=1) == pytest.approx([0.5**0.5] * 6)
     assert len(plane_in_box(np.ones(3), -4, np.zeros(3), np.ones(3))) == 0
-
-
-def test_the_zero_crossings_of_a_bowl_lie_all_round_its_circle():
-    xs, ys = np.linspace(-2, 3, 80), np.linspace(-2, 2, 61)
-    x, y = zero_crossings(xs, ys, (xs - 0.5) ** 2 + ys[:, None] ** 2 - 1).T
-    assert np.hypot(x - 0.5, y) == pytest.approx(1, abs=1e-3)
-    assert np.diff(np.sort(np.arctan2(y, x - 0.5))).max() < 0.15

@@ -8,6 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from kviz.errors import KvizError
 from kviz.sources import load
+from kviz.ui.saved import Work, save
 from kviz.userdata import File
 from kviz.views.data import VIEW
 from kviz.views.nodes import plain
@@ -101,3 +102,19 @@ def test_the_example_score_table_ranks_tumours_by_radius():
     cancer = load_breast_cancer()
     ranking = chosen_scores(settings_of("data"), {})[1]
     assert ranking.auc == pytest.approx(roc_auc_score(cancer.target == 0, cancer.data[:, 0]))
+
+
+def test_a_score_table_opens_on_the_thresholds_page():
+    tab = Tab("data").act("upload", file=csv([(0.9, 1), (0.2, 0), (0.6, 0), (0.5, 1)], header="p,label"))
+    onward = next(node["patch"] for node in tab.scene().controls if "Thresholds" in plain(node))
+    assert Tab(onward.goto, tab.raw | onward.settings, tab.data).metrics()["auc"] == 0.75
+
+
+@pytest.mark.parametrize("name", ["work.kviz.json", "renamed.txt"])
+@pytest.mark.parametrize(
+    ("kind", "action"), [("points", "upload"), ("scores", "upload"), ("points", "test_file")]
+)
+def test_saved_work_is_sent_to_the_save_menu(name, kind, action):
+    tab = Tab("data", {"data.kind": kind}).act("upload", file=csv(ROWS))
+    with pytest.raises(KvizError, match="Save → Open saved work"):
+        tab.act(action, file=File(name, save(Work("playground", {"sigma": 2}, {}))))

@@ -20,7 +20,7 @@ def build(tab, settings=(), data=()):
     return Tab(f"kernels.{tab}", settings, data).scene()
 
 
-def test_the_trick_counts_the_lectures_features():
+def test_the_trick_counts_the_features_of_degree_5_in_100_inputs():
     found = metrics(build("trick", {"kernel": "polynomial", "degree": 5}))
     assert found["features"] == comb(105, 5) == 96_560_646
     assert found["kernel"] == pytest.approx(found["inner_product"])

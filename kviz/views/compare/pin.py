@@ -15,6 +15,7 @@ from kviz.metrics.ranking import Ranking
 from kviz.settings import Setting, Settings
 from kviz.userdata import Data
 from kviz.views import choosing, measures
+from kviz.views.cautions import first_not_converged
 from kviz.views.compare.shared import experiment_controls
 from kviz.views.controls import button, threshold
 from kviz.views.nodes import row, span, strong, table, text, value
@@ -95,9 +96,8 @@ def _changes(now: Ranking, before: Ranking | None, tau: float, sweep: Sweep) -> 
 
 
 def _verdict(now: Experiment, before: Experiment, split: str) -> list[Node]:
-    for experiment, which in ((now, "The current model"), (before, "The pinned model")):
-        if not experiment.model.converged_:
-            return [span(f"{which} has not converged. ", tone="warn"), experiment.model.stop_reason_]
+    if stopped := first_not_converged({"the current model": now.model, "the pinned model": before.model}):
+        return stopped
     new, old = now.rankings[split], before.rankings[split]
     tag = measures.SPLIT_TAG[split]
     if new.auc == old.auc:

@@ -16,6 +16,7 @@ from kviz.settings import Setting, Settings
 from kviz.sources import Points
 from kviz.studies.chosen_features import FeatureModel, fit_features
 from kviz.studies.cross_terms import Quadratic
+from kviz.views.cautions import not_converged
 from kviz.views.choosing import split_choice
 from kviz.views.controls import choice, slider, toggle
 from kviz.views.measures import SPLIT_TAG
@@ -98,7 +99,7 @@ def undefined_words(points: Points, model: FeatureModel) -> str:
 def caution(judged: Judged) -> list[Node]:
     """A sentence on whatever makes the figures doubtful. Empty if nothing does."""
     if not judged.model.converged:
-        return [span("Not converged: ", tone="bad"), "standardise the features, or raise λ."]
+        return not_converged("standardise the inputs, or raise λ.")
     if unscored := int(np.isnan(judged.scores.get("test", [])).sum()):
         words = f" at {unscored:,} of the test points. They have no score, and count as mistakes."
         return [span("A feature is undefined", tone="warn"), words]

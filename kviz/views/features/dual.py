@@ -129,7 +129,7 @@ def build(settings: Settings, data: Data) -> Scene:
     by_dual, by_primal = dual.predict(xs[:, None]), primal.predict(xs[:, None]) if primal else None
     difference = 0.0 if by_primal is None else float(np.abs(by_primal - by_dual).max())
     errors = [
-        "root mean squared error: training ", strong(value(best.error(X, y), metric="train_error")),
+        "RMSE: training ", strong(value(best.error(X, y), metric="train_error")),
         ", test ", strong(value(best.error(test_x[:, None], test_y), metric="test_error")),
     ]  # fmt: skip
     order, features = np.argsort(x), len(primal.matrix) if primal else None

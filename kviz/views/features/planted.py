@@ -36,7 +36,7 @@ def controls() -> list[Node]:
 
 def _fitted_panel(name: str, title: str, fit: Attempt, limit: float) -> Panel:
     facts = text(
-        "RMS error: training ", value(fit.training_error, ".2f"), ", test ",
+        "RMSE: training ", value(fit.training_error, ".2f"), ", test ",
         strong(value(fit.test_error, ".2f", f"{name}_error")),
     )  # fmt: skip
     note = [strong(value(fit.model.parameters, "d", f"{name}_parameters")), " parameters"]
@@ -45,7 +45,7 @@ def _fitted_panel(name: str, title: str, fit: Attempt, limit: float) -> Panel:
 
 def _error_panel(name: str, title: str, x: Axis, traces: list[Trace], now: Trace, noise: float) -> Panel:
     floor = rule(y=noise, colour=MUTED, dash="dot", name="noise")
-    y = axis("RMS error", (0, round_up(max(1.5, *(max(trace["y"]) for trace in traces)))))
+    y = axis("RMSE", (0, round_up(max(1.5, *(max(trace["y"]) for trace in traces)))))
     alt = f"{title}, for the factorization machine and for a full W."
     return Panel(name, title, figure([floor, *traces, now], x, y), tag="test", alt=alt)
 

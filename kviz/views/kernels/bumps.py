@@ -4,7 +4,7 @@ import numpy as np
 
 from kviz.arrays import Vector
 from kviz.experiment import Experiment, run
-from kviz.figures.frame import axis, figure
+from kviz.figures.frame import axis, figure, typeset
 from kviz.figures.plane import class_marks, mark_size, plane, shading, thinned
 from kviz.figures.style import CLASS_COLOUR, INK, MUTED
 from kviz.figures.sums import landscape, waterfall
@@ -15,6 +15,7 @@ from kviz.settings import Settings
 from kviz.studies.bumps import Shares, shares_at
 from kviz.userdata import Data
 from kviz.views import choosing
+from kviz.views.cautions import not_converged
 from kviz.views.controls import threshold, undo
 from kviz.views.demonstrations import Demonstration, Demonstrations
 from kviz.views.kernels.probing import PROBE, PROBE_ACTIONS, probe_in, probe_mark
@@ -36,10 +37,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     return [
         *choosing.data_controls(settings, data),
         divider(),
-        choosing.model_choice(settings),
-        *choosing.kernel_controls(settings),
-        choosing.lam_slider(settings),
-        choosing.model_switches(settings),
+        *choosing.model_controls(settings),
         divider(),
         threshold(),
         row(undo()),
@@ -85,7 +83,7 @@ def _sum_panel(shares: Shares, y: Vector, limit: float) -> Panel:
     terms, colours, ids = values[used], [CLASS_COLOUR[label] for label in y[used]], used
     if count > MAX_BARS:
         terms, colours, ids = np.append(terms, values[rest].sum()), [*colours, MUTED], np.append(ids, -1)
-    hover = [f"share {term:.3g}".replace("-", "−") for term in terms]
+    hover = [typeset(f"share {term:.3g}") for term in terms]
     end, running = 1.03 * (len(terms) + 1), np.cumsum(np.append(shares.bias, terms))
     traces = [
         *waterfall(terms, shares.bias, colours, ids=ids, hover=hover),
@@ -133,7 +131,7 @@ def _reading(experiment: Experiment, shares: Shares, score: float, limit: float)
     status = ["At the probe f = ", strong(value(score, metric="score")), ", "]
     status += [switch(at("predicted"), [span(*case) for case in cases]), ". "]
     if not model.converged_:
-        return [*status, span(model.stop_reason_, tone="warn")]
+        return [*status, *not_converged(model.stop_reason_)]
     if abs(shares.total - score) > 1e-3 * max(limit, abs(score)):
         lost = "The shares are so large that rounding spoils their sum. Try a lower M or a larger λ."
         return [*status, span(lost, tone="warn")]

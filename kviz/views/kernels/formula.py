@@ -7,6 +7,7 @@ from kviz.arrays import Matrix
 from kviz.cache import cached
 from kviz.errors import KvizError
 from kviz.experiment import two_class_points
+from kviz.figures.frame import typeset
 from kviz.figures.style import BAD, INK, PAPER
 from kviz.figures.traces import Trace, labels, markers
 from kviz.kernels.expression import ALLOWED, MAX_LENGTH
@@ -82,7 +83,7 @@ def _disproved(gram: probing.SortedGram, found: Disproof) -> list[Node]:
     ids = gram.ids[found.points]
     names = list(LETTERS[: len(ids)]) if few else [str(id_ + 1) for id_ in ids]
     between = gram.matrix[np.ix_(found.points, found.points)][:, : len(ids) * few]
-    places = [f"({x:.3g}, {y:.3g})".replace("-", "−") for x, y in gram.shown.X[found.points]]
+    places = [typeset(f"({x:.3g}, {y:.3g})") for x, y in gram.shown.X[found.points]]
     rows = [
         [name, place, strong(value(weight, ".15g")), *(value(k, ".4g") for k in similarities)]
         for name, place, weight, similarities in zip(names, places, found.weights, between, strict=True)

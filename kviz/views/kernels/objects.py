@@ -22,6 +22,7 @@ from kviz.settings import Setting, Settings
 from kviz.studies.object_tasks import KINDS, Task, generate_task, read_task
 from kviz.userdata import Data
 from kviz.views import choosing, measures
+from kviz.views.cautions import not_converged
 from kviz.views.controls import button, choice, editor, slider, threshold, toggle, undo
 from kviz.views.nodes import divider, more, row, span, strong, table, text, value
 from kviz.views.view import Event, Node, Panel, Patch, Scene, View
@@ -59,9 +60,7 @@ def _task_text(settings: Settings, data: Data) -> str:
 def controls(settings: Settings, data: Data) -> list[Node]:
     kind = settings[KIND.name]
     lines = max(_task_text(settings, data).rstrip().count("\n") + 1, 2)
-    fresh = Patch(
-        {"seed": (settings["seed"] + 1) % int(shared.SEED.high)}, {SLOTS[kind]: None}, checkpoint=True
-    )
+    fresh = Patch({"seed": choosing.next_seed(settings)}, {SLOTS[kind]: None}, checkpoint=True)
     how = "Each line is + or -, then one object. Every second object of a class is held out for testing."
     models = {
         name: title for name, title in shared.MODELS.items() if name != "platt" or settings["model"] == name
@@ -161,7 +160,7 @@ def _gram_panel(fitted: Fitted, pair: list[int]) -> Panel:
 
 def _reading(fitted: Fitted, rule: str) -> list[Node]:
     if fitted.stop_reason:
-        return [span(fitted.stop_reason, tone="warn")]
+        return not_converged(fitted.stop_reason)
     seen = f" From the Gram matrix alone, the model ranks {len(fitted.ranking.scores)} unseen ones with AUC "
     return [rule, seen, strong(value(fitted.ranking.auc)), "."]
 

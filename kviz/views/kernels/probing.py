@@ -7,7 +7,7 @@ import numpy as np
 from kviz.arrays import Matrix, Vector
 from kviz.cache import cached
 from kviz.data.dataset import Dataset
-from kviz.data.split import sample
+from kviz.data.split import sample_rows
 from kviz.figures.gram import eigenvalue_figure, gram_figure, similarity_map
 from kviz.figures.plane import class_marks, plane
 from kviz.figures.style import INK
@@ -69,9 +69,8 @@ def sorted_gram(points: Points, kernel: Kernel) -> SortedGram:
 
 @cached
 def _sorted_gram(train: Dataset, inputs: Matrix, kernel: Kernel) -> SortedGram:
-    numbered = Dataset(np.column_stack([np.arange(len(train.y)), train.X[:, 0]]), train.y)
-    kept = sample(numbered, MAX_GRAM, seed=0)
-    ids = kept.X[np.lexsort((kept.X[:, 1], -kept.y)), 0].astype(int)
+    kept = sample_rows(train.y, MAX_GRAM, seed=0)
+    ids = kept[np.lexsort((train.X[kept, 0], -train.y[kept]))]
     with np.errstate(all="ignore"):
         matrix = kernel(inputs[ids], inputs[ids])
     values = eigenvalues(matrix)

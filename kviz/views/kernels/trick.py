@@ -5,7 +5,7 @@ import numpy as np
 from kviz.arrays import Matrix, Vector
 from kviz.errors import KvizError
 from kviz.experiment import make_kernel
-from kviz.figures.frame import axis, figure
+from kviz.figures.frame import axis, figure, typeset
 from kviz.figures.style import ACCENT, GOOD, INK, MUTED, PAPER, TEAL
 from kviz.figures.sums import waterfall
 from kviz.figures.traces import labels, line, markers, rule
@@ -61,9 +61,7 @@ def move(event: Event, settings: Settings, data: Data) -> Patch:
 
 
 def _number(x: float, digits: int = 4) -> str:
-    return (
-        f"{x + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
-    )
+    return typeset(f"{x + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e"))
 
 
 def _factor(x: float) -> str:

@@ -8,7 +8,7 @@ from kviz.arrays import Matrix, Vector
 from kviz.cache import cached
 from kviz.data.dataset import Dataset
 from kviz.data.generators import blobs
-from kviz.data.split import sample
+from kviz.data.split import sample_rows
 from kviz.experiment import grid_size, make_kernel, two_class_points
 from kviz.kernels.base import Kernel
 from kviz.kernels.validity import check_kernel
@@ -16,8 +16,9 @@ from kviz.settings import Setting, Settings
 from kviz.sources import TEST_POINTS, TEST_SEED_OFFSET, Points
 from kviz.userdata import Data
 from kviz.views import choosing
+from kviz.views.cautions import notes_menu
 from kviz.views.controls import toggle
-from kviz.views.nodes import divider, more, row, span, text
+from kviz.views.nodes import divider, row, span
 from kviz.views.view import Node
 
 MOST_POINTS = 400  # these tabs fit many times a second
@@ -49,11 +50,10 @@ class Task:
     def notes(self) -> list[Node]:
         """For a headline: whether the points were sampled or scaled, and what their reader assumed."""
         sampled = f" sample of {len(self.y)} of {self.available:,} " if len(self.y) < self.available else ""
-        notes = self.points.train.notes
         return [
             span(sampled, tone="warn"),
             span(" standardised " * self.points.standardize, tone="muted"),
-            more("notes", *map(text, notes)) if notes else None,
+            notes_menu(self.points.train.notes),
         ]
 
 
@@ -62,7 +62,7 @@ _check_kernel = cached(check_kernel)
 
 def task_of(settings: Settings, data: Data) -> Task:
     points = two_class_points(settings, data)
-    ids = sample(replace(points.train, X=points.ids("train")), MOST_POINTS, 0).X
+    ids = sample_rows(points.train.y, MOST_POINTS, 0)
     task = Task(
         replace(points, train=points.train.take(ids)), make_kernel(settings), ids, len(points.train.y)
     )
@@ -78,11 +78,6 @@ def task_controls(settings: Settings, data: Data, bias: bool = False) -> list[No
         row(toggle(shared.BIAS) if bias else None, toggle(shared.STANDARDIZE)),
         divider(),
     ]
-
-
-def stop_warning(*models: Any) -> list[Node]:
-    """A status line if one of the fits stopped short of its optimum, and otherwise nothing."""
-    return [span(model.stop_reason_, tone="warn") for model in models if not model.converged_][:1]
 
 
 def unit_blobs(distance: float, n: int, seed: int, test: bool = True) -> tuple[Dataset, Dataset | None]:

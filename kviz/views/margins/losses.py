@@ -22,9 +22,11 @@ from kviz.sources import Points, box_around
 from kviz.studies.losses import LOSSES, far_positives
 from kviz.userdata import Data
 from kviz.views import choosing, sketching
+from kviz.views.cautions import first_not_converged
 from kviz.views.controls import button, choice, slider, toggle
 from kviz.views.demonstrations import Demonstration, Demonstrations
-from kviz.views.margins.common import Task, stop_warning, task_controls, task_of, unit_blobs
+from kviz.views.margins.common import Task, task_controls, task_of, unit_blobs
+from kviz.views.measures import loss_value
 from kviz.views.nodes import span, strong, table, value
 from kviz.views.view import Event, Node, Panel, Patch, Scene, View
 
@@ -129,8 +131,7 @@ def _surface_panel(
 
 
 def _mean(loss: str, margins: Vector, metric: str | None = None) -> Node:
-    mean = LOSSES[loss](np.clip(margins, -1e100, 1e100)).mean()
-    return value(mean, ".3f" if mean < 100 else ".3g", metric)
+    return loss_value(LOSSES[loss](np.clip(margins, -1e100, 1e100)).mean(), metric)
 
 
 def _means_panel(task: Task, before: dict[str, Fit], after: dict[str, Fit]) -> Panel:
@@ -189,7 +190,7 @@ def build(settings: Settings, data: Data) -> Scene:
         losses,
         _means_panel(task, before, after),
     ]
-    status = stop_warning(*(fit.model for fit in after.values())) or status
+    status = first_not_converged({NAMES[name]: fit.model for name, fit in after.items()}) or status
     return Scene(panels, ["surface losses", "means means"], "1fr 1fr", "1fr 9.6em", status=status)
 
 

@@ -12,9 +12,10 @@ from kviz.studies.hard_margin import NoHardMargin, NotSeparable
 from kviz.studies.margin import Margin, fit_margin
 from kviz.userdata import Data
 from kviz.views import sketching
+from kviz.views.cautions import not_converged
 from kviz.views.controls import button, choice, slider, undo
 from kviz.views.demonstrations import Demonstration, Demonstrations
-from kviz.views.margins.common import COST, Task, stop_warning, task_controls, task_of, unit_blobs
+from kviz.views.margins.common import COST, Task, task_controls, task_of, unit_blobs
 from kviz.views.nodes import grid, row, span, strong, text, tile, value
 from kviz.views.view import Node, Panel, Patch, Scene, View
 
@@ -138,7 +139,8 @@ def build(settings: Settings, data: Data) -> Scene:
     )  # fmt: skip
     panels = [_surface_panel(task, fit), _objective_panel(fit), _alpha_panel(task, fit), slacks]
     areas = ["surface objective", "surface alphas", "surface slacks"]
-    return Scene(panels, areas, COLUMNS, "1fr 1.8fr 1.1fr", status=stop_warning(fit.model) or _status(fit))
+    status = not_converged(fit.model.stop_reason_) or _status(fit)
+    return Scene(panels, areas, COLUMNS, "1fr 1.8fr 1.1fr", status=status)
 
 
 VIEW = View(

@@ -5,7 +5,7 @@ import numpy as np
 from kviz import settings as shared
 from kviz.arrays import Matrix, Vector
 from kviz.cache import cached
-from kviz.figures.frame import axis, figure
+from kviz.figures.frame import axis, figure, typeset
 from kviz.figures.places import marks_at
 from kviz.figures.plane import class_marks, mark_size, plane, shading
 from kviz.figures.style import ACCENT, FAINT, GOOD, INK, MUTED, NEGATIVE, POSITIVE
@@ -140,7 +140,7 @@ def _coefficients_panel(task: Task, run: Run, step: int, counts: bool) -> Panel:
 
 def _status(task: Task, run: Run, step: int, learner: str) -> list[Node]:
     if step:
-        n, amount = run.used[step - 1], f"{run.amounts[step - 1]:+.2g}".replace("-", "−")
+        n, amount = run.used[step - 1], typeset(f"{run.amounts[step - 1]:+.2g}")
         cause = "is next in the shuffle" if learner == "sgd" else "was wrong"
         now = span(f"Point {n + 1} {cause}, so its coefficient gets {amount}. ", lights=[int(task.ids[n])])
     else:

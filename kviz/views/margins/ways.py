@@ -18,9 +18,10 @@ from kviz.studies.c_path import CPath
 from kviz.studies.hard_margin import NotSeparable
 from kviz.studies.margin import Margin
 from kviz.userdata import Data
+from kviz.views.cautions import first_not_converged
 from kviz.views.controls import button, slider
 from kviz.views.demonstrations import Demonstration, Demonstrations
-from kviz.views.margins.common import COST, Task, stop_warning, task_controls, task_of, unit_blobs
+from kviz.views.margins.common import COST, Task, task_controls, task_of, unit_blobs
 from kviz.views.nodes import span, strong, text, value
 from kviz.views.view import Event, Node, Panel, Patch, Scene, View
 
@@ -166,7 +167,8 @@ def build(settings: Settings, data: Data) -> Scene:
         slider(COST),
         button("Match the limit and λ to C", "agree"),
     ]
-    status = stop_warning(*(fit.model for fit in picked)) or _status(path, picked)
+    models = {way.title[2:]: fit.model for way, fit in zip(WAYS, picked, strict=False)}
+    status = first_not_converged(models) or _status(path, picked)
     return Scene(
         panels, ["path limit penalty", "path soft hard"], "1.9fr 1fr 1fr", status=status, controls=own
     )

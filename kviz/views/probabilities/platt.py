@@ -15,16 +15,12 @@ from kviz.settings import Settings
 from kviz.studies.likelihood import flips, landscape, log_likelihood
 from kviz.studies.probabilities import SIGMOID, quality
 from kviz.userdata import Data
+from kviz.views.cautions import not_converged
 from kviz.views.controls import button, slider, toggle, undo
 from kviz.views.demonstrations import Demonstration, Demonstrations
-from kviz.views.measures import SPLIT_TAG
+from kviz.views.measures import SPLIT_TAG, loss_value
 from kviz.views.nodes import divider, grid, row, span, strong, table, text, tile, value
-from kviz.views.probabilities.common import (
-    NO_FOLDS,
-    loss_value,
-    machine_controls,
-    not_converged,
-)
+from kviz.views.probabilities.common import NO_FOLDS, machine_controls
 from kviz.views.probabilities.tuner import (
     ACTIONS,
     FIT,
@@ -160,7 +156,7 @@ def _boundary_row(
 
 def _status(tuner: Tuner, split: str, shortfall: float, fitted: bool) -> list[Node]:
     link = tuner.link
-    if stopped := not_converged([("The SVM", tuner.experiment.model)]):
+    if stopped := not_converged(tuner.experiment.model.stop_reason_, "the SVM"):
         return stopped
     if link.warning:
         return [span("The order is lost: ", tone="bad"), link.warning]

@@ -17,16 +17,12 @@ from kviz.settings import Settings
 from kviz.sources import Points
 from kviz.studies.probabilities import FourRoutes, Quality, assess, four_routes
 from kviz.userdata import Data
+from kviz.views.cautions import doubtful_platt, first_not_converged
 from kviz.views.controls import undo
 from kviz.views.demonstrations import Demonstration, Demonstrations
-from kviz.views.measures import SPLIT_TAG
+from kviz.views.measures import SPLIT_TAG, loss_value
 from kviz.views.nodes import divider, more, span, strong, table, text, value
-from kviz.views.probabilities.common import (
-    NO_FOLDS,
-    loss_value,
-    machine_controls,
-    not_converged,
-)
+from kviz.views.probabilities.common import NO_FOLDS, machine_controls
 from kviz.views.surface import data_notes
 from kviz.views.view import Node, Panel, Scene, View
 
@@ -126,12 +122,12 @@ def _key(train: Dataset) -> Node:
 
 
 def _status(found: FourRoutes, qualities: Sequence[Quality], tag: str) -> list[Node]:
-    models = [route.model for route in found.routes]
-    if stopped := not_converged(zip(("The SVM", "Route 2", "The SVM", "KLR"), models, strict=True)):
-        return stopped
+    svm, logistic, _, klr = (route.model for route in found.routes)
     link, (bare, _, platt, _) = found.routes[2].link, qualities
-    if link.warning:
-        return [span("Platt's fit is doubtful: ", tone="warn"), link.warning]
+    if doubt := first_not_converged({"the SVM": svm, "route 2": logistic, "KLR": klr}) or doubtful_platt(
+        link
+    ):
+        return doubt
     losses = [loss_value(bare.log_loss), " to ", loss_value(platt.log_loss)]
     if platt.log_loss > 0.95 * bare.log_loss:
         verdict = span("Platt gains little or nothing here: ", tone="warn")

@@ -13,11 +13,12 @@ from kviz.figures.traces import contour, markers
 from kviz.settings import Setting, Settings
 from kviz.sources import load
 from kviz.userdata import Data
+from kviz.views.cautions import first_not_converged
 from kviz.views.controls import undo
 from kviz.views.demonstrations import Demonstration, Demonstrations
 from kviz.views.measures import SPLIT_TAG
 from kviz.views.nodes import divider, grid, more, span, strong, text, tile, value
-from kviz.views.probabilities.common import machine_controls, not_converged
+from kviz.views.probabilities.common import machine_controls
 from kviz.views.surface import data_notes
 from kviz.views.view import Event, Node, Panel, Patch, Scene, View
 
@@ -134,7 +135,7 @@ def build(settings: Settings, data: Data) -> Scene:
     ]
     kept = [value(int(np.count_nonzero(coef)), "d") for coef in coefs]
     alike = share >= 0.95
-    status = not_converged([("The SVM", svm.model), ("KLR", klr.model)]) or [
+    status = first_not_converged({"the SVM": svm.model, "KLR": klr.model}) or [
         span("Much the same classifier: " if alike else "They differ here: ", tone="good" if alike else "warn"),
         value(share, ".1%"), f" of {SPLIT_TAG[split]} predictions agree. The SVM keeps ",
         kept[0], " training points, and KLR ", kept[1],

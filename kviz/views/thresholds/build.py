@@ -85,12 +85,12 @@ def _last_step(ranking: Ranking, sweep: Sweep) -> list[Node]:
     start = ", so ROC stands at (0, 0). Press ‹ to let the first item in. "
     went = " just passed τ: ROC went "
     cases = [
-        span(span("τ is above every score", tone="warn"), start, common.reset(sweep)),
+        span(span("τ is above every score", tone="warn"), start, measures.reset_tau(sweep)),
         span(passed("positive", "▲", "ups"), went, *up, ". A positive never lowers precision."),
         span(passed("negative", "●", "rights"), went, *right, ". Recall stayed as it was."),
         span(span(*tie, tone="warn"), went, strong("diagonally"), ", ", *up, " and ", *right, "."),
     ]
-    end = span(" ", span("τ is at or below every score. ", tone="warn"), common.reset(sweep))
+    end = span(" ", span("τ is at or below every score. ", tone="warn"), measures.reset_tau(sweep))
     return [switch(at("step"), cases), switch(at("at_end"), ["", end])]
 
 

@@ -25,11 +25,11 @@ from kviz.views.view import Node, Panel, Scene
 
 AREAS = ("roc pr", "interval areas", "scores scores")
 FEW = 10  # with fewer of a class, a normal approximation is rough
-_NEEDS_TWO = "The paired test needs two scorings of the same cases."
+_NEEDS_TWO = "The paired test needs two scorings of the same items."
 
 
 class Rivals(NamedTuple):
-    """Two scorings of the same cases."""
+    """Two scorings of the same items."""
 
     names: tuple[str, str]
     first: Ranking
@@ -87,22 +87,22 @@ def _test_words(rivals: Rivals, count: int) -> list[Node]:
 def _sentence(scores: Scores, rivals: Rivals | None) -> list[Node]:
     ranking, fewest = scores.ranking, min(scores.ranking.n_positive, scores.ranking.n_negative)
     if fewest < 2:
-        return ["One case has no variance, so an interval needs at least two of each class."]
+        return ["One item has no variance, so an interval needs at least two of each class."]
     low, high = ranking.auc_interval()
     if rivals is None:
         words = [
             "Another sample would give another AUC: ",
-            f"these cases put it from {low:.3f} to {high:.3f}.",
+            f"these items put it from {low:.3f} to {high:.3f}.",
         ]
     elif rivals.test.p_value < 0.05:
         better, worse = rivals.names[:: 1 if rivals.test.z > 0 else -1]
-        words = ["A clear difference: ", f"{better} ranks these cases better than {worse}."]
+        words = ["A clear difference: ", f"{better} ranks these items better than {worse}."]
     else:
         words = [
             "No clear difference: ",
             f"chance could explain the gap between {' and '.join(rivals.names)}.",
         ]
-    caution = " With so few cases or mistakes, this is rough." if fewest < FEW or low == high else None
+    caution = " With so few items or mistakes, this is rough." if fewest < FEW or low == high else None
     caution = " But training points flatter a model." if scores.tag == "training" else caution
     return [strong(words[0]), words[1], span(caution, tone="warn")]
 

@@ -14,9 +14,10 @@ from kviz.metrics.ranking import Ranking
 from kviz.settings import Setting, Settings
 from kviz.userdata import Data
 from kviz.views import measures, score_table
+from kviz.views.cautions import notes_menu
 from kviz.views.choosing import question
 from kviz.views.controls import button
-from kviz.views.nodes import more, span, strong, switch, text, value
+from kviz.views.nodes import span, strong, switch, value
 from kviz.views.thresholds import rail
 from kviz.views.thresholds.scores import EDITS_SLOT, SETTINGS, SLOTS, SOURCE, Scores, load_scores
 from kviz.views.view import Action, Node, Panel, Patch, Scene
@@ -66,11 +67,11 @@ def band(scores: Scores, sweep: Sweep, ranking: Ranking | None = None, extra: It
         panel.figure["data"] += extra
     if scores.column:
         panel.title = f"{short(scores.column.score_name)}, with ▲ = {short(scores.column.class_names[1])}"
-    count = len(scores.notes)
-    notes = more(f"{count} note{'s' * (count > 1)}", *map(text, scores.notes)) if count else None
     converged = scores.experiment is None or scores.experiment.model.converged_
-    warnings = ["Edited by you. "] * scores.is_edited + ["The fit did not converge. "] * (not converged)
-    return replace(panel, headline=[span(*warnings, tone="bad"), *panel.headline, " ", notes])
+    warnings = ["Edited by you. "] * scores.is_edited + ["Not converged. "] * (not converged)
+    return replace(
+        panel, headline=[span(*warnings, tone="bad"), *panel.headline, " ", notes_menu(scores.notes)]
+    )
 
 
 def short(name: str) -> str:
@@ -95,13 +96,10 @@ def unless_outside(scores: Scores, sweep: Sweep, *sentence: Node) -> list[Node]:
     taus = np.r_[np.inf, sweep.thresholds]
     sweep.columns["outside"] = np.select([taus <= thresholds[-1], taus > thresholds[0]], [2, 1]).astype("u1")
     sweep.columns["outside"][0] = 1
+    reset = measures.reset_tau(sweep)
     cases = [
         span(*sentence),
-        span(span("τ is above every score", tone="warn"), ", so nothing is predicted positive. ", reset(sweep)),
-        span(span("τ is at or below every score", tone="warn"), ", so all are predicted positive. ", reset(sweep)),
+        span(span("τ is above every score", tone="warn"), ", so nothing is predicted positive. ", reset),
+        span(span("τ is at or below every score", tone="warn"), ", so all are predicted positive. ", reset),
     ]  # fmt: skip
     return [switch(at("outside"), cases)]
-
-
-def reset(sweep: Sweep) -> Node:
-    return button("Reset τ", Patch({"tau": sweep.home}))

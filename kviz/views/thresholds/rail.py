@@ -28,10 +28,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     if kind == "model":
         found += [
             *choosing.data_controls(settings, data),
-            choosing.model_choice(settings),
-            *choosing.kernel_controls(settings, formula=False),
-            choosing.lam_slider(settings),
-            choosing.model_switches(settings),
+            *choosing.model_controls(settings, formula=False),
             choosing.split_choice(),
         ]
     elif kind == "bells":

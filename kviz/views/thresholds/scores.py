@@ -48,7 +48,7 @@ TYPED_COLUMNS = {
 }
 # fmt: off
 SOURCE = Setting("scores.source", "scores", "model", "Where the scores come from.", options=SOURCES)
-SECOND = Setting("scores.second", "against", "", "A second column of scores for the same cases.")
+SECOND = Setting("scores.second", "against", "", "A second column of scores for the same items.")
 GAP = Setting("bells.gap", "apart", 1.5, "The separation: the distance between the two peaks.", 0, 6, 0.05)
 SPREADS = {
     1: Setting("bells.positive", "▲ spread", 1.0, "The positives' standard deviation.", 0.3, 2.5, 0.05),

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from kviz.studies.drawings import draw_graph, draw_tree
+from kviz.studies.diagrams import draw_graph, draw_tree
 from kviz.studies.object_tasks import KINDS, generate_task, read_task
 
 

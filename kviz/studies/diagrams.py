@@ -14,7 +14,7 @@ LETTERS_IN_A_ROW = 12
 
 
 @dataclass(frozen=True)
-class Drawing:
+class Diagram:
     """Nodes in the order that the kernels number them. `xy` is nodes × 2, about one unit apart."""
 
     labels: tuple[str, ...]
@@ -22,13 +22,13 @@ class Drawing:
     edges: tuple[tuple[int, int], ...] = ()
 
 
-def draw_string(text: str) -> Drawing:
+def draw_string(text: str) -> Diagram:
     """Letters in rows, read like a page."""
     row, column = np.divmod(np.arange(len(text)), max(LETTERS_IN_A_ROW, -(-len(text) // 4)))
-    return Drawing(tuple(text), np.column_stack([column, -row]).astype(float))
+    return Diagram(tuple(text), np.column_stack([column, -row]).astype(float))
 
 
-def draw_tree(text: str) -> Drawing:
+def draw_tree(text: str) -> Diagram:
     """Leaves side by side in their order, and each parent centred above its children."""
     tree = parse_tree(text)
     edges = tuple((node, child) for node, below in enumerate(tree.children) for child in below)
@@ -39,11 +39,11 @@ def draw_tree(text: str) -> Drawing:
     for node, below in reversed(list(enumerate(tree.children))):
         if below:
             xy[node, 0] = (xy[below[0], 0] + xy[below[-1], 0]) / 2
-    return Drawing(tree.labels, xy, edges)
+    return Diagram(tree.labels, xy, edges)
 
 
 @lru_cache(maxsize=64)
-def draw_graph(text: str) -> Drawing:
+def draw_graph(text: str) -> Diagram:
     """Nodes about as far apart on the page as they are along the edges, with the long side across."""
     graph = parse_graph(text)
     n = len(graph.labels)
@@ -52,7 +52,7 @@ def draw_graph(text: str) -> Drawing:
     wanted[np.isinf(wanted)] = wanted[np.isfinite(wanted)].max() + 1
     xy = _least_stress(wanted)
     xy = (xy - xy.mean(axis=0)) @ np.linalg.eigh(np.cov(xy.T, bias=True))[1][:, ::-1]
-    return Drawing(graph.labels, xy, tuple((int(a), int(b)) for a, b in np.argwhere(np.triu(adjacent))))
+    return Diagram(graph.labels, xy, tuple((int(a), int(b)) for a, b in np.argwhere(np.triu(adjacent))))
 
 
 def _least_stress(wanted: Matrix) -> Matrix:
