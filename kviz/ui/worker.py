@@ -16,7 +16,7 @@ def work() -> None:
     sys.stdout = sys.stderr
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(10)  # the quick refits of a class come first
+        os.nice(5)  # the quick refits of a class come first
 
     def reply(*message: object) -> None:
         replies.write(pickle.dumps(message, protocol=5))

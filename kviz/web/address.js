@@ -62,6 +62,10 @@ export function remember() {
   } catch {
     setTimeout(remember, 2000); // Safari limits how often the address may change
   }
+  store();
+}
+
+export function store() {
   try {
     const { settings, data } = state;
     sessionStorage.setItem("kviz", toJson({ address: location.href, settings, data, openTabs }));

@@ -5,7 +5,8 @@ import { keepFile } from "./files.js";
 import { change, press, send, undo } from "./link.js";
 import { redraw, state, tell } from "./state.js";
 
-const MAX_UPLOAD = 100e6; // saved work may be this large; the readers refuse other files above 20 MB
+// In MB. The server checks too; this spares it a file that it would refuse.
+const [MAX_DATA, MAX_SAVED_WORK] = [20, 100];
 
 /** What a button's `sends` may name: parts of the state that only the browser has. @type {Record<string, () => any>} */
 const KNOWN_HERE = { settings: () => state.settings, address: () => address(state.reply.link?.fragment ?? "") };
@@ -79,7 +80,8 @@ export function upload({ action, help }, inside) {
     const [file] = target.files;
     if (!file) return;
     try {
-      if (file.size > MAX_UPLOAD) throw new Error(`it is ${Math.round(file.size / 1e6)} MB, and the limit is 20 MB`);
+      const limit = /\.json$/i.test(file.name) ? MAX_SAVED_WORK : MAX_DATA;
+      if (file.size > limit * 2 ** 20) throw new Error(`it is ${Math.round(file.size / 1e6)} MB, and the limit is ${limit} MB`);
       send({ action, file: await keepFile(file.name, await file.arrayBuffer()) });
     } catch (error) {
       tell(`${file.name} was not loaded: ${/** @type {Error} */ (error).message}.`, true);

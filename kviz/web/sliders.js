@@ -7,6 +7,7 @@ import { currentSweep, nextTau, rowOf, shown, tau, tauOfRow, tidyTau, unshown } 
 
 /** @type {Record<string, number>} */
 const KEY_STEPS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1, PageUp: 5, PageDown: -5 };
+const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)"); // playing then shows one still a second
 
 export function startDrag() {
   stop();
@@ -76,7 +77,8 @@ export function togglePlay(name = currentSweep() ? "tau" : sliders().find(({ pla
   (function frame() {
     if (state.playing !== name || mine !== run) return;
     if (!spec && !currentSweep()) return stop();
-    const share = Math.min(1, from + (performance.now() - began) / 1000 / seconds);
+    const elapsed = (performance.now() - began) / 1000;
+    const share = Math.min(1, from + (REDUCED_MOTION.matches ? Math.floor(elapsed) : elapsed) / seconds);
     const place = low + share * (high - low);
     const value = spec ? tidy(spec, spec.log ? 10 ** place : place) : tauOfRow(Math.floor(share * currentSweep().thresholds.length));
     if (value !== state.settings[name]) change("settings", name, value);

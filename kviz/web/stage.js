@@ -1,5 +1,5 @@
 // The stage: one component that shows any view. It names no page.
-import { openTabs, remember, restore } from "./address.js";
+import { openTabs, restore, store } from "./address.js";
 import { h, patch } from "./dom.js";
 import { forgetOldFiles, keepFile } from "./files.js";
 import { onKey } from "./keys.js";
@@ -119,7 +119,7 @@ async function arrive(data) {
     if (response.ok) events.push({ action: "upload", file: await keepFile(data.startFile, await response.arrayBuffer()) });
     else tell(await response.text(), true);
   }
-  addEventListener("pagehide", remember);
+  addEventListener("pagehide", store);
   addEventListener("hashchange", () => /^#d\d+=/.test(location.hash) && location.reload());
   forgetOldFiles();
   await styled;

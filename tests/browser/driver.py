@@ -84,6 +84,7 @@ class App:
 
     def __init__(self, browser, url, **options):
         self.url, self.faults = url, []
+        self.ready = "[data-stage][data-busy=false]"
         usual = {
             "viewport": {"width": 1366, "height": 768},
             "permissions": ["clipboard-read", "clipboard-write"],
@@ -106,7 +107,12 @@ class App:
 
     def forgive_lost_connections(self):
         """For a test that stopped a server on purpose."""
-        expected = ("ERR_CONNECTION", "WebSocket", "/_stcore/")
+        expected = (
+            "ERR_CONNECTION",
+            "WebSocket",
+            "/_stcore/",
+            "/static/js/",
+        )  # the last is Streamlit's own code
         self.faults = [fault for fault in self.faults if not any(words in fault for words in expected)]
 
     def open(self, address="/"):
@@ -118,7 +124,7 @@ class App:
         return self.wait()
 
     def wait(self):
-        self.page.wait_for_selector("[data-stage][data-busy=false]")
+        self.page.wait_for_selector(self.ready)
         self.page.evaluate("new Promise(requestAnimationFrame)")
         return self
 

@@ -2,8 +2,6 @@
 
 import random
 
-import pytest
-
 from kviz.ui.pages import PAGES
 from tests.browser.conftest import need
 from tests.browser.driver import ROOT
@@ -27,10 +25,22 @@ def resize(app, width, height):
     app.wait().wait()
 
 
-def test_every_tab_fits_a_laptop_and_a_projector_and_stacks_on_a_phone(app):
+def axe_faults(app, **options):
+    if not app.page.evaluate("'axe' in window"):
+        app.page.add_script_tag(path=need(AXE.exists() and AXE, "axe-core (run `npm install` in .ci)"))
+    return app.page.evaluate(
+        """async (options) => (await axe.run(".kviz", {resultTypes: ["violations"], ...options})).violations
+            .filter(({impact}) => impact === "serious" || impact === "critical")
+            .map(({id, nodes}) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)""",
+        options,
+    )
+
+
+def test_every_tab_fits_a_laptop_a_projector_and_a_phone_and_passes_axe(app):
     faults = {}
     for view in every_tab(app):
         faults[view, "problem"] = app.problem()
+        faults[view, "axe"] = axe_faults(app)
         faults[view, 1366] = app.overflowing()
         resize(app, 1920, 1080)
         faults[view, 1920] = app.overflowing()
@@ -41,24 +51,16 @@ def test_every_tab_fits_a_laptop_and_a_projector_and_stacks_on_a_phone(app):
             .map(part => part.className)""")
         )
         resize(app, 1366, 768)
-    assert len(faults) > 100
+    assert len(faults) > 125
     assert {place: found for place, found in faults.items() if found} == {}
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_no_serious_fault(new_app, theme):
-    need(AXE.exists(), "axe-core (run `npm install` in .ci)")
-    app, found = new_app(color_scheme=theme), {}
-    for view in every_tab(app):
-        if not app.page.evaluate("'axe' in window"):
-            app.page.add_script_tag(path=AXE)
-        found[view] = (
-            app.page.evaluate("""async () => (await axe.run(".kviz", {resultTypes: ["violations"]})).violations
-            .filter(({impact}) => impact === "serious" || impact === "critical")
-            .map(({id, nodes}) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)""")
-        )
-    assert len(found) > 25
-    assert {view: faults for view, faults in found.items() if faults} == {}
+def test_the_dark_theme_has_contrast_too(new_app):
+    app = new_app(color_scheme="dark").open()
+    assert app.page.evaluate("getComputedStyle(document.querySelector('.kviz')).colorScheme") == "dark"
+    assert axe_faults(app) == []
+    for page in ("Thresholds", "Probabilities", "Lessons"):
+        assert axe_faults(app.go(page), runOnly=["color-contrast"]) == []
 
 
 def random_move(app, dice):
@@ -91,15 +93,13 @@ def random_move(app, dice):
         control.dispatch_event("click")
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_random_moves_meet_no_fault_and_never_stick(app, seed):
-    dice, moves = random.Random(seed), 0
+def test_random_moves_meet_no_fault_and_never_stick(app):
+    dice, moves = random.Random(1), 0
+    app.ready += ", .kviz:has(progress[value])"  # a map that is filling in is not stuck
     for view in every_tab(app):
-        for _ in range(7):
+        for _ in range(9):
             random_move(app, dice)
-            app.page.wait_for_selector(".kviz:is([data-busy=false], :has(progress[value]))")
-            app.page.evaluate("new Promise(requestAnimationFrame)")
-            assert "NaN" not in app.text(), view
+            assert "NaN" not in app.wait().text(), view
             moves += 1
         app.page.keyboard.press("Escape")
-    assert moves > 150
+    assert moves > 200

@@ -81,6 +81,20 @@ def test_tau_stays_in_the_browser_until_it_is_released(app):
     assert_screen_is_scikit_learns(app.wait())
 
 
+def test_with_reduced_motion_playing_holds_each_picture(new_app):
+    app = new_app(reduced_motion="reduce").open()
+    counts = app.page.evaluate("""async () => {
+        const seen = new Set();
+        document.querySelector("[data-play=tau]").click();
+        while (seen.size < 3) {
+            await new Promise(requestAnimationFrame);
+            seen.add(document.querySelector("[data-metric=tp]").dataset.value);
+        }
+        return [...seen].map(Number);
+    }""")
+    assert abs(counts[2] - counts[1]) > 30
+
+
 def test_the_line_that_is_painted_is_f_equals_tau(app):
     app.open("/?kernel=linear&bias=1&tau=0.5")
     (w1, w2), b = np.split(

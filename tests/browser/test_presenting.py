@@ -21,7 +21,7 @@ def test_presenting_hiding_and_enlarging_are_kept_in_the_link(app, new_app):
     before = sizes(app.open())
     assert app.press("Present").overflowing() == []
     app.press("PR panel options", "Hide").press("ROC panel options", "Enlarge").press("Layout")
-    app.page.locator(".popup span:text-is('σ') + button").click()
+    app.page.locator(".popup .grid > span:has-text('σ') + button").click()
     app.wait().page.keyboard.press("Escape")
     other = new_app().open(app.page.url)
     assert sizes(other)[0] > 1.2 * before[0]

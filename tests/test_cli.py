@@ -1,0 +1,43 @@
+import socket
+
+import pytest
+
+from kviz import cli
+
+
+@pytest.fixture
+def port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        yield listener.getsockname()[1]
+
+
+def test_it_listens_on_this_machine_alone_unless_told(port, capsys):
+    options = cli.arguments(["--no-browser"])
+    cli.announce(options, "127.0.0.1", port)
+    assert options.host == "127.0.0.1"
+    assert capsys.readouterr().out == f"kviz is at http://127.0.0.1:{port}/  (Ctrl+C stops it)\n"
+
+
+def test_open_to_a_class_it_gives_the_address_and_a_warning(port, capsys, monkeypatch):
+    opened = []
+    monkeypatch.setattr(cli.webbrowser, "open", opened.append)
+    cli.announce(cli.arguments(["marks.csv", "--host", "0.0.0.0"]), "127.0.0.1", port)
+    _, address, warning = capsys.readouterr().out.splitlines()
+    assert address.endswith(f":{port}/")
+    assert "//127." not in address
+    assert "//0.0.0.0" not in address
+    assert "anyone on this network can use it, and can read marks.csv" in warning
+    assert opened == [f"http://127.0.0.1:{port}/"]
+
+
+def test_a_busy_port_is_named(port):
+    with pytest.raises(SystemExit, match=f"port {port}.*--port"):
+        cli.main(["--port", str(port)])
+
+
+@pytest.mark.parametrize(("content", "cause"), [(None, "Cannot read"), (b"", "empty")])
+def test_a_file_that_cannot_be_used_stops_it_with_the_cause(tmp_path, content, cause):
+    if content is not None:
+        (tmp_path / "marks.csv").write_bytes(content)
+    with pytest.raises(SystemExit, match=cause):
+        cli.main([str(tmp_path / "marks.csv")])
