@@ -4,7 +4,7 @@ from kviz.lessons.attempt import every_node
 from kviz.views.registry import view_names
 from tests.helpers import Tab
 
-OWN_DATA = {"data": "iris", "seed": 3, "n": 77, "noise": 0.4, "standardize": False}
+OWN_DATA = {"data": "iris", "n": 77, "noise": 0.4, "standardize": False}
 
 
 @pytest.mark.parametrize(
@@ -35,3 +35,9 @@ def test_every_demonstration_is_offered_and_names_only_real_settings(view):
     assert offered
     for title in offered:
         assert tab.demonstrate(title).raw.keys() <= tab.settings.keys()
+
+
+def test_the_planted_problem_of_a_demonstration_is_the_same_after_any_seed():
+    assert (
+        "finds W" in Tab("features.cross", {"seed": 3}).demonstrate("Few parameters need few points").words()
+    )

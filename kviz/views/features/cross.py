@@ -27,9 +27,9 @@ DEMONSTRATIONS = Demonstrations(
     Demonstration("The bare machine cannot classify", "xᵀUUᵀx is never negative.", XOR | {FORM.name: "bare"}),
     Demonstration("Circles need the diagonal", "The usual machine drops the squares.", CIRCLES),
     Demonstration("Few parameters need few points", "With D = 50, rank 2 finds W long before a full W does.",
-                  _PLANTED | {planted.INPUTS.name: 50, planted.N.name: 400}, resets=()),
+                  _PLANTED | {planted.INPUTS.name: 50, planted.N.name: 400}, resets=(shared.SEED,)),
     Demonstration("Too low a rank", "Raise k to the true rank, and the error falls to the noise.",
-                  _PLANTED | {planted.TRUE_RANK.name: 3, RANK.name: 1, planted.N.name: 300}, resets=()),
+                  _PLANTED | {planted.TRUE_RANK.name: 3, RANK.name: 1, planted.N.name: 300}, resets=(shared.SEED,)),
     own=SETTINGS,
 )  # fmt: skip
 

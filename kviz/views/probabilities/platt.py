@@ -189,7 +189,7 @@ def _hand_controls(tuner: Tuner, fitted: bool) -> list[Node]:
         first = button("Let it fit", Patch({FIT.name: True}), primary=True)
         numbers = [slider(A, low=left, high=right), slider(B, low=bottom, high=top)]
     note = None if can_cross_validate(tuner.experiment.points.train.y) else text(NO_FOLDS, tone="warn")
-    return [row(first, button("Back to θ(f)", by_hand(SIGMOID.a, SIGMOID.b))), *numbers, note]
+    return [row(first, button("Back to θ(f)", by_hand(SIGMOID.a, SIGMOID.b))), *numbers, note, undo()]
 
 
 def build(settings: Settings, data: Data) -> Scene:
@@ -216,5 +216,5 @@ def controls(settings: Settings, data: Data) -> list[Node]:
 
 VIEW = View(
     "probabilities.platt", "Platt by hand", build, controls, SETTINGS, ACTIONS | DEMONSTRATIONS.actions,
-    tools=lambda settings, data: [*DEMONSTRATIONS.tools(settings, data), undo()],
+    tools=DEMONSTRATIONS.tools,
 )  # fmt: skip

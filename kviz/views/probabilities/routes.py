@@ -162,10 +162,10 @@ def build(settings: Settings, data: Data) -> Scene:
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
-    return [*machine_controls(settings, data, klr=True), divider(), EXPLANATION]
+    return [*machine_controls(settings, data, klr=True), divider(), EXPLANATION, undo()]
 
 
 VIEW = View(
     "probabilities.routes", "Four routes", build, controls, actions=DEMONSTRATIONS.actions,
-    tools=lambda settings, data: [*DEMONSTRATIONS.tools(settings, data), undo()],
+    tools=DEMONSTRATIONS.tools,
 )  # fmt: skip

@@ -145,7 +145,7 @@ def build(settings: Settings, data: Data) -> Scene:
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
-    return [*machine_controls(settings, data, klr=True), divider(), EXPLANATION]
+    return [*machine_controls(settings, data, klr=True), divider(), EXPLANATION, undo()]
 
 
 def _move_probe(event: Event, settings: Settings, data: Data) -> Patch:
@@ -157,5 +157,5 @@ def _move_probe(event: Event, settings: Settings, data: Data) -> Patch:
 VIEW = View(
     "probabilities.sparse", "Sparse and dense", build, controls, (ACROSS, UP),
     {"probe": _move_probe, **DEMONSTRATIONS.actions},
-    tools=lambda settings, data: [*DEMONSTRATIONS.tools(settings, data), undo()],
+    tools=DEMONSTRATIONS.tools,
 )  # fmt: skip
