@@ -6,7 +6,7 @@ import numpy as np
 import piqp
 import pytest
 from numpy.testing import assert_allclose
-from pytest import approx  # noqa: PT013
+from pytest import approx
 from sklearn import kernel_ridge
 from sklearn.datasets import make_moons
 from sklearn.linear_model import LogisticRegression
