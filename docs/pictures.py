@@ -28,7 +28,7 @@ def frames(app: App) -> Iterator[Image.Image]:
 
 def main() -> None:
     with Server() as server, chromium() as browser:
-        app = App(browser, server.url).open("/?noise=0.35&sigma=1").screenshot(FOLDER / "playground.png")
+        app = App(browser, server.url).open("/?noise=0.3&sigma=1").screenshot(FOLDER / "playground.png")
         first, *rest = frames(app)
     first.save(
         FOLDER / "playground.webp", save_all=True, append_images=rest, duration=160, loop=0, quality=70

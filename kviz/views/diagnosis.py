@@ -5,7 +5,7 @@ import numpy as np
 from kviz.experiment import Experiment
 from kviz.figures.sweep import Sweep, at
 from kviz.settings import Settings
-from kviz.studies.diagnosis import GOOD_AUC, Verdict, best_accuracy, verdicts
+from kviz.studies.diagnosis import GOOD_AUC, Verdict, best_accuracy, fit_verdict, neighbour_accuracy, verdicts
 from kviz.views.cautions import doubtful_platt, not_converged
 from kviz.views.controls import button
 from kviz.views.measures import reset_tau
@@ -20,12 +20,11 @@ def diagnosis(experiment: Experiment, split: str, sweep: Sweep, settings: Settin
     """Adds the column "verdict" to the sweep, and gives the sentence that follows it."""
     if doubt := not_converged(experiment.model.stop_reason_) or doubtful_platt(experiment.sigmoid):
         return doubt
-    train, test, shown = (
-        experiment.rankings["train"],
-        experiment.rankings.get("test"),
-        experiment.rankings[split],
-    )
-    sweep.columns["verdict"] = verdicts(train, test, shown, sweep.columns)
+    rankings, training = experiment.rankings, experiment.points.train
+    test, shown = rankings.get("test"), rankings[split]
+    reachable = neighbour_accuracy(training.X, training.y)
+    fit = fit_verdict(rankings["train"], test, reachable)
+    sweep.columns["verdict"] = verdicts(fit, shown, sweep.columns)
 
     accuracies = ["training accuracy ", value(at("train_accuracy"), ".2f")]
     accuracies += [", test ", value(at("test_accuracy"), ".2f")] if test else [" (there are no test points)"]
@@ -48,7 +47,8 @@ def diagnosis(experiment: Experiment, split: str, sweep: Sweep, settings: Settin
     sentences = {
         Verdict.GOOD: [span("A good fit: " if test else "It fits: ", tone="good"), *accuracies, ", AUC ", auc, "."],
         Verdict.UNDERFIT: [
-            span("Underfitting, or the classes overlap: ", tone="warn"), *accuracies, f". Try {looser}.",
+            span("Underfitting: ", tone="warn"), *accuracies,
+            f", where a vote of neighbours reaches {reachable:.2f}. Try {looser}.",
         ],
         Verdict.OVERFIT: [
             span("Overfitting: ", tone="bad"), *accuracies, f". Try {_TIGHTER.get(kernel, 'a larger λ')}.",
@@ -57,7 +57,11 @@ def diagnosis(experiment: Experiment, split: str, sweep: Sweep, settings: Settin
         Verdict.TAU_ABOVE: outside("above", "nothing"),
         Verdict.TAU_BELOW: outside("at or below", "everything"),
         Verdict.NO_SIGNAL: [
-            span("Underfitting, or there is no pattern: ", tone="warn"), *accuracies, f", near chance. Try {looser}.",
+            span("No pattern found: ", tone="warn"), *accuracies, ". The test points' order is near chance.",
+        ],
+        Verdict.OVERLAP: [
+            span("A fair fit, as the classes overlap: ", tone="good"), *accuracies,
+            f". A vote of neighbours reaches {reachable:.2f}.",
         ],
     }  # fmt: skip
     return [switch(at("verdict"), [span(*sentences[verdict]) for verdict in Verdict])]

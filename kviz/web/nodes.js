@@ -5,7 +5,7 @@ import { format } from "./format.js";
 import { send } from "./link.js";
 import { slider } from "./sliders.js";
 import { light, redraw, state } from "./state.js";
-import { look, tau } from "./sweep.js";
+import { look } from "./sweep.js";
 
 /** @typedef {{path: string, bare?: boolean, seen: Set<string>}} Place where a node stands; `bare` text has no glossary terms */
 
@@ -67,11 +67,11 @@ function sliderField(spec, place) {
 }
 
 /** @param {any} spec @param {Place} place */
-function table({ header, rows, ids, pick, marked, scores, prose }, place) {
+function table({ header, rows, ids, pick, marked, prose }, place) {
   const cells = (/** @type {string} */ tag, /** @type {any[]} */ row) => row.map((cell) => h(tag, {}, show(cell, { ...place, bare: true })));
   const body = rows.map((/** @type {any[]} */ row, /** @type {number} */ i) => {
     const choose = () => send({ action: pick, ids: [ids[i]] });
-    const classes = [marked.includes(i) && "marked", scores && scores[i] >= tau() && "above", pick && "pickable"];
+    const classes = [marked.includes(i) && "marked", pick && "pickable"];
     const picking = pick && { tabindex: 0, onclick: choose, onkeydown: ({ key }) => key === "Enter" && choose() };
     const props = { class: classes.filter(Boolean).join(" "), ...(ids && { ...lighting({ id: ids[i] }), ...pointing("", [ids[i]]) }) };
     return h("tr", { ...props, ...picking }, cells("td", row));

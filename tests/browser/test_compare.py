@@ -1,5 +1,5 @@
 import numpy as np
-from pytest import approx  # noqa: PT013
+from pytest import approx
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics import make_scorer, roc_auc_score
 from sklearn.model_selection import StratifiedKFold, cross_val_score

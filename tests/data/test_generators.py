@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pytest import approx  # noqa: PT013
+from pytest import approx
 
 from kviz.data.generators import GENERATORS, blobs, make_dataset
 from kviz.errors import KvizError

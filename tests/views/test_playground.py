@@ -31,7 +31,9 @@ def sentence(slots=None, **raw):
         ({"tau": 0.95}, "Good order, poor threshold"),
         ({"tau": 2}, "τ is above every score"),
         ({"tau": -2}, "τ is at or below every score"),
-        ({"data": "noise", "kernel": "linear"}, "Underfitting, or there is no pattern"),
+        ({"data": "noise", "kernel": "linear"}, "No pattern found"),
+        ({"data": "xor", "noise": 0, "kernel": "linear"}, "Underfitting"),
+        ({"noise": 0.6, "sigma": 3}, "A fair fit, as the classes overlap"),
     ],
 )
 def test_the_sentence_names_the_trouble(raw, start):
