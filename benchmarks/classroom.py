@@ -30,7 +30,7 @@ class Student:
     def __init__(self, port: int, number: int) -> None:
         self.number, self.random = number, random.Random(number)
         self.socket = connect(
-            f"ws://127.0.0.1:{port}/_stcore/stream", max_size=None, proxy=None, open_timeout=60
+            f"ws://127.0.0.1:{port}/_stcore/stream", max_size=None, proxy=None, open_timeout=60, legacy=True
         )
         self.http = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
         self.held: list[str] = []

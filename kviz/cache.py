@@ -7,9 +7,11 @@ supplied the very same data. Cached values are shared: never change one in place
 import functools
 import hashlib
 import io
+import math
 import pickle
 import sys
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
@@ -36,8 +38,8 @@ class Store:
             self._entries.move_to_end(key)
             return self._entries[key][0]
 
-    def put(self, key: str, value: Any) -> None:
-        size = size_of(value) + 1024
+    def put(self, key: str, value: Any, size: int = 0) -> None:
+        size = (size or size_of(value)) + 1024
         with self._lock:
             self.used += size - self._entries.pop(key, (None, 0))[1]
             self._entries[key] = value, size
@@ -77,7 +79,28 @@ def key_of(function: Callable[..., Any], *args: Any, **kwargs: Any) -> str:
     return hashlib.sha256(buffer.getbuffer()).hexdigest()
 
 
-RESULTS = Store(limit=120_000_000)
+class Results:
+    """Two stores, so that a class's stream of quick refits cannot push out a parsed file or a map."""
+
+    def __init__(self) -> None:
+        self._quick, self._costly = Store(limit=64_000_000), Store(limit=120_000_000)
+
+    def get(self, key: str) -> Any:
+        value = self._quick.get(key)
+        return self._costly.get(key) if value is MISSING else value
+
+    def put(self, key: str, value: Any, seconds: float = math.inf) -> None:
+        size = size_of(value)
+        (self._quick if seconds < 0.05 and size < 2_000_000 else self._costly).put(key, value, size)
+
+    def compute(self, key: str, work: Callable[[], T]) -> T:
+        began = time.thread_time()
+        value = work()
+        self.put(key, value, time.thread_time() - began)
+        return value
+
+
+RESULTS = Results()
 
 
 def cached(function: Callable[P, T]) -> Callable[P, T]:
@@ -87,9 +110,6 @@ def cached(function: Callable[P, T]) -> Callable[P, T]:
     def lookup(*args: P.args, **kwargs: P.kwargs) -> T:
         key = key_of(function, *args, **kwargs)
         value = RESULTS.get(key)
-        if value is MISSING:
-            value = function(*args, **kwargs)
-            RESULTS.put(key, value)
-        return value
+        return RESULTS.compute(key, lambda: function(*args, **kwargs)) if value is MISSING else value
 
     return lookup

@@ -1,6 +1,7 @@
 """Slow work. Under the server it runs in a worker process; anywhere else it simply runs."""
 
 import inspect
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from typing import Any, NamedTuple, TypeVar
@@ -39,9 +40,7 @@ def watch(function: Callable[..., Any], *args: Any, heavy: bool = True) -> Progr
     if value is MISSING:
         if heavy and (runner := RUNNER.get()):
             return runner(key, function, args)
-        for step in steps(function, args):
-            value = step[1]
-        RESULTS.put(key, value)
+        value = RESULTS.compute(key, lambda: deque(steps(function, args), maxlen=1)[0][1])
     return Progress(1.0, value, True)
 
 

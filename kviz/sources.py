@@ -164,6 +164,11 @@ def source_slots(source: str) -> list[str]:
 def load(settings: Settings, data: Data) -> Points:
     """The experiment's points. A drawing may have one class or none; every other source has two."""
     source = settings["data"]
+    if source == "drawn" and settings["file"] and not {"points", "file"} & data.keys():
+        raise KvizError(
+            f"This link wants a drawing that was made from “{settings['file']}”, and does not carry it. "
+            "Ask for a link with the uploaded data, or upload that file."
+        )
     used = {name: settings[name] for name in ("data", "standardize", *source_settings(source))}
     return _load(used, {slot: data.get(slot) for slot in source_slots(source)})
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from kviz.data.dataset import Dataset
 from kviz.errors import KvizError
+from kviz.export.pictures import standalone
 from kviz.export.tables import to_csv
-from kviz.figures.still import still
 from kviz.settings import resolve
 from kviz.userdata import File
 from kviz.views.registry import get_view
@@ -46,6 +46,4 @@ def panels(view: str = "playground", **settings: Any) -> dict[str, "Figure"]:
         raise KvizError(notices[0].rpartition(" Using ")[0])
     scene = found.build(values, data)
     row = scene.row(values["tau"])
-    return {
-        panel.name: Figure(still(panel.figure, row, panel.caption)) for panel in scene.panels if panel.figure
-    }
+    return {panel.name: Figure(standalone(panel, row)) for panel in scene.panels if panel.figure}

@@ -1,6 +1,7 @@
 """A figure at one τ, for Plotly itself to draw: in notebooks, in exported images, and in 3-D."""
 
 import html
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,7 @@ def _settled(value: Any, row: dict[str, Any], is_text: bool = False) -> Any:
 
 
 def _still_trace(trace: Trace, row: dict[str, Any]) -> Trace:
-    settled = _settled(trace, row)
+    settled = {"showlegend": "name" in trace} | _settled(trace, row)
     if when := trace.get("meta", {}).get("when"):
         scores, above = when
         settled["x"] = np.where((np.asarray(scores) >= row["tau"]) == above, settled["x"], np.nan)
@@ -38,8 +39,8 @@ def _still_trace(trace: Trace, row: dict[str, Any]) -> Trace:
     return settled
 
 
-def still(figure: Figure, row: dict[str, Any], title: str = "") -> Figure:
-    """`row` is `Sweep.values(τ)`, or empty for a figure that does not follow τ."""
+def still(figure: Figure, row: dict[str, Any], title: str = "", notes: Sequence[str] = ()) -> Figure:
+    """`row` is `Sweep.values(τ)`, or empty for a figure that does not follow τ. `notes` go under the title."""
     layout = _settled(figure["layout"], row)
     for key in {"xaxis", "yaxis"} & layout.keys():
         layout[key] |= {
@@ -51,6 +52,8 @@ def still(figure: Figure, row: dict[str, Any], title: str = "") -> Figure:
         }
     layout |= {
         "font": {"color": INK, "size": 15}, "paper_bgcolor": PAPER, "plot_bgcolor": PAPER, "barmode": "overlay",
-        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom"}, "title": {"text": literal(title)},
+        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom"}, "margin": {"t": 90 + 22 * len(notes), "b": 60},
+        "title": {"text": literal(title), "subtitle": {"text": "<br>".join(map(literal, notes))}, "y": 1,
+                  "yanchor": "top", "pad": {"t": 28}},
     }  # fmt: skip
     return {"data": [_still_trace(trace, row) for trace in figure["data"]], "layout": layout}

@@ -68,7 +68,8 @@ def sweep_of(shown: Ranking, *others: Ranking, centred: bool = True) -> Sweep:
         sweep = Sweep(thresholds, {}, (-limit, limit))
     else:
         pad = 0.06 * (high - low) or 0.5
-        home = 0.0 if low < 0 < high else 0.5 if 0 <= low < 0.5 < high <= 1 else (low + high) / 2
+        median = float(np.clip(shown.scores[shown.order[len(shown.order) // 2 - 1]], low, high))
+        home = 0.0 if low < 0 < high else 0.5 if 0 <= low < 0.5 < high <= 1 else median
         sweep = Sweep(thresholds, {}, (low - pad, high + pad), home)
     rows = np.r_[0, shown.rows(thresholds)] if others else slice(None)
     sweep.columns = {name: column[rows] for name, column in shown.table.items()}

@@ -106,6 +106,8 @@ def scrolled(trace: Trace, by: dict[str, str]) -> Trace:
 
 def single(z: Matrix) -> Matrix:
     """Half the bytes, with no value overflowing or losing its sign."""
+    if getattr(z, "dtype", None) == np.float32:
+        return z
     z = np.asarray(z, dtype=float)
     return (np.sign(z) * np.clip(np.abs(z), 1e-37, 1e37)).astype(np.float32)
 

@@ -78,9 +78,9 @@ class Card:
         solved = reduce(np.logical_and, met, not self.attempt.strayed)
         help_me = button("Show me", "lesson.solve", help="Move the controls to a solution") if goals else None
         if self.mark.done:
-            waiting = text("The explanation returns with the goals and the set-up.", tone="muted")
+            waiting = text("You finished this step. Meet its goals again to see why.", tone="muted")
             explained = stack(*self._explanation(), self.onward) if np.any(solved) else None
-            return self._either(solved, stack(*lines, waiting, row(help_me)), explained)
+            return self._either(solved, stack(*lines, waiting, row(help_me, self.onward)), explained)
 
         def offer(ready: bool) -> Node:
             words = "Explain" if self.step.answers else "Check"

@@ -15,6 +15,7 @@ from kviz.models.gram import Bias, Expansion, Gram
 from kviz.models.stops import Stop, affordable_steps
 
 NEWTON_STEPS = 150
+FEWER_STEPS, CHEAP_STEP = 100, 3e6  # a step that costs more operations than this is taken fewer times
 LONGEST_STEP = 4.0
 
 
@@ -27,7 +28,7 @@ def solve_logistic(
     It begins at `start`, or at zero. `visit` is given the place that each step sets out from.
     """
     beta, previous, share = gram.zero() if start is None else start, np.inf, np.inf
-    for _ in range(affordable_steps(gram, NEWTON_STEPS)):
+    for _ in range(affordable_steps(gram, NEWTON_STEPS if gram.cost <= CHEAP_STEP else FEWER_STEPS)):
         if visit:
             visit(beta)
         scores = gram.scores(beta)

@@ -77,4 +77,5 @@ def link(view: View, settings: Settings, data: Data) -> dict[str, Any]:
         fragment = to_fragment(public)
     except KvizError:
         fragment = ""
-    return {"keys": query_keys(view, settings), "fragment": fragment}
+    is_traced = settings["data"] == "drawn" and settings["file"] and "points" not in public
+    return {"keys": query_keys(view, settings) + ["file"] * bool(is_traced), "fragment": fragment}

@@ -14,6 +14,7 @@ from kviz.ui.views import open_view
 PAGES = (
     "playground", "data", "thresholds", "kernels", "features", "margins", "probabilities", "compare", "lessons",
 )  # fmt: skip
+PAGES_APART = ("lessons",)  # these set up experiments of their own, and leave the user's alone
 
 _MOUNT = """
 export default function (component) {
@@ -41,6 +42,7 @@ def show(*views: str) -> None:
     page = views[0].partition(".")[0]
     data = {
         "page": page,
+        "apart": PAGES_APART,
         "tabs": [{"view": name, "title": open_view(name, {}, {}).title} for name in views],
         "assets": base_path() + asset_path(),
         "routes": base_path() + "/_kviz/",

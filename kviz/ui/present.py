@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from kviz.figures.still import FOLLOWING, still
 from kviz.settings import Setting, Settings
@@ -28,16 +29,25 @@ def switch_listed(event: Event, settings: Settings, data: Data) -> Patch:
     return Patch({setting: ",".join([n for n in names if n != name] if name in names else [*names, name])})
 
 
-def _switches(name: str, settings: Settings) -> list[Node]:
-    return [
-        button(label, "listed", [setting, name], pressed=name in _listed(settings, setting))
-        for label, setting in (("Hide", "hide"), ("Enlarge", "large"))
-    ]
+@lru_cache(maxsize=1024)
+def _switch_buttons(name: str, hidden: bool, large: bool) -> tuple[Node, Node]:
+    return button("Hide", "listed", ["hide", name], pressed=hidden), button(
+        "Enlarge", "listed", ["large", name], pressed=large
+    )
+
+
+@lru_cache(maxsize=1024)
+def _image_buttons(name: str) -> tuple[Node, ...]:
+    return tuple(button(f"Save {form.upper()}", "image", [name, form]) for form in ("png", "svg"))
+
+
+def _switches(name: str, settings: Settings) -> tuple[Node, Node]:
+    """Every answer has dozens of these, so they are made once."""
+    return _switch_buttons(name, name in settings["hide"].split(","), name in settings["large"].split(","))
 
 
 def _panel_menu(panel: Panel, settings: Settings) -> list[Node]:
-    images = [button(f"Save {form.upper()}", "image", [panel.name, form]) for form in ("png", "svg")]
-    return [*_switches(panel.name, settings), *(images if panel.figure else [])]
+    return [*_switches(panel.name, settings), *_image_buttons(panel.name)]
 
 
 def arrange(scene: Scene, settings: Settings) -> Scene:

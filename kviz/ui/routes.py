@@ -4,6 +4,7 @@ Only uploaded files are too large for that. The browser keeps each under a rando
 a bounded store here, again whenever the store has lost it.
 """
 
+import asyncio
 import contextlib
 import functools
 import gc
@@ -30,6 +31,8 @@ from kviz.userdata import File
 
 START_FILE_VARIABLE = "KVIZ_FILE"
 MAX_REQUEST_BYTES = 24_000_000
+TURN_SECONDS = 0.03
+_TURN = asyncio.Lock()
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _UNCOMPRESSED = {
     "Content-Encoding": "identity",
@@ -89,6 +92,17 @@ async def _lend_file(request: Request) -> Response:
     return Response(status_code=204)
 
 
+async def _in_turn(asked: dict[str, Any]) -> bytes:
+    """Quick answers are faster one after another than side by side, where they fight over Python's lock.
+
+    One that outlasts its turn goes on in its thread, and holds nobody up.
+    """
+    async with _TURN:
+        answering = asyncio.ensure_future(run_in_threadpool(answer, asked))
+        await asyncio.wait([answering], timeout=TURN_SECONDS)
+    return await answering
+
+
 async def _answer(request: Request) -> Response:
     # Another site's page cannot send this content type without the permission that we never give.
     if request.headers.get("Content-Type") != "application/json":
@@ -104,7 +118,7 @@ async def _answer(request: Request) -> Response:
         sound = False
     if not sound:
         return PlainTextResponse("A request needs a view, settings and data.", 400)
-    content = await run_in_threadpool(answer, asked)
+    content = await _in_turn(asked)
     return Response(content, media_type="application/octet-stream", headers=_UNCOMPRESSED)
 
 

@@ -9,8 +9,8 @@ import segno
 from kviz.errors import KvizError
 from kviz.experiment import run
 from kviz.export.code import script
+from kviz.export.pictures import standalone
 from kviz.export.tables import curves_csv, points_csv
-from kviz.figures.still import still
 from kviz.settings import Settings
 from kviz.ui import links, saved
 from kviz.ui.network import class_origin
@@ -52,7 +52,7 @@ def toolbar(scene: Scene | None, controls: Sequence[Node], settings: Settings, d
             button("Copy link with my uploaded data", "link", True) if has_upload else None,
             heading("Take away"),
             button("Show the code", "code"),
-            button("Points as CSV", "points"),
+            button("The Playground's points as CSV", "points"),
             button("Curves as CSV", "curves", disabled=not (scene and scene.sweep)),
             button("This page as one HTML file", "page", disabled=not scene),
         ),
@@ -86,8 +86,7 @@ def _qr_code(view: View, event: Event, settings: Settings, data: Data) -> Patch:
 def _image(view: View, event: Event, settings: Settings, data: Data) -> Patch:
     name, form = event.value
     scene = view.build(settings, data)
-    panel = scene.panel(name)
-    figure = still(panel.figure or {}, scene.row(settings["tau"]), panel.caption)
+    figure = standalone(scene.panel(name), scene.row(settings["tau"]))
     return Patch(image={"figure": figure, "format": form, "name": f"kviz-{name}"})
 
 

@@ -25,13 +25,16 @@ class _Packer:
         self.index: dict[str, list[Any]] = {}
         self.chunks: list[bytes] = []
         self.size = 0
+        self.seen: dict[int, tuple[np.ndarray, dict[str, str]]] = {}  # several traces may share an array
 
     def plain(self, value: Any) -> Any:
         """What stands for a value that JSON has no word for."""
         if isinstance(value, range):
             return list(value)
         if isinstance(value, np.ndarray) and value.ndim and value.dtype.kind in "biuf":
-            return self.array(value)
+            if id(value) not in self.seen:
+                self.seen[id(value)] = value, self.array(value)
+            return self.seen[id(value)][1]
         if isinstance(value, np.ndarray | np.generic):
             return value.tolist()
         if isinstance(value, File):

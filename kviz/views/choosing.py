@@ -10,7 +10,7 @@ from kviz.drawing import Drawing
 from kviz.errors import ChoiceNeeded, KvizError
 from kviz.experiment import KERNEL_TYPES, cost_of, make_kernel
 from kviz.settings import Setting, Settings, resolve, standardized_by_default
-from kviz.sources import points_of, uploaded_dataset, uploaded_table
+from kviz.sources import points_of, uploaded_dataset, uploaded_file, uploaded_table
 from kviz.userdata import Data, File, file_in
 from kviz.views.controls import button, choice, entry, slider, toggle, upload
 from kviz.views.nodes import row, text, value
@@ -31,7 +31,7 @@ _DEPENDENTS = {
 def use_file(file: File) -> Patch:
     """Switch to a file, unless it cannot be used. One that only raises a question is taken, and asked about."""
     changes: dict[str, object] = dict.fromkeys(setting.name for setting in shared.COLUMN_SETTINGS)
-    changes |= {"data": "file", "file": file.name, "standardize": True}
+    changes |= {"data": "file", "file": file.name, "standardize": True, "split": None, "draw.tool": None}
     try:
         uploaded_dataset(resolve(changes)[0], {"file": file})
     except ChoiceNeeded:
@@ -51,11 +51,18 @@ def upload_file(file: File, settings: Settings, data: Data) -> Patch:
     return use_file(file)
 
 
+def replacing_drawing(data: Data) -> str:
+    """What to say before other points take the one place that there is for a drawing."""
+    held = data.get("points")
+    is_users = isinstance(held, dict) and held.get("rows") and not held.get("supplied")
+    return "These points replace your earlier drawing. Undo, or Ctrl+Z, brings it back." if is_users else ""
+
+
 def use_points(train: Dataset, test: Dataset | None = None, **settings: object) -> Patch:
     """Load special points for a demonstration, as a drawing that the user can go on to edit."""
     drawing = Drawing.of(train, test, points_of(train, test).box)
     changes = {"data": "drawn", "standardize": False, **settings}
-    return Patch(changes, {"points": drawing.to_json()}, checkpoint=True)
+    return Patch(changes, {"points": drawing.to_json() | {"supplied": True}}, checkpoint=True)
 
 
 def _choose_source(event: Event, settings: Settings, data: Data) -> Patch:
@@ -114,8 +121,13 @@ def data_controls(settings: Settings, data: Data, full: bool = False) -> list[No
     source = settings["data"]
     controls = [source_choice(settings, data)]
     resample = button("↻ New sample" if source in GENERATORS else "↻ New split", "resample")
-    if full or source == "file":
-        controls.append(row(file_upload(), None if source == "drawn" else resample))
+    has_no_split, lacks_file = source == "drawn", source == "file"
+    with contextlib.suppress(KvizError):
+        if source == "file":
+            lacks_file = not uploaded_file(settings, data)
+            has_no_split = "test_file" in data or uploaded_dataset(settings, data).test is not None
+    if full or lacks_file:
+        controls.append(row(file_upload(), None if has_no_split else resample))
     if source in GENERATORS:
         controls += [slider(shared.N), slider(shared.NOISE)]
         controls += [slider(shared.POSITIVE_SHARE), slider(shared.SEED, high=99)] if full else []
@@ -157,7 +169,9 @@ def kernel_controls(settings: Settings, formula: bool = True) -> list[Node]:
     if kind == "formula":
         return [*controls, entry(shared.FORMULA)]
     controls += [slider(_BY_NAME[name]) for name in KERNEL_TYPES[kind][1]]
-    gamma = [",  gamma = ", value(1 / settings["sigma"], ".3g", "gamma")] if kind == "gaussian" else []
+    gamma = (
+        [",  gamma\u00a0=\u00a0", value(1 / settings["sigma"], ".3g", "gamma")] if kind == "gaussian" else []
+    )
     return [*controls, text(make_kernel(settings).formula(), *gamma, tone="formula") if formula else None]
 
 

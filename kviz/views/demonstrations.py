@@ -1,13 +1,14 @@
 """Demonstrations: ready set-ups beside the tabs, each with a line on what to watch."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from kviz import settings as shared
 from kviz.data.dataset import Dataset
 from kviz.settings import Setting, Settings
 from kviz.userdata import Data
-from kviz.views.choosing import use_points
+from kviz.views.choosing import replacing_drawing, use_points
 from kviz.views.controls import button
 from kviz.views.nodes import more, span, strong
 from kviz.views.view import Action, Event, Node, Patch
@@ -57,4 +58,6 @@ class Demonstrations:
         )  # fmt: skip
 
     def _load(self, event: Event, settings: Settings, data: Data) -> Patch:
-        return self.patch(event.value)
+        patch = self.patch(event.value)
+        warning = replacing_drawing(data) if "points" in patch.data else ""
+        return replace(patch, message=f"{patch.message} {warning}".strip())

@@ -8,7 +8,7 @@ from kviz.settings import Settings
 from kviz.studies.diagnosis import GOOD_AUC, Verdict, best_accuracy, fit_verdict, neighbour_accuracy, verdicts
 from kviz.views.cautions import doubtful_platt, not_converged
 from kviz.views.controls import button
-from kviz.views.measures import reset_tau
+from kviz.views.measures import SPLIT_TAG, reset_tau
 from kviz.views.nodes import span, switch, value
 from kviz.views.view import Node, Patch
 
@@ -45,7 +45,10 @@ def diagnosis(experiment: Experiment, split: str, sweep: Sweep, settings: Settin
         return [*words, "AUC is ", auc, *could_reach]
 
     sentences = {
-        Verdict.GOOD: [span("A good fit: " if test else "It fits: ", tone="good"), *accuracies, ", AUC ", auc, "."],
+        Verdict.GOOD: [
+            span("A good fit: " if test else "It fits: ", tone="good"), *accuracies,
+            f"; {SPLIT_TAG[split]} AUC ", auc, ".",
+        ],
         Verdict.UNDERFIT: [
             span("Underfitting: ", tone="warn"), *accuracies,
             f", where a vote of neighbours reaches {reachable:.2f}. Try {looser}.",

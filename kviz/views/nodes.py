@@ -8,8 +8,9 @@ from kviz.views.view import Node
 
 
 def node(kind: str, children: Iterable[Node] = (), **fields: Any) -> Node:
-    kept = {key: value for key, value in fields.items() if value is not None}
-    return {"kind": kind, "children": [child for child in children if child is not None], **kept}
+    made = {key: value for key, value in fields.items() if value is not None}
+    made["kind"], made["children"] = kind, [child for child in children if child is not None]
+    return made
 
 
 def text(*parts: Node, tone: str | None = None) -> Node:

@@ -98,7 +98,7 @@ def notes_panel(notes: Sequence[str]) -> Panel:
     """Dropped rows come first, each reason on its own line. As a table, a long list can scroll."""
     losses = [note for note in notes if "Dropped " in note]
     others = " ".join(note for note in notes if note not in losses)
-    lines = [[span(note, tone="warn")] for note in losses] + [[others or "Nothing was assumed."]]
+    lines = [[span(note, tone="warn")] for note in losses] + [[others or "Nothing to report."]]
     return Panel("notes", "Assumed and left out", body=[table([], lines, prose=True)])
 
 

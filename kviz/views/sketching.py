@@ -10,6 +10,7 @@ from kviz.errors import KvizError
 from kviz.settings import Setting, Settings
 from kviz.sources import load
 from kviz.userdata import Data
+from kviz.views.choosing import replacing_drawing
 from kviz.views.controls import button, choice, undo
 from kviz.views.view import Action, Event, Node, Patch
 
@@ -29,8 +30,9 @@ def drawing_of(settings: Settings, data: Data) -> Drawing:
     return Drawing.of(points.train, points.test, points.box, equal_axes=points.equal_axes, private=private)
 
 
-def _edited(drawing: Drawing, event: Event) -> Patch:
-    return Patch({"data": "drawn"}, {"points": drawing.to_json()}, checkpoint=event.phase == "start")
+def _edited(drawing: Drawing, event: Event, settings: Settings, data: Data) -> Patch:
+    warning = "" if settings["data"] == "drawn" else replacing_drawing(data)
+    return Patch({"data": "drawn"}, {"points": drawing.to_json()}, warning, checkpoint=event.phase == "start")
 
 
 def _row(drawing: Drawing, event: Event) -> int:
@@ -46,25 +48,25 @@ def stroke(event: Event, settings: Settings, data: Data) -> Patch:
     label = 1 if settings["draw.class"] == "positive" else -1
     path, radius = np.reshape(event.path, (-1, 2)), np.array(event.radius)
     if tool == "add" and event.phase == "start":
-        return _edited(drawing.add(path[:1], label), event)
+        return _edited(drawing.add(path[:1], label), event, settings, data)
     if tool == "spray" and len(path):
         centres = np.repeat(path, 5 if event.phase == "start" else 1, axis=0)
         scatter = np.random.RandomState(len(drawing.rows)).normal(0, 0.5, centres.shape)
-        return _edited(drawing.add(centres + radius * scatter, label), event)
+        return _edited(drawing.add(centres + radius * scatter, label), event, settings, data)
     if tool == "erase" and len(path):
-        return _edited(drawing.erase(path, radius), event)
+        return _edited(drawing.erase(path, radius), event, settings, data)
     return Patch()
 
 
 def move_point(event: Event, settings: Settings, data: Data) -> Patch:
     """For marks that have `Points.ids` and `handle="move"`."""
     drawing = drawing_of(settings, data)
-    return _edited(drawing.move(_row(drawing, event), np.array([event.x, event.y])), event)
+    return _edited(drawing.move(_row(drawing, event), np.array([event.x, event.y])), event, settings, data)
 
 
 def flip_point(event: Event, settings: Settings, data: Data) -> Patch:
     drawing = drawing_of(settings, data)
-    return _edited(drawing.flip(_row(drawing, event)), Event(phase="start"))
+    return _edited(drawing.flip(_row(drawing, event)), Event(phase="start"), settings, data)
 
 
 def _choose_tool(event: Event, settings: Settings, data: Data) -> Patch:

@@ -9,7 +9,7 @@ from kviz.experiment import Experiment
 from kviz.figures.plane import MAX_MARKS, class_marks, mark_size, mistake_rings, plane, shading
 from kviz.figures.style import FAINT, INK
 from kviz.figures.sweep import TAU, TAU_SHOWN
-from kviz.figures.traces import Trace, contour, heatmap, markers
+from kviz.figures.traces import Trace, contour, heatmap, markers, single
 from kviz.models.svm import SVM
 from kviz.sources import Points
 from kviz.views.cautions import notes_menu
@@ -39,8 +39,9 @@ def surface_panel(
     """Shaded scores, the line f = τ, and one split's points with their mistakes. `both` adds the other, faintly."""
     points, model = experiment.points, experiment.model
     (xs, ys, z), part, scores = experiment.grid, points.part(split), experiment.rankings[split].scores
+    z = single(z)  # once, for the shading and every contour
     if probability and (link := experiment.sigmoid):
-        traces = [heatmap(xs, ys, expit(link.a * z + link.b), 0, 1, title="probability", mark=TAU_SHOWN)]
+        traces = [heatmap(xs, ys, expit(link.log_odds(z)), 0, 1, title="probability", mark=TAU_SHOWN)]
     else:
         traces = [shading(xs, ys, z, experiment.rankings["train"].scores, mark=TAU)]
     other = "train" if split == "test" else "test"

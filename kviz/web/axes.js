@@ -106,7 +106,7 @@ export function paintAxes(pen, figure, frame, height) {
     pen.fillText(xaxis.title.text, (left + right) / 2, bottom + (xTicks.length ? 1.85 : 0.75) * em, right - left + em);
   }
   if (yaxis.visible !== false) {
-    upright(pen, yaxis.title.text, Math.max(0.55 * em, left - labelWidth - 0.8 * em), (top + bottom) / 2, bottom - top + em);
+    upright(pen, yaxis.title.text, Math.max(0.55 * em, left - labelWidth - 0.8 * em), (top + bottom) / 2, bottom - top);
   }
   Object.assign(pen, { strokeStyle: named("faint"), lineWidth: 1 });
   if (xaxis.visible !== false || yaxis.visible !== false || figure.layout.meta.plane) {

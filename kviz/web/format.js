@@ -10,6 +10,12 @@ export function brief(value, digits = 3) {
   return size && (size < 1e-3 || size >= 1e6) ? rounded.toExponential().replace("e+", "e") : String(rounded);
 }
 
+/** A share that falls short of 1 gets the digits that show it. @param {number} value @param {number} digits */
+function fixed(value, digits) {
+  const text = value.toFixed(digits);
+  return digits > 1 && value < 0.999995 && Number(text) === 1 ? fixed(value, digits + 1) : text;
+}
+
 /** @param {number|null|undefined} value @param {string} form d, .3f, +.3f, .3g or .1%, as in Python @returns {string} */
 export function format(value, form = ".3g") {
   if (value === null || value === undefined || Number.isNaN(value)) return "undefined";
@@ -19,7 +25,7 @@ export function format(value, form = ".3g") {
   let text = brief(value, digits || 3);
   if (form === "d") text = whole.format(value);
   else if (form.endsWith("%")) text = `${(100 * value).toFixed(digits)}%`;
-  else if (form.endsWith("f") && Math.abs(value) < 1e7) text = value.toFixed(digits);
+  else if (form.endsWith("f") && Math.abs(value) < 1e7) text = fixed(value, digits);
   return text.replace(/^-(?=[0.]+%?$)/, "").replaceAll("-", "−");
 }
 

@@ -1,5 +1,5 @@
 // Talks to the server: one request in flight, and the latest state wins.
-import { address, keptIn, remember } from "./address.js";
+import { address, keptIn, remember, useBench } from "./address.js";
 import { copyText, download, findFile, keepFile, randomToken } from "./files.js";
 import { saveImage } from "./plotly.js";
 import { redraw, redrawAtOnce, state, tell } from "./state.js";
@@ -75,6 +75,7 @@ export async function press(patch) {
 
 /** @param {any} patch @param {boolean} isUsers */
 async function apply(patch, isUsers) {
+  if (patch.goto) useBench(patch.goto.split(".")[0]);
   const entries = [];
   for (const [slot, value] of Object.entries(patch.data)) {
     const file = value?.content ? await keepFile(value.name, value.content) : null;

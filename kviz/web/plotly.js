@@ -38,7 +38,7 @@ function copy(value, paint) {
 /** @param {{figure: any, format: string, name: string}} image */
 export async function saveImage({ figure, format, name }) {
   try {
-    const options = { format, width: 900, height: 720, scale: format === "png" ? 2 : 1, imageDataOnly: true };
+    const options = { format, width: figure.layout.width, height: figure.layout.height, scale: format === "png" ? 2 : 1, imageDataOnly: true };
     const content = await (await plotly()).toImage(copy(figure, String), options);
     download(`${name}.${format}`, new Blob([format === "svg" ? content : bytesOf(content)]));
   } catch (error) {

@@ -1,5 +1,5 @@
 // The stage: one component that shows any view. It names no page.
-import { openTabs, restore, store } from "./address.js";
+import { benches, openTabs, restore, store, useBench } from "./address.js";
 import { h, patch } from "./dom.js";
 import { forgetOldFiles, keepFile } from "./files.js";
 import { onKey } from "./keys.js";
@@ -93,6 +93,8 @@ function begin({ palette, glossary }) {
   setInterval(followTheme, 400); // Streamlit does not say when its theme changes
   addEventListener("resize", followTheme);
   addEventListener("keydown", onKey);
+  // A clicked button lets go of the focus, so that Space plays and does not press it again.
+  root.addEventListener("click", ({ detail, target }) => detail && /** @type {Element} */ (target).closest("button")?.blur());
   for (const name of ["pointerup", "pointercancel"]) addEventListener(name, endDrag);
   addEventListener("pointerdown", ({ target }) => {
     if (state.menu && !(/** @type {Element} */ (target).closest?.(".menu"))) (state.menu = null), redraw();
@@ -109,6 +111,7 @@ function loadStyle(url) {
 async function arrive(data) {
   begin(data);
   host.routes = data.routes;
+  benches.apart = data.apart;
   plotlySource.url = `${data.assets}plotly.min.js`;
   const styled = Promise.all(["stage.css", "controls.css"].map((name) => loadStyle(data.assets + name)));
   const { fragment, isNew } = restore(data.page);
@@ -136,6 +139,7 @@ export async function mount({ data, parentElement, setTriggerValue }) {
   if (root.parentNode !== parentElement) parentElement.append(root);
   readTheme(root);
   tabs = data.tabs;
+  useBench(data.page);
   const isHere = (/** @type {string} */ name) => tabs.some(({ view }) => view === name);
   host.open = (view) => {
     const [page] = view.split(".");

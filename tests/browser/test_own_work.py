@@ -44,7 +44,7 @@ def test_an_upload_survives_sliders_pages_reloads_and_a_bad_file(app, new_app):
     app.go("Kernels").go("Playground").reload()
     assert (app.metric("auc"), app.setting("lam")) == (auc, 0.02)
 
-    table = pd.read_csv(io.BytesIO(app.download("Save", "Points as CSV"))).query("split == 'test'")
+    table = pd.read_csv(io.BytesIO(app.download("Save", "points as CSV"))).query("split == 'test'")
     assert set(table["class"]) == {"![a](b)", "'=1+1"}
     assert roc_auc_score(table["class"] == "![a](b)", table.score) == approx(auc)
 
@@ -74,10 +74,10 @@ def test_drawing_from_a_blank_plane_and_its_link(app, new_app):
     assert app.metric("tp") + app.metric("fn") == 2
     assert app.set("draw.tool", "move").drag("surface", (1, 1), (1.5, -0.5)) >= 3
 
-    points = app.download("Save", "Points as CSV")
+    points = app.download("Save", "points as CSV")
     assert pd.read_csv(io.BytesIO(points)).iloc[0, :2].tolist() == approx([1.5, -0.5], abs=0.03)
-    assert new_app().open(copied_link(app, "Copy link")).download("Save", "Points as CSV") == points
-    assert app.go("Margins").reload().go("Playground").download("Save", "Points as CSV") == points
+    assert new_app().open(copied_link(app, "Copy link")).download("Save", "points as CSV") == points
+    assert app.go("Margins").reload().go("Playground").download("Save", "points as CSV") == points
 
 
 def test_a_finger_draws_on_a_generated_set(new_app):
@@ -118,3 +118,12 @@ def test_the_command_opens_a_file_and_a_restart_loses_nothing(new_app, tmp_path)
         assert app.go("Data").go("Playground").metric("auc") == auc
         app.context.close()
     app.forgive_lost_connections()
+
+
+def test_a_lesson_leaves_the_experiment_alone_and_undo_outlives_a_reload(app):
+    app.open("/?model=svm&lam=3&split=train&draw.tool=add").click("surface", -1, -1)
+    assert app.go("Lessons").press("Start").setting("model") == "ridge"
+    app.reload().go("Playground")
+    assert (app.setting("model"), app.setting("lam"), count(app)) == ("svm", 3, 201)
+    assert count(app.press("Undo")) == 200
+    assert app.go("Lessons").setting("lesson") == "thresholds"

@@ -47,9 +47,20 @@ def test_a_link_holds_neither_an_upload_nor_its_token_nor_a_drawing_traced_from_
     link = ask(settings={"data": "file", "file": "secret.csv"}, data=data)["link"]
     assert link["fragment"] == ""
     assert "file" in link["keys"]
-    traced = ask(settings={"data": "file"}, data=data, events=[{"action": "flip", "ids": [0]}])
+    traced = ask(
+        settings={"data": "file", "file": "secret.csv"}, data=data, events=[{"action": "flip", "ids": [0]}]
+    )
     assert traced["settings"]["data"] == "drawn"
     assert traced["link"]["fragment"] == ""
+    opened = ask(settings={key: traced["settings"][key] for key in traced["link"]["keys"]})
+    assert "made from “secret.csv”" in plain(opened["problem"])
+
+
+def test_drawing_over_other_data_says_that_it_replaces_a_drawing():
+    mine = {"points": Drawing.blank().add(np.zeros((1, 2)), 1).to_json()}
+    flip = [{"action": "flip", "ids": [0]}]
+    assert "Undo" in ask(data=mine, events=flip)["patches"][0]["message"]
+    assert ask(settings={"data": "drawn"}, data=mine, events=flip)["patches"][0]["message"] == ""
 
 
 def test_a_link_names_defaults_too():

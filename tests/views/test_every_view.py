@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from plotly.graph_objects import Figure
 
-from kviz.figures.still import still
+from kviz.export.pictures import standalone
 from kviz.settings import SHARED
 from kviz.ui.present import PRESENT_SETTINGS, arrange
 from kviz.ui.wire import pack
@@ -27,9 +27,9 @@ def test_a_view_is_plotly_figures_with_text_alternatives_in_any_layout(name):
     assert len(pack(scene)) < 3_000_000
     assert is_a_grid_of(scene)
     for panel in scene.panels:
-        if panel.figure:
-            assert panel.alt
-            assert len(Figure(still(panel.figure, scene.row(0))).data) == len(panel.figure["data"])
+        traces = Figure(standalone(panel, scene.row(0))).data
+        assert len(traces) == (len(panel.figure["data"]) if panel.figure else 1)
+        assert panel.alt or not panel.figure
         for layout in ({"hide": panel.name, "large": ""}, {"hide": "", "large": panel.name}):
             assert is_a_grid_of(arrange(scene, settings_of(name) | layout))
 

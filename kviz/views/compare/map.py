@@ -158,7 +158,9 @@ def _status(progress: jobs.Progress, best: Cell | None, cell: Cell, settings: Se
         parts = [span(f"{state}: {progress.fraction:.0%} done. ", tone="warn")]
     if best:
         parts += [strong("Best: " if progress.done else "Best so far: "), f"{TITLES[measure]} "]
-        parts += [value(means[best], metric="best"), f" at {_words(across, best)}. "]
+        parts += [value(means[best], metric="best"), f" at {_words(across, best)}"]
+        rivals = int(np.isclose(means, means[best], rtol=0, atol=1e-12).sum()) - 1
+        parts += [f", tied with {rivals} more. " if rivals else ". "]
     if np.isfinite(means[cell]):
         exact = _change(across, cell).items() <= settings.items()
         parts += ["The current setting has " if exact else f"The nearest cell ({_words(across, cell)}) has "]

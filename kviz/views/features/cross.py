@@ -1,5 +1,7 @@
 """Cross terms: xᵀWx with a full W and with a factorization machine, on the plane or on a planted problem."""
 
+import numpy as np
+
 from kviz import settings as shared
 from kviz.cache import cached
 from kviz.experiment import two_class_points
@@ -53,12 +55,14 @@ def controls(settings: Settings, data: Data) -> list[Node]:
 
 
 def _weights_panel(name: str, title: str, judged: Judged, model: Quadratic) -> Panel:
+    W = np.where(np.abs(model.W) > 1e-9 * np.abs(model.w).max(), model.W, 0.0)  # the rest is rounding
+
     def entry(i: int, j: int) -> Node:
-        number = float(model.W[i, j])
+        number = float(W[i, j])
         tone = "positive" if number > 0 else "negative" if number < 0 else None
         return tile(f"x{'₁₂'[i]}x{'₁₂'[j]}", value(number, ".3g", f"{name}_w{i + 1}{j + 1}"), tone=tone)
 
-    weights = [*model.w, model.W[0, 0], model.W[1, 1], 2 * model.W[0, 1]]
+    weights = [*model.w, W[0, 0], W[1, 1], 2 * W[0, 1]]
     terms = {label: w for label, w in zip(("x₁", "x₂", "x₁²", "x₂²", "x₁x₂"), weights, strict=True) if w}
     words = grid(1, text(formula(list(terms.values()), list(terms), model.b), tone="formula"),
                  text(*judged.accuracies(f"{name}_")))  # fmt: skip
