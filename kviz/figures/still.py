@@ -31,6 +31,10 @@ def _settled(value: Any, row: dict[str, Any], is_text: bool = False) -> Any:
 
 def _still_trace(trace: Trace, row: dict[str, Any]) -> Trace:
     settled = {"showlegend": "name" in trace} | _settled(trace, row)
+    if trace.get("mode") == "markers" and str(trace.get("marker", {}).get("symbol")).startswith("triangle"):
+        settled["marker"]["size"] = np.multiply(
+            trace["marker"]["size"], 1.35
+        ).tolist()  # as the stage paints them
     if when := trace.get("meta", {}).get("when"):
         scores, above = when
         settled["x"] = np.where((np.asarray(scores) >= row["tau"]) == above, settled["x"], np.nan)

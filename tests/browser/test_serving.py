@@ -78,7 +78,8 @@ def test_behind_nginx_an_upload_works_and_outlives_its_replica(new_app, replicas
     app = new_app(proxy.url).open("/").upload("mine.csv", TABLE).set("lam", 0.03).set("sigma", 2)
     auc = app.metric("auc")
     app.set("sigma", 0.001)
-    (used,) = {line.split(":")[-1] for line in (tmp_path / "access.log").read_text().splitlines()}
+    requests = (tmp_path / "access.log").read_text().splitlines()
+    (used,) = {line.split(":")[-1] for line in requests if not line.startswith("GET")}  # it stuck to one
     next(server for server in servers if str(server.port) == used).stop()
     assert app.set("sigma", 2).metric("auc") == auc
     assert (app.reload().metric("auc"), app.setting("lam"), app.setting("file")) == (auc, 0.03, "mine.csv")
