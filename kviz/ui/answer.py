@@ -10,7 +10,7 @@ from kviz.errors import ChoiceNeeded, KvizError
 from kviz.jobs import RUNNER, Pending, Progress
 from kviz.settings import resolve
 from kviz.ui import links
-from kviz.ui.present import PRESENT_SETTINGS, arrange, arrange_controls
+from kviz.ui.present import PRESENT_SETTINGS, arrange, arrange_controls, layout_menu
 from kviz.ui.toolbar import toolbar, toolbar_actions
 from kviz.ui.views import open_view
 from kviz.ui.wire import pack
@@ -104,7 +104,8 @@ class _Exchange:
         reply["hidden"] = controls if settings["hide"] else []  # keys still move a hidden slider
         if self.request.get("settled", True):  # the rest can wait for the end of a drag
             reply["tools"] = view.tools(settings, self.data) if view.tools else []
-            reply["toolbar"] = toolbar(scene, controls, settings, self.data)
+            layout = layout_menu(scene, controls, settings) if self.request.get("menu") else []  # it is long
+            reply["toolbar"] = toolbar(scene, layout, settings, self.data)
             reply["link"] = links.link(view, settings, self.data)
         return reply
 

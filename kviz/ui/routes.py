@@ -134,9 +134,10 @@ def routes() -> list[Route]:
 
 @contextlib.asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
-    """One BLAS thread, since students' fits run side by side; and the first picture, ready in the cache."""
+    """One BLAS thread, which leaves a core to the workers; and the first picture, ready in the cache."""
     with threadpool_limits(1):
         answer({"view": "playground", "settings": {}, "data": {}})
         gc.freeze()  # the libraries' own objects need no more visits, which would stall a drag
+        gc.set_threshold(20_000)  # an answer makes thousands of small dicts, and frees them all itself
         yield
     POOL.close()

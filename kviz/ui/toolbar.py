@@ -15,7 +15,7 @@ from kviz.settings import Settings
 from kviz.ui import links, saved
 from kviz.ui.network import class_origin
 from kviz.ui.offline import offline_page
-from kviz.ui.present import arrange, layout_menu, switch_listed
+from kviz.ui.present import arrange, switch_listed
 from kviz.ui.work import open_work
 from kviz.userdata import Data, File
 from kviz.views.choosing import upload_file
@@ -38,7 +38,7 @@ KEYS = (
 )
 
 
-def toolbar(scene: Scene | None, controls: Sequence[Node], settings: Settings, data: Data) -> list[Node]:
+def toolbar(scene: Scene | None, layout: Sequence[Node], settings: Settings, data: Data) -> list[Node]:
     has_upload = any(links.is_private(value) for value in data.values())
     return [
         button("Copy link", "link", False, help="A link that reproduces this page"),
@@ -56,7 +56,7 @@ def toolbar(scene: Scene | None, controls: Sequence[Node], settings: Settings, d
             button("Curves as CSV", "curves", disabled=not (scene and scene.sweep)),
             button("This page as one HTML file", "page", disabled=not scene),
         ),
-        more("Layout", *layout_menu(scene, controls, settings)),
+        more("Layout", *layout),
         button("Present", Patch({"present": not settings["present"]}), pressed=settings["present"]),
         button("?", "keys", help="Keys"),
     ]

@@ -138,7 +138,7 @@ async function exchange(sent) {
   const response = await fetch(`${host.routes}answer`, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: toJson({ client, view, settings, data, events: sent, settled, held: [...held.keys()] }),
+    body: toJson({ client, view, settings, data, events: sent, settled, menu: Boolean(state.menu), held: [...held.keys()] }),
     signal: AbortSignal.timeout(TIMEOUT),
   });
   if (response.status >= 500) throw new Error(response.statusText);

@@ -2,7 +2,7 @@
 import * as controls from "./controls.js";
 import { h } from "./dom.js";
 import { format } from "./format.js";
-import { send } from "./link.js";
+import { ask, send } from "./link.js";
 import { slider } from "./sliders.js";
 import { light, redraw, state } from "./state.js";
 import { look } from "./sweep.js";
@@ -86,6 +86,7 @@ function menu({ label, children, help }, place) {
   const box = state.menu?.id === id && state.menu.box;
   const onclick = (/** @type {any} */ { currentTarget }) => {
     state.menu = box ? null : { id, box: currentTarget.getBoundingClientRect() };
+    if (!children.length) ask(); // a long menu is filled only while one is open
     redraw();
   };
   const opener = h("button", { "aria-expanded": String(Boolean(box)), "aria-label": help, "data-menu": help ?? label, onclick }, label);
