@@ -9,11 +9,12 @@ import time
 import webbrowser
 from pathlib import Path
 
-from kviz.data.reading import MAX_BYTES
 from kviz.errors import KvizError
+from kviz.settings import resolve
 from kviz.ui.network import class_host, page_address
 from kviz.ui.routes import START_FILE_VARIABLE
 from kviz.ui.run import serve
+from kviz.ui.saved import MAX_SAVED_BYTES
 from kviz.ui.work import open_any
 from kviz.userdata import File
 
@@ -34,7 +35,7 @@ def arguments(argv: list[str] | None = None) -> argparse.Namespace:
 def check_file(path: Path) -> None:
     try:
         with path.open("rb") as stream:
-            open_any(File(path.name, stream.read(4 * MAX_BYTES)))
+            open_any(File(path.name, stream.read(MAX_SAVED_BYTES)), resolve({})[0], {})
     except OSError as error:
         raise KvizError(f"Cannot read {path}: {error.strerror}.") from error
 

@@ -1,7 +1,6 @@
 """What a link holds: settings in its query, and the user's own points and lists in its fragment."""
 
 import base64
-import binascii
 import json
 import zlib
 from typing import Any
@@ -62,7 +61,7 @@ def from_fragment(fragment: str) -> dict[str, Any]:
         if not unpacker.eof:
             raise ValueError
         return data_from_json(json.loads(content))
-    except (ValueError, binascii.Error, zlib.error, RecursionError) as error:
+    except (ValueError, zlib.error, RecursionError) as error:
         raise KvizError(
             "The data in this link is damaged: it may have been cut short. Ask for it again."
         ) from error

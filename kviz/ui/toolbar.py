@@ -16,11 +16,10 @@ from kviz.ui import links, saved
 from kviz.ui.network import class_origin
 from kviz.ui.offline import offline_page
 from kviz.ui.present import arrange, switch_listed
-from kviz.ui.work import open_work
+from kviz.ui.work import open_any, open_work
 from kviz.userdata import Data, File
-from kviz.views.choosing import upload_file
 from kviz.views.controls import button, upload
-from kviz.views.nodes import code, heading, image, more, node, strong, table, text
+from kviz.views.nodes import code, heading, image, more, row, strong, table, text
 from kviz.views.view import Action, Event, Node, Patch, Scene, View
 
 KEYS = (
@@ -94,9 +93,7 @@ def _code(view: View, event: Event, settings: Settings, data: Data) -> Patch:
     source, files = script(settings, data)
     downloads = [File("kviz_experiment.py", source.encode()), *files]
     buttons = [button(f"Download {file.name}", Patch(download=file)) for file in downloads]
-    return Patch(
-        dialog=[heading("The Playground's experiment in scikit-learn"), node("row", buttons), code(source)]
-    )
+    return Patch(dialog=[heading("The Playground's experiment in scikit-learn"), row(*buttons), code(source)])
 
 
 def _curves(view: View, event: Event, settings: Settings, data: Data) -> Patch:
@@ -124,13 +121,8 @@ def _keys(event: Event, settings: Settings, data: Data) -> Patch:
     return Patch(dialog=[heading("Keys"), table(["key", "what it does"], rows), note])
 
 
-def _upload(event: Event, settings: Settings, data: Data) -> Patch:
-    file = event.uploaded()
-    return open_work(file) if file.is_saved_work else upload_file(file, settings, data)
-
-
 _ACTIONS: dict[str, Action] = {
-    "upload": _upload,
+    "upload": lambda event, settings, data: open_any(event.uploaded(), settings, data),
     "open": lambda event, *_: open_work(event.uploaded()),
     "fragment": lambda event, *_: Patch(data=links.from_fragment(str(event.value))),
     "points": lambda _, settings, data: Patch(

@@ -2,10 +2,11 @@
 
 from kviz.drawing import Drawing
 from kviz.errors import KvizError
+from kviz.settings import Settings
 from kviz.ui import saved
 from kviz.ui.views import open_view
-from kviz.userdata import File
-from kviz.views.choosing import use_file
+from kviz.userdata import Data, File
+from kviz.views.choosing import upload_file
 from kviz.views.view import Patch
 
 
@@ -23,5 +24,5 @@ def open_work(file: File) -> Patch:
     )
 
 
-def open_any(file: File) -> Patch:
-    return open_work(file) if file.is_saved_work else use_file(file)
+def open_any(file: File, settings: Settings, data: Data) -> Patch:
+    return open_work(file) if file.is_saved_work else upload_file(file, settings, data)
