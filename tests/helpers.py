@@ -1,12 +1,14 @@
 """Builds scenes and talks to the server's answer, with no browser."""
 
 import json
+import secrets
 
 import numpy as np
 
 from kviz.lessons.attempt import every_node
 from kviz.settings import resolve
-from kviz.ui.answer import answer
+from kviz.ui.answer import FILES, answer
+from kviz.userdata import File
 from kviz.views.nodes import plain
 from kviz.views.registry import get_view
 from kviz.views.view import Event
@@ -83,3 +85,10 @@ def unpack(content):
 
 def ask(view="playground", settings=None, data=None, **request):
     return unpack(answer({"view": view, "settings": settings or {}, "data": data or {}, **request}))
+
+
+def lend(name, content):
+    """Gives the server a file as a browser would, and returns what stands for it in a request."""
+    token = secrets.token_hex(16)
+    FILES.put(token, File(name, content, token))
+    return {"$file": token}
