@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from kviz.ui.pages import navigate
-from kviz.ui.routes import lifespan, routes
+from kviz.server.pages import navigate
+from kviz.server.routes import lifespan, routes
 
 
 def main() -> None:

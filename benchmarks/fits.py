@@ -29,7 +29,7 @@ from kviz.kernels.vector import Gaussian, Linear, Polynomial
 from kviz.models.logistic import KernelLogistic
 from kviz.models.ridge import KernelRidge
 from kviz.models.svm import SVM
-from kviz.studies.tuning import tuning_map
+from kviz.topics.compare.maths.tuning import tuning_map
 
 LAM = 0.1
 MODELS: dict[str, Callable[[Kernel, float], Any]] = {
@@ -87,10 +87,12 @@ def against_scikit_learn() -> Iterator[Row]:
         difference = np.abs(scores - reference).max()
         yield Row(
             f"{name}: fit, test scores and surface, N = {n:,}",
-            f"{1000 * ours:.1f} ms", f"{1000 * theirs:.0f} ms",
-            f"{theirs / ours:.0f} times; scores within {difference:.0e}", "10 times",
+            f"{1000 * ours:.1f} ms",
+            f"{1000 * theirs:.0f} ms",
+            f"{theirs / ours:.0f} times; scores within {difference:.0e}",
+            "10 times",
             theirs > 10 * ours and difference < (1e-3 if name == "SVM" else 1e-6),
-        )  # fmt: skip
+        )
 
 
 def against_grid_search() -> Iterator[Row]:
@@ -98,17 +100,23 @@ def against_grid_search() -> Iterator[Row]:
     steps = partial(tuning_map, data.X, data.y, KernelRidge(), [Gaussian(s) for s in sigmas], lams, False)
     ours, found = timed(lambda: list(steps())[-1][1], 3)
     search = GridSearchCV(
-        kernel_ridge.KernelRidge(kernel="rbf"), {"alpha": lams, "gamma": 1 / sigmas}, refit=False,
-        scoring=make_scorer(roc_auc_score), cv=StratifiedKFold(5, shuffle=True, random_state=0),
-    )  # fmt: skip
+        kernel_ridge.KernelRidge(kernel="rbf"),
+        {"alpha": lams, "gamma": 1 / sigmas},
+        refit=False,
+        scoring=make_scorer(roc_auc_score),
+        cv=StratifiedKFold(5, shuffle=True, random_state=0),
+    )
     theirs, _ = timed(partial(search.fit, data.X, data.y))
     reference = search.cv_results_["mean_test_score"].reshape(20, 20)
     difference = np.abs(found.validation["auc"].mean(axis=0) - reference).max()
     yield Row(
-        "20 × 20 ridge map, five folds, N = 200", f"{ours:.2f} s", f"{theirs:.1f} s",
-        f"{theirs / ours:.0f} times; AUCs within {difference:.0e}", "20 times",
+        "20 × 20 ridge map, five folds, N = 200",
+        f"{ours:.2f} s",
+        f"{theirs:.1f} s",
+        f"{theirs / ours:.0f} times; AUCs within {difference:.0e}",
+        "20 times",
         theirs > 20 * ours and difference < 1e-9,
-    )  # fmt: skip
+    )
 
 
 def slowest_corners() -> Iterator[Row]:
@@ -124,9 +132,13 @@ def slowest_corners() -> Iterator[Row]:
         fits = [timed(partial(make(kernel, lam).fit, X, moons.y)) for kernel, lam, X in cases]
         worst, stops = max(seconds for seconds, _ in fits), sum(not model.converged_ for _, model in fits)
         yield Row(
-            f"{name}, {family}: slowest of {len(cases)} corners, N = 200", f"{1000 * worst:.1f} ms", "",
-            f"{stops} stated stops", "250 ms", worst < 0.25,
-        )  # fmt: skip
+            f"{name}, {family}: slowest of {len(cases)} corners, N = 200",
+            f"{1000 * worst:.1f} ms",
+            "",
+            f"{stops} stated stops",
+            "250 ms",
+            worst < 0.25,
+        )
 
 
 def large_fit(name: str, sigma: float, lam: float) -> tuple[float, float, bool]:
@@ -145,9 +157,13 @@ def large_fits() -> Iterator[Row]:
             for sigma, lam in ((1.0, LAM), (0.02, 1e-9)):
                 seconds, peak, converged = fresh.submit(large_fit, name, sigma, lam).result()
                 yield Row(
-                    f"{name}: N = 5,000, σ = {sigma:g}, λ = {lam:g}", f"{seconds:.2f} s, {peak:.0f} MB", "",
-                    "converged" if converged else "stated stop", "10 s, 1 GB", seconds < 10 and peak < 1000,
-                )  # fmt: skip
+                    f"{name}: N = 5,000, σ = {sigma:g}, λ = {lam:g}",
+                    f"{seconds:.2f} s, {peak:.0f} MB",
+                    "",
+                    "converged" if converged else "stated stop",
+                    "10 s, 1 GB",
+                    seconds < 10 and peak < 1000,
+                )
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 from kviz.data.generators import make_dataset
 from kviz.data.points import read_dataset
 from kviz.errors import KvizError
+from kviz.experiment.score_files import read_scores
 from kviz.export.notebook import panels
 from kviz.kernels.formula import Formula
 from kviz.kernels.strings import Spectrum
@@ -13,7 +14,6 @@ from kviz.models.logistic import KernelLogistic
 from kviz.models.platt import fit_platt
 from kviz.models.ridge import KernelRidge
 from kviz.models.svm import SVM
-from kviz.score_files import read_scores
 
 __all__ = [
     "SVM",

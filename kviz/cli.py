@@ -10,13 +10,13 @@ import webbrowser
 from pathlib import Path
 
 from kviz.errors import KvizError
-from kviz.settings import resolve
-from kviz.ui.network import class_host, page_address
-from kviz.ui.routes import START_FILE_VARIABLE
-from kviz.ui.run import serve
-from kviz.ui.saved import MAX_SAVED_BYTES
-from kviz.ui.work import open_any
-from kviz.userdata import File
+from kviz.experiment.settings import resolve
+from kviz.experiment.userdata import File
+from kviz.server.launch import serve
+from kviz.server.network import class_host, page_address
+from kviz.server.opening import open_any
+from kviz.server.routes import START_FILE_VARIABLE
+from kviz.server.saved import MAX_SAVED_BYTES
 
 DEFAULT_PORT = 8501
 

@@ -1,3 +1,3 @@
-from kviz.ui.pages import show
+from kviz.server.pages import show
 
 show("features.choose", "features.lift", "features.cross", "features.dual")

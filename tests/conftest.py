@@ -5,7 +5,11 @@ import kviz  # noqa: F401  (loads the BLAS libraries that the next line limits)
 
 threadpool_limits(1)
 settings.register_profile(
-    "seeded", derandomize=True, max_examples=60, deadline=None, database=None,
+    "seeded",
+    derandomize=True,
+    max_examples=60,
+    deadline=None,
+    database=None,
     suppress_health_check=[HealthCheck.too_slow],
-)  # fmt: skip
+)
 settings.load_profile("seeded")

@@ -5,13 +5,13 @@ import secrets
 
 import numpy as np
 
+from kviz.experiment.settings import resolve
+from kviz.experiment.userdata import File
 from kviz.lessons.attempt import every_node
-from kviz.settings import resolve
-from kviz.ui.answer import FILES, answer
-from kviz.userdata import File
-from kviz.views.nodes import plain
-from kviz.views.registry import get_view
-from kviz.views.view import Event
+from kviz.server.answer import FILES, answer
+from kviz.stage.nodes import plain
+from kviz.stage.view import Event
+from kviz.topics.registry import get_view
 
 
 def settings_of(view="playground", **raw):

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import kviz
-from kviz.settings import SHARED
-from kviz.views.registry import get_view, view_names
+from kviz.experiment.settings import SHARED
+from kviz.topics.registry import get_view, view_names
 from tests.helpers import scene_of
 
 ROOT = Path(__file__).parent.parent

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from typing import Any
 
 from kviz.data import generators
-from kviz.experiment import cost_of, two_class_points
+from kviz.experiment.fit import cost_of, two_class_points
+from kviz.experiment.settings import Settings
+from kviz.experiment.sources import TEST_POINTS, TEST_SEED_OFFSET, Points
+from kviz.experiment.userdata import Data, File
 from kviz.export.tables import to_csv
 from kviz.kernels.expression import as_numpy
-from kviz.settings import Settings
-from kviz.sources import TEST_POINTS, TEST_SEED_OFFSET, Points
-from kviz.userdata import Data, File
 
 POINTS_FILE = "kviz_points.csv"
 

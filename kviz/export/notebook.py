@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from kviz.data.dataset import Dataset
 from kviz.errors import KvizError
+from kviz.experiment.settings import resolve
+from kviz.experiment.userdata import File
 from kviz.export.pictures import standalone
 from kviz.export.tables import to_csv
-from kviz.settings import resolve
-from kviz.userdata import File
-from kviz.views.registry import get_view
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -33,7 +32,10 @@ def panels(view: str = "playground", **settings: Any) -> dict[str, "Figure"]:
     `view` is "playground", or a page and its tab, as in "margins.losses". `settings` are the keys of a
     link. `data` may also be a `pathlib.Path`, or what `make_dataset` or `read_dataset` gives.
     """
-    from plotly.graph_objects import Figure  # slow to import, and the app never needs it
+    # Both are slow to import, and a program that only fits models needs neither.
+    from plotly.graph_objects import Figure
+
+    from kviz.topics.registry import get_view
 
     found, data = get_view(view), {}
     if isinstance(settings.get("data"), Dataset | Path):

@@ -4,11 +4,11 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from kviz.figures.frame import Figure, axis, figure
-from kviz.figures.still import still
-from kviz.figures.traces import labels
-from kviz.views.nodes import plain
-from kviz.views.view import Node, Panel
+from kviz.stage.frame import Figure, axis, figure
+from kviz.stage.nodes import plain
+from kviz.stage.still import still
+from kviz.stage.traces import labels
+from kviz.stage.view import Node, Panel
 
 WIDTH, HEIGHT, LINE_HEIGHT = 900, 720, 34
 LINE_LENGTH = 100  # characters

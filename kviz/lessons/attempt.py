@@ -9,14 +9,22 @@ import numpy as np
 
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
-from kviz.figures.sweep import at
+from kviz.experiment.settings import (
+    DATA,
+    GENERATOR_SETTINGS,
+    MODEL_SETTINGS,
+    TEST_SHARE,
+    Setting,
+    Settings,
+    resolve,
+)
+from kviz.experiment.userdata import Data
 from kviz.lessons.conditions import Condition
 from kviz.lessons.lesson import Step
-from kviz.settings import DATA, GENERATOR_SETTINGS, MODEL_SETTINGS, TEST_SHARE, Setting, Settings, resolve
-from kviz.userdata import Data
-from kviz.views.nodes import plain, value
-from kviz.views.registry import get_view
-from kviz.views.view import Event, Node, Panel, Patch, Scene, View
+from kviz.stage.nodes import plain, value
+from kviz.stage.sweep import at
+from kviz.stage.view import Event, Node, Panel, Patch, Scene, View
+from kviz.topics.registry import get_view
 
 START = "start."  # before a name: its value at the step's set-up
 

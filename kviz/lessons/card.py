@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from kviz.data.wording import listed
-from kviz.figures.sweep import Sweep, at
 from kviz.lessons.attempt import Attempt, find_control, step_settings
 from kviz.lessons.conditions import Condition
 from kviz.lessons.lesson import Step
 from kviz.lessons.progress import Mark
 from kviz.lessons.quoting import filled, number, paragraphs
-from kviz.views.controls import button
-from kviz.views.nodes import divider, row, span, stack, strong, switch, text
-from kviz.views.view import Node, Patch
+from kviz.stage.controls import button
+from kviz.stage.nodes import divider, row, span, stack, strong, switch, text
+from kviz.stage.sweep import Sweep, at
+from kviz.stage.view import Node, Patch
 
 
 def title(step: Step) -> Node:

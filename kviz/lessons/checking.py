@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from kviz.data.wording import named, quoted
 from kviz.errors import KvizError
-from kviz.jobs import RUNNER, Pending
+from kviz.experiment.jobs import RUNNER, Pending
 from kviz.lessons.attempt import Attempt, control_name, find_control, solution
 from kviz.lessons.lesson import Lesson, Step
 from kviz.lessons.quoting import filled

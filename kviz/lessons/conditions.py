@@ -23,9 +23,13 @@ def _equal(a: Any, b: Any) -> Any:
 
 
 _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
-    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
-    "==": _equal, "!=": lambda a, b: np.logical_not(_equal(a, b)),
-}  # fmt: skip
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": _equal,
+    "!=": lambda a, b: np.logical_not(_equal(a, b)),
+}
 Lookup = Callable[[str], Any]  # a name's number, its column of numbers, or its word
 
 

@@ -2,18 +2,17 @@
 
 from functools import partial
 
-from kviz import glossary
 from kviz.data.wording import counted, quoted
 from kviz.errors import KvizError
-from kviz.lessons import library, progress
+from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.userdata import Data
+from kviz.lessons import glossary, library, progress
 from kviz.lessons.lesson import Lesson
 from kviz.lessons.places import LESSON, STEP, going_to
 from kviz.lessons.stepping import OpenStep
-from kviz.settings import Setting, Settings
-from kviz.userdata import Data
-from kviz.views.controls import button, entry, upload
-from kviz.views.nodes import more, row, span, strong, table, text, value
-from kviz.views.view import Event, Node, Panel, Patch, Scene, View
+from kviz.stage.controls import button, entry, upload
+from kviz.stage.nodes import more, row, span, strong, table, text, value
+from kviz.stage.view import Event, Node, Panel, Patch, Scene, View
 
 FIND = Setting(
     "glossary.find", "find", "", "Show only the entries that contain these letters.", max_length=60
@@ -108,6 +107,12 @@ def _link_keys(settings: Settings) -> list[str]:
 def _contents(problem: str) -> View:
     actions = {"open_lesson": _open, "load_lesson": _load, "remove_lesson": _remove}
     return View(
-        "lessons", "Lessons", partial(_build, problem), lambda *_: (), [LESSON, STEP, FIND], actions,
-        tools=_tools, link_keys=_link_keys,
-    )  # fmt: skip
+        "lessons",
+        "Lessons",
+        partial(_build, problem),
+        lambda *_: (),
+        [LESSON, STEP, FIND],
+        actions,
+        tools=_tools,
+        link_keys=_link_keys,
+    )

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from kviz.experiment.settings import Settings
 from kviz.lessons.conditions import Condition
-from kviz.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,15 @@ import re
 from functools import cache
 from pathlib import Path
 
-from kviz.cache import cached
 from kviz.data.wording import listed, quoted
 from kviz.errors import KvizError
+from kviz.experiment.cache import cached
+from kviz.experiment.userdata import Data, File
 from kviz.lessons import progress
 from kviz.lessons.checking import check_lesson
 from kviz.lessons.lesson import Lesson
 from kviz.lessons.reading import read_lesson
-from kviz.userdata import Data, File
-from kviz.views.view import Patch
+from kviz.stage.view import Patch
 
 FOLDER = Path(__file__).parent
 MAX_LOADED = 12

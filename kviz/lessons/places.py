@@ -1,12 +1,12 @@
 """The settings that name a step, and the patch that goes to one."""
 
+from kviz.experiment.settings import Setting
+from kviz.experiment.userdata import Data, File
 from kviz.lessons.attempt import step_settings
 from kviz.lessons.lesson import Lesson, Step
 from kviz.lessons.reading import MAX_STEPS, naming_step
-from kviz.settings import Setting
-from kviz.userdata import Data, File
-from kviz.views.registry import get_view
-from kviz.views.view import Patch
+from kviz.stage.view import Patch
+from kviz.topics.registry import get_view
 
 LESSON = Setting("lesson", "lesson", "", "The open lesson. With none, the page lists them.", max_length=60)
 STEP = Setting("step", "step", 1, "The open step of the lesson.", 1, MAX_STEPS)

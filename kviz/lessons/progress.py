@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from kviz.experiment.userdata import Data
 from kviz.lessons.lesson import Lesson
-from kviz.userdata import Data
 
 SLOT = "kept.progress"
 

@@ -4,8 +4,8 @@ import re
 
 from kviz.lessons.attempt import Attempt
 from kviz.lessons.conditions import NAME
-from kviz.views.nodes import strong, text
-from kviz.views.view import Node
+from kviz.stage.nodes import strong, text
+from kviz.stage.view import Node
 
 _PLACE = re.compile(rf"\{{({NAME})(?::(d|\.[0-9][f%]|\.[1-9]g))?\}}")
 

@@ -7,19 +7,34 @@ from typing import Any
 
 from kviz.data.wording import listed, quoted
 from kviz.errors import KvizError
+from kviz.experiment.settings import Settings
 from kviz.lessons.conditions import parse_condition
 from kviz.lessons.lesson import Answer, Check, Lesson, Step
-from kviz.settings import Settings
 
 MAX_CHARACTERS, MAX_STEPS, MAX_ITEMS, MAX_TEXT = 40_000, 20, 12, 1000
 
 # What each table may hold. A type in a list stands for a list of that type.
 _LESSON = {"title": str, "summary": str, "view": str, "setup": dict, "step": list}
 _STEP = {
-    "title": str, "view": str, "setup": dict, "panels": [str], "first_panels": [str], "controls": [str],
-    "free": [str], "text": str, "question": str, "answer": [dict], "task": str, "goal": dict, "solution": dict,
-    "press": [str], "explain": str, "checks": [str], "elsewhere": [dict], "tests": [str],
-}  # fmt: skip
+    "title": str,
+    "view": str,
+    "setup": dict,
+    "panels": [str],
+    "first_panels": [str],
+    "controls": [str],
+    "free": [str],
+    "text": str,
+    "question": str,
+    "answer": [dict],
+    "task": str,
+    "goal": dict,
+    "solution": dict,
+    "press": [str],
+    "explain": str,
+    "checks": [str],
+    "elsewhere": [dict],
+    "tests": [str],
+}
 _ANSWER = {"say": str, "why": str, "right": bool}
 _ELSEWHERE = {"at": dict, "check": str}
 _KINDS = {str: "text in quotes", dict: "a table", list: "a list", bool: "true or false"}

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, replace
 
 from kviz.errors import KvizError
+from kviz.experiment.settings import Settings
+from kviz.experiment.sources import source_slots
+from kviz.experiment.userdata import Data
 from kviz.lessons import library, progress
 from kviz.lessons.attempt import Attempt, solution, step_settings
 from kviz.lessons.card import Card, chosen_controls, title
@@ -10,14 +13,11 @@ from kviz.lessons.lesson import Lesson, Step
 from kviz.lessons.places import LESSON, STEP, TO_CONTENTS, going_to, slots_of
 from kviz.lessons.progress import Mark
 from kviz.lessons.reading import naming_step
-from kviz.settings import Settings
-from kviz.sources import source_slots
-from kviz.userdata import Data
-from kviz.views.controls import button
-from kviz.views.layout import laid_out
-from kviz.views.nodes import strong, text
-from kviz.views.registry import get_view
-from kviz.views.view import Event, Node, Panel, Patch, Scene, View
+from kviz.stage.controls import button
+from kviz.stage.layout import laid_out
+from kviz.stage.nodes import strong, text
+from kviz.stage.view import Event, Node, Panel, Patch, Scene, View
+from kviz.topics.registry import get_view
 
 
 @dataclass(frozen=True)
@@ -33,17 +33,28 @@ class OpenStep:
         with naming_step(self.number, self.step.title):
             real, own = get_view(self.step.view), step_settings(self.step)
         actions = {
-            "lesson.answer": self.answer, "lesson.check": self.check, "lesson.solve": self.solve,
-            "lesson.restart": self.restart, "lesson.go": self.go, "upload": _keep_file,
-        }  # fmt: skip
+            "lesson.answer": self.answer,
+            "lesson.check": self.check,
+            "lesson.solve": self.solve,
+            "lesson.restart": self.restart,
+            "lesson.go": self.go,
+            "upload": _keep_file,
+        }
 
         def link_keys(settings: Settings) -> list[str]:
             return ["lesson", "step", *(s.name for s in own if settings[s.name] != s.default)]
 
         return View(
-            "lessons", "Lessons", self.build, lambda *_: (), [LESSON, STEP, *own], {**real.actions, **actions},
-            [*slots_of(self.step, data), library.slot_of(self.lesson.name)], self.tools, link_keys,
-        )  # fmt: skip
+            "lessons",
+            "Lessons",
+            self.build,
+            lambda *_: (),
+            [LESSON, STEP, *own],
+            {**real.actions, **actions},
+            [*slots_of(self.step, data), library.slot_of(self.lesson.name)],
+            self.tools,
+            link_keys,
+        )
 
     def build(self, settings: Settings, data: Data) -> Scene:
         """A problem takes the panels' place here, so that the controls that may cure it stay on screen."""

@@ -16,8 +16,8 @@ from kviz.arrays import Matrix, Vector
 from kviz.errors import KvizError
 from kviz.kernels.base import Kernel, blocks, take
 from kviz.kernels.vector import FiniteKernel, Gaussian
-from kviz.models.gram import Bias, Expansion, FactoredGram, Gram, WholeGram
-from kviz.models.stops import Stop, explain
+from kviz.models.solvers.convergence import Stop, explain
+from kviz.models.solvers.gram import Bias, Expansion, FactoredGram, Gram, WholeGram
 
 LARGEST_SCORE = 1e300
 LARGEST_ERROR = 0.1  # a bound on the rounding in a score; the rounding itself is usually far smaller

@@ -10,9 +10,9 @@ from scipy.special import expit
 from kviz.arrays import Matrix, Vector
 from kviz.kernels.base import Kernel
 from kviz.models.base import KernelMachine, positive
-from kviz.models.compress import compress
-from kviz.models.gram import Bias, Expansion, Gram
-from kviz.models.stops import Stop, affordable_steps
+from kviz.models.solvers.compress import compress
+from kviz.models.solvers.convergence import Stop, affordable_steps
+from kviz.models.solvers.gram import Bias, Expansion, Gram
 
 NEWTON_STEPS = 150
 FEWER_STEPS, CHEAP_STEP = 100, 3e6  # a step that costs more operations than this is taken fewer times
@@ -20,9 +20,12 @@ LONGEST_STEP = 4.0
 
 
 def solve_logistic(
-    gram: Gram, y: Vector, lam: float, start: Expansion | None = None,
+    gram: Gram,
+    y: Vector,
+    lam: float,
+    start: Expansion | None = None,
     visit: Callable[[Expansion], None] | None = None,
-) -> tuple[Expansion, Stop | None]:  # fmt: skip
+) -> tuple[Expansion, Stop | None]:
     """Newton's method for 2λβ = y·θ(−y·f), with θ the sigmoid. Each step is a weighted ridge fit.
 
     It begins at `start`, or at zero. `visit` is given the place that each step sets out from.

@@ -5,9 +5,9 @@ import numpy as np
 from kviz.arrays import Vector
 from kviz.kernels.base import Kernel
 from kviz.models.base import KernelMachine, positive
-from kviz.models.compress import compress
-from kviz.models.gram import Bias, Expansion, Gram
-from kviz.models.stops import Stop
+from kviz.models.solvers.compress import compress
+from kviz.models.solvers.convergence import Stop
+from kviz.models.solvers.gram import Bias, Expansion, Gram
 
 REFINEMENTS = 6
 

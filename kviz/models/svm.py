@@ -12,11 +12,11 @@ from kviz.arrays import Vector
 from kviz.kernels.base import Kernel
 from kviz.kernels.vector import Gaussian
 from kviz.models.base import KernelMachine, positive
-from kviz.models.compress import compress
-from kviz.models.duality import CLOSE_ENOUGH, EXACT, Candidate, judge, settle
-from kviz.models.gram import SMALL, Bias, Expansion, FactoredGram, Gram, WholeGram
-from kviz.models.interior import interior_point
-from kviz.models.stops import Stop, affordable_steps
+from kviz.models.solvers.compress import compress
+from kviz.models.solvers.convergence import Stop, affordable_steps
+from kviz.models.solvers.duality import CLOSE_ENOUGH, EXACT, Candidate, judge, settle
+from kviz.models.solvers.gram import SMALL, Bias, Expansion, FactoredGram, Gram, WholeGram
+from kviz.models.solvers.interior_point import interior_point
 
 LIBSVM_STEPS_PER_POINT = 25
 USUAL_STEPS = 25  # the interior-point method is not started unless it can afford this many

@@ -2,7 +2,7 @@
 
 import random
 
-from kviz.ui.pages import PAGES
+from kviz.server.pages import PAGES
 from tests.browser.conftest import need
 from tests.browser.driver import ROOT
 

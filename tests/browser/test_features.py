@@ -4,8 +4,8 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression
 
 from kviz.data.generators import make_dataset
-from kviz.studies.planted import Planted
-from kviz.studies.primal_dual import sample_curve
+from kviz.topics.features.maths.planted import Planted
+from kviz.topics.features.maths.primal_dual import sample_curve
 
 
 def test_ticking_a_product_solves_xor(app):

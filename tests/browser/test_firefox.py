@@ -11,7 +11,7 @@ import pytest
 from pytest import approx
 from websockets.sync.client import connect
 
-from kviz.experiment import run
+from kviz.experiment.fit import run
 from tests.browser.conftest import need
 from tests.browser.driver import free_port
 from tests.helpers import settings_of

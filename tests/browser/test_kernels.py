@@ -7,7 +7,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.metrics.pairwise import euclidean_distances, rbf_kernel
 
 from kviz.data.generators import make_dataset
-from kviz.studies.object_tasks import generate_task
+from kviz.topics.kernels.maths.object_tasks import generate_task
 
 MOONS = make_dataset("moons")
 

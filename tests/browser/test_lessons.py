@@ -3,8 +3,8 @@ import re
 from sklearn.metrics import precision_score
 
 from kviz.data.generators import make_dataset
-from kviz.glossary import tooltips
 from kviz.kernels.vector import Linear
+from kviz.lessons.glossary import tooltips
 from kviz.lessons.library import example
 from kviz.models.ridge import KernelRidge
 

@@ -98,11 +98,17 @@ def test_without_a_header(way):
     ("encoding", "names"),
     [
         *((codec, ("größe", "高さ")) for codec in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")),
-        ("cp932", ("身長", "体重")), ("cp932", ("はば", "タカサ")), ("gbk", ("长度", "宽度")),
-        ("gbk", ("身高", "体重")), ("big5", ("長度", "寬度")), ("big5", ("身高", "體重")),
-        ("cp1252", ("Größe", "Höhe")), ("cp1252", ("durée", "°C")), ("cp1252", ("m²", "Año")),
+        ("cp932", ("身長", "体重")),
+        ("cp932", ("はば", "タカサ")),
+        ("gbk", ("长度", "宽度")),
+        ("gbk", ("身高", "体重")),
+        ("big5", ("長度", "寬度")),
+        ("big5", ("身高", "體重")),
+        ("cp1252", ("Größe", "Höhe")),
+        ("cp1252", ("durée", "°C")),
+        ("cp1252", ("m²", "Año")),
     ],
-)  # fmt: skip
+)
 def test_the_encoding_is_found(encoding, names):
     data = read(",".join(names) + ",ill\n" + ROWS, encoding)
     assert (data.X.tolist(), data.feature_names) == (X, names)

@@ -5,10 +5,10 @@ import pytest
 from pytest import approx
 
 from kviz.data.generators import GENERATORS
-from kviz.experiment import run
+from kviz.experiment.fit import run
+from kviz.experiment.settings import KERNELS, MODELS
+from kviz.experiment.userdata import File
 from kviz.export.code import script
-from kviz.settings import KERNELS, MODELS
-from kviz.userdata import File
 from tests.helpers import settings_of
 
 

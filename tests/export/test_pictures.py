@@ -1,4 +1,4 @@
-from kviz.experiment import run
+from kviz.experiment.fit import run
 from kviz.export.pictures import standalone
 from tests.helpers import scene_of, settings_of
 

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from sklearn.metrics import roc_curve
 
-from kviz.experiment import run
+from kviz.experiment.fit import run
 from kviz.export.tables import curves_csv, points_csv, to_csv
 from tests.helpers import scene_of, settings_of
 

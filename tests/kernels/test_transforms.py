@@ -10,10 +10,22 @@ from kviz.kernels.vector import Polynomial
 
 def test_each_feature_is_what_its_label_says():
     expected = {
-        "x₁": 2, "x₂": 3, "x₁²": 4, "x₂²": 9, "x₁x₂": 6, "√2·x₁x₂": 72**0.5, "‖x‖²": 13,
-        "log x₁": math.log(2), "log x₂": math.log(3), "exp x₁": math.e**2, "exp x₂": math.e**3,
-        "1/x₁": 1 / 2, "1/x₂": 1 / 3, "sin x₁": math.sin(2), "sin x₂": math.sin(3),
-    }  # fmt: skip
+        "x₁": 2,
+        "x₂": 3,
+        "x₁²": 4,
+        "x₂²": 9,
+        "x₁x₂": 6,
+        "√2·x₁x₂": 72**0.5,
+        "‖x‖²": 13,
+        "log x₁": math.log(2),
+        "log x₂": math.log(3),
+        "exp x₁": math.e**2,
+        "exp x₂": math.e**3,
+        "1/x₁": 1 / 2,
+        "1/x₂": 1 / 3,
+        "sin x₁": math.sin(2),
+        "sin x₂": math.sin(3),
+    }
     values = transform(list(TRANSFORMS), np.array([[2, 3]]))[0]
     assert values == pytest.approx([expected[feature.label] for feature in TRANSFORMS.values()])
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from kviz.experiment.userdata import File
 from kviz.lessons.attempt import every_node, find_control
-from kviz.ui.answer import FILES
-from kviz.userdata import File
-from kviz.views.nodes import plain
+from kviz.server.answer import FILES
+from kviz.stage.nodes import plain
 from tests.helpers import ask
 
 

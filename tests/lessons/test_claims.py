@@ -6,7 +6,7 @@ from scipy.special import expit
 from sklearn.metrics.pairwise import rbf_kernel
 
 from kviz.data.generators import make_dataset
-from kviz.experiment import run
+from kviz.experiment.fit import run
 from kviz.kernels.formula import Formula
 from kviz.kernels.vector import Gaussian, Linear, Polynomial
 from kviz.lessons.attempt import Attempt
@@ -15,11 +15,11 @@ from kviz.metrics.ranking import Ranking
 from kviz.models.logistic import KernelLogistic
 from kviz.models.ridge import KernelRidge
 from kviz.models.svm import SVM
-from kviz.studies.losses import hinge, scaled_cross_entropy, zero_one
-from kviz.studies.probabilities import four_routes
-from kviz.studies.rescoring import trapezoid_area
-from kviz.studies.score_lists import five_points
-from kviz.studies.steps import perceptron
+from kviz.topics.margins.maths.losses import hinge, scaled_cross_entropy, zero_one
+from kviz.topics.margins.maths.steps import perceptron
+from kviz.topics.probabilities.maths.probabilities import four_routes
+from kviz.topics.thresholds.maths.rescoring import trapezoid_area
+from kviz.topics.thresholds.maths.score_lists import five_points
 
 MOONS = make_dataset("moons")
 

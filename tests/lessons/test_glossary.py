@@ -6,8 +6,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
 from kviz.data.generators import make_dataset
-from kviz.experiment import make_model
-from kviz.glossary import TERMS, search, tooltips
+from kviz.experiment.fit import make_model
+from kviz.lessons.glossary import TERMS, search, tooltips
 from tests.helpers import settings_of
 from tests.lessons.student import Student
 
@@ -39,9 +39,12 @@ def test_a_search_finds_names_before_sentences():
     ("ours", "theirs"),
     [
         ({"kernel": "gaussian", "sigma": 0.25}, {"kernel": "rbf", "gamma": 4}),
-        ({"kernel": "polynomial", "degree": 3, "offset": 2}, {"kernel": "poly", "degree": 3, "coef0": 2, "gamma": 1}),
+        (
+            {"kernel": "polynomial", "degree": 3, "offset": 2},
+            {"kernel": "poly", "degree": 3, "coef0": 2, "gamma": 1},
+        ),
     ],
-)  # fmt: skip
+)
 def test_the_translations_give_the_same_models_in_scikit_learn_and_its_libsvm(ours, theirs):
     X, y, lam = MOONS.X, MOONS.y, 2.0
     ridge, svm = (make_model(settings_of(model=name, lam=lam, **ours)).fit(X, y) for name in ("ridge", "svm"))

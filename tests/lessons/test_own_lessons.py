@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kviz.errors import KvizError
+from kviz.experiment.userdata import File
 from kviz.lessons.library import example, load
-from kviz.userdata import File
 from tests.lessons.student import Student
 
 EXAMPLE = example().content.decode()
@@ -54,8 +54,16 @@ def test_text_stays_text():
         ('["tau"]\ntask', '["tua"]\ntask', "Step 2, “Be sure”: The view has no control “tua”"),
         ('title = "Be sure"', 'title = "B"\nview = "x"', "Step 2, “B”: There is no view called “x”"),
         ('title = "Be sure"', 'title = "B"\nsetup.sigma = -1', "Step 2, “B”: sigma must be a number"),
-        ('title = "Be sure"', 'title = "B"\nsetup.gamma = 1', "Step 2, “B”: playground has no setting “gamma”"),
-        ('title = "Be sure"', 'title = "B"\nsetup.data = "file"', "Step 2, “B”: A lesson cannot carry a file"),
+        (
+            'title = "Be sure"',
+            'title = "B"\nsetup.gamma = 1',
+            "Step 2, “B”: playground has no setting “gamma”",
+        ),
+        (
+            'title = "Be sure"',
+            'title = "B"\nsetup.data = "file"',
+            "Step 2, “B”: A lesson cannot carry a file",
+        ),
         ('title = "Be sure"', 'title = "B"\npress = ["Go"]', "Step 2, “B”: The view has no button “Go”"),
         ('title = "Be sure"', 'title = "B"\nsetup.tau = 0.4', "Step 2, “B”: Its goals are met before"),
         ("tau = 0.4", "tau = -1", "Step 2, “Be sure”: Its solution does not meet the goal"),
@@ -65,9 +73,13 @@ def test_text_stays_text():
         ("{tp}", "{pt}", "Step 2, “Be sure”: The view shows no number called “pt”"),
         (", right = true", ', why = "No."', "Step 1, “Lower the bar”: A prediction needs"),
         (', why = "A lower', ' }, { say = "A lower', "Step 1, “Lower the bar”: The wrong answer “It falls.”"),
-        ("recall > start", "recall < start", "Step 1, “Lower the bar”: The check “recall < start.recall” fails"),
+        (
+            "recall > start",
+            "recall < start",
+            "Step 1, “Lower the bar”: The check “recall < start.recall” fails",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_fault_names_its_step(old, new, words):
     assert EXAMPLE.count(old) == 1
     student = Student().upload("mine.toml", EXAMPLE.replace(old, new))

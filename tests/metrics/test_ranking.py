@@ -50,13 +50,16 @@ def test_a_score_equal_to_tau_is_predicted_positive(case):
     for tau in {*case.scores, *np.nextafter(case.scores, np.inf), -np.inf, 0.5}:
         tp, fp, fn, tn = case.counts(tau)
         expected = {
-            "tp": tp, "fp": fp, "fn": fn, "tn": tn,
+            "tp": tp,
+            "fp": fp,
+            "fn": fn,
+            "tn": tn,
             "accuracy": (tp + tn) / (tp + fp + fn + tn),
             "precision": tp / (tp + fp) if tp + fp else None,
             "recall": tp / (tp + fn),
             "fpr": fp / (fp + tn),
             "f_measure": 2 * tp / (2 * tp + fp + fn),
-        }  # fmt: skip
+        }
         assert vars(ranking.at(tau)) == approx(expected, abs=1e-9)
         row = {name: column[ranking.rows(tau)] for name, column in ranking.table.items()}
         assert {name: None if np.isnan(v) else v for name, v in row.items()} == vars(ranking.at(tau))

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from kviz.kernels.vector import Gaussian, Linear, Polynomial
-from kviz.models import stops
 from kviz.models.logistic import KernelLogistic
 from kviz.models.ridge import KernelRidge
+from kviz.models.solvers import convergence
 from kviz.models.svm import SVM
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -78,7 +78,7 @@ def test_a_kernel_that_overflows_advises_standardising(make):
 
 @pytest.mark.parametrize("model", [KernelLogistic(lam=1e-6), SVM(Polynomial(3), C=100)])
 def test_a_solver_that_runs_out_of_steps_says_so(model, monkeypatch):
-    monkeypatch.setattr(stops, "BUDGET", 0)
+    monkeypatch.setattr(convergence, "BUDGET", 0)
     model.fit(np.random.RandomState(0).randn(30, 2), np.arange(30) % 2)
     assert not model.converged_
     assert "all of its steps" in model.stop_reason_

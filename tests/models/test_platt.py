@@ -78,9 +78,15 @@ def test_the_plain_fit_is_logistic_regression_and_keeps_the_auc():
 
 @pytest.mark.parametrize(
     ("scores", "y"),
-    [([1, np.inf], [0, 1]), ([1, np.nan], [0, 1]), ([1, 2], [1, 1]), ([1], [0, 1]), ([], []),
-     ([0, 5e-324], [0, 1])],
-)  # fmt: skip
+    [
+        ([1, np.inf], [0, 1]),
+        ([1, np.nan], [0, 1]),
+        ([1, 2], [1, 1]),
+        ([1], [0, 1]),
+        ([], []),
+        ([0, 5e-324], [0, 1]),
+    ],
+)
 def test_bad_input_gets_a_message(scores, y):
     with pytest.raises(KvizError):
         fit_platt(scores, y)

@@ -1,0 +1,203 @@
+"""Settings and a user's data in; training and test points, their scaling and their plane out."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from kviz.arrays import Matrix, Vector
+from kviz.data.dataset import Dataset
+from kviz.data.generators import GENERATORS, make_dataset
+from kviz.data.points import choose_points, with_test_points
+from kviz.data.reading import read_table
+from kviz.data.samples import SAMPLES, load_sample
+from kviz.data.split import sample, split
+from kviz.data.table import Table
+from kviz.errors import ChoiceNeeded, KvizError
+from kviz.experiment.cache import cached
+from kviz.experiment.drawing import Box, Drawing
+from kviz.experiment.settings import COLUMN_SETTINGS, GENERATOR_SETTINGS, SAMPLE_SETTINGS, Settings
+from kviz.experiment.userdata import Data, File, file_in
+
+TEST_POINTS = 400
+TEST_SEED_OFFSET = 1_000_000
+MAX_TRAINING_POINTS = 5000
+PLANE_ASPECT = 1.1
+
+
+@dataclass(frozen=True)
+class Points:
+    """`train` and `test` are in the data's own units. A model sees `inputs(X)`."""
+
+    train: Dataset
+    test: Dataset | None
+    box: Box
+    equal_axes: bool = True
+    standardize: bool = False
+
+    @cached_property
+    def scaling(self) -> tuple[Vector, Vector]:
+        """The centre and scale, from the training points alone."""
+        if not self.standardize or len(self.train.y) == 0:
+            return np.zeros(2), np.ones(2)
+        deviation = self.train.X.std(axis=0)
+        return self.train.X.mean(axis=0), np.where(np.ptp(self.train.X, axis=0) > 0, deviation, 1.0)
+
+    def inputs(self, X: Matrix) -> Matrix:
+        centre, scale = self.scaling
+        return (X - centre) / scale
+
+    def grid(self, size: int = 160) -> tuple[Vector, Vector]:
+        """Coordinates across the plane, in the data's own units."""
+        return np.linspace(*self.box[0], size), np.linspace(*self.box[1], size)
+
+    def surface(self, model: Any, size: int = 160) -> Matrix:
+        """The scores over `grid(size)` of a model that was fitted to `inputs`."""
+        return model.surface(*self.inputs(np.column_stack(self.grid(size))).T)
+
+    def part(self, name: str) -> Dataset:
+        return self.test if name == "test" and self.test is not None else self.train
+
+    def ids(self, name: str) -> Vector:
+        """What names each point in every panel: training points count from 0, and test points follow."""
+        part = self.part(name)
+        return np.arange(len(part.y)) + (0 if part is self.train else len(self.train.y))
+
+    def shown(self, settings: Settings) -> str:
+        """The split that is on screen: the chosen one, if it exists."""
+        return "train" if self.test is None else settings["split"]
+
+
+def box_around(X: Matrix, equal_axes: bool = True) -> Box:
+    """A padded plane, rounded outwards so that it holds still under small changes."""
+    low, high = X.min(axis=0), X.max(axis=0)
+    half = np.where(high > low, (high - low) * 0.515, np.maximum(np.abs(low), 1.0) / 2)
+    if equal_axes:
+        half = np.array([PLANE_ASPECT, 1.0]) * max(half[0] / PLANE_ASPECT, half[1])
+    step = 2.0 ** np.floor(np.log2(half / 24))
+    centre = np.round((low + high) / 2 / step) * step
+    half = (np.ceil(half / step) + 0.5) * step
+    (left, bottom), (right, top) = (centre - half).tolist(), (centre + half).tolist()
+    return (left, right), (bottom, top)
+
+
+def points_of(
+    train: Dataset, test: Dataset | None, equal_axes: bool = True, standardize: bool = False
+) -> Points:
+    both = train.X if test is None else np.vstack([train.X, test.X])
+    return Points(train, test, box_around(both, equal_axes), equal_axes, standardize)
+
+
+@cached
+def table_of(file: File, encoding: str = "", sheet: str = "") -> Table:
+    if file.is_saved_work:
+        raise KvizError("The file is saved work, not a table. Use Save → Open saved work.")
+    return read_table(file.content, file.name, encoding or None, sheet or None)
+
+
+def uploaded_file(settings: Settings, data: Data) -> File:
+    file, wanted = file_in(data, "file"), settings["file"]
+    if wanted and (file is None or file.name != wanted):
+        raise KvizError(f"This link wants the file “{wanted}”, which it does not carry. Upload that file.")
+    if file is None:
+        raise KvizError("There is no file yet. Upload one, or choose other data.")
+    return file
+
+
+def uploaded_table(settings: Settings, data: Data) -> Table:
+    return table_of(uploaded_file(settings, data), settings["file.encoding"], settings["file.sheet"])
+
+
+def uploaded_dataset(settings: Settings, data: Data) -> Dataset:
+    """The whole of the uploaded file, before it is split."""
+    names = ("encoding", "sheet", "x", "y", "label", "positive", "negative")
+    return _dataset_of(uploaded_file(settings, data), *(settings[f"file.{name}"] for name in names))
+
+
+@cached
+def _dataset_of(file: File, encoding: str, sheet: str, *choices: str) -> Dataset:
+    x, y, *classes = (choice or None for choice in choices)
+    return choose_points(table_of(file, encoding, sheet), [x, y], *classes)
+
+
+def uploaded_test_table(settings: Settings, data: Data) -> Table | None:
+    """The second file, if there is one. Its questions are answered by settings of its own."""
+    file, wanted = file_in(data, "test_file"), settings["file.test"]
+    if wanted and (file is None or file.name != wanted):
+        raise KvizError(f"This link wants the test file “{wanted}” too. Upload it on the Data page.")
+    try:
+        return table_of(file, settings["file.test_encoding"], settings["file.test_sheet"]) if file else None
+    except ChoiceNeeded as error:
+        raise ChoiceNeeded(
+            f"The test file: {error.question}", f"test_{error.argument}", error.options
+        ) from error
+
+
+def whole_dataset(settings: Settings, data: Data) -> Dataset:
+    """A built-in sample or the uploaded file, with its ready test set if it has one."""
+    if settings["data"] in SAMPLES:
+        return load_sample(settings["data"], *(settings[setting.name] for setting in SAMPLE_SETTINGS))
+    whole, second = uploaded_dataset(settings, data), uploaded_test_table(settings, data)
+    return whole if second is None else with_test_points(whole, second)
+
+
+def divide(whole: Dataset, settings: Settings) -> tuple[Dataset, Dataset | None]:
+    """The training and test points of a whole table."""
+    train, test = split(whole, settings["test_share"], settings["seed"])
+    return sample(train, MAX_TRAINING_POINTS, settings["seed"]), test
+
+
+def source_settings(source: str) -> list[str]:
+    """The names of the settings that shape a source's points."""
+    if source in GENERATORS:
+        return [setting.name for setting in GENERATOR_SETTINGS]
+    columns = ["file", *(setting.name for setting in COLUMN_SETTINGS)] if source == "file" else []
+    columns += [setting.name for setting in SAMPLE_SETTINGS] if source in SAMPLES else []
+    return [] if source == "drawn" else ["seed", "test_share", *columns]
+
+
+def source_slots(source: str) -> list[str]:
+    return {"file": ["file", "test_file"], "drawn": ["points"]}.get(source, [])
+
+
+def load(settings: Settings, data: Data) -> Points:
+    """The experiment's points. A drawing may have one class or none; every other source has two."""
+    source = settings["data"]
+    if source == "drawn" and settings["file"] and not {"points", "file"} & data.keys():
+        raise KvizError(
+            f"This link wants a drawing that was made from “{settings['file']}”, and does not carry it. "
+            "Ask for a link with the uploaded data, or upload that file."
+        )
+    used = {name: settings[name] for name in ("data", "standardize", *source_settings(source))}
+    return _load(used, {slot: data.get(slot) for slot in source_slots(source)})
+
+
+@cached
+def _load(settings: Settings, data: Data) -> Points:
+    source, standardize = settings["data"], settings["standardize"]
+    if source == "drawn":
+        drawing = Drawing.from_json(data["points"]) if data["points"] else Drawing.blank()
+        train, test = drawing.datasets()
+        return Points(
+            sample(train, MAX_TRAINING_POINTS, 0), test, drawing.box, drawing.equal_axes, standardize
+        )
+    seed = settings["seed"]
+    if source in GENERATORS:
+        shape = {"noise": settings["noise"], "positive_share": settings["positive_share"]}
+        train = make_dataset(source, n=settings["n"], seed=seed, **shape)
+        test = make_dataset(source, n=TEST_POINTS, seed=seed + TEST_SEED_OFFSET, **shape)
+        return points_of(train, test, standardize=standardize)
+    whole = whole_dataset(settings, data)
+    # A file does not say its units. Columns of about the same size and spread are taken to share one.
+    spans, sizes = np.ptp(whole.X, axis=0), np.abs(whole.X).max(axis=0)
+    alike = bool(spans.max() <= 1.6 * spans.min() and sizes.max() <= 3 * sizes.min())
+    return points_of(*divide(whole, settings), alike, standardize)
+
+
+def missing_classes(dataset: Dataset) -> str | None:
+    """What the points lack before a model can be fitted."""
+    absent = [word for label, word in ((1, "positive"), (-1, "negative")) if not (dataset.y == label).any()]
+    if len(absent) == 2:
+        return "There are no points yet. Draw some of each class on the Playground's plane."
+    return f"There are no {absent[0]} points yet. A classifier needs both classes." if absent else None

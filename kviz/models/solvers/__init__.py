@@ -1,0 +1,1 @@
+"""The fast and careful solvers, for problems that are large or ill-conditioned."""

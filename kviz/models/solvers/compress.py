@@ -1,0 +1,57 @@
+"""Choose the cheapest form of a Gram matrix that loses nothing that matters."""
+
+from typing import Any
+
+import numpy as np
+from scipy.linalg import blas, lapack
+
+from kviz.arrays import Matrix, Vector
+from kviz.kernels.base import Kernel
+from kviz.models.solvers.gram import FLOOR, SMALL, FactoredGram, Gram, WholeGram
+
+CANDIDATES = 96  # pivots tried at once
+
+
+def compress(whole: Gram, lam: float) -> Gram:
+    """The same matrix as a band or as ZZᵀ, where that is cheaper. A smaller λ needs a more exact Z."""
+    if not isinstance(whole, WholeGram) or whole.size <= SMALL or whole.indefinite:
+        return whole
+    if not whole.kernel.on_vectors:
+        return whole
+    best = whole.banded_if_cheaper()
+    tolerance = float(np.clip(1e-9 * lam, 1e-14, 1e-10))
+    Z = pivoted_cholesky(whole.kernel, whole.X, tolerance, int(np.sqrt(0.8 * best.cost / whole.size)))
+    return best if Z is None else FactoredGram(Z, whole.bias)
+
+
+def pivoted_cholesky(kernel: Kernel, X: Any, tolerance: float, max_rank: int) -> Matrix | None:
+    """Z with K − ZZᵀ below `tolerance` times K's largest entry, or None if its rank exceeds `max_rank`.
+
+    Only the pivots' columns of K are computed. Each round draws candidates among the points that are worst
+    explained so far, and keeps those that are not nearly explained by each other.
+    """
+    left: Vector = np.concatenate(
+        [np.diag(kernel(X[n : n + 32], X[n : n + 32])) for n in range(0, len(X), 32)]
+    )
+    tolerance *= left.max()
+    random = np.random.RandomState(0)
+    Zt, rank = np.empty((max_rank, len(X))), 0
+    while (worst := left.max()) > tolerance:
+        enough = max(worst / 100, tolerance / 2)
+        eligible = np.flatnonzero(left > enough)
+        drawn = eligible[np.argsort(random.exponential(size=len(eligible)) / left[eligible])[:CANDIDATES]]
+        known = Zt[:rank, drawn]
+        among = kernel(X[drawn], X[drawn]) + FLOOR - known.T @ known
+        left[drawn] = among.diagonal()
+        if left[drawn].max() <= enough:
+            left[drawn] = np.minimum(left[drawn], enough)
+            continue
+        factor, pivots, kept, _ = lapack.dpstrf(among, tol=enough)
+        if rank + kept > max_rank:
+            return None
+        chosen = pivots[:kept] - 1
+        rows = kernel(X[drawn[chosen]], X) + FLOOR - known[:, chosen].T @ Zt[:rank]
+        rows = blas.dtrsm(1.0, factor[:kept, :kept], rows.T, side=1, overwrite_b=True).T
+        Zt[rank : rank + kept], rank = rows, rank + kept
+        left -= np.einsum("kn,kn->n", rows, rows)
+    return Zt[:rank].T

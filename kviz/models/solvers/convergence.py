@@ -1,0 +1,49 @@
+"""When a solver gives up, and what it then tells the user."""
+
+from enum import Enum
+from typing import Any
+
+import numpy as np
+
+from kviz.kernels.base import Kernel
+from kviz.kernels.vector import FiniteKernel, Polynomial
+from kviz.models.solvers.gram import Gram
+
+# Floating-point operations that one fit may spend on factorising: a few seconds. Counting them, and not the
+# time, gives the same result on every machine.
+BUDGET = 1.2e11
+
+
+class Stop(Enum):
+    BUDGET = "The solver used all of its steps before it reached the optimum."
+    PRECISION = "The solver lost precision before it reached the optimum."
+    OVERFLOW = "The kernel's values are too large to compute with, so they were left out of the fit."
+    NOT_A_KERNEL = "This is not a kernel: its Gram matrix has a negative eigenvalue, so there is no optimum."
+
+
+def affordable_steps(gram: Gram, most: int) -> int:
+    """How many times a solver may factorise this matrix."""
+    return int(np.clip(BUDGET / max(gram.cost, 1), 2, most))
+
+
+def explain(stop: Stop, kernel: Kernel, X: Any) -> str:
+    """The cause, then the cure."""
+    if stop is Stop.NOT_A_KERNEL:
+        return f"{stop.value} Choose another kernel."
+    cures = []
+    if (isinstance(kernel, FiniteKernel) or stop is Stop.OVERFLOW) and kernel.on_vectors and _unscaled(X):
+        cures.append("standardise the inputs")
+    if isinstance(kernel, Polynomial) and kernel.degree > 1:
+        cures.append("lower M")
+    if stop is not Stop.OVERFLOW:
+        cures.append("raise λ (lower C)")
+    if stop is Stop.BUDGET and len(X) > 1000:
+        cures.append("use fewer points")
+    advice = ", or ".join(cures or ["choose another kernel"])
+    return f"{stop.value} To cure it, {advice}."
+
+
+def _unscaled(X: Any) -> bool:
+    with np.errstate(all="ignore"):
+        spread = X.std(axis=0)
+        return bool(np.any((spread > 3) | (np.abs(X.mean(axis=0)) > 2 * spread)))

@@ -1,0 +1,80 @@
+"""Mehrotra's interior-point method for the SVM: slower than LIBSVM on easy problems, but sure on hard ones.
+
+The optimum has yₙf(xₙ) = 1 + sₙ − ξₙ, αₙsₙ = 0 and (C − αₙ)ξₙ = 0, with all four factors non-negative. The
+method keeps the factors positive and shrinks their products together, by Newton steps.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kviz.arrays import Matrix, Vector
+from kviz.models.solvers.convergence import Stop, affordable_steps
+from kviz.models.solvers.duality import Candidate, judge
+from kviz.models.solvers.gram import Expansion, FactoredGram, Gram, Solver
+
+MOST_STEPS = 120
+PATIENCE = 2  # further steps, once only rounding holds the gap open
+
+
+@dataclass(frozen=True)
+class Iterate:
+    candidate: Candidate
+    free: Vector  # the points whose α is heading for neither 0 nor C
+    damping: Vector  # D in the system (K + D)·step = r
+
+
+@dataclass(frozen=True)
+class _Point:
+    """A point inside the bounds, or a step between two."""
+
+    f: Expansion
+    room: Matrix  # 2 × N: α and C − α
+    slack: Matrix  # 2 × N: s and ξ
+
+    def plus(self, step: "_Point", share: float) -> "_Point":
+        """Take this share of the longest part of `step` that leaves nothing negative."""
+        length = share / max(1.0, -(step.room / self.room).min(), -(step.slack / self.slack).min())
+        return _Point(
+            self.f.plus(step.f, length), self.room + length * step.room, self.slack + length * step.slack
+        )
+
+    def newton(self, solve: Solver, y: Vector, margins: Vector, products: Matrix | float) -> "_Point":
+        """The step that would bring room·slack to `products`."""
+        wanted = products / self.room
+        step = solve(y * (1 - margins + wanted[0] - wanted[1]), self.f)
+        room = np.array([y * step.coef, -y * step.coef])
+        return _Point(step, room, wanted - self.slack * (1 + room / self.room))
+
+
+def interior_point(gram: Gram, y: Vector, C: float, rounding: float) -> tuple[Iterate, Stop]:
+    """The best iterate, and why no better one was found. `rounding` is the error in an entry of K."""
+    point = _start(gram, y, C)
+    iterates: list[Iterate] = []
+    idle, stop = 0, Stop.BUDGET
+    for _ in range(affordable_steps(gram, MOST_STEPS)):
+        now = judge(gram, y, C, point.f)
+        damping = (point.slack / point.room).sum(axis=0) + rounding
+        solve = gram.solver(damping)
+        guess = point.newton(solve, y, now.margins, 0.0)
+        iterates.append(Iterate(now, (guess.room / point.room).min(axis=0) > -0.5, damping))
+        total = float(np.vdot(point.room, point.slack))
+        idle += total < 1e-6 * now.primal and total < 0.01 * abs(now.primal - now.dual)
+        ahead = point.plus(guess, 1.0)
+        target = np.divide(np.vdot(ahead.room, ahead.slack), total) ** 3 * total / point.room.size
+        point = point.plus(point.newton(solve, y, now.margins, target - guess.room * guess.slack), 0.995)
+        if now.gap < 1e-11 or idle > PATIENCE or not np.isfinite(point.slack / point.room).all():
+            stop = Stop.PRECISION
+            break
+    # While the gap is wide it says little, and the primal objective is the better guide.
+    return min(iterates, key=lambda it: (min(it.candidate.gap, 1e-3), it.candidate.primal)), stop
+
+
+def _start(gram: Gram, y: Vector, C: float) -> _Point:
+    share = np.mean(y > 0)
+    # With few features many α end at C. Where K has full rank they seldom grow that far.
+    size = C if isinstance(gram, FactoredGram) else min(C, 10.0)
+    alpha = size * np.where(y > 0, 1 - share, share)  # so that yᵀα = 0
+    f = gram.with_coef(gram.zero(), y * alpha)
+    margins = y * gram.scores(f)
+    return _Point(f, np.array([alpha, C - alpha]), np.maximum([margins - 1, 1 - margins], 0) + 1)

@@ -1,0 +1,125 @@
+"""One request of the stage: apply its events, build the view, and pack the reply."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any
+
+from kviz.errors import ChoiceNeeded, KvizError
+from kviz.experiment.cache import MISSING, Store
+from kviz.experiment.jobs import RUNNER, Pending, Progress
+from kviz.experiment.settings import resolve
+from kviz.server import links
+from kviz.server.job_pool import POOL
+from kviz.server.present import PRESENT_SETTINGS, arrange, arrange_controls, layout_menu
+from kviz.server.toolbar import toolbar, toolbar_actions
+from kviz.server.views import open_view
+from kviz.shared_panels.experiment_controls import SOURCE_ACTIONS, question
+from kviz.stage.nodes import text
+from kviz.stage.view import Event, Node, Patch, View
+from kviz.stage.wire import pack
+
+FILES = Store(limit=200_000_000)
+_EVENT_FIELDS = {field.name for field in fields(Event)}
+_UNEXPECTED = "kviz could not work this out. If it came from a link or a saved file, that may be damaged."
+_log = logging.getLogger("kviz")
+
+
+class _FileMissing(Exception):
+    """The browser must lend this token's file (again)."""
+
+
+def _with_file(value: Any) -> Any:
+    if not (isinstance(value, dict) and "$file" in value):
+        return value
+    file = FILES.get(str(value["$file"]))
+    if file is MISSING:
+        raise _FileMissing(value["$file"])
+    return file
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, KvizError):
+        return str(error)
+    _log.error("A view failed", exc_info=error)
+    return _UNEXPECTED
+
+
+class _Exchange:
+    def __init__(self, request: dict[str, Any]) -> None:
+        self.request = request
+        self.raw = dict(request["settings"])
+        self.data = {slot: _with_file(value) for slot, value in request["data"].items()}
+        self.notices: list[str] = []
+        self.patches: list[Patch] = []
+        self.jobs: dict[str, Progress] = {}
+
+    def run_job(self, key: str, function: Callable[..., Any], args: tuple[Any, ...]) -> Progress:
+        self.jobs[key] = Progress(1.0, None, True)
+        self.jobs[key] = POOL.ask(str(self.request.get("client")), key, function, args)
+        return self.jobs[key]
+
+    def current(self) -> tuple[View, dict[str, Any]]:
+        view = open_view(self.request["view"], self.raw, self.data)
+        settings, notices = resolve(self.raw, (*view.settings, *PRESENT_SETTINGS))
+        self.notices += [notice for notice in notices if notice not in self.notices]
+        return view, settings
+
+    def act(self, asked: dict[str, Any]) -> None:
+        given = {key: _with_file(value) for key, value in asked.items() if key in _EVENT_FIELDS}
+        try:
+            view, settings = self.current()
+            actions = {**SOURCE_ACTIONS, **toolbar_actions(view), **view.actions}
+            patch = actions[asked["action"]](Event(**given), settings, self.data)
+        except Pending:
+            self.notices.append("The model is still being fitted. Try that again when it is drawn.")
+        except Exception as error:
+            self.notices.append(_explain(error))
+        else:
+            self.patches.append(patch)
+            self.raw = ({} if patch.replace else self.raw) | dict(patch.settings)
+            changed = ({} if patch.replace else self.data) | dict(patch.data)
+            self.data = {slot: value for slot, value in changed.items() if value is not None}
+
+    def reply(self) -> dict[str, Any]:
+        for event in self.request.get("events", ()):
+            self.act(event)
+        reply: dict[str, Any] = {"patches": self.patches, "notices": self.notices}
+        scene, controls = None, list[Node]()
+        view, settings = self.current()
+        try:
+            controls = [*view.controls(settings, self.data)]
+            scene = view.build(settings, self.data)
+            controls += scene.controls
+            reply["scene"] = arrange(scene, settings)
+        except Pending:
+            pass
+        except ChoiceNeeded as error:
+            reply["problem"] = question(error)
+        except Exception as error:
+            reply["problem"] = [text(_explain(error), tone="large")]
+        if unfinished := [progress.fraction for progress in self.jobs.values() if not progress.done]:
+            reply["progress"] = min(unfinished)
+        reply |= {"settings": settings, "controls": arrange_controls(controls, settings)}
+        reply["hidden"] = controls if settings["hide"] else []  # keys still move a hidden slider
+        if self.request.get("settled", True):  # the rest can wait for the end of a drag
+            reply["tools"] = view.tools(settings, self.data) if view.tools else []
+            layout = layout_menu(scene, controls, settings) if self.request.get("menu") else []  # it is long
+            reply["toolbar"] = toolbar(scene, layout, settings, self.data)
+            reply["link"] = links.link(view, settings, self.data)
+        return reply
+
+
+def answer(request: dict[str, Any]) -> bytes:
+    try:
+        exchange = _Exchange(request)
+        token = RUNNER.set(exchange.run_job)
+        try:
+            return pack(exchange.reply(), set(request.get("held", ())))
+        finally:
+            RUNNER.reset(token)
+            POOL.release(str(request.get("client")), exchange.jobs)
+    except _FileMissing as missing:
+        return pack({"missing": missing.args[0]})
+    except Exception as error:
+        return pack({"patches": [], "notices": [], "problem": [text(_explain(error), tone="large")]})

@@ -1,0 +1,63 @@
+"""Streamlit's part: navigation between the pages, and mounting the stage in each."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from kviz.lessons.glossary import tooltips
+from kviz.server.network import base_path
+from kviz.server.offline import WEB
+from kviz.server.routes import asset_path, start_file
+from kviz.server.views import open_view
+from kviz.stage.style import PALETTE
+
+PAGES = (
+    "playground",
+    "data",
+    "thresholds",
+    "kernels",
+    "features",
+    "margins",
+    "probabilities",
+    "compare",
+    "lessons",
+)
+PAGES_APART = ("lessons",)  # these set up experiments of their own, and leave the user's alone
+
+_MOUNT = """
+export default function (component) {
+  const address = new URL(component.data.assets + "stage.js", location.href);
+  import(address).then((stage) => stage.mount(component));
+}
+"""
+
+
+def navigate(folder: Path) -> None:
+    st.set_page_config(page_title="kviz", page_icon=str(WEB / "icon.svg"), layout="wide")
+    st.logo(str(WEB / "logo.svg"))
+    st.html(WEB / "page.css")
+    st.session_state.pages = {
+        name: st.Page(folder / f"{name}.py", title=name.capitalize(), default=name == PAGES[0])
+        for name in PAGES
+    }
+    st.navigation(list(st.session_state.pages.values()), position="top").run()
+
+
+def show(*views: str) -> None:
+    """Mount the stage with these views as its tabs. From here on it talks to the routes, not to this script."""
+    file = start_file()
+    stage = st.components.v2.component("kviz_stage", js=_MOUNT, isolate_styles=False)
+    page = views[0].partition(".")[0]
+    data = {
+        "page": page,
+        "apart": PAGES_APART,
+        "tabs": [{"view": name, "title": open_view(name, {}, {}).title} for name in views],
+        "assets": base_path() + asset_path(),
+        "routes": base_path() + "/_kviz/",
+        "startFile": file and file.name,
+        "palette": PALETTE,
+        "glossary": tooltips(),
+    }
+    wanted = stage(key=f"stage-{page}", data=data, on_page_change=lambda: None).page
+    if wanted in PAGES:
+        st.switch_page(st.session_state.pages[wanted])

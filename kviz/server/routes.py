@@ -1,0 +1,143 @@
+"""The stage's HTTP routes. They keep no session: each request carries the whole state.
+
+Only uploaded files are too large for that. The browser keeps each under a random token and lends it to
+a bounded store here, again whenever the store has lost it.
+"""
+
+import asyncio
+import contextlib
+import functools
+import gc
+import hashlib
+import json
+import os
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import Any
+
+import plotly
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.routing import Route
+from threadpoolctl import threadpool_limits
+
+from kviz.experiment.userdata import File
+from kviz.server.answer import FILES, answer
+from kviz.server.job_pool import POOL
+from kviz.server.network import base_path
+from kviz.server.offline import PLOTLY_JS, WEB
+from kviz.server.saved import MAX_SAVED_BYTES
+
+START_FILE_VARIABLE = "KVIZ_FILE"
+MAX_REQUEST_BYTES = 24_000_000
+TURN_SECONDS = 0.03
+_TURN = asyncio.Lock()
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_UNCOMPRESSED = {
+    "Content-Encoding": "identity",
+    "Cache-Control": "no-store",
+}  # gzip takes longer than a refit
+
+
+@functools.cache
+def _assets() -> dict[str, Path]:
+    return {path.name: path for path in (*sorted(WEB.iterdir()), PLOTLY_JS) if path.suffix in _TYPES}
+
+
+@functools.cache
+def asset_path() -> str:
+    """Changes with the assets, so that browsers may keep them for ever."""
+    content = b"".join(path.read_bytes() for path in _assets().values() if path != PLOTLY_JS)
+    return f"/_kviz/assets/{hashlib.sha256(content + plotly.__version__.encode()).hexdigest()[:12]}/"
+
+
+def start_file() -> Path | None:
+    """The file that the `kviz` command was given."""
+    return Path(name) if (name := os.environ.get(START_FILE_VARIABLE)) else None
+
+
+async def _body(request: Request, limit: int) -> bytes | None:
+    content = bytearray()
+    try:
+        async for chunk in request.stream():
+            content += chunk
+            if len(content) > limit:
+                return None
+    except ClientDisconnect:
+        return None
+    return bytes(content)
+
+
+async def _asset(request: Request) -> Response:
+    path = _assets().get(request.path_params["name"])
+    if path is None:
+        return PlainTextResponse("There is no such asset.", 404)
+    return FileResponse(path, media_type=_TYPES[path.suffix], headers={"Cache-Control": "max-age=31536000"})
+
+
+async def _start_file(request: Request) -> Response:
+    path = start_file()
+    if path is None or not path.is_file():
+        return PlainTextResponse("The file that kviz was started with is gone.", 404)
+    return FileResponse(path, media_type="application/octet-stream", headers=_UNCOMPRESSED)
+
+
+async def _lend_file(request: Request) -> Response:
+    content = await _body(request, MAX_SAVED_BYTES)
+    token, name = request.headers.get("X-Kviz-Token", ""), request.query_params.get("name", "")[:200]
+    if content is None or len(token) != 32:
+        return PlainTextResponse("The file is too large, or has no token.", 400)
+    FILES.put(token, File(name, content, token))
+    return Response(status_code=204)
+
+
+async def _in_turn(asked: dict[str, Any]) -> bytes:
+    """Quick answers are faster one after another than side by side, where they fight over Python's lock.
+
+    One that outlasts its turn goes on in its thread, and holds nobody up.
+    """
+    async with _TURN:
+        answering = asyncio.ensure_future(run_in_threadpool(answer, asked))
+        await asyncio.wait([answering], timeout=TURN_SECONDS)
+    return await answering
+
+
+async def _answer(request: Request) -> Response:
+    # Another site's page cannot send this content type without the permission that we never give.
+    if request.headers.get("Content-Type") != "application/json":
+        return PlainTextResponse("Send JSON.", 415)
+    body = await _body(request, MAX_REQUEST_BYTES)
+    if body is None:
+        return PlainTextResponse("The typed or drawn data is too large. Undo the last change.", 413)
+    try:
+        asked = json.loads(body)
+        kinds = {"view": str, "settings": dict, "data": dict}
+        sound = all(isinstance(asked[key], kind) for key, kind in kinds.items())
+    except (ValueError, KeyError, TypeError, RecursionError):
+        sound = False
+    if not sound:
+        return PlainTextResponse("A request needs a view, settings and data.", 400)
+    content = await _in_turn(asked)
+    return Response(content, media_type="application/octet-stream", headers=_UNCOMPRESSED)
+
+
+def routes() -> list[Route]:
+    root = f"{base_path()}/_kviz"  # Streamlit does not put its sub-path before custom routes
+    return [
+        Route(f"{root}/assets/{{version}}/{{name}}", _asset),
+        Route(f"{root}/start-file", _start_file),
+        Route(f"{root}/file", _lend_file, methods=["PUT"]),
+        Route(f"{root}/answer", _answer, methods=["POST"]),
+    ]
+
+
+@contextlib.asynccontextmanager
+async def lifespan(app: Any) -> AsyncIterator[None]:
+    """One BLAS thread, which leaves a core to the workers; and the first picture, ready in the cache."""
+    with threadpool_limits(1):
+        answer({"view": "playground", "settings": {}, "data": {}})
+        gc.freeze()  # the libraries' own objects need no more visits, which would stall a drag
+        gc.set_threshold(20_000)  # an answer makes thousands of small dicts, and frees them all itself
+        yield
+    POOL.close()

@@ -1,0 +1,146 @@
+"""What every page offers: links, saved work, things to take away, and presenting."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+import segno
+
+from kviz.errors import KvizError
+from kviz.experiment.fit import run
+from kviz.experiment.settings import Settings
+from kviz.experiment.userdata import Data, File
+from kviz.export.code import script
+from kviz.export.pictures import standalone
+from kviz.export.tables import curves_csv, points_csv
+from kviz.server import links, saved
+from kviz.server.network import class_origin
+from kviz.server.offline import offline_page
+from kviz.server.opening import open_any, open_work
+from kviz.server.present import arrange, switch_listed
+from kviz.stage.controls import button, upload
+from kviz.stage.nodes import code, heading, image, more, row, strong, table, text
+from kviz.stage.view import Action, Event, Node, Patch, Scene, View
+
+KEYS = (
+    ("← →", "lower or raise τ"),
+    ("↓ ↑", "lower or raise σ"),
+    ("[ ]", "lower or raise M"),
+    ("− +", "lower or raise λ"),
+    ("Space", "play or pause"),
+    ("P", "presenter mode"),
+    ("Ctrl+Z", "undo a change to the data"),
+    ("Tab", "go to a control or a figure"),
+    ("Arrows, in a figure", "move its pointer; with Shift, in small steps"),
+    ("Enter, in a figure", "click there, or pick up a handle and put it down"),
+    ("?", "this list"),
+)
+
+
+def toolbar(scene: Scene | None, layout: Sequence[Node], settings: Settings, data: Data) -> list[Node]:
+    has_upload = any(links.is_private(value) for value in data.values())
+    return [
+        button("Copy link", "link", False, help="A link that reproduces this page"),
+        button("QR code", "qr", help="This link, for the class to scan") | {"sends": "address"}
+        if class_origin()
+        else None,
+        more(
+            "Save",
+            button("Save work (.kviz.json)", "save") | {"sends": "settings"},
+            upload("Open saved work", "open"),
+            button("Copy link with my uploaded data", "link", True) if has_upload else None,
+            heading("Take away"),
+            button("Show the code", "code"),
+            button("The Playground's points as CSV", "points"),
+            button("Curves as CSV", "curves", disabled=not (scene and scene.sweep)),
+            button("This page as one HTML file", "page", disabled=not scene),
+        ),
+        more("Layout", *layout),
+        button("Present", Patch({"present": not settings["present"]}), pressed=settings["present"]),
+        button("?", "keys", help="Keys"),
+    ]
+
+
+def _copy_link(view: View, event: Event, settings: Settings, data: Data) -> Patch:
+    wanted = links.linked_data(view, settings, data)
+    carried = {slot: value for slot, value in wanted.items() if event.value or not links.is_private(value)}
+    message = "Link copied."
+    if len(carried) < len(wanted):
+        message += " It leaves out your uploaded data: the Save menu can put that in."
+    return Patch(link=links.to_fragment(carried), message=message)
+
+
+def _qr_code(view: View, event: Event, settings: Settings, data: Data) -> Patch:
+    """The browser sends its address, which names this machine as only this machine knows it."""
+    address = re.sub(
+        r"^http://(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0):\d+", class_origin() or "", event.value
+    )
+    try:
+        picture = segno.make(address, error="l").svg_data_uri(scale=8, light="white")
+    except segno.DataOverflowError as error:
+        raise KvizError("This link carries too many points for a QR code. Copy it instead.") from error
+    return Patch(dialog=[heading(address.partition("?")[0]), image(picture, f"QR code of {address}")])
+
+
+def _image(view: View, event: Event, settings: Settings, data: Data) -> Patch:
+    name, form = event.value
+    scene = view.build(settings, data)
+    figure = standalone(scene.panel(name), scene.row(settings["tau"]))
+    return Patch(image={"figure": figure, "format": form, "name": f"kviz-{name}"})
+
+
+def _code(view: View, event: Event, settings: Settings, data: Data) -> Patch:
+    source, files = script(settings, data)
+    downloads = [File("kviz_experiment.py", source.encode()), *files]
+    buttons = [button(f"Download {file.name}", Patch(download=file)) for file in downloads]
+    return Patch(dialog=[heading("The Playground's experiment in scikit-learn"), row(*buttons), code(source)])
+
+
+def _curves(view: View, event: Event, settings: Settings, data: Data) -> Patch:
+    sweep = view.build(settings, data).sweep
+    if sweep is None or "tp" not in sweep.columns:
+        raise KvizError("This tab has no curves. The Playground and the Thresholds page do.")
+    return Patch(download=File("kviz-curves.csv", curves_csv(sweep)))
+
+
+def _page(view: View, event: Event, settings: Settings, data: Data) -> Patch:
+    scene = arrange(view.build(settings, data), settings)
+    return Patch(download=File("kviz.html", offline_page(view, scene, settings)))
+
+
+def _save(view: View, event: Event, settings: Settings, data: Data) -> Patch:
+    """The browser sends the settings of every page, of which this view knows only its own."""
+    own = {slot: value for slot, value in data.items() if slot in view.slots or not slot.startswith("kept.")}
+    work = saved.Work(view.name, {**(event.value or {}), **settings}, own)
+    return Patch(download=File("work.kviz.json", saved.save(work)))
+
+
+def _keys(event: Event, settings: Settings, data: Data) -> Patch:
+    rows = [[strong(key), meaning] for key, meaning in KEYS]
+    note = text("Keys act while no control has the focus. Escape lets go of one.", tone="muted")
+    return Patch(dialog=[heading("Keys"), table(["key", "what it does"], rows), note])
+
+
+_ACTIONS: dict[str, Action] = {
+    "upload": lambda event, settings, data: open_any(event.uploaded(), settings, data),
+    "open": lambda event, *_: open_work(event.uploaded()),
+    "fragment": lambda event, *_: Patch(data=links.from_fragment(str(event.value))),
+    "points": lambda _, settings, data: Patch(
+        download=File("kviz-points.csv", points_csv(run(settings, data), settings["tau"]))
+    ),
+    "listed": switch_listed,
+    "keys": _keys,
+}
+_VIEW_ACTIONS = {
+    "link": _copy_link,
+    "qr": _qr_code,
+    "image": _image,
+    "code": _code,
+    "curves": _curves,
+    "page": _page,
+    "save": _save,
+}
+
+
+def toolbar_actions(view: View) -> dict[str, Action]:
+    return _ACTIONS | {name: partial(action, view) for name, action in _VIEW_ACTIONS.items()}

@@ -1,0 +1,1 @@
+"""The panels and the groups of controls that several topics share."""

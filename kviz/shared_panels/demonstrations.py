@@ -1,0 +1,65 @@
+"""Demonstrations: ready set-ups beside the tabs, each with a line on what to watch."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from kviz.data.dataset import Dataset
+from kviz.experiment import settings as shared
+from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.userdata import Data
+from kviz.shared_panels.experiment_controls import replacing_drawing, use_points
+from kviz.stage.controls import button
+from kviz.stage.nodes import more, span, strong
+from kviz.stage.view import Action, Event, Node, Patch
+
+EXPERIMENT = (shared.DATA, *shared.GENERATOR_SETTINGS, *shared.MODEL_SETTINGS)
+MAX_BUTTONS = 2  # more would not fit beside the tabs, and go into a menu
+_ACTION = "demonstrate"
+
+
+class Demonstration(NamedTuple):
+    """One that does not use the shared data `resets` only the shared settings that it does use."""
+
+    title: str
+    watch: str
+    settings: dict[str, Any]  # those that differ from the defaults
+    points: Callable[[], tuple[Dataset, Dataset | None]] | None = None  # special training and test points
+    resets: Sequence[Setting] = EXPERIMENT
+
+
+class Demonstrations:
+    """A view takes `tools` and `actions`. Each demonstration resets its `own` settings and empties its `slots`."""
+
+    def __init__(
+        self, *listed: Demonstration, own: Sequence[Setting] = (), slots: Sequence[str] = ()
+    ) -> None:
+        self.by_title = {demonstration.title: demonstration for demonstration in listed}
+        self.own, self.slots = own, slots
+        self.actions: dict[str, Action] = {_ACTION: self._load}
+
+    def tools(self, settings: Settings, data: Data) -> list[Node]:
+        listed = self.by_title.values()
+        if len(listed) <= MAX_BUTTONS:
+            label = span(f"Demonstration{'s' * (len(listed) > 1)}:", tone="muted")
+            return [label, *(button(d.title, _ACTION, d.title, help=d.watch) for d in listed)]
+        items = [
+            button(span(strong(d.title), span(f" {d.watch}", tone="muted")), _ACTION, d.title) for d in listed
+        ]
+        return [more("Demonstrations", *items)]
+
+    def patch(self, title: str) -> Patch:
+        chosen = self.by_title[title]
+        defaults = dict.fromkeys(setting.name for setting in (*chosen.resets, *self.own))
+        special = use_points(*chosen.points()) if chosen.points else Patch()
+        return Patch(
+            {**defaults, **special.settings, **chosen.settings},
+            {**dict.fromkeys(self.slots), **special.data},
+            chosen.watch,
+            checkpoint=True,
+        )
+
+    def _load(self, event: Event, settings: Settings, data: Data) -> Patch:
+        patch = self.patch(event.value)
+        warning = replacing_drawing(data) if "points" in patch.data else ""
+        return replace(patch, message=f"{patch.message} {warning}".strip())

@@ -1,0 +1,111 @@
+"""Drawing on the plane: the tools, and what each gesture does to the points."""
+
+from typing import Any
+
+import numpy as np
+
+from kviz.arrays import Vector
+from kviz.errors import KvizError
+from kviz.experiment.drawing import Drawing
+from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.sources import load
+from kviz.experiment.userdata import Data
+from kviz.shared_panels.experiment_controls import replacing_drawing
+from kviz.stage.controls import button, choice, undo
+from kviz.stage.view import Action, Event, Node, Patch
+
+TOOLS = {"look": "look", "add": "add", "spray": "spray", "move": "drag", "flip": "flip", "erase": "erase"}
+TOOL = Setting("draw.tool", "draw", "look", "What a click or a stroke on the plane does.", options=TOOLS)
+CLASS = Setting(
+    "draw.class",
+    "class",
+    "positive",
+    "The class of new points.",
+    options={"positive": "▲ +", "negative": "● −"},
+)
+SKETCH_SETTINGS = (TOOL, CLASS)
+
+
+def drawing_of(settings: Settings, data: Data) -> Drawing:
+    """The current points, whatever their source, in a form that can be edited."""
+    if settings["data"] == "drawn":
+        return Drawing.from_json(data["points"]) if data.get("points") else Drawing.blank()
+    points = load(settings, data)
+    private = settings["data"] == "file"
+    return Drawing.of(points.train, points.test, points.box, equal_axes=points.equal_axes, private=private)
+
+
+def _edited(drawing: Drawing, event: Event, settings: Settings, data: Data) -> Patch:
+    warning = "" if settings["data"] == "drawn" else replacing_drawing(data)
+    return Patch({"data": "drawn"}, {"points": drawing.to_json()}, warning, checkpoint=event.phase == "start")
+
+
+def _row(drawing: Drawing, event: Event) -> int:
+    """The row of the point whose id the event names. Ids count training points first."""
+    rows: Vector = np.argsort(drawing.held_out(), kind="stable")
+    if not 0 <= event.ids[0] < len(rows):
+        raise KvizError("That point cannot be edited: a drawing holds only the first 10,000.")
+    return int(rows[event.ids[0]])
+
+
+def stroke(event: Event, settings: Settings, data: Data) -> Patch:
+    drawing, tool = drawing_of(settings, data), settings["draw.tool"]
+    label = 1 if settings["draw.class"] == "positive" else -1
+    path, radius = np.reshape(event.path, (-1, 2)), np.array(event.radius)
+    if tool == "add" and event.phase == "start":
+        return _edited(drawing.add(path[:1], label), event, settings, data)
+    if tool == "spray" and len(path):
+        centres = np.repeat(path, 5 if event.phase == "start" else 1, axis=0)
+        scatter = np.random.RandomState(len(drawing.rows)).normal(0, 0.5, centres.shape)
+        return _edited(drawing.add(centres + radius * scatter, label), event, settings, data)
+    if tool == "erase" and len(path):
+        return _edited(drawing.erase(path, radius), event, settings, data)
+    return Patch()
+
+
+def move_point(event: Event, settings: Settings, data: Data) -> Patch:
+    """For marks that have `Points.ids` and `handle="move"`."""
+    drawing = drawing_of(settings, data)
+    return _edited(drawing.move(_row(drawing, event), np.array([event.x, event.y])), event, settings, data)
+
+
+def flip_point(event: Event, settings: Settings, data: Data) -> Patch:
+    drawing = drawing_of(settings, data)
+    return _edited(drawing.flip(_row(drawing, event)), Event(phase="start"), settings, data)
+
+
+def _choose_tool(event: Event, settings: Settings, data: Data) -> Patch:
+    """Training points are the ones that move the model, so drawing shows them."""
+    return Patch() if settings["draw.tool"] == "look" else Patch({"split": "train"})
+
+
+def _blank(event: Event, settings: Settings, data: Data) -> Patch:
+    tool = settings["draw.tool"] if settings["draw.tool"] in ("add", "spray") else "spray"
+    changes = {"data": "drawn", "standardize": False, "split": "train", "draw.tool": tool}
+    return Patch(changes, {"points": Drawing.blank().to_json()}, checkpoint=True)
+
+
+SKETCH_ACTIONS: dict[str, Action] = {
+    "stroke": stroke,
+    "move": move_point,
+    "flip": flip_point,
+    "tool": _choose_tool,
+    "blank": _blank,
+}
+
+
+def sketch_tools(settings: Settings) -> list[Node]:
+    return [
+        choice(TOOL, label="", action="tool", dropdown=False),
+        choice(CLASS, label="") if settings["draw.tool"] in ("add", "spray") else None,
+        undo(),
+        button("Blank plane", "blank"),
+    ]
+
+
+def gestures(settings: Settings) -> dict[str, Any]:
+    """The figure's gestures for the current tool. The drag tool's belong to the marks."""
+    tool = settings["draw.tool"]
+    if tool in ("add", "spray", "erase"):
+        return {"plane": "stroke", "brush": tool != "add"}
+    return {"pick": "flip"} if tool == "flip" else {}

@@ -1,0 +1,210 @@
+"""The controls of the shared experiment, which every page draws from: data, model, kernel and split."""
+
+import contextlib
+from collections.abc import Sequence
+
+from kviz.data.dataset import Dataset
+from kviz.data.generators import GENERATORS
+from kviz.errors import ChoiceNeeded, KvizError
+from kviz.experiment import settings as shared
+from kviz.experiment.drawing import Drawing
+from kviz.experiment.fit import KERNEL_TYPES, cost_of, make_kernel
+from kviz.experiment.settings import Setting, Settings, resolve, standardized_by_default
+from kviz.experiment.sources import points_of, uploaded_dataset, uploaded_file, uploaded_table
+from kviz.experiment.userdata import Data, File, file_in
+from kviz.stage.controls import button, choice, entry, slider, toggle, upload
+from kviz.stage.nodes import row, text, value
+from kviz.stage.view import Action, Event, Node, Patch
+
+_BY_NAME = {setting.name: setting for setting in shared.SHARED}
+# A new choice of one of these empties the choices that depended on it.
+_CHOSEN_COLUMNS = ("file.x", "file.y", "file.label", "file.positive", "file.negative")
+_DEPENDENTS = {
+    "file.encoding": _CHOSEN_COLUMNS,
+    "file.sheet": _CHOSEN_COLUMNS,
+    "file.label": ("file.positive", "file.negative"),
+    "file.positive": ("file.negative",),
+    "sample.positive": ("sample.negative",),
+}
+
+
+def use_file(file: File) -> Patch:
+    """Switch to a file, unless it cannot be used. One that only raises a question is taken, and asked about."""
+    changes: dict[str, object] = dict.fromkeys(setting.name for setting in shared.COLUMN_SETTINGS)
+    changes |= {"data": "file", "file": file.name, "standardize": True, "split": None, "draw.tool": None}
+    try:
+        uploaded_dataset(resolve(changes)[0], {"file": file})
+    except ChoiceNeeded:
+        pass
+    except KvizError as error:
+        raise KvizError(f"{file.name} was not loaded. {error}") from error
+    return Patch(changes, {"file": file, "test_file": None}, checkpoint=True)
+
+
+def upload_file(file: File, settings: Settings, data: Data) -> Patch:
+    """The file that a link wants is read with the link's own choices. Any other starts afresh."""
+    held = file_in(data, "file")
+    if settings["file"] == file.name and (held is None or held.name != file.name):
+        with contextlib.suppress(KvizError):
+            uploaded_dataset(settings, {"file": file})
+            return Patch({"data": "file"}, {"file": file}, checkpoint=True)
+    return use_file(file)
+
+
+def replacing_drawing(data: Data) -> str:
+    """What to say before other points take the one place that there is for a drawing."""
+    held = data.get("points")
+    is_users = isinstance(held, dict) and held.get("rows") and not held.get("supplied")
+    return "These points replace your earlier drawing. Undo, or Ctrl+Z, brings it back." if is_users else ""
+
+
+def use_points(train: Dataset, test: Dataset | None = None, **settings: object) -> Patch:
+    """Load special points for a demonstration, as a drawing that the user can go on to edit."""
+    drawing = Drawing.of(train, test, points_of(train, test).box)
+    changes = {"data": "drawn", "standardize": False, **settings}
+    return Patch(changes, {"points": drawing.to_json() | {"supplied": True}}, checkpoint=True)
+
+
+def _choose_source(event: Event, settings: Settings, data: Data) -> Patch:
+    file = file_in(data, "file")
+    return Patch({"standardize": standardized_by_default(settings["data"]), "file": file and file.name})
+
+
+def _choose_column(event: Event, settings: Settings, data: Data) -> Patch:
+    return Patch(dict.fromkeys(_DEPENDENTS.get(event.setting, ())))
+
+
+def next_seed(settings: Settings) -> int:
+    return (settings["seed"] + 1) % int(shared.SEED.high)
+
+
+def _resample(event: Event, settings: Settings, data: Data) -> Patch:
+    return Patch({"seed": next_seed(settings)})
+
+
+SOURCE_ACTIONS: dict[str, Action] = {
+    "source": _choose_source,
+    "column": _choose_column,
+    "resample": _resample,
+}
+
+
+def question(error: ChoiceNeeded, prefix: str = "file.", action: str = "") -> list[Node]:
+    """A reader's question, with a button for each answer, which goes to the setting `prefix + argument`.
+
+    With an `action`, that gets (setting, answer) instead.
+    """
+    name = prefix + error.argument
+    answers = [
+        button(option, action or Patch({name: option}), (name, option)) for option in error.options[:60]
+    ]
+    return [text(error.question, tone="large"), row(*answers)]
+
+
+def source_choice(settings: Settings, data: Data) -> Node:
+    file = file_in(data, "file")
+    options = dict(shared.SOURCES)
+    if file and settings["file"] in ("", file.name):
+        options["file"] = file.name
+    for source, slot in (("file", "file"), ("drawn", "points")):
+        if slot not in data and settings["data"] != source:
+            del options[source]
+    return choice(shared.DATA, options, action="source")
+
+
+def file_upload() -> Node:
+    return upload("Upload a file", "upload", "CSV, text, xlsx, LIBSVM, ARFF or .mat, up to 20 MB")
+
+
+def data_controls(settings: Settings, data: Data, full: bool = False) -> list[Node]:
+    """The source, and N and noise for a generator. `full` adds the upload and all the other choices."""
+    source = settings["data"]
+    controls = [source_choice(settings, data)]
+    resample = button("↻ New sample" if source in GENERATORS else "↻ New split", "resample")
+    has_no_split, lacks_file = source == "drawn", source == "file"
+    with contextlib.suppress(KvizError):
+        if source == "file":
+            lacks_file = not uploaded_file(settings, data)
+            has_no_split = "test_file" in data or uploaded_dataset(settings, data).test is not None
+    if full or lacks_file:
+        controls.append(row(file_upload(), None if has_no_split else resample))
+    if source in GENERATORS:
+        controls += [slider(shared.N), slider(shared.NOISE)]
+        controls += [slider(shared.POSITIVE_SHARE), slider(shared.SEED, high=99)] if full else []
+    elif full and source == "file":
+        controls += column_controls(settings, data)
+    return controls
+
+
+def column_controls(settings: Settings, data: Data) -> list[Node]:
+    """The two features, the label and the positive class, each showing the reader's guess until chosen."""
+    try:
+        table = uploaded_table(settings, data)
+    except KvizError:
+        return []
+    x = y = label = positive = ""
+    with contextlib.suppress(KvizError):
+        found = uploaded_dataset(settings, data)
+        (x, y), label, positive = found.feature_names, found.label_name, found.class_names[1]
+    label = label or settings["file.label"]
+    classes = table.classes(label) if label in table.label_names else []
+
+    def column(setting: Setting, names: Sequence[str], guess: str) -> Node:
+        return choice(setting, {name: name for name in names}, shown=guess, dropdown=True, action="column")
+
+    return [
+        column(shared.FILE_X, table.numeric_names, x),
+        column(shared.FILE_Y, table.numeric_names, y),
+        column(shared.FILE_LABEL, table.label_names, label),
+        column(shared.FILE_POSITIVE, classes, positive),
+    ]
+
+
+def kernel_controls(settings: Settings, formula: bool = True) -> list[Node]:
+    """The kernel, its own sliders, and its formula with the current numbers."""
+    kind = settings["kernel"]
+    typed = kind == "formula" or settings["formula"] != shared.FORMULA.default
+    options = {name: title for name, title in shared.KERNELS.items() if name != "formula" or typed}
+    controls = [choice(shared.KERNEL, options, label="", dropdown=False)]
+    if kind == "formula":
+        return [*controls, entry(shared.FORMULA)]
+    controls += [slider(_BY_NAME[name]) for name in KERNEL_TYPES[kind][1]]
+    gamma = (
+        [",  gamma\u00a0=\u00a0", value(1 / settings["sigma"], ".3g", "gamma")] if kind == "gaussian" else []
+    )
+    return [*controls, text(make_kernel(settings).formula(), *gamma, tone="formula") if formula else None]
+
+
+def lam_slider(settings: Settings, svm: bool | None = None) -> Node:
+    """λ, with C beside it for an SVM."""
+    svm = settings["model"] in ("svm", "platt") if svm is None else svm
+    return slider(
+        shared.LAM, *(["C = 1/(2λ) = ", value(cost_of(settings["lam"]), ".3g", "C")] if svm else [])
+    )
+
+
+def _model_switches(settings: Settings) -> Node:
+    has_choice = settings["model"] in ("ridge", "klr")
+    return row(
+        toggle(shared.BIAS) if has_choice else text("always has a bias", tone="muted"),
+        toggle(shared.STANDARDIZE),
+    )
+
+
+def model_controls(settings: Settings, formula: bool = True) -> list[Node]:
+    """The model, its kernel, λ and the switches."""
+    penalty = [lam_slider(settings), _model_switches(settings)]
+    return [choice(shared.MODEL, label=""), *kernel_controls(settings, formula), *penalty]
+
+
+def split_choice() -> Node:
+    return choice(shared.SPLIT)
+
+
+def describe(settings: Settings) -> str:
+    """The model in a few words."""
+    kind = settings["kernel"]
+    numbers = [(_BY_NAME[name].label, settings[name]) for name in (*KERNEL_TYPES[kind][1], "lam")]
+    parts = [shared.MODELS[settings["model"]]] + ([] if kind == "formula" else [shared.KERNELS[kind]])
+    parts += [f"{label} {x}" if isinstance(x, str) else f"{label} = {x:g}" for label, x in numbers]
+    return ", ".join(parts + ["bias"] * (settings["bias"] and settings["model"] in ("ridge", "klr")))

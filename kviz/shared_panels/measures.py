@@ -1,0 +1,114 @@
+"""The panels of a ranking, which the Playground shares with other pages. All of them follow τ."""
+
+from collections.abc import Iterable, Mapping
+
+from kviz.arrays import Vector
+from kviz.metrics import confusion
+from kviz.metrics.ranking import Ranking
+from kviz.shared_panels.ranking_figures import (
+    MAX_STRIP_MARKS,
+    pairs_figure,
+    pr_figure,
+    roc_figure,
+    strip_figure,
+)
+from kviz.stage.controls import button
+from kviz.stage.nodes import grid, span, strong, text, tile, value
+from kviz.stage.sweep import TAU_SHOWN, Sweep, at
+from kviz.stage.traces import Trace
+from kviz.stage.view import Node, Panel, Patch
+
+SPLIT_TAG = {"train": "training", "test": "test"}
+# Each measure's name on screen, and the cells of the confusion matrix that it uses.
+MEASURES = {name: (m.label, tuple(dict.fromkeys(m.below))) for name, m in confusion.MEASURES.items()}
+
+
+def roc_panel(ranking: Ranking, tag: str, extra: Iterable[Trace] = ()) -> Panel:
+    headline = ["AUC\u00a0", strong(value(ranking.auc, metric="auc"))]
+    alt = f"ROC curve, recall against false positive rate, with area {ranking.auc:.3f}. Drag along it to move τ."
+    return Panel("roc", "ROC", roc_figure(ranking, extra), headline=headline, tag=tag, alt=alt)
+
+
+def pr_panel(ranking: Ranking, tag: str, extra: Iterable[Trace] = ()) -> Panel:
+    area = ranking.average_precision
+    headline = ["AP\u00a0", strong(value(area, metric="ap"))]
+    alt = f"Precision against recall, with average precision {area:.3f}. Drag along it to move τ."
+    return Panel("pr", "PR", pr_figure(ranking, extra), headline=headline, tag=tag, alt=alt)
+
+
+def pairs_sentence(ranking: Ranking) -> Node:
+    pairs = ranking.pairs
+    tied = [" + ½ × ", value(pairs.tied, "d", "pairs_tied"), " tied"] if pairs.tied else []
+    return text(
+        strong(value(pairs.in_order, "d", "pairs_in_order")),
+        *tied,
+        " of ",
+        value(ranking.n_positive, "d"),
+        " × ",
+        value(ranking.n_negative, "d"),
+        " pairs in order =\u00a0AUC\u00a0",
+        strong(value(ranking.auc)),
+    )
+
+
+def pairs_panel(ranking: Ranking, ids: Vector, tag: str) -> Panel:
+    alt = "One cell for each pair of a positive and a negative. Those in order lie under the ROC curve."
+    figure = pairs_figure(ranking, ids)
+    return Panel("pairs", "Pairs", figure, [pairs_sentence(ranking)], tag=tag, alt=alt)
+
+
+def scores_panel(
+    ranking: Ranking, ids: Vector, sweep: Sweep, tag: str, ticks: Mapping[float, str] | None = None
+) -> Panel:
+    headline: list[Node] = [
+        span("▲ positives", tone="positive"),
+        " above, ",
+        span("● negatives", tone="negative"),
+    ]
+    headline += [
+        f" below ({MAX_STRIP_MARKS:,} of {len(ids):,} drawn)." if len(ids) > MAX_STRIP_MARKS else " below."
+    ]
+    headline += [" Predicted positive from τ = ", strong(value(TAU_SHOWN, ".3g", "tau"))]
+    alt = "Each point's score along one axis, with τ as a handle to drag."
+    figure = strip_figure(ranking, ids, sweep, ticks=ticks)
+    return Panel(
+        "scores", "Probabilities" if ticks else "Scores", figure, headline=headline, tag=tag, alt=alt
+    )
+
+
+def reset_tau(sweep: Sweep) -> Node:
+    return button("Reset τ", Patch({"tau": sweep.home}))
+
+
+def loss_value(number: float, metric: str | None = None) -> Node:
+    """Three decimals, unless they would make the number too long for its place."""
+    return value(number, ".3f" if abs(number) < 100 else ".3g", metric)
+
+
+def confusion_matrix() -> Node:
+    def cell(name: str, tone: str) -> Node:
+        return tile(name.upper(), value(at(name), "d", name), tone=tone, id=name)
+
+    return grid(
+        "auto 1fr 1fr",
+        span(),
+        span("predicted +", tone="muted"),
+        span("predicted −", tone="muted"),
+        span("▲ +", tone="positive"),
+        cell("tp", "good"),
+        cell("fn", "bad"),
+        span("● −", tone="negative"),
+        cell("fp", "bad"),
+        cell("tn", "good"),
+    )
+
+
+def measure_tile(name: str) -> Node:
+    label, cells = MEASURES[name]
+    return tile(label, value(at(name), metric=name), lights=cells)
+
+
+def counts_panel(tag: str, *below: Node) -> Panel:
+    """The confusion matrix and its measures, then `below`."""
+    measures = grid(4, *map(measure_tile, ("precision", "recall", "f_measure", "accuracy")))
+    return Panel("counts", "At τ", body=[confusion_matrix(), measures, *below], tag=tag)

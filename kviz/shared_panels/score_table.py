@@ -1,0 +1,117 @@
+"""An uploaded table of labels and scores: its settings, its controls and its ranking."""
+
+import contextlib
+from dataclasses import replace
+
+from kviz.data.samples import sample_table
+from kviz.data.scores import ScoreColumn, choose_scores, score_names
+from kviz.data.table import Table
+from kviz.errors import ChoiceNeeded, KvizError
+from kviz.experiment.cache import cached
+from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.sources import table_of
+from kviz.experiment.userdata import Data, File, file_in
+from kviz.metrics.ranking import Ranking
+from kviz.shared_panels.table_preview import name_choice, reading_controls
+from kviz.stage.sweep import sweep_of
+from kviz.stage.view import Action, Event, Node, Patch
+
+SLOT = "scores.file"
+FILE = Setting("scores.file", "file", "", "The name of the score table that a link wants.")
+SCORE = Setting("scores.score", "score", "", "The column that holds the scores.")
+LABEL = Setting("scores.label", "label", "", "The column that holds the true classes.")
+POSITIVE = Setting("scores.positive", "positive", "", "The class that high scores stand for.")
+ENCODING = Setting("scores.encoding", "encoding", "", "The text encoding of the file.")
+SHEET = Setting("scores.sheet", "sheet", "", "The sheet of the workbook.")
+SCORE_TABLE_SETTINGS = (FILE, SCORE, LABEL, POSITIVE, ENCODING, SHEET)
+_COLUMNS = (SCORE.name, LABEL.name, POSITIVE.name)
+_EXAMPLE = ("mean radius", "mean texture", "mean smoothness", "diagnosis")
+_DEPENDENTS = {ENCODING.name: _COLUMNS, SHEET.name: _COLUMNS, LABEL.name: (POSITIVE.name,)}
+
+
+def _file(settings: Settings, data: Data) -> File | None:
+    file, wanted = file_in(data, SLOT), settings[FILE.name]
+    if wanted and (file is None or file.name != wanted):
+        raise KvizError(
+            f"This link wants the score table “{wanted}”, which it does not carry. Upload that file."
+        )
+    return file if wanted else None
+
+
+def _table(file: File | None, encoding: str, sheet: str) -> Table:
+    if file is not None:
+        return table_of(file, encoding, sheet)
+    cancer = sample_table("cancer")
+    note = "This is an example, in which measurements serve as scores. Upload or paste your own table."
+    return replace(cancer, columns=tuple(map(cancer.column, _EXAMPLE)), notes=(note, *cancer.notes))
+
+
+def score_table(settings: Settings, data: Data) -> Table:
+    """The user's table, or an example until there is one."""
+    return _table(_file(settings, data), settings[ENCODING.name], settings[SHEET.name])
+
+
+def chosen_scores(settings: Settings, data: Data) -> tuple[ScoreColumn, Ranking]:
+    choices = (settings[name] for name in (ENCODING.name, SHEET.name, *_COLUMNS))
+    return _chosen(_file(settings, data), *choices)
+
+
+@cached
+def _chosen(
+    file: File | None, encoding: str, sheet: str, score: str, label: str, positive: str
+) -> tuple[ScoreColumn, Ranking]:
+    usual = None if file else _EXAMPLE[0]
+    column = choose_scores(_table(file, encoding, sheet), score or usual, label or None, positive or None)
+    return column, Ranking(column.y, column.scores)
+
+
+def home(settings: Settings, data: Data) -> dict[str, float]:
+    """A τ among the scores."""
+    return {"tau": sweep_of(chosen_scores(settings, data)[1], centred=False).home}
+
+
+def use_score_table(file: File, settings: Settings, data: Data) -> Patch:
+    """A table that cannot be used is refused. The one that a link wants keeps the link's choices."""
+    held = file_in(data, SLOT)
+    if settings[FILE.name] == file.name and (held is None or held.name != file.name):
+        return Patch(data={SLOT: file}, checkpoint=True)
+    changes: dict[str, object] = {setting.name: "" for setting in SCORE_TABLE_SETTINGS}
+    changes |= {FILE.name: file.name}
+    try:
+        changes |= home(changes, {SLOT: file})
+    except ChoiceNeeded:
+        pass
+    except KvizError as error:
+        raise KvizError(f"{file.name} was not loaded. {error}") from error
+    return Patch(changes, {SLOT: file}, checkpoint=True)
+
+
+def _choose(event: Event, settings: Settings, data: Data) -> Patch:
+    """A choice, or the answer to a question, which comes as (setting, value)."""
+    name, value = (event.setting, event.value) if event.setting else event.value
+    changes: dict[str, object] = dict.fromkeys(_DEPENDENTS.get(name, ()), "") | {name: value}
+    with contextlib.suppress(KvizError):
+        changes |= home({**settings, **changes}, data)
+    return Patch(changes)
+
+
+CHOOSE = "score_column"
+SCORE_TABLE_ACTIONS: dict[str, Action] = {CHOOSE: _choose}
+
+
+def score_table_controls(settings: Settings, data: Data) -> list[Node]:
+    table, controls = None, []
+    score, label, positive = (settings[name] for name in _COLUMNS)
+    with contextlib.suppress(KvizError):
+        table = score_table(settings, data)
+        found = chosen_scores(settings, data)[0]
+        score, label, positive = found.score_name, found.label_name, found.class_names[1]
+    if table is not None:
+        controls = [
+            name_choice(SCORE, [name for name in score_names(table) if name != label], score, CHOOSE),
+            name_choice(LABEL, table.label_names, label, CHOOSE),
+            name_choice(
+                POSITIVE, table.classes(label) if label in table.label_names else (), positive, CHOOSE
+            ),
+        ]
+    return [*controls, *reading_controls(table, ENCODING, SHEET, settings, CHOOSE)]

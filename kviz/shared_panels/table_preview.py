@@ -1,0 +1,152 @@
+"""A table on screen, a page at a time, with what became of each row and the controls for reading it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from kviz.arrays import Vector
+from kviz.data.encoding import ENCODINGS
+from kviz.data.limits import MAX_ROWS
+from kviz.data.table import Column, Table
+from kviz.data.wording import counted
+from kviz.errors import ChoiceNeeded, KvizError
+from kviz.experiment.settings import Setting, Settings
+from kviz.shared_panels.experiment_controls import question
+from kviz.stage.controls import button, choice
+from kviz.stage.nodes import span, table, text, value
+from kviz.stage.view import Node, Panel, Patch, Scene
+
+ROWS = Setting("preview.rows", "rows", "all", options={"all": "all", "dropped": "dropped"})
+PAGE = Setting("preview.page", "page", 1, low=1, high=MAX_ROWS)
+PREVIEW_SETTINGS = (ROWS, PAGE)
+PAGE_ROWS = 50
+MAX_COLUMNS = 30
+MAX_CHARACTERS = 32
+
+
+@dataclass(frozen=True)
+class Fates:
+    """For each row of a table: what it is used for or why it is not, and its id (negative if not drawn)."""
+
+    uses: Vector
+    ids: Vector
+    dropped: Vector
+
+    @classmethod
+    def of(cls, count: int, faults: Mapping[str, Vector], *parts: tuple[str, Vector]) -> "Fates":
+        """Each part is a use and its rows. Ids count through the parts in turn."""
+        uses, ids = np.full(count, "not sampled", dtype=object), -1 - np.arange(count)
+        dropped = np.zeros(count, dtype=bool)
+        for reason, mask in faults.items():
+            uses[mask] = reason
+            dropped |= mask
+        start = 0
+        for use, rows in parts:
+            uses[rows], ids[rows] = use, start + np.arange(len(rows))
+            start += len(rows)
+        return cls(uses, ids, dropped)
+
+
+def short(words: str) -> str:
+    return words if len(words) <= MAX_CHARACTERS else words[: MAX_CHARACTERS - 1] + "…"
+
+
+def table_panel(
+    source: Table, settings: Settings, roles: Sequence[tuple[str, str]] = (), fates: Fates | None = None
+) -> Panel:
+    """`roles` pairs a role with a column's name. Those columns come first."""
+    dropped = np.flatnonzero(fates.dropped) if fates else np.empty(0, dtype=int)
+    only_dropped = settings[ROWS.name] == "dropped" and len(dropped) > 0
+    rows = dropped if only_dropped else np.arange(source.n_rows)
+    pages = max(-(-len(rows) // PAGE_ROWS), 1)
+    page = min(settings[PAGE.name], pages)
+    shown = rows[(page - 1) * PAGE_ROWS : page * PAGE_ROWS].tolist()
+
+    chosen = [source.column(name) for _, name in roles]
+    others = [column for column in source.columns if column not in chosen][:MAX_COLUMNS]
+    header: list[Node] = ["line", *(["dropped" if only_dropped else "use"] if fates else [])]
+    header += [_heading(role, name) for role, name in roles] + [short(column.name) for column in others]
+    cells = []
+    for row in shown:
+        faint = bool(fates and fates.dropped[row])
+        cells.append(
+            [
+                span(str(source.lines[row]), tone="muted"),
+                *([_use(fates, row, only_dropped)] if fates else []),
+                *(_cell(column, row, faint) for column in chosen),
+                *(_cell(column, row, bool(roles)) for column in others),
+            ]
+        )
+    ids = fates.ids[shown].tolist() if fates else None
+
+    size = f"{counted(source.n_rows, 'row')} × {counted(len(source.columns), 'column')}"
+    size += f" ({len(chosen) + len(others)} shown)" if len(chosen) + len(others) < len(source.columns) else ""
+    headline: list[Node] = [span(size, tone="muted"), "  "]
+    if len(dropped):
+        switch = Patch({ROWS.name: "all" if only_dropped else "dropped", PAGE.name: 1})
+        label = span(value(len(dropped), "d", "dropped"), " dropped")
+        headline += [button(label, switch, pressed=only_dropped, help="Show only these rows, and why"), "  "]
+    if pages > 1:
+        headline += [
+            button("‹", Patch({PAGE.name: page - 1}), help="Earlier rows", disabled=page == 1),
+            f" {page:,} of {pages:,} ",
+            button("›", Patch({PAGE.name: page + 1}), help="Later rows", disabled=page == pages),
+        ]
+    return Panel("table", "Table", body=[table(header, cells, ids=ids)], headline=headline)
+
+
+def notes_panel(notes: Sequence[str]) -> Panel:
+    """Dropped rows come first, each reason on its own line. As a table, a long list can scroll."""
+    losses = [note for note in notes if "Dropped " in note]
+    others = " ".join(note for note in notes if note not in losses)
+    lines = [[span(note, tone="warn")] for note in losses] + [[others or "Nothing to report."]]
+    return Panel("notes", "Assumed and left out", body=[table([], lines, prose=True)])
+
+
+def problem_scene(
+    error: KvizError, source: Table | None, settings: Settings, prefix: str, action: str = ""
+) -> Scene:
+    """A reader's question or complaint, above the table that it is about."""
+    if isinstance(error, ChoiceNeeded):
+        asked = Panel("question", "A question", body=question(error, prefix, action))
+    else:
+        asked = Panel("question", "Not ready yet", body=[text(str(error), tone="large")])
+    if source is None:
+        return Scene([asked], ("question",))
+    panels = [asked, table_panel(source, settings), notes_panel(source.notes)]
+    return Scene(panels, ("question notes", "table table"), "2fr 1fr", "1fr 3fr")
+
+
+def name_choice(setting: Setting, names: Sequence[str], shown: str, action: str) -> Node:
+    """One of a file's own names, showing the reader's guess until the user chooses."""
+    return choice(setting, {name: name for name in names}, shown=shown, dropdown=True, action=action)
+
+
+def reading_controls(
+    source: Table | None, encoding: Setting, sheet: Setting, settings: Settings, action: str
+) -> list[Node]:
+    """The encoding of text, or the sheet of a workbook. A choice that made reading fail can be undone."""
+    if source is None:
+        if settings[sheet.name]:
+            return [button("Choose another sheet", Patch({sheet.name: None}))]
+        return [name_choice(encoding, ENCODINGS, "", action)] if settings[encoding.name] else []
+    if source.encoding:
+        return [name_choice(encoding, ENCODINGS, source.encoding, action)]
+    return [name_choice(sheet, source.sheets, source.sheet, action)] if source.sheet else []
+
+
+def _heading(role: str, name: str) -> Node:
+    return span(span(role, tone="accent"), "" if name == role else f" {short(name)}")
+
+
+def _use(fates: Fates, row: int, in_full: bool) -> Node:
+    use = str(fates.uses[row])
+    return span(use if in_full else "dropped", tone="warn") if fates.dropped[row] else use
+
+
+def _cell(column: Column, row: int, faint: bool) -> Node:
+    number = column.numbers[row]
+    words = column.text(row)
+    words = f"{number:.6g}" if len(words) > 9 and number == number and not column.is_whole else short(words)
+    return span(words or "–", tone="muted") if faint or not words else words

@@ -1,1 +1,0 @@
-"""Mathematics that only one tab needs."""

@@ -1,0 +1,1 @@
+"""The mathematics of the Compare page. It imports nothing that draws."""

@@ -1,0 +1,1 @@
+"""The Data page: bring a table in, and see how it was read."""

@@ -1,0 +1,81 @@
+"""The Data page's score table: anyone's labels and scores get the curves, with no fitting."""
+
+import math
+
+import numpy as np
+
+from kviz.data.labelling import choose_classes
+from kviz.data.scores import ScoreColumn
+from kviz.data.table import Table
+from kviz.data.wording import quoted
+from kviz.errors import KvizError
+from kviz.experiment.settings import Settings
+from kviz.experiment.userdata import Data
+from kviz.metrics.ranking import Ranking
+from kviz.shared_panels import measures
+from kviz.shared_panels.score_table import CHOOSE, chosen_scores, score_table
+from kviz.shared_panels.table_preview import Fates, notes_panel, problem_scene, table_panel
+from kviz.stage.controls import button, threshold
+from kviz.stage.nodes import divider, span, strong, switch, value
+from kviz.stage.sweep import Sweep, at, sweep_of
+from kviz.stage.view import Node, Patch, Scene
+
+AREAS = ("table roc pr", "table pairs counts", "notes pairs counts", "scores scores scores")
+COLUMNS, ROWS = "1.7fr 1fr 1.04fr", "1fr 0.45fr 0.65fr 7.4em"
+ONWARD = Patch({"scores.source": "table"}, goto="thresholds.build")
+
+
+def build(settings: Settings, data: Data) -> Scene:
+    table = None
+    try:
+        table = score_table(settings, data)
+        column, ranking = chosen_scores(settings, data)
+    except KvizError as error:
+        return problem_scene(error, table, settings, "scores.", CHOOSE)
+    ids, sweep = np.arange(len(column.y)), sweep_of(ranking, centred=False)
+    roles = [("score", column.score_name), ("label", column.label_name)]
+    panels = [
+        table_panel(table, settings, roles, _fates(table, column)),
+        notes_panel(column.notes),
+        measures.roc_panel(ranking, ""),
+        measures.pr_panel(ranking, ""),
+        measures.pairs_panel(ranking, ids, ""),
+        measures.counts_panel(""),
+        measures.scores_panel(ranking, ids, sweep, ""),
+    ]
+    own = [divider(), threshold(), button("Open on the Thresholds page", ONWARD, primary=True)]
+    return Scene(panels, AREAS, COLUMNS, ROWS, sweep, _status(column, ranking, sweep), own)
+
+
+def _fates(table: Table, column: ScoreColumn) -> Fates:
+    labelling = choose_classes(table, table.column(column.label_name), column.class_names[1], None)
+    faults = labelling.faults([table.column(column.score_name)], math.inf)
+    return Fates.of(table.n_rows, faults, ("used", column.rows))
+
+
+def _status(column: ScoreColumn, ranking: Ranking, sweep: Sweep) -> list[Node]:
+    negative, positive = map(quoted, column.class_names)
+    classes = [
+        value(ranking.n_positive, "d", "positives"),
+        " ",
+        span(f"▲ {positive}", tone="positive"),
+        " (positive) and ",
+        value(ranking.n_negative, "d", "negatives"),
+        " ",
+        span(f"● {negative}", tone="negative"),
+        ". ",
+    ]
+    if ranking.auc < 0.5:
+        verdict = span(
+            "AUC is below ½: high scores go with the negatives. Is the right class positive?", tone="warn"
+        )
+    else:
+        verdict = span("A positive outscores a negative in ", strong(value(ranking.auc, ".1%")), " of pairs.")
+    reset = measures.reset_tau(sweep)
+    sweep.columns["place"] = np.r_[1, np.zeros(len(sweep.thresholds) - 1), 2]
+    cases = [
+        verdict,
+        span(span("τ is above every score. ", tone="warn"), reset),
+        span(span("τ is at or below every score. ", tone="warn"), reset),
+    ]
+    return [*classes, switch(at("place"), cases)]

@@ -1,0 +1,5 @@
+"""The views of the Data page."""
+
+from kviz.topics.data import data
+
+VIEWS = (data.VIEW,)

@@ -1,0 +1,1 @@
+"""The mathematics of the Features page. It imports nothing that draws."""

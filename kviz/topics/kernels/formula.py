@@ -1,0 +1,155 @@
+"""Your own kernel: type a formula, and see whether the points disprove it."""
+
+import numpy as np
+
+from kviz.arrays import Matrix
+from kviz.errors import KvizError
+from kviz.experiment import settings as shared
+from kviz.experiment.cache import cached
+from kviz.experiment.fit import two_class_points
+from kviz.experiment.settings import Settings
+from kviz.experiment.userdata import Data
+from kviz.kernels.expression import ALLOWED, MAX_LENGTH
+from kviz.kernels.formula import Formula
+from kviz.kernels.validity import check_kernel
+from kviz.shared_panels import experiment_controls
+from kviz.stage.controls import button, entry, toggle
+from kviz.stage.frame import typeset
+from kviz.stage.nodes import divider, more, row, span, strong, table, text, value
+from kviz.stage.style import BAD, INK, PAPER
+from kviz.stage.traces import Trace, labels, markers
+from kviz.stage.view import Node, Panel, Patch, Scene, View
+from kviz.topics.kernels import common
+from kviz.topics.kernels.maths.eigenvalues import Disproof, disprove
+
+EXAMPLES = {
+    "Laplacian": "exp(-d)",
+    "a sum": "exp(-d^2) + dot / 4",
+    "a product": "exp(-d) * (dot + 1)",
+    "tanh": "tanh(dot - 1)",
+    "a box": "d < 1",
+    "a cone": "max(1 - d, 0)",
+}
+LETTERS = "ABCDEF"  # A disproof of so few points is written out in full.
+
+_disprove = cached(disprove)
+
+
+def controls(settings: Settings, data: Data) -> list[Node]:
+    examples = [
+        button(name, Patch({"formula": typed}), help=typed, pressed=typed == settings["formula"])
+        for name, typed in EXAMPLES.items()
+    ]
+    return [
+        *experiment_controls.data_controls(settings, data),
+        toggle(shared.STANDARDIZE),
+        divider(),
+        entry(shared.FORMULA, "Type K(x, x′) ="),
+        text("d is ‖x − x′‖, and dot is ⟨x, x′⟩.", tone="muted"),
+        row(*examples),
+        more(
+            "What can I type?",
+            text(ALLOWED),
+            text(f"^ is a power too. A comparison is 1 or 0. The limit is {MAX_LENGTH} characters."),
+            text("Sums, products and positive multiples of kernels are kernels, and so is exp of a kernel."),
+        ),
+    ]
+
+
+@cached
+def _check_all(kernel: Formula, X: Matrix) -> tuple[bool, tuple[str, ...]]:
+    """Whether the Playground's own check passes, and what it has to say."""
+    try:
+        return True, check_kernel(kernel, X)
+    except KvizError as error:
+        return False, (str(error),)
+
+
+def _passed(count: int, notes: tuple[str, ...]) -> list[Node]:
+    return [
+        text(span(strong("✓ It passes on these points."), tone="good"), tone="large"),
+        text(
+            " ".join(notes) or f"No eigenvalue of the Gram matrix of all {count:,} points is negative.",
+            " That is no proof: a kernel must pass on every set of points.",
+        ),
+        row(
+            button("Use it in the Playground", Patch({"kernel": "formula"}, goto="playground"), primary=True)
+        ),
+    ]
+
+
+def _disproved(gram: common.SortedGram, found: Disproof) -> list[Node]:
+    few = len(found.points) <= len(LETTERS)
+    ids = gram.ids[found.points]
+    names = list(LETTERS[: len(ids)]) if few else [str(id_ + 1) for id_ in ids]
+    between = gram.matrix[np.ix_(found.points, found.points)][:, : len(ids) * few]
+    places = [typeset(f"({x:.3g}, {y:.3g})") for x, y in gram.shown.X[found.points]]
+    rows = [
+        [name, place, strong(value(weight, ".15g")), *(value(k, ".4g") for k in similarities)]
+        for name, place, weight, similarities in zip(names, places, found.weights, between, strict=True)
+    ]
+    header = ["point", "at", "weight c", *(f"K(·, {name})" for name in names if few)]
+    total = span(strong(value(found.total, ".3g", "disproof")), tone="bad")
+    return [
+        text("‖Σ cᵢ φ(xᵢ)‖² = Σᵢ Σⱼ cᵢ cⱼ K(xᵢ, xⱼ) = ", total, tone="formula"),
+        table(header, rows, ids=ids.tolist()),
+        text("No squared length is negative, so no features φ can give this K."),
+    ]
+
+
+def _disproof_marks(X: Matrix) -> list[Trace]:
+    x, y = X.T
+    if len(X) > len(LETTERS):
+        return [markers(x, y, BAD, "circle-open", 15, name="in the disproof")]
+    return [
+        markers(x, y, BAD, "circle", 22, outline=INK, name="in the disproof"),
+        labels(x, y, list(LETTERS[: len(X)]), PAPER, 15),
+    ]
+
+
+def build(settings: Settings, data: Data) -> Scene:
+    points, kernel = two_class_points(settings, data), Formula(settings["formula"])
+    gram, marks = common.sorted_gram(points, kernel), []
+    least = strong(value(gram.eigenvalues[-1], ".3g"))
+    if gram.eigenvalues[-1] < 0:
+        found = _disprove(gram.matrix)
+        marks, count = _disproof_marks(gram.shown.X[found.points]), len(found.points)
+        verdict = Panel("verdict", "The disproof", body=_disproved(gram, found))
+        enough = "one point is" if count == 1 else f"{count} points are"
+        status = [
+            span("Not a kernel: ", tone="bad"),
+            "the least eigenvalue is ",
+            least,
+            f", and {enough} enough to show it.",
+        ]
+    else:
+        passes, notes = _check_all(kernel, points.inputs(points.train.X))
+        if passes:
+            verdict = Panel("verdict", "The verdict", body=_passed(len(points.train.y), notes))
+            status = [
+                span("Positive semidefinite here: ", tone="good"),
+                "the least eigenvalue is ",
+                least,
+                ".",
+            ]
+        else:
+            verdict = Panel("verdict", "The verdict", body=[text(notes[0])])
+            status = [span("It fails on the whole data, ", tone="bad"), "though it passes on those shown."]
+    panels = [
+        common.similarity_panel(points, kernel, gram, common.probe_in(points, data), *marks),
+        common.gram_panel(gram),
+        verdict,
+        common.eigenvalue_panel(gram),
+    ]
+    areas = ("similarity gram", "verdict eigenvalues")
+    return Scene(panels, areas, "1fr 1fr", "2fr 1fr", status=status + common.caveats(points, gram))
+
+
+VIEW = View(
+    "kernels.formula",
+    "Your own kernel",
+    build,
+    controls,
+    actions=common.PROBE_ACTIONS,
+    slots=(common.PROBE,),
+)

@@ -1,0 +1,1 @@
+"""The mathematics of the Kernels page. It imports nothing that draws."""

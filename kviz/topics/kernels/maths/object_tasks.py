@@ -1,0 +1,129 @@
+"""Small classification tasks on strings, trees and graphs, as text that can be edited.
+
+A task has one object on each line, after + or -. In the generated ones both classes are made of the
+same letters, words or atoms. Only their arrangement differs, so counting single ones does not help.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.random import RandomState
+
+from kviz.arrays import Vector
+from kviz.errors import KvizError
+from kviz.kernels.counting import CountingKernel
+from kviz.kernels.graphs import WeisfeilerLehman
+from kviz.kernels.strings import Spectrum
+from kviz.kernels.trees import Subtree
+from kviz.topics.kernels.maths.diagrams import Diagram, draw_graph, draw_string, draw_tree
+
+MAX_OBJECTS = 300
+MAX_LENGTH = 200
+MOTIF = "GATTACA"
+_SIGNS = {"+": 1, "-": -1, "−": -1}
+
+
+def _dna(random: RandomState, positive: bool) -> str:
+    insert = MOTIF if positive else "".join(random.permutation(list(MOTIF)))
+    rest = "".join(random.choice(list("ACGT"), 24 - len(MOTIF)))
+    at = random.randint(len(rest) + 1)
+    return rest[:at] + insert + rest[at:]
+
+
+def _sentence(random: RandomState, positive: bool) -> str:
+    def noun_phrase(agrees: bool) -> str:
+        plural = random.randint(2)
+        noun = random.choice(["dog", "cat", "owl"]) + "s" * plural
+        return f"(NP {('this', 'these')[plural if agrees else 1 - plural]} {noun})"
+
+    agrees = [True] * 3 if positive else random.permutation([False, random.rand() < 0.5, False]).tolist()
+    first, second, third = map(noun_phrase, agrees)
+    place = f" (PP {random.choice(['by', 'with'])} {third})" if random.rand() < 0.5 else ""
+    return f"(S {first} (VP {random.choice(['saw', 'fed', 'met'])} {second}{place}))"
+
+
+def _molecule(random: RandomState, positive: bool) -> str:
+    """A chain with side atoms and perhaps a ring. Its atoms are shuffled until it is of the class."""
+    length = random.randint(5, 8)
+    ring = [length - random.randint(4, 6)] if random.rand() < 0.5 else []
+    sites = random.permutation(np.arange(1, length - 1))[: random.randint(2, 4)]
+    paths = [[*range(length), *ring], *([site, length + k] for k, site in enumerate(sites))]
+    atoms = ["N1", "O1", "O2", *(f"C{k + 1}" for k in range(length + len(sites) - 3))]
+    while True:
+        random.shuffle(atoms)
+        if (
+            any({atoms[a][0], atoms[b][0]} == {"N", "O"} for path in paths for a, b in pairwise(path))
+            == positive
+        ):
+            return " ".join("-".join(atoms[node] for node in path) for path in paths)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of object, with its kernel (given the size of a part) and its generated task."""
+
+    kernel: Callable[[int], CountingKernel]
+    draw: Callable[[str], Diagram]
+    sample: Callable[[RandomState, bool], str]
+    rule: str
+
+
+KINDS = {
+    "strings": Kind(Spectrum, draw_string, _dna, f"Positives contain {MOTIF}; negatives have it shuffled."),
+    "trees": Kind(Subtree, draw_tree, _sentence, "In positives, every this or these agrees with its noun."),
+    "graphs": Kind(WeisfeilerLehman, draw_graph, _molecule, "In positives, an N is joined to an O."),
+}
+
+
+@dataclass(frozen=True)
+class Task:
+    """Objects with their labels (±1) and line numbers. Every second one of a class is held out."""
+
+    objects: tuple[str, ...]
+    y: Vector
+    lines: Vector
+    held_out: Vector
+
+
+@lru_cache(maxsize=32)
+def generate_task(kind: str, n: int = 120, seed: int = 0) -> str:
+    """The text of a task with `n` objects, positive and negative in turn."""
+    random = RandomState(seed)
+    return "\n".join(f"{'+-'[i % 2]} {KINDS[kind].sample(random, i % 2 == 0)}" for i in range(n))
+
+
+def read_task(kind: str, text: str) -> Task:
+    """Read a task, or raise a KvizError that names the line at fault. Blank and # lines are skipped."""
+    numbered = enumerate(map(str.strip, text.split("\n")), start=1)
+    lines = {number: line for number, line in numbered if line and not line.startswith("#")}
+    if len(lines) > MAX_OBJECTS:
+        raise KvizError(f"There are {len(lines):,} {kind}. Keep to {MAX_OBJECTS} or fewer.")
+    objects = []
+    for number, line in lines.items():
+        try:
+            objects.append(_read_object(kind, line))
+        except KvizError as error:
+            raise KvizError(f"Line {number}: {error} The line begins “{line[:30]}”.") from None
+    y = np.array([_SIGNS[line[0]] for line in lines.values()])
+    held_out = np.zeros(len(y), dtype=bool)
+    for sign in "+-":
+        members = np.flatnonzero(y == _SIGNS[sign])
+        if len(members) < 2:
+            raise KvizError(f"Write at least two lines that start with {sign}: one to train on, one to test.")
+        held_out[members[1::2]] = True
+    return Task(tuple(objects), y, np.array(list(lines)), held_out)
+
+
+def _read_object(kind: str, line: str) -> str:
+    text = line[1:].strip()
+    if line[0] not in _SIGNS:
+        raise KvizError("The class is missing. Start the line with + or -.")
+    if not text:
+        raise KvizError("There is nothing after the class. Add an object, or remove the line.")
+    if len(text) > MAX_LENGTH:
+        raise KvizError(f"It has {len(text):,} characters. Shorten it to {MAX_LENGTH} or fewer.")
+    next(KINDS[kind].kernel(1).parts(text))  # Cutting off a first part parses the whole object.
+    return text

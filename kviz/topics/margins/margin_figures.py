@@ -1,0 +1,136 @@
+"""An SVM's margin, slacks and dual variables, and the path of C."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from kviz.arrays import Matrix, Vector
+from kviz.data.dataset import Dataset
+from kviz.experiment.sources import Points
+from kviz.shared_panels.plane import class_marks, mark_size
+from kviz.stage.frame import Figure, axis, figure
+from kviz.stage.places import line_through, marks_at
+from kviz.stage.style import ACCENT, BAD, GOOD, INK, MUTED, PAPER
+from kviz.stage.sweep import round_up
+from kviz.stage.traces import Trace, bars, contour, heatmap, labels, line, rule, segments
+from kviz.topics.margins.maths.margin import Margin, nearest_on_level
+
+Grid = tuple[Vector, Vector, Matrix]
+
+
+def margin_lines(grid: Grid, colour: str = INK, named: bool = False) -> list[Trace]:
+    """Shaded scores, the boundary f = 0, and the margin's edges f = ±1."""
+    return [
+        heatmap(*grid, -3, 3, title="score f", bar=named),
+        contour(*grid, -1, colour, 1.6, "dash", name="f = ±1" if named else None),
+        contour(*grid, 1, colour, 1.6, "dash"),
+        contour(*grid, 0, colour),
+    ]
+
+
+def role_marks(fit: Margin, X: Matrix, size: float, named: bool = True) -> list[Trace]:
+    """A ring where 0 < α < C and a square where α = C. Points with α = 0 stay bare."""
+    free, bounded = ("α > 0", None) if np.isinf(fit.C) else ("0 < α < C", "α = C")
+    return [
+        marks_at(X[fit.free], GOOD, "circle-open", 2 * size, width=2.2, name=free if named else None),
+        marks_at(X[fit.bounded], INK, "square-open", 1.6 * size, width=1.2, name=bounded if named else None),
+    ]
+
+
+def _slope(grid: Grid) -> Vector:
+    """The gradient of a flat surface."""
+    xs, ys, z = grid
+    return np.array([(z[0, -1] - z[0, 0]) / np.ptp(xs), (z[-1, 0] - z[0, 0]) / np.ptp(ys)])
+
+
+def _unit_step(points: Points, grid: Grid) -> Vector:
+    """On a flat surface, the shortest move that raises f by 1: short as the model measures it."""
+    uphill = _slope(grid) * points.scaling[1] ** 2
+    return uphill / (uphill @ _slope(grid))
+
+
+def slack_segments(fit: Margin, points: Points, grid: Grid, flat: bool) -> Trace:
+    """From each point with slack to the nearest place on its own edge of the margin."""
+    rows = np.flatnonzero(fit.slacks if fit.width else [])
+    starts, y = points.train.X[rows], fit.y[rows]
+    ends = starts.copy()
+    if flat and fit.width:
+        ends += np.outer(y * fit.slacks[rows], _unit_step(points, grid))
+    else:
+        centre, scale = points.scaling
+        xs, ys = points.inputs(np.column_stack(grid[:2])).T
+        for label in (1, -1):
+            found = nearest_on_level(points.inputs(starts[y == label]), xs, ys, grid[2], label)
+            ends[y == label] = centre + scale * found
+    return segments(starts[:, 0], starts[:, 1], ends[:, 0], ends[:, 1], BAD, 2, name="slack ξ")
+
+
+def width_arrow(points: Points, grid: Grid, width: float) -> list[Trace]:
+    """A ruler across a flat margin, towards the top of the plane where there are fewer points."""
+    middle, step, slope = np.mean(points.box, axis=1), _unit_step(points, grid), _slope(grid)
+    score = grid[2][0, 0] + slope @ (middle - [grid[0][0], grid[1][0]])
+    along = np.array([-slope[1], slope[0]]) * (1 if slope[0] >= 0 else -1)
+    along *= 0.42 / np.abs(along / np.ptp(points.box, axis=1)).max()
+    centre = middle - score * step + along
+    arrows = [line_through([centre, centre + side * step], ACCENT, 2, arrow=True) for side in (1, -1)]
+    end = centre + (step if step[0] >= 0 else -step)
+    return [*arrows, labels(end[:1], end[1:], [f" width {width:.3g}"], ACCENT, 16, "middle right")]
+
+
+def objective_figure(norm_term: float, slack_term: float) -> Figure:
+    """The two terms as shares of one bar."""
+    share = norm_term / (norm_term + slack_term or 1.0)
+    traces = []
+    for name, start, length, colour in (("½‖w‖²", 0, share, ACCENT), ("C·Σξ", share, 1 - share, BAD)):
+        traces.append(bars([length], [0], colour, 1, base=[start], horizontal=True, hover=name))
+        if length > 0.2:
+            traces.append(labels([start + length / 2], [0], [f"{name}  {length:.0%}"], PAPER, 14))
+    return figure(traces, axis("", (0, 1), visible=False), axis("", (-0.5, 0.5), visible=False))
+
+
+def alpha_figure(fit: Margin, train: Dataset, ids: Vector) -> Figure:
+    """α against y·f. The KKT conditions put every point on one step."""
+    alpha = fit.model.alpha_
+    top = round_up(alpha.max()) if np.isinf(fit.C) else fit.C
+    X = np.column_stack([np.clip(fit.margins, -2, 4), alpha / top])
+    if np.isinf(fit.C):
+        step, ticks = line([1, 1, 9], [2, 0, 0], MUTED, 1.5), {0.0: "0", 1.0: f"{top:g}"}
+    else:
+        step, ticks = line([-9, 1, 1, 9], [1, 1, 0, 0], MUTED, 1.5), {0.0: "0", 1.0: "C"}
+    traces = [step, rule(x=0, colour=MUTED, dash="dot"), *role_marks(fit, X, 7, named=False)]
+    traces += class_marks(train, ids, X=X, legend=False, size=min(mark_size(len(ids)), 8))
+    x_ticks = {-2.0: "≤ −2", -1: "−1", 0: "0", 1: "1", 2: "2", 3: "3", 4: "≥ 4"}
+    return figure(
+        traces, axis("margin y·f", (-2.3, 4.3), ticks=x_ticks), axis("α", (-0.15, 1.15), ticks=ticks)
+    )
+
+
+def slack_figure(fit: Margin, ids: Vector) -> Figure:
+    """One bar for each point with slack, longest first."""
+    rows = np.argsort(-fit.slacks)[: np.count_nonzero(fit.slacks)]
+    across, top = max(len(rows), 12), max(2.0, round_up(fit.slacks.max()))
+    traces = [
+        bars(np.arange(len(rows)), fit.slacks[rows], BAD, ids=ids[rows]),
+        rule(y=1, colour=MUTED, dash="dot"),
+        labels([across - 0.6], [1], ["a mistake from ξ = 1"], MUTED, position="top left"),
+    ]
+    return figure(traces, axis("", (-0.6, across - 0.4), ticks={}), axis("ξ", (0, top)))
+
+
+def path_figure(curve: tuple[Vector, Vector], picks: Matrix, extra: Iterable[Trace], span: Vector) -> Figure:
+    """The curve, with the `picks` among its vertices. ‖w‖² has a log scale unless its `span` starts at 0."""
+    norms, hinges = np.hstack([curve, picks.T])
+    order = np.lexsort([-hinges, norms])
+    path = line(np.maximum(norms[order], span[0]), hinges[order], INK, 3, name="the path of C")
+    x = axis("‖w‖²" + (" (log scale)" if span[0] else ""), span.tolist(), log=span[0] > 0)
+    return figure([path, *extra], x, axis("total hinge loss Σξ", hinges[0] * np.array([-0.05, 1.05])))
+
+
+def norm_span(norms: Vector, hinges: Vector) -> Vector:
+    """The range of ‖w‖² to show. It starts above 0 where a linear scale would hide the whole bend."""
+    fall = (hinges[0] - hinges) / (hinges[0] - hinges.min() or 1.0)
+    if not (early := norms[(fall > 0.03) & (norms > 0)]).size:
+        return np.array([0.0, 1.0])
+    if norms[fall >= 0.5].min() > norms.max() / 60:
+        return np.array([0, 1.12 * norms.max()])
+    return np.array([early.min() / 3, norms.max() * 3])

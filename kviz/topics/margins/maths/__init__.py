@@ -1,0 +1,1 @@
+"""The mathematics of the Margins page. It imports nothing that draws."""

@@ -1,0 +1,1 @@
+"""The Playground: one experiment, with every measure of it."""

@@ -1,0 +1,132 @@
+"""The Playground: one experiment, and every panel that follows its τ."""
+
+from scipy.special import logit
+
+from kviz.data.generators import GENERATORS
+from kviz.experiment import settings as shared
+from kviz.experiment.fit import Experiment, run_on
+from kviz.experiment.settings import Settings
+from kviz.experiment.sources import Points, load, missing_classes
+from kviz.experiment.userdata import Data
+from kviz.shared_panels import drawing_tools, experiment_controls, measures
+from kviz.shared_panels.diagnosis import diagnosis
+from kviz.shared_panels.plane import class_marks, plane
+from kviz.shared_panels.surface import surface_panel
+from kviz.stage.controls import button, threshold, toggle
+from kviz.stage.nodes import divider, grid, row, span, text, tile, value
+from kviz.stage.sweep import Sweep, at, sweep_of
+from kviz.stage.view import Event, Node, Panel, Patch, Scene, View
+from kviz.topics.playground.demonstrations import DEMONSTRATIONS
+
+AREAS = ("surface roc pr", "surface pairs counts", "scores scores scores")
+COLUMNS, ROWS = "2.2fr 1fr 1.04fr", "1fr 1.1fr 7.4em"
+_RARE = {1e-6: "10⁻⁶", 1 - 1e-6: "1 − 10⁻⁶", 1e-12: "10⁻¹²", 1 - 1e-12: "1 − 10⁻¹²"}
+
+
+def controls(settings: Settings, data: Data) -> list[Node]:
+    return [
+        *experiment_controls.data_controls(settings, data, full=True),
+        divider(),
+        *experiment_controls.model_controls(settings),
+        divider(),
+        experiment_controls.split_choice(),
+        threshold(),
+        row(
+            toggle(shared.PROBABILITY) if settings["model"] in ("klr", "platt") else None,
+            button("Reset", "reset", help="Return every setting to its default. Your own data stays."),
+        ),
+    ]
+
+
+def tools(settings: Settings, data: Data) -> list[Node]:
+    return [*DEMONSTRATIONS.tools(settings, data), *drawing_tools.sketch_tools(settings)]
+
+
+def reset(event: Event, settings: Settings, data: Data) -> Patch:
+    names = [
+        s.name for s in (*shared.GENERATOR_SETTINGS, *shared.MODEL_SETTINGS, *drawing_tools.SKETCH_SETTINGS)
+    ]
+    own_data = settings["data"] == "drawn" or (settings["data"] == "file" and "file" in data)
+    return Patch(dict.fromkeys(names if own_data else [*names, "data"]), checkpoint=True)
+
+
+def experiment_sweep(experiment: Experiment, split: str) -> Sweep:
+    """The shown split's measures at every τ, with "train_accuracy" and "test_accuracy" beside them."""
+    rankings = experiment.rankings
+    sweep = sweep_of(rankings[split], *(ranking for name, ranking in rankings.items() if name != split))
+    sweep.columns |= {
+        f"{name}_accuracy": sweep.column_of(ranking, "accuracy") for name, ranking in rankings.items()
+    }
+    return sweep
+
+
+def _probability_ticks(sweep: Sweep, a: float, b: float) -> dict[float, str]:
+    """Round probabilities at their scores, leaving out those that would crowd the ones before."""
+    ticks: dict[float, str] = {}
+    for p in (0.5, 0.1, 0.9, 0.01, 0.99, 0.25, 0.75, 0.001, 0.999, 0.4, 0.6, 0.45, 0.55, 0.49, 0.51, *_RARE):
+        score = float((logit(p) - b) / a)
+        if all(abs(score - other) > 0.12 * sweep.range[1] for other in ticks):
+            ticks[score] = _RARE.get(p, f"{p:g}")
+    return ticks
+
+
+def _unfitted(points: Points, problem: str, settings: Settings) -> Scene:
+    """The plane stays in its place, so that the stroke that brings the second class can go on."""
+    handle = "move" if settings["draw.tool"] == "move" else None
+    marks = class_marks(points.train, points.ids("train"), handle=handle)
+    panels = [
+        Panel(
+            "surface",
+            "Surface",
+            plane(points, marks, **drawing_tools.gestures(settings)),
+            tag="training",
+            alt=problem,
+        ),
+        Panel("roc", "Nothing to fit yet", body=[text(problem, tone="large")]),
+        Panel("scores", "Scores", body=[text("They appear when there is a model.", tone="muted")]),
+    ]
+    areas = ("surface roc roc", "surface roc roc", AREAS[-1])
+    return Scene(panels, areas, COLUMNS, ROWS, status=[span(problem, tone="warn")])
+
+
+def build(settings: Settings, data: Data) -> Scene:
+    points = load(settings, data)
+    if problem := missing_classes(points.train):
+        return _unfitted(points, problem, settings)
+    experiment, split = run_on(points, settings), points.shown(settings)
+    ranking, ids, tag = experiment.rankings[split], points.ids(split), measures.SPLIT_TAG[split]
+    sweep, ticks = experiment_sweep(experiment, split), None
+    if settings["probability"] and (link := experiment.sigmoid) and link.a > 0:
+        sweep.sigmoid, ticks = (link.a, link.b), _probability_ticks(sweep, link.a, link.b)
+    surface = surface_panel(
+        experiment,
+        split,
+        probability=ticks is not None,
+        both=settings["data"] not in GENERATORS,
+        handle="move" if settings["draw.tool"] == "move" else None,
+        **drawing_tools.gestures(settings),
+    )
+    accuracies = [
+        tile(f"{measures.SPLIT_TAG[name]} accuracy", value(at(f"{name}_accuracy"), metric=f"{name}_accuracy"))
+        for name in experiment.rankings
+    ]
+    panels = [
+        surface,
+        measures.roc_panel(ranking, tag),
+        measures.pr_panel(ranking, tag),
+        measures.pairs_panel(ranking, ids, tag),
+        measures.counts_panel(tag, grid(len(accuracies), *accuracies)),
+        measures.scores_panel(ranking, ids, sweep, tag, ticks),
+    ]
+    return Scene(panels, AREAS, COLUMNS, ROWS, sweep, diagnosis(experiment, split, sweep, settings))
+
+
+VIEW = View(
+    "playground",
+    "Playground",
+    build,
+    controls,
+    drawing_tools.SKETCH_SETTINGS,
+    {**drawing_tools.SKETCH_ACTIONS, **DEMONSTRATIONS.actions, "reset": reset},
+    tools=tools,
+)

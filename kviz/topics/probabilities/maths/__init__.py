@@ -1,0 +1,1 @@
+"""The mathematics of the Probabilities page. It imports nothing that draws."""

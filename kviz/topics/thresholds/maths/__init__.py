@@ -1,0 +1,1 @@
+"""The mathematics of the Thresholds page. It imports nothing that draws."""

@@ -1,0 +1,172 @@
+"""The scores that all four tabs show: where they come from, and the user's edits to them."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from kviz.arrays import Vector
+from kviz.data.scores import ScoreColumn
+from kviz.errors import KvizError
+from kviz.experiment.fit import Experiment, run
+from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.userdata import Data, File
+from kviz.metrics.ranking import Ranking
+from kviz.shared_panels import score_table
+from kviz.shared_panels.measures import SPLIT_TAG
+from kviz.stage.sweep import Sweep, sweep_of
+from kviz.topics.thresholds.maths.score_lists import Bell, edited, five_points, tied_scores, two_bells
+
+TYPED_SLOT, EDITS_SLOT = "thresholds.typed", "thresholds.edits"
+SLOTS = (score_table.SLOT, TYPED_SLOT, EDITS_SLOT)
+MAX_EDITS = 300
+BELL_RANGE = (-7.0, 7.0)
+TYPED_EXAMPLE = """label, score, rival
+1, 0.9, 0.6
+1, 0.8, 0.9
+0, 0.7, 0.8
+1, 0.6, 0.3
+0, 0.6, 0.5
+1, 0.5, 0.7
+0, 0.4, 0.2
+0, 0.3, 0.7
+1, 0.3, 0.4
+0, 0.2, 0.1
+0, 0.1, 0.4
+"""
+SOURCES = {
+    "model": "Playground's model",
+    "bells": "two bell curves",
+    "five": "five-point example",
+    "ties": "example with ties",
+    "typed": "typed table",
+    "table": "uploaded table",
+}
+TABLES = ("typed", "table")
+# A typed table is read as an uploaded one is, but keeps its own choice of columns.
+TYPED_COLUMNS = {
+    setting.name: replace(setting, name="typed." + setting.name.partition(".")[2])
+    for setting in (score_table.SCORE, score_table.LABEL, score_table.POSITIVE)
+}
+SOURCE = Setting("scores.source", "scores", "model", "Where the scores come from.", options=SOURCES)
+SECOND = Setting("scores.second", "against", "", "A second column of scores for the same items.")
+GAP = Setting("bells.gap", "apart", 1.5, "The separation: the distance between the two peaks.", 0, 6, 0.05)
+SPREADS = {
+    1: Setting("bells.positive", "▲ spread", 1.0, "The positives' standard deviation.", 0.3, 2.5, 0.05),
+    -1: Setting("bells.negative", "● spread", 1.0, "The negatives' standard deviation.", 0.3, 2.5, 0.05),
+}
+COUNT = Setting("bells.n", "per class", 200, "The number of scores under each curve.", 2, 5000, log=True)
+SETTINGS = (
+    SOURCE,
+    GAP,
+    *SPREADS.values(),
+    COUNT,
+    SECOND,
+    *TYPED_COLUMNS.values(),
+    *score_table.SCORE_TABLE_SETTINGS,
+)
+
+
+@dataclass(frozen=True)
+class Scores:
+    """`original` is the source's own ranking, and `ranking` has the user's edits too."""
+
+    original: Ranking
+    ranking: Ranking
+    names: Sequence[Any] | Vector  # what each item is called, after `prefix`
+    prefix: str = "#"
+    first_id: int = 0
+    tag: str = ""
+    notes: Sequence[str] = ()
+    experiment: Experiment | None = None
+    column: ScoreColumn | None = None
+    bells: dict[int, Bell] | None = None
+
+    @property
+    def is_edited(self) -> bool:
+        return self.ranking is not self.original
+
+    @property
+    def ids(self) -> Vector:
+        return self.first_id + np.arange(len(self.names))
+
+    def name(self, item: int) -> str:
+        return f"{self.prefix}{self.names[item]}"
+
+    def sweep(self) -> Sweep:
+        sweep = sweep_of(self.ranking, centred=self.column is None)
+        return replace(sweep, range=BELL_RANGE) if self.bells else sweep
+
+
+def as_upload(settings: Settings, data: Data) -> tuple[Settings, Data]:
+    """The settings and data from which `score_table` reads the current table, even if it was typed."""
+    if settings[SOURCE.name] != "typed":
+        return settings, data
+    typed = data.get(TYPED_SLOT)
+    file = File("typed table", (typed if isinstance(typed, str) else TYPED_EXAMPLE).encode(errors="replace"))
+    reading = {
+        score_table.FILE.name: file.name,
+        score_table.ENCODING.name: "UTF-8",
+        score_table.SHEET.name: "",
+    }
+    columns = {name: settings[own.name] for name, own in TYPED_COLUMNS.items()}
+    return {**settings, **reading, **columns}, {score_table.SLOT: file}
+
+
+def _from_table(settings: Settings, data: Data) -> Scores:
+    if settings[SOURCE.name] == "typed" and not str(data.get(TYPED_SLOT)).strip():
+        raise KvizError("The table is empty. Type or paste a label and a score on each line.")
+    upload = as_upload(settings, data)
+    column, ranking = score_table.chosen_scores(*upload)
+    lines = score_table.score_table(*upload).lines[column.rows]
+    return Scores(ranking, ranking, lines, "line ", notes=column.notes, column=column)
+
+
+def _from_model(settings: Settings, data: Data) -> Scores:
+    experiment = run(settings, data)
+    points, model = experiment.points, experiment.model
+    split = points.shown(settings)
+    ranking, ids = experiment.rankings[split], points.ids(split)
+    notes = [*points.train.notes, *([] if model.converged_ else [model.stop_reason_])]
+    return Scores(ranking, ranking, ids + 1, "#", int(ids[0]), SPLIT_TAG[split], notes, experiment)
+
+
+def unedited(settings: Settings, data: Data) -> Scores:
+    source = settings[SOURCE.name]
+    if source == "model":
+        return _from_model(settings, data)
+    if source in TABLES:
+        return _from_table(settings, data)
+    if source == "bells":
+        bells = {sign: Bell(sign * settings[GAP.name] / 2, settings[s.name]) for sign, s in SPREADS.items()}
+        ranking = two_bells(bells[1], bells[-1], settings[COUNT.name])
+        notes = ["The scores are evenly spaced quantiles of each curve, not a random sample."]
+        return Scores(ranking, ranking, range(1, len(ranking.scores) + 1), notes=notes, bells=bells)
+    if source == "five":
+        ranking = five_points()
+        return Scores(ranking, ranking, [f"⁽{digit}⁾" for digit in "¹²³⁴⁵"], "x")
+    ranking = tied_scores()
+    return Scores(ranking, ranking, range(1, len(ranking.scores) + 1))
+
+
+def fingerprint(ranking: Ranking) -> str:
+    """Names a list by its labels and their order, so that edits never fall on another list."""
+    return hashlib.sha256(ranking.order.astype("<i8").tobytes() + ranking.positive.tobytes()).hexdigest()[:12]
+
+
+def edits_of(original: Ranking, data: Data) -> dict[str, Any]:
+    """The stored edits if they are to this list. They are steps, so they stay small for a list of any size."""
+    stored = data.get(EDITS_SLOT)
+    if not isinstance(stored, dict) or stored.get("of") != fingerprint(original):
+        return {"steps": []}
+    if not isinstance(stored.get("steps"), list) or len(stored["steps"]) > MAX_EDITS:
+        raise KvizError("The stored edits to this list are damaged. Restore the list.")
+    return stored
+
+
+def load_scores(settings: Settings, data: Data) -> Scores:
+    scores = unedited(settings, data)
+    steps = edits_of(scores.original, data)["steps"]
+    return replace(scores, ranking=edited(scores.original, steps)) if steps else scores

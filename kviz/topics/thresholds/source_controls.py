@@ -1,0 +1,85 @@
+"""The controls that choose the scores, and what they do."""
+
+import contextlib
+from dataclasses import replace
+
+from kviz.errors import KvizError
+from kviz.experiment.settings import Settings
+from kviz.experiment.userdata import Data
+from kviz.shared_panels import experiment_controls, score_table
+from kviz.stage.controls import button, choice, editor, slider, threshold, upload
+from kviz.stage.nodes import divider, row
+from kviz.stage.view import Action, Event, Node, Patch
+from kviz.topics.thresholds import scores as source
+from kviz.topics.thresholds.scores import EDITS_SLOT, GAP, SECOND, SOURCE, SPREADS, TYPED_COLUMNS
+
+
+def controls(settings: Settings, data: Data) -> list[Node]:
+    kind = settings[SOURCE.name]
+    options = source.SOURCES | {"table": settings[score_table.FILE.name] or "example table"}
+    found = [
+        choice(SOURCE, options, action="rescore"),
+        row(
+            upload("Upload", "scores", "A table with a label column and one or more score columns"),
+            button("Five points", use_example("five"), help="The five-point example"),
+            button("Bells", use_example("bells"), help="Two overlapping bell curves"),
+        ),
+    ]
+    if kind == "model":
+        found += [
+            *experiment_controls.data_controls(settings, data),
+            *experiment_controls.model_controls(settings, formula=False),
+            experiment_controls.split_choice(),
+        ]
+    elif kind == "bells":
+        found += map(slider, (GAP, *SPREADS.values(), source.COUNT))
+    elif kind == "table":
+        found += score_table.score_table_controls(settings, data)
+    elif kind == "typed":
+        found.append(editor(source.TYPED_SLOT, "A label and a score on each line", source.TYPED_EXAMPLE))
+        found += [
+            control | {"setting": TYPED_COLUMNS[control["setting"]].name, "action": "rescore"}
+            for control in score_table.score_table_controls(*source.as_upload(settings, data))
+            if control and control.get("setting") in TYPED_COLUMNS
+        ]
+    return [*found, divider(), threshold()]
+
+
+def use_example(name: str) -> Patch:
+    return Patch({SOURCE.name: name, "tau": 0.0}, {EDITS_SLOT: None}, checkpoint=True)
+
+
+def _upload(event: Event, settings: Settings, data: Data) -> Patch:
+    patch = score_table.use_score_table(event.uploaded(), settings, data)
+    afresh = {SECOND.name: None} if patch.settings else {}  # the file that a link wants keeps its choices
+    return replace(patch, settings={**patch.settings, **afresh, SOURCE.name: "table"})
+
+
+def _rescore(event: Event, settings: Settings, data: Data) -> Patch:
+    """After a new source or typed column: forget the choices that hung on the old one, and bring τ along."""
+    name, chosen = (event.setting, event.value) if event.setting else event.value
+    dependents = {SOURCE.name: [SECOND.name], "typed.label": ["typed.positive"]}
+    changes = dict.fromkeys(dependents.get(name, ()), "") | {name: chosen}
+    settings = {**settings, **changes}
+    if settings[SOURCE.name] not in source.TABLES:
+        return Patch({**changes, "tau": 0.0})
+    with contextlib.suppress(KvizError):
+        return Patch({**changes, **score_table.home(*source.as_upload(settings, data))})
+    return Patch(changes)
+
+
+def _drag_bell(event: Event, settings: Settings, data: Data) -> Patch:
+    """Handles 0 and 1 are the positive and the negative peak; 2 and 3 are their outer shoulders."""
+    sign = -1 if event.ids[0] % 2 else 1
+    is_peak = event.ids[0] < 2
+    setting = GAP if is_peak else SPREADS[sign]
+    wanted = 2 * sign * event.x if is_peak else sign * event.x - settings[GAP.name] / 2
+    return Patch({setting.name: round(min(max(wanted, setting.low), setting.high), 2)})
+
+
+ACTIONS: dict[str, Action] = {
+    "scores": _upload,
+    "rescore": _rescore,
+    "bell": _drag_bell,
+    **score_table.SCORE_TABLE_ACTIONS,
+}

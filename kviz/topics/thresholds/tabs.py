@@ -1,0 +1,10 @@
+"""The views of the Thresholds page."""
+
+from kviz.topics.thresholds import build, changes, choose, pairs
+
+VIEWS = (
+    build.VIEW,
+    pairs.VIEW,
+    changes.VIEW,
+    choose.VIEW,
+)

@@ -1,0 +1,96 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from kviz import KvizError, make_dataset
+from kviz.experiment.drawing import Drawing
+from kviz.experiment.fit import run
+from kviz.experiment.settings import resolve
+from kviz.experiment.sources import load
+from kviz.experiment.userdata import File
+from kviz.server import links, saved
+from kviz.server.opening import open_work
+
+VERSION_1 = (Path(__file__).parent / "version1.kviz.json").read_bytes()
+# Made by the first release: one positive at (1, 0.5), and one negative at (−1, 0).
+FRAGMENT_1 = (
+    "d1=eJxFjtsKwjAMht8l19noCoLsVaaMqJkW6jp7mIOxdzdxgheB__AlZIUpuDEnaFeYyRdWEcNbgq5raoOmPmCD5oxdtVuDlfozw"
+    "iUsSlW2tiijiJVaRtuBKZfI_UhP1muwnIo1xwbwpywIdfWU0p8Z-U7ZzSzQFJL7SqEewd9SH0qGNsfCCPwq5HtadGtPpuhmyvL-Q"
+    "D7xtm0fYPxEXA"
+)
+
+
+def test_a_version_1_file_opens_whole():
+    patch = open_work(File("work.kviz.json", VERSION_1))
+    settings, notices = resolve(patch.settings)
+    assert notices == []
+    assert (patch.goto, settings["model"], settings["sigma"], settings["tau"]) == (
+        "playground",
+        "svm",
+        2,
+        0.25,
+    )
+    experiment = run(settings, patch.data)
+    assert experiment.points.train.feature_names == ("hours", "sleep")
+    assert experiment.points.train.class_names == ("fail", "pass")
+    assert (len(experiment.points.train.y), len(experiment.points.test.y)) == (14, 6)
+    assert experiment.rankings["test"].auc == approx(9 / 9)
+    assert load(settings | {"data": "drawn"}, patch.data).train.X.tolist() == [[1, 0.5], [-1, 0]]
+
+
+def test_a_first_release_link_still_gives_its_points():
+    assert Drawing.from_json(links.from_fragment(FRAGMENT_1)["points"]).rows.tolist() == [
+        [1, 0.5, 1, 0],
+        [-1, 0, -1, 0],
+    ]
+
+
+def test_saving_and_opening_loses_nothing():
+    work = saved.Work(
+        "playground",
+        {"sigma": 0.1 + 0.2, "fm.rank": 3},
+        {"file": File("é.bin", bytes(range(256))), "x": {"file": 1}},
+    )
+    assert saved.load(File("w", saved.save(work))) == work
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 2}, "version 2.*Upgrade"),
+        ({"version": "1"}, "damaged"),
+        ({"format": "other"}, "not work that kviz saved"),
+        ({"view": "nowhere"}, "no view"),
+        ({"settings": {"sigma": [1]}}, "damaged"),
+        ({"data": {"file": {"file": "a", "base64": "!"}}}, "damaged"),
+        ({"data": {"points": {"value": {"rows": 1}}}}, "damaged"),
+        ({"data": {"file": {"value": {"$file": "someone else's"}}}}, "reserved"),
+    ],
+)
+def test_a_newer_or_damaged_file_is_refused_with_its_cause(change, cause):
+    with pytest.raises(KvizError, match=cause):
+        open_work(File("w.kviz.json", json.dumps(json.loads(VERSION_1) | change).encode()))
+
+
+@given(st.integers(0, len(VERSION_1) - 3))
+def test_a_file_that_is_cut_short_is_refused(length):
+    with pytest.raises(KvizError, match="damaged"):
+        open_work(File("w.kviz.json", VERSION_1[:length]))
+
+
+def test_a_link_carries_600_points_exactly_and_notices_a_cut():
+    drawing = Drawing.of(make_dataset(n=600), None, ((-3, 3), (-3, 3)))
+    fragment = links.to_fragment({"points": drawing.to_json()})
+    assert np.array_equal(Drawing.from_json(links.from_fragment(fragment)["points"]).rows, drawing.rows)
+    with pytest.raises(KvizError, match="cut short"):
+        links.from_fragment(fragment[:-40])
+
+
+def test_data_too_large_for_a_link_is_refused():
+    with pytest.raises(KvizError, match="Save your work"):
+        links.to_fragment({"file": File("big", np.random.RandomState(0).bytes(300_000))})

@@ -1,0 +1,110 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from pytest import approx
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.metrics import roc_auc_score
+
+from kviz.data.dataset import Dataset
+from kviz.data.generators import make_dataset
+from kviz.errors import KvizError
+from kviz.experiment import jobs
+from kviz.shared_panels.experiment_controls import use_points
+from kviz.stage.nodes import plain
+from tests.helpers import Tab
+
+SMALL = {"n": 40, "forest.trees": 3, "boost.rounds": 3, "net.units": 2}
+TRAIN, TEST = make_dataset("moons", n=40), make_dataset("moons", n=400, seed=1_000_000)
+
+
+def tab_of(name, data=(), /, **raw):
+    return Tab(f"compare.{name}", SMALL | raw, data)
+
+
+def ridge_scores(sigma):
+    return KernelRidge(alpha=0.1, kernel="rbf", gamma=1 / sigma).fit(TRAIN.X, TRAIN.y).predict(TEST.X)
+
+
+def test_a_pinned_model_keeps_its_settings_and_its_threshold():
+    tab = tab_of("pin", sigma=2, tau=0.3)
+    tab.act("pin")
+    tab.raw |= {"sigma": 0.1, "tau": -0.2}
+    old, new, shown = ridge_scores(2), ridge_scores(0.1), tab.metrics()
+    assert shown["change_auc"] == approx(roc_auc_score(TEST.y, new) - roc_auc_score(TEST.y, old))
+    assert shown["pinned_recall"] == approx(np.mean(old[TEST.y > 0] >= 0.3))
+    assert shown["change_recall"] == approx(np.mean(new[TEST.y > 0] >= -0.2) - shown["pinned_recall"])
+    tab.act("swap")
+    assert (tab.settings["sigma"], tab.settings["pin.sigma"]) == (2, 0.1)
+    assert tab.metrics()["change_recall"] == approx(-shown["change_recall"])
+
+
+def test_each_model_of_the_row_has_scikit_learns_test_auc():
+    shown = tab_of("row", **{"row.sigma_from": 0.1, "row.sigma_to": 10}).metrics()
+    expected = [roc_auc_score(TEST.y, ridge_scores(sigma)) for sigma in (0.1, 0.32, 1, 3.2, 10)]
+    assert [shown[f"test_auc_{place}"] for place in range(5)] == approx(expected)
+
+
+def test_adopting_a_degree_brings_the_polynomial_kernel():
+    tab = tab_of("row", **{"row.along": "degree", "row.degree_from": 3, "row.degree_to": 2})
+    tab.act("adopt0", phase="start")
+    assert (tab.settings["kernel"], tab.settings["degree"]) == ("polynomial", 2)
+    assert "In use" in plain(tab.scene().panel("model0").body)
+
+
+def test_a_click_on_the_map_moves_to_the_nearest_cell():
+    tab = tab_of("map")
+    tab.act("move", x=0.9, y=0.02)
+    assert (tab.settings["sigma"], tab.settings["lam"]) == (1, 0.01)
+    tab.raw |= tab.scene().controls[0]["children"][0]["patch"].settings
+    assert tab.metrics()["current"] == tab.metrics()["best"]
+
+
+def test_the_map_never_sees_the_test_points():
+    patches = [
+        use_points(TRAIN, test, standardize=True) for test in (TEST, replace(TEST, X=TEST.X * 2, y=-TEST.y))
+    ]
+    maps = [tab_of("map", p.data, **p.settings).scene().panel("map").figure["data"][0]["z"] for p in patches]
+    np.testing.assert_array_equal(*maps)
+
+
+def test_cancelling_keeps_the_finished_cells_and_asks_for_no_more():
+    asked = []
+
+    def first_step_only(key, function, args):
+        asked.append(key)
+        return jobs.Progress(*next(function(*args)), False)
+
+    tab, token = tab_of("map", seed=77), jobs.RUNNER.set(first_step_only)
+    try:
+        tab.scene()
+        tab.act("move", x=10, y=10)
+        tab.scene()
+        tab.raw["map.run"] = False
+        scene = tab.scene()
+    finally:
+        jobs.RUNNER.reset(token)
+    assert asked == [asked[0]] * 2
+    assert "Cancelled: 5% done" in plain(scene.status)
+    assert np.isfinite(scene.panel("map").figure["data"][0]["z"]).sum() == 16
+
+
+def test_the_other_models_meet_the_same_split_as_the_kernel_models():
+    tab = tab_of("others")
+    assert tab.metrics()["ridge_test_auc"] == approx(roc_auc_score(TEST.y, ridge_scores(0.5)))
+    assert sum(trace["showlegend"] for trace in tab.scene().panel("roc").figure["data"]) == 7
+
+
+@pytest.mark.parametrize("name", ["pin", "row", "map", "others"])
+@pytest.mark.parametrize("kernel", ["linear", "formula"])
+def test_four_drawn_points_and_no_test_set_are_enough(name, kernel):
+    patch = use_points(Dataset(np.array([[0, 0], [0, 1], [3, 0], [3, 1.0]]), np.array([-1, -1, 1, 1])))
+    scene = tab_of(name, patch.data, **patch.settings, kernel=kernel, **{"pin.on": True}).scene()
+    assert "AUC" in plain(scene.status)
+    assert "nan" not in plain(scene.status)
+
+
+def test_the_map_says_when_a_class_is_too_small_to_fold():
+    patch = use_points(Dataset(np.array([[0, 0], [0, 1], [3, 0.0]]), np.array([-1, -1, 1])))
+    with pytest.raises(KvizError, match="at least 2"):
+        tab_of("map", patch.data, **patch.settings).scene()

@@ -1,0 +1,146 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from kviz import KvizError, make_dataset
+from kviz.experiment.drawing import Drawing
+from kviz.experiment.sources import load
+from kviz.experiment.userdata import File
+from kviz.stage.nodes import plain
+from kviz.stage.view import Event
+from kviz.topics.playground.playground import VIEW
+from tests.helpers import Tab, scene_of, settings_of
+
+
+def sentence(slots=None, **raw):
+    scene = scene_of(slots=slots, **raw)
+    return plain(scene.status, scene.row(raw.get("tau", 0)))
+
+
+@pytest.mark.parametrize(
+    ("raw", "start"),
+    [
+        ({}, "A good fit"),
+        ({"sigma": 100}, "Underfitting"),
+        ({"sigma": 0.1, "lam": 1e-6}, "Overfitting"),
+        (
+            {"data": "circles", "noise": 0.1, "kernel": "polynomial", "degree": 2, "offset": 0, "tau": 0.0},
+            "Good order, poor",
+        ),
+        ({"tau": 0.95}, "Good order, poor threshold"),
+        ({"tau": 2}, "τ is above every score"),
+        ({"tau": -2}, "τ is at or below every score"),
+        ({"data": "noise", "kernel": "linear"}, "No pattern found"),
+        ({"data": "xor", "noise": 0, "kernel": "linear"}, "Underfitting"),
+        ({"noise": 0.6, "sigma": 3}, "A fair fit, as the classes overlap"),
+    ],
+)
+def test_the_sentence_names_the_trouble(raw, start):
+    assert sentence(**raw).startswith(start)
+
+
+def test_a_fit_that_lost_precision_says_so():
+    rows = "20,20000,0 25,80000,1 30,50000,0 35,30000,0 40,90000,1 45,25000,1 50,60000,0 55,40000,1"
+    slots = {"file": File("ads.csv", rows.replace(" ", "\n").encode())}
+    said = sentence(
+        slots, data="file", model="svm", kernel="polynomial", degree=15, standardize=False, test_share=0
+    )
+    assert said.startswith("Not converged")
+    assert "tandardis" in said
+
+
+def test_demonstrations_show_what_they_say():
+    def seen(title, **changes):
+        settings = Tab("playground").demonstrate(title).raw | changes
+        scene = scene_of(**settings)
+        numbers = {"auc": scene.panel("roc"), "ap": scene.panel("pr")}
+        row = {name: panel.headline[1]["children"][0]["value"] for name, panel in numbers.items()}
+        return scene.row(changes.get("tau", 0)) | row | {"words": plain(scene.panel("surface").headline)}
+
+    low, high = (seen("τ trades precision for recall", tau=tau) for tau in (-0.4, 0.4))
+    assert low["precision"] < high["precision"] - 0.15
+    assert low["recall"] > high["recall"] + 0.3
+    wrong = seen("Perfect order, wrong threshold")
+    assert (wrong["accuracy"], round(wrong["auc"], 1)) == (0.5, 1)
+    assert (
+        seen("Degree M on circles")["accuracy"]
+        < 0.6
+        < 0.95
+        < seen("Degree M on circles", degree=2)["accuracy"]
+    )
+    assert [seen("A higher M can be worse", degree=m)["accuracy"] > 0.85 for m in (2, 3, 4)] == [
+        True,
+        False,
+        True,
+    ]
+    assert seen("Underfitting")["accuracy"] + 0.04 < seen("Underfitting", sigma=1)["accuracy"]
+    assert seen("Overfitting")["train_accuracy"] > seen("Overfitting")["test_accuracy"] + 0.15
+    wide, narrow = (int(seen("The margin", lam=lam)["words"].split()[0]) for lam in (50, 0.01))
+    assert wide > 10 * narrow
+    assert abs(seen("SVM ≈ KLR")["tp"] - seen("SVM ≈ KLR", model="klr")["tp"]) <= 3
+    rare, even = seen("Rare positives"), seen("Rare positives", positive_share=0.5)
+    assert abs(rare["auc"] - even["auc"]) < 0.05 < 0.2 < even["ap"] - rare["ap"]
+    assert seen("Scores as probabilities")["auc"] == seen("Scores as probabilities", model="svm")["auc"]
+    assert seen("Learning pure noise")["accuracy"] == 1
+    assert seen("Learning pure noise", split="test")["auc"] < 0.6
+
+
+def test_every_corner_of_the_sliders_has_a_finite_picture():
+    kernels = [{"sigma": 1e-4}, {"sigma": 100}, {"kernel": "polynomial", "degree": 15, "offset": 10}]
+    for model, kernel, lam in itertools.product(("ridge", "svm", "klr", "platt"), kernels, (1e-9, 1e6)):
+        scene = scene_of(model=model, lam=lam, n=40, probability=True, **kernel)
+        shading = scene.panel("surface").figure["data"][0]
+        assert np.isfinite(shading["z"]).all()
+        assert shading["zmin"] < shading["zmax"]
+
+
+class Sketch:
+    def __init__(self, **raw):
+        self.raw, self.data = raw, {}
+
+    def do(self, action, tool="look", label="positive", **event):
+        settings = settings_of(**self.raw | {"draw.tool": tool, "draw.class": label})
+        patch = VIEW.actions[action](Event(phase="start", radius=(0.2, 0.2), **event), settings, self.data)
+        self.raw |= patch.settings
+        self.data |= patch.data
+        return load(settings_of(**self.raw), self.data)
+
+
+def test_a_drawing_says_what_it_lacks_until_it_has_a_test_set():
+    sketch = Sketch()
+    sketch.do("blank")
+    assert "no points yet" in sentence(sketch.data, **sketch.raw)
+    sketch.do("stroke", "add", path=[(1, 1)])
+    assert "no negative points" in sentence(sketch.data, **sketch.raw)
+    assert sketch.do("stroke", "add", "negative", path=[(-1, -1)]).test is None
+    assert "no test points" in sentence(sketch.data, **sketch.raw)
+    sketch.do("stroke", "spray", path=[(1, 1)] * 4)
+    points = sketch.do("stroke", "spray", "negative", path=[(-1, -1)] * 4)
+    assert (len(points.train.y), len(points.test.y)) == (32, 10)
+
+
+def test_editing_a_data_set_changes_only_the_point_that_was_touched():
+    data, sketch = make_dataset(), Sketch()
+    moved = sketch.do("move", ids=[7], x=0.5, y=0.25)
+    assert np.flatnonzero((moved.train.X != data.X).any(axis=1)).tolist() == [7]
+    assert moved.train.X[7].tolist() == [0.5, 0.25]
+    flipped = sketch.do("flip", ids=[203])
+    assert np.flatnonzero(flipped.test.y != moved.test.y).tolist() == [3]
+    near = np.linalg.norm(moved.train.X - [0.5, 0.25], axis=1) <= 0.2
+    assert np.array_equal(sketch.do("stroke", "erase", path=[(0.5, 0.25)]).train.X, moved.train.X[~near])
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"rows": [[1, 2]]},
+        {"rows": [[0, 0, 5, 0]]},
+        {"rows": 3},
+        {"box": [[1, 0], [0, 1]]},
+        {"class_names": None},
+    ],
+)
+def test_damaged_points_are_refused(damage):
+    with pytest.raises(KvizError, match="damaged"):
+        Drawing.from_json(Drawing.blank().to_json() | damage)

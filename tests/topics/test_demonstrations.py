@@ -1,0 +1,43 @@
+import pytest
+
+from kviz.lessons.attempt import every_node
+from kviz.topics.registry import view_names
+from tests.helpers import Tab
+
+OWN_DATA = {"data": "iris", "n": 77, "noise": 0.4, "standardize": False}
+
+
+@pytest.mark.parametrize(
+    ("view", "title"),
+    [
+        ("features.dual", "Too wide"),
+        ("features.cross", "Too low a rank"),
+        ("kernels.trick", "Three features"),
+    ],
+)
+def test_a_demonstration_leaves_alone_the_data_that_it_does_not_use(view, title):
+    assert OWN_DATA.items() <= Tab(view, OWN_DATA).demonstrate(title).settings.items()
+
+
+def test_a_demonstration_starts_from_the_defaults():
+    used = Tab("margins.steps", OWN_DATA | {"bias": True, "steps.learner": "sgd"})
+    assert (
+        used.demonstrate("M = 2 stops").settings == Tab("margins.steps").demonstrate("M = 2 stops").settings
+    )
+
+
+@pytest.mark.parametrize("view", [name for name in view_names() if "demonstrate" in Tab(name).view.actions])
+def test_every_demonstration_is_offered_and_names_only_real_settings(view):
+    tab = Tab(view)
+    offered = [
+        n["value"] for n in every_node(tab.view.tools(tab.settings, {})) if n.get("action") == "demonstrate"
+    ]
+    assert offered
+    for title in offered:
+        assert tab.demonstrate(title).raw.keys() <= tab.settings.keys()
+
+
+def test_the_planted_problem_of_a_demonstration_is_the_same_after_any_seed():
+    assert (
+        "finds W" in Tab("features.cross", {"seed": 3}).demonstrate("Few parameters need few points").words()
+    )
