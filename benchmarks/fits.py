@@ -95,6 +95,22 @@ def against_scikit_learn() -> Iterator[Row]:
         )
 
 
+def small_fits() -> Iterator[Row]:
+    """The fit alone, at the sizes of the app's examples."""
+    kernels = {"linear": Linear(), "M = 3": Polynomial(3), "Gaussian": Gaussian()}
+    for n, (name, make) in product((80, 200), MODELS.items()):
+        data = make_dataset("moons", n=n)
+        times = [timed(partial(make(kernel, LAM).fit, data.X, data.y), 30)[0] for kernel in kernels.values()]
+        yield Row(
+            work=f"{name}: fit, N = {n}, {' / '.join(kernels)}",
+            ours=" / ".join(f"{1000 * seconds:.2f}" for seconds in times) + " ms",
+            baseline="",
+            result="",
+            target="10 ms",
+            met=max(times) < 0.01,
+        )
+
+
 def against_grid_search() -> Iterator[Row]:
     data, sigmas, lams = make_dataset("moons", n=200), np.logspace(-2, 2, 20), np.logspace(-4, 3, 20)
     steps = partial(tuning_map, data.X, data.y, KernelRidge(), [Gaussian(s) for s in sigmas], lams, False)
@@ -171,7 +187,7 @@ def main() -> None:
     missed = []
     with threadpool_limits(1):
         # The large fits go first: on Linux a new process inherits its parent's peak memory.
-        for part in (large_fits, against_scikit_learn, against_grid_search, slowest_corners):
+        for part in (large_fits, against_scikit_learn, small_fits, against_grid_search, slowest_corners):
             for row in part():
                 print("|", " | ".join(row[:-1]), "|", "yes" if row.met else "no", "|", flush=True)
                 missed += [] if row.met else [row.work]

@@ -23,7 +23,8 @@ class Reliability(NamedTuple):
 
 def cross_entropy(log_odds: Vector | Matrix, targets: Vector) -> Any:
     """The mean of −t·ln p − (1 − t)·ln(1 − p) over the last axis, where p = θ(log_odds) and 0 ≤ t ≤ 1."""
-    return (np.log1p(np.exp(-np.abs(log_odds))) + log_odds * ((log_odds > 0) - targets)).mean(axis=-1)
+    slope = np.where(log_odds > 0, 1 - targets, -targets)
+    return (np.log1p(np.exp(-np.abs(log_odds))) + slope * log_odds).mean(axis=-1)
 
 
 def log_loss(y: Vector, log_odds: Vector) -> float:
@@ -50,4 +51,10 @@ def reliability(y: Vector, probabilities: Vector, bins: int = 10) -> Reliability
     z = ndtri(0.975)
     centre = (n * observed + z**2 / 2) / (n + z**2)
     reach = z * np.sqrt(n * observed * (1 - observed) + z**2 / 4) / (n + z**2)
-    return Reliability(predicted, observed, n, (centre - reach).clip(0, 1), (centre + reach).clip(0, 1))
+    return Reliability(
+        predicted=predicted,
+        observed=observed,
+        sizes=n,
+        low=(centre - reach).clip(0, 1),
+        high=(centre + reach).clip(0, 1),
+    )

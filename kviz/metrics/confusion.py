@@ -2,21 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from kviz.arrays import Vector
 
-CELLS = ("tp", "fp", "fn", "tn")
+CellName = Literal["tp", "fp", "fn", "tn"]
+MeasureName = Literal["accuracy", "precision", "recall", "fpr", "f_measure"]
+CELLS: tuple[CellName, ...] = ("tp", "fp", "fn", "tn")
 
 
 class Measure(NamedTuple):
     """A fraction of the confusion matrix. A cell that is named twice counts twice."""
 
     label: str
-    above: tuple[str, ...]
-    below: tuple[str, ...]
+    above: tuple[CellName, ...]
+    below: tuple[CellName, ...]
 
     def terms(self, counts: Mapping[str, Any]) -> tuple[Any, Any]:
         """The numerator and the denominator, for single counts or for columns of them."""
@@ -28,12 +30,12 @@ class Measure(NamedTuple):
             return np.divide(*self.terms(counts))
 
 
-MEASURES = {
-    "accuracy": Measure("accuracy", ("tp", "tn"), CELLS),
-    "precision": Measure("precision", ("tp",), ("tp", "fp")),
-    "recall": Measure("recall", ("tp",), ("tp", "fn")),
-    "fpr": Measure("false positive rate", ("fp",), ("fp", "tn")),
-    "f_measure": Measure("F", ("tp", "tp"), ("tp", "tp", "fp", "fn")),
+MEASURES: dict[MeasureName, Measure] = {
+    "accuracy": Measure(label="accuracy", above=("tp", "tn"), below=CELLS),
+    "precision": Measure(label="precision", above=("tp",), below=("tp", "fp")),
+    "recall": Measure(label="recall", above=("tp",), below=("tp", "fn")),
+    "fpr": Measure(label="false positive rate", above=("fp",), below=("fp", "tn")),
+    "f_measure": Measure(label="F", above=("tp", "tp"), below=("tp", "tp", "fp", "fn")),
 }
 
 

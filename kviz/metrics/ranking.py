@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from kviz.arrays import Vector
 from kviz.errors import KvizError
 from kviz.metrics.confusion import MEASURES, Confusion
-from kviz.metrics.delong import Interval, auc_interval
+from kviz.metrics.standard_error import Interval, auc_standard_error, check_unweighted, normal_interval
 
 
 class Pairs(NamedTuple):
@@ -45,8 +45,8 @@ class Ranking:
         self.thresholds = falling[self._last]
 
         weight = np.int64(1) if self.weights is None else self.weights[self.order]
-        self.tp = np.append(0, np.cumsum(hit * weight)[self._last])
-        self.fp = np.append(0, np.cumsum(~hit * weight)[self._last])
+        self.tp = np.append(0, np.cumsum(np.where(hit, weight, 0))[self._last])
+        self.fp = np.append(0, np.cumsum(np.where(hit, 0, weight))[self._last])
         self.n_positive, self.n_negative = self.tp[-1].item(), self.fp[-1].item()
 
     def __repr__(self) -> str:
@@ -79,7 +79,9 @@ class Ranking:
 
     def auc_interval(self, level: float = 0.95) -> Interval:
         """DeLong's confidence interval for the AUC, as (low, high)."""
-        return auc_interval(self, level)
+        check_unweighted(self.weights)
+        error = auc_standard_error(self.positive, self.pairs_won)
+        return normal_interval(self.auc, error, level=level, within=Interval(0.0, 1.0))
 
     def at(self, tau: float) -> Confusion:
         """The confusion matrix and its measures when scores ≥ `tau` are predicted positive."""
@@ -99,7 +101,8 @@ class Ranking:
         """The four counts and every measure, as columns of K + 1 rows. NaN stands for undefined."""
         tp, fp = self.tp, self.fp
         counts = {"tp": tp, "fp": fp, "fn": self.n_positive - tp, "tn": self.n_negative - fp}
-        return counts | {name: measure.column(counts) for name, measure in MEASURES.items()}
+        measures: dict[str, Vector] = {name: measure.column(counts) for name, measure in MEASURES.items()}
+        return counts | measures
 
     @cached_property
     def item_rows(self) -> Vector:

@@ -1,70 +1,41 @@
 """Kernel logistic regression: minimise λ·βᵀKβ + Σ ln(1 + exp(−yₙ(Kβ)ₙ))."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from scipy.optimize import brentq
 from scipy.special import expit
 
 from kviz.arrays import Matrix, Vector
 from kviz.kernels.base import Kernel
-from kviz.models.base import KernelMachine, positive
+from kviz.models.base import KernelMachine
+from kviz.models.inputs import positive_number
+from kviz.models.solvers.choice import is_ordinary
+from kviz.models.solvers.cholesky import solve_positive_definite
 from kviz.models.solvers.compress import compress
-from kviz.models.solvers.convergence import Stop, affordable_steps
+from kviz.models.solvers.convergence import NotConverged, StopReason
 from kviz.models.solvers.gram import Bias, Expansion, Gram
+from kviz.models.solvers.logistic import solve_logistic
 
-NEWTON_STEPS = 150
-FEWER_STEPS, CHEAP_STEP = 100, 3e6  # a step that costs more operations than this is taken fewer times
-LONGEST_STEP = 4.0
+NEWTON_STEPS = 20
 
 
-def solve_logistic(
-    gram: Gram,
-    y: Vector,
-    lam: float,
-    start: Expansion | None = None,
-    visit: Callable[[Expansion], None] | None = None,
-) -> tuple[Expansion, Stop | None]:
-    """Newton's method for 2λβ = y·θ(−y·f), with θ the sigmoid. Each step is a weighted ridge fit.
+def dual_coefficients(K: Matrix, y: Vector, lam: float) -> Vector:
+    """Newton's method for β. K is N × N, and `expit` is the sigmoid θ.
 
-    It begins at `start`, or at zero. `visit` is given the place that each step sets out from.
+    The gradient is K·(2λβ − y·θ(−y·f)) and the Hessian is K·(2λI + WK), where W = diag(θ(f)·θ(−f)).
+    So each step is a ridge fit in which point n has the penalty 2λ/Wₙ.
     """
-    beta, previous, share = gram.zero() if start is None else start, np.inf, np.inf
-    for _ in range(affordable_steps(gram, NEWTON_STEPS if gram.cost <= CHEAP_STEP else FEWER_STEPS)):
-        if visit:
-            visit(beta)
-        scores = gram.scores(beta)
-        objective = lam * gram.inner(beta, beta, scores) + np.logaddexp(0, -y * scores).sum()
-        if not objective < previous:  # only rounding can stop it falling
-            return beta, None if share < 1e-6 else Stop.PRECISION
-        wrong = expit(-y * scores)  # the probability given to the wrong label
-        curvature = np.maximum(wrong * expit(y * scores), 1e-100)
-        step = gram.solver(2 * lam / curvature)((y * wrong - 2 * lam * beta.coef) / curvature, beta)
-        change = gram.scores(step)
-        along, bend = 2 * lam * gram.inner(beta, step, change), 2 * lam * gram.inner(step, step, change)
-        share = abs(curvature @ change**2 + bend) / objective  # about twice the share that is left to gain
-        if share < 1e-12:
-            return beta.plus(step), None
-        length = _best_length(y * scores, y * change, along, bend)
-        beta, previous = beta.plus(step, length), objective
-    return beta, None if share < 1e-6 else Stop.BUDGET
-
-
-def _best_length(margins: Vector, change: Vector, along: float, bend: float) -> float:
-    """Where the objective is least along a step. The penalty's slope there is along + length·bend."""
-
-    def slope(length: float) -> float:
-        return along + length * bend - change @ expit(-margins - length * change)
-
-    start = slope(0)
-    if not -np.inf < start < 0:
-        return 0.0
-    if abs(slope(1)) < -0.01 * start:
-        return 1.0
-    if not slope(LONGEST_STEP) > 0:
-        return LONGEST_STEP
-    return brentq(slope, 0, LONGEST_STEP, xtol=1e-30, rtol=1e-10, disp=False)
+    beta = np.zeros(len(y))
+    for _ in range(NEWTON_STEPS):
+        f = K @ beta
+        W = np.maximum(expit(f) * expit(-f), 1e-100)
+        residual = y * expit(-y * f) - 2 * lam * beta
+        step = solve_positive_definite(K + np.diag(2 * lam / W), residual / W)
+        beta += step
+        if np.abs(K @ step).max() < 1e-4:  # the error that is left is about the square of this
+            return beta
+    raise NotConverged
 
 
 class KernelLogistic(KernelMachine):
@@ -75,6 +46,12 @@ class KernelLogistic(KernelMachine):
         self.lam = lam
         self.bias = bias
 
+    def solve(self, K: Matrix, y: Vector) -> tuple[Vector, float]:
+        if self.bias:
+            beta = dual_coefficients(K + 1, y, self.lam)
+            return beta, beta.sum()
+        return dual_coefficients(K, y, self.lam), 0.0
+
     def predict_proba(self, X: Any) -> Matrix:
         """θ(−f) and θ(f): the probability of each of `classes_`."""
         scores = self.decision_function(X)
@@ -83,6 +60,9 @@ class KernelLogistic(KernelMachine):
     def _bias(self) -> Bias:
         return Bias.PENALISED if self.bias else Bias.NONE
 
-    def _solve(self, gram: Gram, y: Vector) -> tuple[Expansion, Stop | None]:
-        lam = positive("λ", self.lam)
+    def _solve(self, gram: Gram, y: Vector) -> tuple[Expansion, StopReason | None]:
+        lam = positive_number("λ", self.lam)
+        if is_ordinary(gram, lam):
+            with suppress(NotConverged):
+                return super()._solve(gram, y)
         return solve_logistic(compress(gram, lam), y, lam)

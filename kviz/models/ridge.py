@@ -2,33 +2,21 @@
 
 import numpy as np
 
-from kviz.arrays import Vector
+from kviz.arrays import Matrix, Vector
 from kviz.kernels.base import Kernel
-from kviz.models.base import KernelMachine, positive
+from kviz.models.base import KernelMachine
+from kviz.models.inputs import positive_number
+from kviz.models.solvers.choice import is_ordinary
+from kviz.models.solvers.cholesky import solve_positive_definite
 from kviz.models.solvers.compress import compress
-from kviz.models.solvers.convergence import Stop
+from kviz.models.solvers.convergence import StopReason
 from kviz.models.solvers.gram import Bias, Expansion, Gram
+from kviz.models.solvers.ridge import solve_ridge
 
-REFINEMENTS = 6
 
-
-def solve_ridge(gram: Gram, y: Vector, lam: float) -> tuple[Expansion, Stop | None]:
-    """Solve α = (K + λI)⁻¹ y.
-
-    Solving again for what is left of y removes rounding errors, and shows how large they are.
-    """
-    solve = gram.solver(np.full(len(y), lam))
-    alpha = solve(y, gram.zero())
-    error = np.inf
-    for _ in range(REFINEMENTS):
-        correction = solve(y - gram.scores(alpha) - lam * alpha.coef, alpha)
-        previous, error = error, np.abs(gram.scores(correction)).max()
-        if not error < previous:
-            break
-        alpha = alpha.plus(correction)
-        if error < 1e-9:
-            break
-    return alpha, None if error < 1e-4 else Stop.PRECISION
+def dual_coefficients(K: Matrix, y: Vector, lam: float) -> Vector:
+    """Solve α = (K + λI)⁻¹ y. K is N × N."""
+    return solve_positive_definite(K + lam * np.eye(len(y)), y)
 
 
 class KernelRidge(KernelMachine):
@@ -39,9 +27,17 @@ class KernelRidge(KernelMachine):
         self.lam = lam
         self.bias = bias
 
+    def solve(self, K: Matrix, y: Vector) -> tuple[Vector, float]:
+        if self.bias:
+            alpha = dual_coefficients(K + 1, y, self.lam)
+            return alpha, alpha.sum()
+        return dual_coefficients(K, y, self.lam), 0.0
+
     def _bias(self) -> Bias:
         return Bias.PENALISED if self.bias else Bias.NONE
 
-    def _solve(self, gram: Gram, y: Vector) -> tuple[Expansion, Stop | None]:
-        lam = positive("λ", self.lam)
+    def _solve(self, gram: Gram, y: Vector) -> tuple[Expansion, StopReason | None]:
+        lam = positive_number("λ", self.lam)
+        if is_ordinary(gram, lam):
+            return super()._solve(gram, y)
         return solve_ridge(compress(gram, lam), y, lam)

@@ -1,81 +1,56 @@
-"""The soft-margin SVM: minimise ½‖w‖² + C·Σ max(1 − yₙf(xₙ), 0)."""
+"""The soft-margin SVM: minimise ½‖w‖² + C·Σ max(1 − yₙf(xₙ), 0), where w = Σ αₙyₙφ(xₙ)."""
 
-from dataclasses import replace
-from operator import attrgetter
+from contextlib import suppress
 from typing import Any, Self
 
 import numpy as np
-from sklearn import config_context
-from sklearn.svm import SVC
 
-from kviz.arrays import Vector
+from kviz.arrays import Matrix, Vector
 from kviz.kernels.base import Kernel
-from kviz.kernels.vector import Gaussian
-from kviz.models.base import KernelMachine, positive
-from kviz.models.solvers.compress import compress
-from kviz.models.solvers.convergence import Stop, affordable_steps
-from kviz.models.solvers.duality import CLOSE_ENOUGH, EXACT, Candidate, judge, settle
-from kviz.models.solvers.gram import SMALL, Bias, Expansion, FactoredGram, Gram, WholeGram
-from kviz.models.solvers.interior_point import interior_point
-
-LIBSVM_STEPS_PER_POINT = 25
-USUAL_STEPS = 25  # the interior-point method is not started unless it can afford this many
-NEAR = 1e-3  # at a wider gap it is too early to tell which points lie on the margin
+from kviz.models.base import KernelMachine
+from kviz.models.inputs import positive_number
+from kviz.models.solvers.choice import is_ordinary
+from kviz.models.solvers.convergence import NotConverged, StopReason
+from kviz.models.solvers.duality import EXACT_GAP, is_only_optimum
+from kviz.models.solvers.gram import Bias, Expansion, FactoredGram, Gram
+from kviz.models.solvers.libsvm import fit_svc
+from kviz.models.solvers.svm import solve_svm
 
 
-def solve_svm(gram: Gram, y: Vector, C: float) -> tuple[Candidate, Stop | None]:
-    """Try LIBSVM for a while, then the interior-point method. Only the duality gap decides who is right."""
-    if not isinstance(gram, WholeGram):
-        return _by_interior_point(gram, gram, y, C, 0.0, [])
-    rounding = 50 * gram.rounding()
-    exact = gram.banded_if_cheaper()
-    if exact is not gram and exact.cost < 50 * len(y) ** 2:  # a narrow band is quicker than LIBSVM
-        return _by_interior_point(exact, exact, y, C, rounding, [])
-    quick = _by_libsvm(exact, y, C, rounding)
-    if gram.indefinite or quick.gap < (100 * EXACT if len(y) <= SMALL else CLOSE_ENOUGH):
-        return quick, None
-    compressed = compress(gram, 1 / (2 * C))
-    if isinstance(compressed, FactoredGram) and affordable_steps(compressed, USUAL_STEPS) < USUAL_STEPS:
-        return quick, Stop.BUDGET
-    return _by_interior_point(exact, compressed, y, C, rounding, [quick])
+def primal_objective(K: Matrix, y: Vector, alpha: Vector, b: float, C: float) -> float:
+    """½‖w‖² + C·Σξₙ, which is never below the optimum. K is N × N."""
+    coef = y * alpha
+    slack = np.maximum(1 - y * (K @ coef + b), 0)
+    return float(coef @ K @ coef / 2 + C * slack.sum())
 
 
-def _by_interior_point(
-    exact: Gram, compressed: Gram, y: Vector, C: float, rounding: float, rivals: list[Candidate]
-) -> tuple[Candidate, Stop | None]:
-    """Solve with the compressed matrix, then settle and judge with the exact one."""
-    last, stop = interior_point(compressed, y, C, rounding)
-    unsettled = judge(exact, y, C, exact.with_coef(last.candidate.f, last.candidate.f.coef))
-    if last.candidate.gap < NEAR or stop is Stop.PRECISION:
-        rivals = [*rivals, settle(exact, y, C, unsettled.f, last.free, last.damping)]
-    dual = max(candidate.dual for candidate in [*rivals, unsettled])
-    rivals = [replace(candidate, dual=dual) for candidate in rivals]
-    if converged := [candidate for candidate in rivals if candidate.gap < CLOSE_ENOUGH]:
-        return min(converged, key=attrgetter("primal")), None
-    return min([*rivals, replace(unsettled, dual=dual)], key=attrgetter("primal")), stop
+def dual_objective(K: Matrix, y: Vector, alpha: Vector) -> float:
+    """Σαₙ − ½‖w‖², which is never above the optimum while 0 ≤ αₙ ≤ C and Σαₙyₙ = 0."""
+    coef = y * alpha
+    return float(alpha.sum() - coef @ K @ coef / 2)
 
 
-class _QuietSVC(SVC):
-    def _warn_from_fit_status(self) -> None:
-        """Running out of steps is expected. Catching the warning would not be safe between threads."""
+def duality_gap(primal: float, dual: float) -> float:
+    """The distance between the two objectives, as a share of the primal. It is 0 only at the optimum."""
+    return abs(primal - dual) / primal
 
 
-def _by_libsvm(gram: WholeGram, y: Vector, C: float, rounding: float) -> Candidate:
-    svc = _QuietSVC(C=C, kernel="precomputed", tol=1e-4, max_iter=LIBSVM_STEPS_PER_POINT * max(len(y), 200))
-    if type(gram.kernel) is Gaussian and len(y) > SMALL:  # LIBSVM computes only the columns that it needs
-        svc.kernel, svc.gamma, inputs = "rbf", 1 / gram.kernel.sigma, gram.X
-    else:
-        inputs = gram.matrix
-    try:
-        with config_context(assume_finite=True, skip_parameter_validation=True):
-            svc.fit(inputs, y.astype(int))
-    except ValueError:  # its single-precision cache overflowed
-        return judge(gram, y, C, gram.zero())
-    coef = np.bincount(svc.support_, svc.dual_coef_[0], len(y))
-    f = gram.expansion(coef, svc.intercept_[0])
-    if svc.fit_status_ and (unfinished := judge(gram, y, C, f)).gap > NEAR:
-        return unfinished
-    return settle(gram, y, C, f, (coef != 0) & (np.abs(coef) < C), np.full(len(y), 100 * rounding))
+def dual_variables(K: Matrix, y: Vector, C: float) -> tuple[Vector, float]:
+    """α and b. scikit-learn's SVC finds which αₙ are 0 and which are C, but only a few digits of the rest.
+
+    The rest belong to the points on the margin, so yₙf(xₙ) = 1 and Σαₙyₙ = 0 give them, and b, exactly.
+    """
+    alpha, b, _ = fit_svc(K, y, C=C, kernel="precomputed")
+    free = (alpha > 0) & (alpha < C)
+    if free.any():
+        system = np.ones((free.sum() + 1, free.sum() + 1))
+        system[:-1, :-1], system[-1, -1] = K[np.ix_(free, free)], 0
+        wanted = y[free] * (1 + 1e-12)  # just outside the margin, so that rounding leaves no slack
+        errors = np.append(wanted - (K[free] @ (y * alpha) + b), -y @ alpha)
+        correction = np.linalg.solve(system, errors)
+        alpha[free] += y[free] * correction[:-1]
+        b += correction[-1]
+    return alpha, b
 
 
 class SVM(KernelMachine):
@@ -89,6 +64,18 @@ class SVM(KernelMachine):
         self.kernel = kernel
         self.C = C
 
+    def solve(self, K: Matrix, y: Vector) -> tuple[Vector, float]:
+        try:
+            alpha, b = dual_variables(K, y, self.C)
+        except ValueError as error:  # SVC overflowed, or the points on the margin give a singular system
+            raise NotConverged from error
+        self.primal_ = primal_objective(K, y, alpha, b, self.C)
+        self.dual_ = dual_objective(K, y, alpha)
+        feasible = alpha.min() >= 0 and alpha.max() <= self.C
+        if not (feasible and duality_gap(self.primal_, self.dual_) < EXACT_GAP):
+            raise NotConverged
+        return y * alpha, b
+
     def fit(self, X: Any, y: Any) -> Self:
         super().fit(X, y)
         self.alpha_, self.support_ = np.abs(self.dual_coef_), np.flatnonzero(self.dual_coef_)
@@ -97,7 +84,14 @@ class SVM(KernelMachine):
     def _bias(self) -> Bias:
         return Bias.FREE
 
-    def _solve(self, gram: Gram, y: Vector) -> tuple[Expansion, Stop | None]:
-        best, stop = solve_svm(gram, y, positive("C", self.C))
+    def _solve(self, gram: Gram, y: Vector) -> tuple[Expansion, StopReason | None]:
+        C = positive_number("C", self.C)
+        if is_ordinary(gram, lam=1 / (2 * C)):
+            with suppress(NotConverged):
+                f, stop_reason = super()._solve(gram, y)
+                # Where optima tie, SVC picks any one. The interior-point method picks a central one.
+                if not isinstance(gram, FactoredGram) or is_only_optimum(gram, y, C, f):
+                    return f, stop_reason
+        best, stop_reason = solve_svm(gram, y, C)
         self.primal_, self.dual_ = best.primal, best.dual
-        return best.f, stop
+        return best.f, stop_reason

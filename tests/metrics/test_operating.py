@@ -28,9 +28,9 @@ def found(case, rule, *arguments):
 @pytest.mark.parametrize(
     ("rule", "merit"),
     [
-        (operating.best_f_measure, lambda tp, fp, fn, tn: 2 * tp / (2 * tp + fp + fn)),
-        (operating.best_accuracy, lambda tp, fp, fn, tn: tp + tn),
-        (operating.best_youden, lambda tp, fp, fn, tn: tp / (tp + fn) - fp / (fp + tn)),
+        (operating.row_of_best_f_measure, lambda tp, fp, fn, tn: 2 * tp / (2 * tp + fp + fn)),
+        (operating.row_of_best_accuracy, lambda tp, fp, fn, tn: tp + tn),
+        (operating.row_of_best_youden, lambda tp, fp, fn, tn: tp / (tp + fn) - fp / (fp + tn)),
     ],
     ids=["F", "accuracy", "J"],
 )
@@ -41,7 +41,7 @@ def test_the_best_tau_is_that_of_an_exhaustive_search(rule, merit, case):
 
 @given(cases, tenths, tenths)
 def test_the_least_cost_is_that_of_an_exhaustive_search(case, a, b):
-    assert found(case, operating.least_cost, a, b) == exhaustive(
+    assert found(case, operating.row_of_least_cost, a, b) == exhaustive(
         case, lambda tp, fp, fn, tn: -a * fp - b * fn
     )
 
@@ -49,24 +49,24 @@ def test_the_least_cost_is_that_of_an_exhaustive_search(case, a, b):
 @given(cases, tenths)
 def test_a_required_recall_is_met_with_the_best_precision(case, least):
     best = exhaustive(case, lambda tp, fp, *_: tp / (tp + fp), lambda tp, fp, fn, tn: tp >= least * (tp + fn))
-    assert found(case, operating.with_recall, least) == best
+    assert found(case, operating.row_with_recall, least) == best
 
 
 @given(cases, tenths)
 def test_a_required_precision_is_met_with_the_best_recall_or_refused(case, least):
     best = exhaustive(case, lambda tp, *_: tp, lambda tp, fp, *_: tp and tp >= least * (tp + fp))
     if best:
-        assert found(case, operating.with_precision, least) == best
+        assert found(case, operating.row_with_precision, least) == best
     else:
         with pytest.raises(KvizError, match="No τ reaches precision"):
-            found(case, operating.with_precision, least)
+            found(case, operating.row_with_precision, least)
 
 
 @given(labelled_scores(weighted=True), tenths, tenths)
 def test_no_roc_vertex_lies_above_the_line_of_least_cost(case, a, b):
     ranking, costs = case.ranking, (float(a), float(b))
     height = ranking.table["recall"] - operating.equal_cost_slope(ranking, *costs) * ranking.table["fpr"]
-    assert height[operating.least_cost(ranking, *costs)] == pytest.approx(height.max(), abs=1e-9)
+    assert height[operating.row_of_least_cost(ranking, *costs)] == pytest.approx(height.max(), abs=1e-9)
 
 
 @given(cases)
@@ -81,4 +81,4 @@ def test_a_chosen_tau_is_a_round_number_inside_its_gap():
 
 
 def test_predicting_nothing_can_be_the_most_accurate():
-    assert operating.best_accuracy(Ranking([0, 0, 1, 0], [4, 3, 2, 1])) == 0
+    assert operating.row_of_best_accuracy(Ranking([0, 0, 1, 0], [4, 3, 2, 1])) == 0

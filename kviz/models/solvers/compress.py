@@ -20,7 +20,8 @@ def compress(whole: Gram, lam: float) -> Gram:
         return whole
     best = whole.banded_if_cheaper()
     tolerance = float(np.clip(1e-9 * lam, 1e-14, 1e-10))
-    Z = pivoted_cholesky(whole.kernel, whole.X, tolerance, int(np.sqrt(0.8 * best.cost / whole.size)))
+    max_rank = int(np.sqrt(0.8 * best.cost / whole.size))  # a wider Z would cost more than it saves
+    Z = pivoted_cholesky(whole.kernel, whole.X, tolerance, max_rank)
     return best if Z is None else FactoredGram(Z, whole.bias)
 
 

@@ -14,11 +14,15 @@ from kviz.models.solvers.gram import Gram
 BUDGET = 1.2e11
 
 
-class Stop(Enum):
+class StopReason(Enum):
     BUDGET = "The solver used all of its steps before it reached the optimum."
     PRECISION = "The solver lost precision before it reached the optimum."
     OVERFLOW = "The kernel's values are too large to compute with, so they were left out of the fit."
     NOT_A_KERNEL = "This is not a kernel: its Gram matrix has a negative eigenvalue, so there is no optimum."
+
+
+class NotConverged(Exception):
+    """The lecture's method did not reach the optimum."""
 
 
 def affordable_steps(gram: Gram, most: int) -> int:
@@ -26,21 +30,25 @@ def affordable_steps(gram: Gram, most: int) -> int:
     return int(np.clip(BUDGET / max(gram.cost, 1), 2, most))
 
 
-def explain(stop: Stop, kernel: Kernel, X: Any) -> str:
+def cause_and_cure(stop_reason: StopReason, kernel: Kernel, X: Any) -> str:
     """The cause, then the cure."""
-    if stop is Stop.NOT_A_KERNEL:
-        return f"{stop.value} Choose another kernel."
+    if stop_reason is StopReason.NOT_A_KERNEL:
+        return f"{stop_reason.value} Choose another kernel."
     cures = []
-    if (isinstance(kernel, FiniteKernel) or stop is Stop.OVERFLOW) and kernel.on_vectors and _unscaled(X):
+    if (
+        (isinstance(kernel, FiniteKernel) or stop_reason is StopReason.OVERFLOW)
+        and kernel.on_vectors
+        and _unscaled(X)
+    ):
         cures.append("standardise the inputs")
     if isinstance(kernel, Polynomial) and kernel.degree > 1:
         cures.append("lower M")
-    if stop is not Stop.OVERFLOW:
+    if stop_reason is not StopReason.OVERFLOW:
         cures.append("raise λ (lower C)")
-    if stop is Stop.BUDGET and len(X) > 1000:
+    if stop_reason is StopReason.BUDGET and len(X) > 1000:
         cures.append("use fewer points")
     advice = ", or ".join(cures or ["choose another kernel"])
-    return f"{stop.value} To cure it, {advice}."
+    return f"{stop_reason.value} To cure it, {advice}."
 
 
 def _unscaled(X: Any) -> bool:

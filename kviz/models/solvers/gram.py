@@ -59,6 +59,14 @@ class Gram:
     bias: Bias
     cost: float  # floating-point operations in one call of `solver`
 
+    def plain_matrix(self) -> Matrix:
+        """K as a new N × N array, without the bias."""
+        raise NotImplementedError
+
+    def trace(self) -> float:
+        """The sum of K's diagonal."""
+        raise NotImplementedError
+
     def expansion(self, coef: Vector, bias: float = 0.0) -> Expansion:
         raise NotImplementedError
 
@@ -100,6 +108,12 @@ class WholeGram(Gram):
             matrix[rows] = self.kernel(self.X[rows], self.X)
         return matrix
 
+    def plain_matrix(self) -> Matrix:
+        return self.matrix + FLOOR
+
+    def trace(self) -> float:
+        return float(self.matrix.trace())
+
     def rounding(self) -> float:
         """The error to expect in an entry of K."""
         largest = 1.0 if isinstance(self.kernel, Gaussian) else np.abs(self.matrix.diagonal()).max()
@@ -115,14 +129,15 @@ class WholeGram(Gram):
         return self.kernel.weighted_sum(take(self.X, used), f.coef[used], self.X) + f.bias
 
     def inner(self, f: Expansion, g: Expansion, g_scores: Vector) -> float:
-        return float(f.coef @ (g_scores - g.bias)) + (self.bias is Bias.PENALISED) * f.bias * g.bias
+        product = float(f.coef @ (g_scores - g.bias))
+        return product + f.bias * g.bias if self.bias is Bias.PENALISED else product
 
     def solver(self, diagonal: Vector) -> Solver:
         solve = self._inverse(diagonal) if np.isfinite(diagonal).all() else self._partial_inverse(diagonal)
         if self.bias is Bias.NONE:
             return lambda r, f: self.expansion(solve(r))
         # The bias brings one more equation: Σ coef = bias if it is penalised, and Σ coef = 0 if it is free.
-        penalty = float(self.bias is Bias.PENALISED)
+        penalty = 1.0 if self.bias is Bias.PENALISED else 0.0
         for_ones = solve(np.ones(self.size))
 
         def step(r: Vector, f: Expansion) -> Expansion:
@@ -139,7 +154,8 @@ class WholeGram(Gram):
         along = self.X[:, np.argmax(self.X.std(axis=0))]
         order = np.argsort(along, kind="stable")
         ends = np.searchsorted(along[order], along[order] + self.kernel.reach(), side="right")
-        banded = BandedGram(self.kernel, self.X, self.bias, order, (ends - np.arange(self.size)).max() - 1)
+        width = (ends - np.arange(self.size)).max() - 1
+        banded = BandedGram(self.kernel, self.X, self.bias, order=order, width=width)
         return banded if banded.cost < self.cost else self
 
     def _partial_inverse(self, diagonal: Vector) -> Callable[[Vector], Vector]:
@@ -200,11 +216,18 @@ class FactoredGram(Gram):
 
     def __init__(self, Z: Matrix, bias: Bias) -> None:
         self.size, self.bias = len(Z), bias
-        self.Z = np.column_stack([Z, np.full(self.size, float(bias is not Bias.NONE))])
+        self.Z = np.column_stack([Z, np.full(self.size, 0.0 if bias is Bias.NONE else 1.0)])
         if bias is Bias.FREE:  # a constant feature adds nothing to a free bias but rounding
-            self.Z[:, :-1] *= np.ptp(Z, axis=0) > 0
-        self.penalty = np.append(np.ones(Z.shape[1]), float(bias is not Bias.FREE))
+            self.Z[:, np.flatnonzero(np.ptp(Z, axis=0) == 0)] = 0
+        self.penalty = np.append(np.ones(Z.shape[1]), 0.0 if bias is Bias.FREE else 1.0)
         self.cost = self.size * Z.shape[1] ** 2 + Z.shape[1] ** 3 / 3
+
+    def plain_matrix(self) -> Matrix:
+        features = self.Z[:, :-1]
+        return features @ features.T.copy()  # without the copy NumPy takes a slower, symmetric routine
+
+    def trace(self) -> float:
+        return float(np.square(self.Z[:, :-1]).sum())
 
     def expansion(self, coef: Vector, bias: float = 0.0) -> Expansion:
         return Expansion(coef, np.append((coef @ self.Z)[:-1], bias))

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from kviz.arrays import Matrix, Vector
-from kviz.models.solvers.convergence import Stop, affordable_steps
-from kviz.models.solvers.duality import Candidate, judge
+from kviz.models.solvers.convergence import StopReason, affordable_steps
+from kviz.models.solvers.duality import Candidate, with_objectives
 from kviz.models.solvers.gram import Expansion, FactoredGram, Gram, Solver
 
 MOST_STEPS = 120
@@ -36,7 +36,9 @@ class _Point:
         """Take this share of the longest part of `step` that leaves nothing negative."""
         length = share / max(1.0, -(step.room / self.room).min(), -(step.slack / self.slack).min())
         return _Point(
-            self.f.plus(step.f, length), self.room + length * step.room, self.slack + length * step.slack
+            f=self.f.plus(step.f, length),
+            room=self.room + length * step.room,
+            slack=self.slack + length * step.slack,
         )
 
     def newton(self, solve: Solver, y: Vector, margins: Vector, products: Matrix | float) -> "_Point":
@@ -44,30 +46,35 @@ class _Point:
         wanted = products / self.room
         step = solve(y * (1 - margins + wanted[0] - wanted[1]), self.f)
         room = np.array([y * step.coef, -y * step.coef])
-        return _Point(step, room, wanted - self.slack * (1 + room / self.room))
+        return _Point(f=step, room=room, slack=wanted - self.slack * (1 + room / self.room))
 
 
-def interior_point(gram: Gram, y: Vector, C: float, rounding: float) -> tuple[Iterate, Stop]:
+def interior_point(gram: Gram, y: Vector, C: float, rounding: float) -> tuple[Iterate, StopReason]:
     """The best iterate, and why no better one was found. `rounding` is the error in an entry of K."""
     point = _start(gram, y, C)
     iterates: list[Iterate] = []
-    idle, stop = 0, Stop.BUDGET
+    idle, stop_reason = 0, StopReason.BUDGET
     for _ in range(affordable_steps(gram, MOST_STEPS)):
-        now = judge(gram, y, C, point.f)
+        now = with_objectives(gram, y, C, point.f)
         damping = (point.slack / point.room).sum(axis=0) + rounding
         solve = gram.solver(damping)
-        guess = point.newton(solve, y, now.margins, 0.0)
-        iterates.append(Iterate(now, (guess.room / point.room).min(axis=0) > -0.5, damping))
+        guess = point.newton(solve, y, now.margins, products=0.0)
+        free = (guess.room / point.room).min(axis=0) > -0.5
+        iterates.append(Iterate(candidate=now, free=free, damping=damping))
         total = float(np.vdot(point.room, point.slack))
-        idle += total < 1e-6 * now.primal and total < 0.01 * abs(now.primal - now.dual)
-        ahead = point.plus(guess, 1.0)
+        if total < 1e-6 * now.primal and total < 0.01 * abs(now.primal - now.dual):
+            idle += 1
+        ahead = point.plus(guess, share=1.0)
         target = np.divide(np.vdot(ahead.room, ahead.slack), total) ** 3 * total / point.room.size
-        point = point.plus(point.newton(solve, y, now.margins, target - guess.room * guess.slack), 0.995)
-        if now.gap < 1e-11 or idle > PATIENCE or not np.isfinite(point.slack / point.room).all():
-            stop = Stop.PRECISION
+        step = point.newton(solve, y, now.margins, products=target - guess.room * guess.slack)
+        point = point.plus(step, share=0.995)
+        if now.duality_gap < 1e-11 or idle > PATIENCE or not np.isfinite(point.slack / point.room).all():
+            stop_reason = StopReason.PRECISION
             break
     # While the gap is wide it says little, and the primal objective is the better guide.
-    return min(iterates, key=lambda it: (min(it.candidate.gap, 1e-3), it.candidate.primal)), stop
+    return min(
+        iterates, key=lambda it: (min(it.candidate.duality_gap, 1e-3), it.candidate.primal)
+    ), stop_reason
 
 
 def _start(gram: Gram, y: Vector, C: float) -> _Point:
@@ -77,4 +84,4 @@ def _start(gram: Gram, y: Vector, C: float) -> _Point:
     alpha = size * np.where(y > 0, 1 - share, share)  # so that yᵀα = 0
     f = gram.with_coef(gram.zero(), y * alpha)
     margins = y * gram.scores(f)
-    return _Point(f, np.array([alpha, C - alpha]), np.maximum([margins - 1, 1 - margins], 0) + 1)
+    return _Point(f=f, room=np.array([alpha, C - alpha]), slack=np.maximum([margins - 1, 1 - margins], 0) + 1)

@@ -1,0 +1,35 @@
+"""scikit-learn's SVC, which runs LIBSVM, with a limit on its steps."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn import config_context
+from sklearn.svm import SVC
+
+from kviz.arrays import Matrix, Vector
+
+STEPS_PER_POINT = 25
+
+
+class LibsvmResult(NamedTuple):
+    alpha: Vector
+    b: float
+    finished: bool
+
+
+class _QuietSVC(SVC):
+    def _warn_from_fit_status(self) -> None:
+        """Running out of steps is expected, and `fit_status_` reports it.
+
+        SVC has no option to leave the warning out, and `warnings.catch_warnings` is not safe between threads.
+        """
+
+
+def fit_svc(inputs: Matrix, y: Vector, **parameters: Any) -> LibsvmResult:
+    """`SVC(**parameters).fit(inputs, y)`. It raises ValueError if its single-precision cache overflows."""
+    svc = _QuietSVC(tol=1e-4, max_iter=STEPS_PER_POINT * max(len(y), 200), **parameters)
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        svc.fit(inputs, y.astype(int))
+    alpha = np.zeros(len(y))
+    alpha[svc.support_] = np.abs(svc.dual_coef_[0])
+    return LibsvmResult(alpha=alpha, b=float(svc.intercept_[0]), finished=svc.fit_status_ == 0)
