@@ -12,7 +12,7 @@ from kviz.arrays import Matrix, Vector
 from kviz.errors import KvizError
 from kviz.kernels.base import Kernel
 from kviz.kernels.vector import FiniteKernel, Gaussian, Polynomial
-from kviz.models.solvers.convergence import Stop
+from kviz.models.solvers.convergence import StopReason
 from kviz.models.solvers.gram import Expansion, FactoredGram, Gram, WholeGram
 from kviz.models.svm import SVM
 
@@ -45,7 +45,7 @@ class HardMarginSVM(SVM):
     def __init__(self, kernel: Kernel | None = None) -> None:
         self.kernel, self.C = kernel, np.inf
 
-    def _solve(self, gram: Gram, y: Vector) -> tuple[Expansion, Stop | None]:
+    def _solve(self, gram: Gram, y: Vector) -> tuple[Expansion, StopReason | None]:
         Z = _features(gram)
         support = np.flatnonzero(_nearest_points(Z, y)[0])
         if len(np.unique(y[support])) == 2:
