@@ -1,4 +1,4 @@
-"""What the tabs on the plane share: a model with explicit features, judged by the sign of its score."""
+"""What the tabs on the plane share: a classifier that takes the sign of a score on explicit features."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,8 @@ import numpy as np
 from kviz.arrays import Matrix, Vector
 from kviz.experiment import settings as shared
 from kviz.experiment.cache import cached
-from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.penalty import LAM
+from kviz.experiment.setting_types import Setting, Settings, SettingValue
 from kviz.experiment.sources import Points
 from kviz.kernels.transforms import TRANSFORMS
 from kviz.shared_panels.cautions import not_converged
@@ -19,25 +20,25 @@ from kviz.shared_panels.plane import class_marks, mistake_rings, plane, shading
 from kviz.shared_panels.surface import data_notes
 from kviz.stage.controls import choice, slider, toggle
 from kviz.stage.nodes import row, span, strong, value
-from kviz.stage.traces import Trace, contour
-from kviz.stage.view import Node, Panel
+from kviz.stage.protocol import Node, Panel, Trace
+from kviz.stage.traces import contour
 from kviz.topics.features.maths.chosen_features import FeatureModel, fit_features
 from kviz.topics.features.maths.cross_terms import Quadratic
 
 LOSS = Setting(
     "phi.loss",
-    "loss",
-    "logistic",
-    "Squared loss or cross-entropy, on the chosen features.",
+    label="loss",
+    default="logistic",
+    help="Squared loss or cross-entropy, on the chosen features.",
     options={"ridge": "ridge", "logistic": "logistic"},
 )
-BIAS = Setting("phi.bias", "bias", True, "Add a constant b, which is not penalised.")
-CIRCLES = {"data": "circles", "noise": 0.1}
-XOR = {"data": "xor", "noise": 0}
+BIAS = Setting("phi.bias", label="bias", default=True, help="Add a constant b, which is not penalised.")
+CIRCLES: dict[str, SettingValue] = {"data": "circles", "noise": 0.1}
+XOR: dict[str, SettingValue] = {"data": "xor", "noise": 0}
 
 
 @dataclass(frozen=True)
-class Judged:
+class Classifier:
     """A model of `points.inputs` that predicts positive where f ≥ 0."""
 
     points: Points
@@ -53,22 +54,29 @@ class Judged:
     def grid(self) -> tuple[Vector, Vector, Matrix]:
         return *self.points.grid(), self.points.surface(self.model)
 
-    def right(self, split: str) -> Vector:
+    def is_correct(self, split: str) -> Vector:
         """A point without a score is a mistake."""
         return np.where(self.points.part(split).y > 0, self.scores[split] >= 0, self.scores[split] < 0)
 
     def accuracy(self, split: str) -> float:
-        return float(self.right(split).mean())
+        return float(self.is_correct(split).mean())
 
     def accuracies(self, prefix: str = "") -> list[Node]:
         """Such as "training accuracy 0.95, test 0.94"."""
-        train, *test = (strong(value(self.accuracy(s), ".2f", f"{prefix}{s}_accuracy")) for s in self.scores)
-        return ["training accuracy ", train, *([", test ", *test] if test else [])]
+        shown = {
+            split: strong(value(self.accuracy(split), ".2f", metric=f"{prefix}{split}_accuracy"))
+            for split in self.scores
+        }
+        words: list[Node] = ["training accuracy ", shown["train"]]
+        if "test" in shown:
+            words += [", test ", shown["test"]]
+        return words
 
     def panel(self, name: str, title: str, split: str, extra: Iterable[Trace] = ()) -> Panel:
-        part, (xs, ys, z) = self.points.part(split), self.grid
+        part = self.points.part(split)
+        xs, ys, z = self.grid
         # Infinite stand-ins keep the rings at f = 0, wherever τ was left on another page.
-        sides = np.where(self.right(split), np.inf, -np.inf) * part.y
+        sides = np.where(self.is_correct(split), np.inf, -np.inf) * part.y
         traces = [
             shading(xs, ys, z, self.scores["train"]),
             *class_marks(part, self.points.ids(split), self.scores[split]),
@@ -78,16 +86,25 @@ class Judged:
         ]
         alt = f"The {len(part.y):,} {SPLIT_TAG[split]} points over the shaded scores, and the boundary f = 0."
         notes = data_notes(self.points, split)
-        return Panel(name, title, plane(self.points, traces), (), notes, SPLIT_TAG[split], alt)
+        return Panel(
+            name=name,
+            title=title,
+            figure=plane(self.points, traces),
+            headline=notes,
+            tag=SPLIT_TAG[split],
+            alt=alt,
+        )
 
 
 def linear_controls() -> list[Node]:
-    return [choice(LOSS), slider(shared.LAM), row(toggle(BIAS), toggle(shared.STANDARDIZE)), split_choice()]
+    return [choice(LOSS), slider(LAM), row(toggle(BIAS), toggle(shared.STANDARDIZE)), split_choice()]
 
 
 def fit_linear(points: Points, names: Sequence[str], settings: Settings) -> FeatureModel:
-    options = settings[LOSS.name], settings["lam"], settings[BIAS.name]
-    return cached(fit_features)(tuple(names), points.inputs(points.train.X), points.train.y, *options)
+    X, y = points.inputs(points.train.X), points.train.y
+    return cached(fit_features)(
+        tuple(names), X, y, loss=settings[LOSS], lam=settings[LAM], bias=settings[BIAS]
+    )
 
 
 def undefined_words(points: Points, model: FeatureModel) -> str:
@@ -95,17 +112,19 @@ def undefined_words(points: Points, model: FeatureModel) -> str:
     count = len(np.unique(np.concatenate(list(model.undefined.values()))))
     labels = " and ".join(TRANSFORMS[name].label for name in model.undefined)
     faults = " or ".join(dict.fromkeys(TRANSFORMS[name].fault for name in model.undefined))
+    verb = "is" if len(model.undefined) == 1 else "are"
+    if points.standardize:
+        faults += " after standardising"
     return (
-        f"{labels} {'is' if len(model.undefined) == 1 else 'are'} undefined where {faults}"
-        f"{' after standardising' * points.standardize}: at {count:,} of {len(points.train.y):,} training points."
+        f"{labels} {verb} undefined where {faults}: at {count:,} of {len(points.train.y):,} training points."
     )
 
 
-def caution(judged: Judged) -> list[Node]:
+def caution(classifier: Classifier) -> list[Node]:
     """A sentence on whatever makes the figures doubtful. Empty if nothing does."""
-    if not judged.model.converged:
+    if not classifier.model.converged:
         return not_converged("standardise the inputs, or raise λ.")
-    if unscored := int(np.isnan(judged.scores.get("test", [])).sum()):
+    if unscored := int(np.isnan(classifier.scores.get("test", [])).sum()):
         words = f" at {unscored:,} of the test points. They have no score, and count as mistakes."
         return [span("A feature is undefined", tone="warn"), words]
     return []

@@ -1,11 +1,12 @@
 """Choose features: tick transforms of x₁ and x₂, and fit a linear model to them."""
 
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
+from kviz.data.wording import counted
 from kviz.experiment.fit import two_class_points
-from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.setting_types import AnySetting, Setting, Settings, SettingValue
 from kviz.experiment.sources import Points
 from kviz.experiment.userdata import Data
 from kviz.kernels.transforms import TRANSFORMS, transform
@@ -14,44 +15,60 @@ from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.shared_panels.plane import class_name, mark_size, thinned
 from kviz.stage.controls import toggle
-from kviz.stage.nodes import divider, grid, more, span, table, text, value
+from kviz.stage.nodes import divider, grid, menu, span, table, text, value
+from kviz.stage.protocol import Node, Panel, Scene, Trace
 from kviz.stage.style import GOLD
-from kviz.stage.traces import Trace, markers
-from kviz.stage.view import Node, Panel, Scene, View
+from kviz.stage.traces import markers
+from kviz.stage.view import View
 from kviz.topics.features import boundary
-from kviz.topics.features.boundary import CIRCLES, XOR, Judged
+from kviz.topics.features.boundary import CIRCLES, XOR, Classifier
 from kviz.topics.features.figures import MAX_STRIP_POINTS, strips_figure
 from kviz.topics.features.maths.chosen_features import FeatureModel
 
 TICKS = {
-    name: Setting(f"phi.{name}", feature.label, name in ("x1", "x2"), f"Use {feature.label} as a feature.")
+    name: Setting(
+        f"phi.{name}",
+        label=feature.label,
+        default=name in ("x1", "x2"),
+        help=f"Use {feature.label} as a feature.",
+    )
     for name, feature in TRANSFORMS.items()
     if name != "root2x1x2"
 }
-SETTINGS = (*TICKS.values(), boundary.LOSS, boundary.BIAS)
+SETTINGS: tuple[AnySetting, ...] = (*TICKS.values(), boundary.LOSS, boundary.BIAS)
 MAX_LISTED = 200
 
 
-def _only(*names: str) -> dict[str, Any]:
+def _tick_only(*names: str) -> dict[str, SettingValue]:
     return {setting.name: name in names for name, setting in TICKS.items()}
 
 
 DEMONSTRATIONS = Demonstrations(
     Demonstration(
-        "One feature solves circles",
-        "‖x‖² = x₁² + x₂² parts the classes by itself.",
-        CIRCLES | _only("normsq"),
+        title="One feature solves circles",
+        watch="‖x‖² = x₁² + x₂² parts the classes by itself.",
+        settings=CIRCLES | _tick_only("normsq"),
     ),
     Demonstration(
-        "Squares fail on XOR", "They forget the signs. Now tick x₁x₂.", XOR | _only("x1sq", "x2sq")
+        title="Squares fail on XOR",
+        watch="They forget the signs. Now tick x₁x₂.",
+        settings=XOR | _tick_only("x1sq", "x2sq"),
     ),
-    Demonstration("A product solves XOR", "x₁x₂ is positive where the signs agree.", XOR | _only("x1x2")),
     Demonstration(
-        "Bending the line",
-        "Curves in x₁ let the boundary follow the moons.",
-        _only("x1", "x2", "x1sq", "sinx1", "expx1"),
+        title="A product solves XOR",
+        watch="x₁x₂ is positive where the signs agree.",
+        settings=XOR | _tick_only("x1x2"),
     ),
-    Demonstration("A feature can be undefined", "log needs a positive number.", _only("x1", "x2", "logx1")),
+    Demonstration(
+        title="Bending the line",
+        watch="Curves in x₁ let the boundary follow the moons.",
+        settings=_tick_only("x1", "x2", "x1sq", "sinx1", "expx1"),
+    ),
+    Demonstration(
+        title="A feature can be undefined",
+        watch="log needs a positive number.",
+        settings=_tick_only("x1", "x2", "logx1"),
+    ),
     own=SETTINGS,
 )
 
@@ -71,12 +88,12 @@ def _undefined_marks(points: Points, model: FeatureModel, split: str) -> list[Tr
     X = points.part(split).X
     X = X[thinned(len(X))]
     lost = X[np.isnan(transform(list(model.undefined), points.inputs(X))).any(axis=1)]
+    if not len(lost):
+        return []
     size = 1.5 * mark_size(len(X))
-    return (
-        [markers(lost[:, 0], lost[:, 1], GOLD, "square-open", size, width=1.1, name="undefined")]
-        if len(lost)
-        else []
-    )
+    return [
+        markers(lost[:, 0], lost[:, 1], GOLD, symbol="square-open", size=size, width=1.1, name="undefined")
+    ]
 
 
 def _undefined_list(points: Points, model: FeatureModel) -> Node:
@@ -95,66 +112,97 @@ def _undefined_list(points: Points, model: FeatureModel) -> Node:
         ["training point", *train.feature_names, "class", "undefined"], lines, ids=rows[:MAX_LISTED].tolist()
     )
     rest = text(f"And {len(rows) - MAX_LISTED:,} more.", tone="muted") if len(rows) > MAX_LISTED else None
-    return more("Which points?", listing, rest)
+    return menu("Which points?", listing, rest)
 
 
-def _status(judged: Judged, model: FeatureModel, split: str) -> list[Node]:
+def _status(classifier: Classifier, model: FeatureModel, split: str) -> list[Node]:
     if model.undefined:
-        return [span("Left out: ", tone="warn"), boundary.undefined_words(judged.points, model)]
-    if doubt := boundary.caution(judged):
+        return [span("Left out: ", tone="warn"), boundary.undefined_words(classifier.points, model)]
+    if doubt := boundary.caution(classifier):
         return doubt
     if not model.names:
         return [span("No features: ", tone="warn"), "every point gets the same score. Tick one."]
-    wrong = [value(int((~judged.right(split)).sum()), "d", "mistakes"), f" of {len(judged.right(split)):,} "]
-    wrong.append(f"{SPLIT_TAG[split]} points are on the wrong side.")
+    correct = classifier.is_correct(split)
+    wrong = [
+        value(int((~correct).sum()), "d", metric="mistakes"),
+        f" of {len(correct):,} ",
+        f"{SPLIT_TAG[split]} points are on the wrong side.",
+    ]
     if set(model.names) <= {"x1", "x2"}:
         return ["With no transform the boundary is straight, and ", *wrong, " Tick a feature to bend it."]
-    count = f"{len(model.names)} feature{'s' * (len(model.names) > 1)}"
+    count = counted(len(model.names), "feature")
     return [f"The model is linear in its {count}, and not in x: ", *wrong]
+
+
+def _surface_panel(classifier: Classifier, model: FeatureModel, split: str) -> Panel:
+    points = classifier.points
+    panel = classifier.panel(
+        name="surface", title="Surface", split=split, extra=_undefined_marks(points, model, split)
+    )
+    if model.undefined:
+        return replace(panel, headline=[_undefined_list(points, model), " ", *panel.headline])
+    return panel
+
+
+def _features_panel(classifier: Classifier, model: FeatureModel, split: str) -> Panel:
+    points = classifier.points
+    part = points.part(split)
+    kept = thinned(len(part.y), MAX_STRIP_POINTS)
+    strips = strips_figure(
+        shown=part.take(kept),
+        ids=points.ids(split)[kept],
+        features=transform(model.names, points.inputs(part.X[kept])),
+        names=[TRANSFORMS[name].label for name in model.names],
+        scores=classifier.scores[split][kept],
+    )
+    return Panel(
+        name="features",
+        title="Each feature, and their weighted sum",
+        figure=strips,
+        headline=[f"{len(kept)} of {len(part.y):,} drawn"] if len(kept) < len(part.y) else [],
+        tag=SPLIT_TAG[split],
+        alt="One strip for each feature, with the points placed by its value, and a last strip for the score.",
+    )
+
+
+def _formula_panel(classifier: Classifier, model: FeatureModel, split: str) -> Panel:
+    points = classifier.points
+    columns = points.part(split).feature_names
+    inputs = "  ".join(f"{x} is {name}." for x, name in zip(("x₁", "x₂"), columns, strict=True) if x != name)
+    formula = text(model.formula(), tone="large" if len(model.names) < 7 else None)
+    return Panel(
+        name="formula",
+        title="Fitted formula, in standardised inputs" if points.standardize else "Fitted formula",
+        body=[text(formula, tone="formula")],
+        headline=[span(inputs + "  ", tone="muted"), *classifier.accuracies()],
+    )
 
 
 def build(settings: Settings, data: Data) -> Scene:
     points = two_class_points(settings, data)
-    model = boundary.fit_linear(points, [name for name in TICKS if settings[TICKS[name].name]], settings)
-    judged, split = Judged(points, model), points.shown(settings)
-    part = points.part(split)
-    surface = judged.panel("surface", "Surface", split, _undefined_marks(points, model, split))
-    if model.undefined:
-        surface.headline = [_undefined_list(points, model), " ", *surface.headline]
-    kept = thinned(len(part.y), MAX_STRIP_POINTS)
-    strips = strips_figure(
-        part.take(kept),
-        points.ids(split)[kept],
-        transform(model.names, points.inputs(part.X[kept])),
-        [TRANSFORMS[name].label for name in model.names],
-        judged.scores[split][kept],
+    ticked = [name for name, tick in TICKS.items() if settings[tick]]
+    model = boundary.fit_linear(points, ticked, settings)
+    classifier = Classifier(points, model)
+    split = points.shown(settings)
+    return Scene(
+        panels=[
+            _surface_panel(classifier, model, split),
+            _features_panel(classifier, model, split),
+            _formula_panel(classifier, model, split),
+        ],
+        areas=("surface features", "formula formula"),
+        columns="1.2fr 1fr",
+        rows="1fr 6em",
+        status=_status(classifier, model, split),
     )
-    drawn = [f"{len(kept)} of {len(part.y):,} drawn"] if len(kept) < len(part.y) else []
-    alt = "One strip for each feature, with the points placed by its value, and a last strip for the score."
-    inputs = "  ".join(
-        f"{x} is {name}." for x, name in zip(("x₁", "x₂"), part.feature_names, strict=True) if x != name
-    )
-    formula = text(model.formula(), tone="large" if len(model.names) < 7 else None)
-    panels = [
-        surface,
-        Panel("features", "Each feature, and their weighted sum", strips, (), drawn, SPLIT_TAG[split], alt),
-        Panel(
-            "formula",
-            "Fitted formula" + ", in standardised inputs" * points.standardize,
-            body=[text(formula, tone="formula")],
-            headline=[span(inputs + "  ", tone="muted"), *judged.accuracies()],
-        ),
-    ]
-    areas = ("surface features", "formula formula")
-    return Scene(panels, areas, "1.2fr 1fr", "1fr 6em", status=_status(judged, model, split))
 
 
 VIEW = View(
-    "features.choose",
-    "Choose features",
-    build,
-    controls,
-    SETTINGS,
+    name="features.choose",
+    title="Choose features",
+    build=build,
+    controls=controls,
+    settings=SETTINGS,
     actions=DEMONSTRATIONS.actions,
     tools=DEMONSTRATIONS.tools,
 )

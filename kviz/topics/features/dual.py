@@ -4,18 +4,22 @@ import numpy as np
 
 from kviz.arrays import Vector
 from kviz.experiment import settings as shared
+from kviz.experiment.catalogue import DEGREE, OFFSET, SIGMA
+from kviz.experiment.entries import KernelEntry
 from kviz.experiment.fit import make_kernel
-from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.penalty import LAM
+from kviz.experiment.setting_types import Setting, Settings, SettingValue
+from kviz.experiment.settings import kernel_entry
 from kviz.experiment.sources import TEST_POINTS, TEST_SEED_OFFSET
 from kviz.experiment.userdata import Data, rows_in
-from kviz.kernels.formula import Formula
 from kviz.kernels.validity import check_kernel
-from kviz.kernels.vector import FiniteKernel
+from kviz.kernels.vector import FiniteKernel, Gaussian
 from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.stage.controls import button, slider, undo
 from kviz.stage.nodes import divider, row, span, strong, text, value
-from kviz.stage.view import Event, Node, Panel, Patch, Scene, View
+from kviz.stage.protocol import Event, Figure, Node, Panel, Patch, Scene
+from kviz.stage.view import View
 from kviz.topics.features.figures import CURVE_BOX, cost_figure, curve_figure, matrix_figure
 from kviz.topics.features.maths.primal_dual import (
     REACH,
@@ -26,31 +30,49 @@ from kviz.topics.features.maths.primal_dual import (
     solve_primal,
 )
 
-N = Setting("curve.n", "N", 30, "The number of training points.", 2, 200, log=True)
-NOISE = Setting("curve.noise", "noise", 0.2, "How far y scatters from sin 2x.", 0, 1, 0.01)
+N = Setting(
+    "curve.n", label="N", default=30, help="The number of training points.", low=2, high=200, log=True
+)
+NOISE = Setting(
+    "curve.noise",
+    label="noise",
+    default=0.2,
+    help="How far y scatters from sin 2x.",
+    low=0,
+    high=1,
+    step=0.01,
+)
 SETTINGS = (N, NOISE)
 MOVED = "features.moved"  # rows of (index, x, y) for the points that were dragged
 SAME = 1e-3  # predictions this close cannot be told apart on screen
-BOTH_WAYS = {"kernel": "polynomial", "degree": 7, "offset": 3}
-_USED = (shared.KERNEL, shared.SIGMA, shared.DEGREE, shared.OFFSET, shared.LAM)
+BOTH_WAYS: dict[str, SettingValue] = {"kernel": "polynomial", "degree": 7, "offset": 3}
+_USED = (shared.KERNEL, SIGMA, DEGREE, OFFSET, LAM)
 DEMONSTRATIONS = Demonstrations(
-    Demonstration("Too wide", "σ = 100 cannot bend with the curve.", {"sigma": 100}, resets=_USED),
     Demonstration(
-        "About right", "With σ = 1 the test error is close to the noise.", {"sigma": 1}, resets=_USED
+        title="Too wide", watch="σ = 100 cannot bend with the curve.", settings={"sigma": 100}, resets=_USED
     ),
     Demonstration(
-        "Too narrow",
-        "σ = 0.001 puts a spike on each point, and nothing between.",
-        {"sigma": 0.001},
+        title="About right",
+        watch="With σ = 1 the test error is close to the noise.",
+        settings={"sigma": 1},
         resets=_USED,
     ),
     Demonstration(
-        "Two ways, one curve", "Drag a point: a small system and a large one agree.", BOTH_WAYS, resets=_USED
+        title="Too narrow",
+        watch="σ = 0.001 puts a spike on each point, and nothing between.",
+        settings={"sigma": 0.001},
+        resets=_USED,
     ),
     Demonstration(
-        "D passes N",
-        "Raise M beyond 5, and the dual becomes the smaller system.",
-        {"kernel": "polynomial", "degree": 3, N.name: 6},
+        title="Two ways, one curve",
+        watch="Drag a point: a small system and a large one agree.",
+        settings=BOTH_WAYS,
+        resets=_USED,
+    ),
+    Demonstration(
+        title="D passes N",
+        watch="Raise M beyond 5, and the dual becomes the smaller system.",
+        settings={"kernel": "polynomial", "degree": 3, N.name: 6},
         resets=_USED,
     ),
     own=SETTINGS,
@@ -67,7 +89,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         row(back, undo()),
         divider(),
         *experiment_controls.kernel_controls(settings),
-        slider(shared.LAM),
+        slider(LAM),
     ]
 
 
@@ -82,7 +104,7 @@ def drag(event: Event, settings: Settings, data: Data) -> Patch:
 
 
 def training_points(settings: Settings, data: Data) -> tuple[Vector, Vector]:
-    x, y = sample_curve(settings[N.name], settings[NOISE.name], settings["seed"])
+    x, y = sample_curve(settings[N], settings[NOISE], settings[shared.SEED])
     for n, place in _moves(data).items():
         if 0 <= n < len(x):
             x[n], y[n] = place
@@ -91,26 +113,74 @@ def training_points(settings: Settings, data: Data) -> tuple[Vector, Vector]:
 
 def _size(letter: str, solution: Solution, metric: str) -> list[Node]:
     size = len(solution.matrix)
-    return [f"{letter} × {letter} = ", strong(value(size, "d", metric), f" × {size}")]
+    return [f"{letter} × {letter} = ", strong(value(size, "d", metric=metric), f" × {size}")]
 
 
-def _primal_panel(primal: Solution | None, settings: Settings) -> Panel:
+def _why_no_primal(kernel: KernelEntry) -> str:
+    if kernel.is_typed:
+        return "A typed kernel does not say what its features are"
+    if issubclass(kernel.kernel_class, Gaussian):
+        return f"The {kernel.full_title} has infinitely many features"
+    return f"The {kernel.full_title} gives no finite list of features"
+
+
+def _primal_panel(primal: Solution | None, kernel: KernelEntry) -> Panel:
     if primal is None:
-        why = "A typed kernel does not say what its features are"
-        if settings["kernel"] == "gaussian":
-            why = "The Gaussian kernel has infinitely many features"
+        why = _why_no_primal(kernel)
         other = button("Solve a polynomial both ways", Patch(BOTH_WAYS), primary=True)
         return Panel(
-            "primal", "Primal", body=[text(f"{why}, so there is no D × D system.", tone="large"), other]
+            name="primal",
+            title="Primal",
+            body=[text(f"{why}, so there is no D × D system.", tone="large"), other],
         )
     return Panel(
-        "primal",
-        "Primal",
-        matrix_figure(primal.matrix, title="ΦᵀΦ + λI"),
-        [text("w = (ΦᵀΦ + λI)⁻¹Φᵀy", tone="formula")],
-        _size("D", primal, "features"),
-        "training",
-        "The primal system's matrix, with a row and a column for each feature.",
+        name="primal",
+        title="Primal",
+        figure=matrix_figure(primal.matrix, title="ΦᵀΦ + λI"),
+        body=[text("w = (ΦᵀΦ + λI)⁻¹Φᵀy", tone="formula")],
+        headline=_size("D", primal, "features"),
+        tag="training",
+        alt="The primal system's matrix, with a row and a column for each feature.",
+    )
+
+
+def _dual_panel(dual: Solution, x: Vector) -> Panel:
+    order = np.argsort(x)
+    return Panel(
+        name="dual",
+        title="Dual",
+        figure=matrix_figure(dual.matrix[np.ix_(order, order)], ids=order, title="K + λI"),
+        body=[text("α = (K + λI)⁻¹y", tone="formula")],
+        headline=_size("N", dual, "points"),
+        tag="training",
+        alt="The dual system's matrix, with a row and a column for each point, from left to right.",
+    )
+
+
+def _curve_panel(curve: Figure, solution: Solution, x: Vector, y: Vector, settings: Settings) -> Panel:
+    test_x, test_y = sample_curve(TEST_POINTS, settings[NOISE], settings[shared.SEED] + TEST_SEED_OFFSET)
+    return Panel(
+        name="curve",
+        title="Kernel ridge regression",
+        figure=curve,
+        headline=[
+            "RMSE: training ",
+            strong(value(solution.error(x[:, None], y), metric="train_error")),
+            ", test ",
+            strong(value(solution.error(test_x[:, None], test_y), metric="test_error")),
+        ],
+        tag="training",
+        alt="Noisy points of sin 2x, which can be dragged, and the fitted curve.",
+    )
+
+
+def _cost_panel(primal: Solution | None, n: int) -> Panel:
+    return Panel(
+        name="cost",
+        title="Measured cost",
+        figure=cost_figure(measure_costs(n), n, features=len(primal.matrix) if primal else None),
+        headline=[f"N = {n}, random features"],
+        alt="The time to build and solve each system on this machine, as the number of features grows.",
     )
 
 
@@ -120,7 +190,8 @@ def _status(primal: Solution | None, dual: Solution, difference: float) -> list[
         return [
             f"Only the dual can be solved: {n} coefficients α, one for each point, however many features there are."
         ]
-    d, gap = len(primal.matrix), strong(value(difference, ".2g", "difference"))
+    d = len(primal.matrix)
+    gap = strong(value(difference, ".2g", metric="difference"))
     if difference > SAME:
         return [
             span("Equal in theory, but rounding parts them: ", tone="warn"),
@@ -128,12 +199,12 @@ def _status(primal: Solution | None, dual: Solution, difference: float) -> list[
             gap,
             ". Lower M, or raise λ.",
         ]
-    smaller = (
-        f"D = {d} is below N = {n}, so the primal" if d < n else f"D = {d} is above N = {n}, so the dual"
-    )
-    verdict = (
-        f"{smaller} is the smaller system." if d != n else f"D = N = {n}, so the systems are the same size."
-    )
+    if d < n:
+        verdict = f"D = {d} is below N = {n}, so the primal is the smaller system."
+    elif d > n:
+        verdict = f"D = {d} is above N = {n}, so the dual is the smaller system."
+    else:
+        verdict = f"D = N = {n}, so the systems are the same size."
     return [
         span("The same curve both ways: ", tone="good"),
         "the largest difference is ",
@@ -143,62 +214,43 @@ def _status(primal: Solution | None, dual: Solution, difference: float) -> list[
 
 
 def build(settings: Settings, data: Data) -> Scene:
-    (x, y), kernel, lam = training_points(settings, data), make_kernel(settings), settings["lam"]
-    test_x, test_y = sample_curve(TEST_POINTS, settings[NOISE.name], settings["seed"] + TEST_SEED_OFFSET)
-    X, xs = x[:, None], np.linspace(-REACH, REACH, 1200)
-    if isinstance(kernel, Formula):
+    x, y = training_points(settings, data)
+    X = x[:, None]
+    kernel = make_kernel(settings)
+    if not kernel.always_valid:
         check_kernel(kernel, X)
-    dual = solve_dual(kernel, X, y, lam)
-    primal = solve_primal(kernel, X, y, lam) if isinstance(kernel, FiniteKernel) else None
-    best = primal or dual  # at a high degree the primal keeps its precision
-    by_dual, by_primal = dual.predict(xs[:, None]), primal.predict(xs[:, None]) if primal else None
+    dual = solve_dual(kernel, X, y, settings[LAM])
+    primal = solve_primal(kernel, X, y, settings[LAM]) if isinstance(kernel, FiniteKernel) else None
+    best = dual if primal is None else primal  # at a high degree the primal keeps its precision
+
+    xs = np.linspace(-REACH, REACH, 1200)
+    by_dual = dual.predict(xs[:, None])
+    by_primal = None if primal is None else primal.predict(xs[:, None])
     difference = 0.0 if by_primal is None else float(np.abs(by_primal - by_dual).max())
-    errors = [
-        "RMSE: training ",
-        strong(value(best.error(X, y), metric="train_error")),
-        ", test ",
-        strong(value(best.error(test_x[:, None], test_y), metric="test_error")),
-    ]
-    order, features = np.argsort(x), len(primal.matrix) if primal else None
+    curve = curve_figure(x, y, fitted=best.predict(X), xs=xs, dual=by_dual, primal=by_primal)
     panels = [
-        Panel(
-            "curve",
-            "Kernel ridge regression",
-            curve_figure(x, y, best.predict(X), xs, by_dual, by_primal),
-            (),
-            errors,
-            "training",
-            "Noisy points of sin 2x, which can be dragged, and the fitted curve.",
-        ),
-        _primal_panel(primal, settings),
-        Panel(
-            "dual",
-            "Dual",
-            matrix_figure(dual.matrix[np.ix_(order, order)], ids=order, title="K + λI"),
-            [text("α = (K + λI)⁻¹y", tone="formula")],
-            _size("N", dual, "points"),
-            "training",
-            "The dual system's matrix, with a row and a column for each point, from left to right.",
-        ),
-        Panel(
-            "cost",
-            "Measured cost",
-            cost_figure(measure_costs(len(x)), len(x), features),
-            headline=[f"N = {len(x)}, random features"],
-            alt="The time to build and solve each system on this machine, as the number of features grows.",
-        ),
+        _curve_panel(curve, best, x, y, settings),
+        _primal_panel(primal, kernel_entry(settings)),
+        _dual_panel(dual, x),
+        _cost_panel(primal, len(x)),
     ]
     areas = ("curve curve curve", "primal dual cost")
-    return Scene(panels, areas, "1fr 1fr 1.15fr", "1.05fr 1fr", status=_status(primal, dual, difference))
+    return Scene(
+        panels=panels,
+        areas=areas,
+        columns="1fr 1fr 1.15fr",
+        rows="1.05fr 1fr",
+        status=_status(primal, dual, difference),
+    )
 
 
 VIEW = View(
-    "features.dual",
-    "Primal and dual",
-    build,
-    controls,
-    SETTINGS,
-    {"drag": drag, **DEMONSTRATIONS.actions},
-    (MOVED,),
-    DEMONSTRATIONS.tools,
+    name="features.dual",
+    title="Primal and dual",
+    build=build,
+    controls=controls,
+    settings=SETTINGS,
+    actions={"drag": drag, **DEMONSTRATIONS.actions},
+    slots=(MOVED,),
+    tools=DEMONSTRATIONS.tools,
 )

@@ -1,14 +1,15 @@
 """Figures of the Features page: features as strips, matrices, a fitted curve, and the cost of a solve."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from kviz.arrays import Matrix, Vector
 from kviz.data.dataset import Dataset
 from kviz.shared_panels.plane import class_marks
-from kviz.stage.frame import Figure, axis, cells, figure, typeset
+from kviz.stage.frame import axis, cells, figure, typeset
+from kviz.stage.protocol import Figure, Trace
+from kviz.stage.protocol.figures import ColourScale, Dash, Numbers, Symbol, TextPosition
 from kviz.stage.style import (
     ACCENT,
     DIVERGING,
@@ -20,16 +21,15 @@ from kviz.stage.style import (
     PAPER,
     POSITIVE,
     TEAL,
-    Scale,
     translucent,
 )
 from kviz.stage.sweep import round_up
-from kviz.stage.traces import Trace, heatmap, labels, line, markers, rule, segments
+from kviz.stage.traces import heatmap, labels, line, markers, rule, segments
 from kviz.topics.features.maths.primal_dual import REACH, Costs, true_curve
 
 MAX_STRIP_POINTS = 400
 MAX_NUMBERED = 5  # a matrix up to this size has its entries written in
-STRONG: Scale = [[0, NEGATIVE], [0.5, PAPER], [1, POSITIVE]]  # for cells with no text on them
+STRONG: ColourScale = [(0, NEGATIVE), (0.5, PAPER), (1, POSITIVE)]  # for cells with no text on them
 CURVE_BOX = (-REACH - 0.15, REACH + 0.15), (-2.2, 2.2)
 
 
@@ -48,31 +48,30 @@ def strips_figure(
     offsets = -shown.y * (0.07 + 0.27 * (ids * 0.618034 % 1))
     places = np.column_stack([across.T.ravel(), (np.arange(rows)[:, None] + offsets).ravel()])
     every = np.tile(np.arange(len(ids)), rows)
-    size, last = float(np.interp(rows, [3, 12], [7, 3])), rows - 1
+    size = float(np.interp(rows, [3, 12], [7, 3]))
+    last = rows - 1
     traces = [
         line(
             [-1, 2, 2, -1], last + np.array([-0.5, -0.5, 0.5, 0.5]), width=0, inside=translucent(ACCENT, 0.08)
         ),
-        segments(-1, np.arange(rows), 2, np.arange(rows), FAINT, 1),
+        segments(-1, np.arange(rows), 2, np.arange(rows), FAINT, width=1),
         *class_marks(shown.take(every), ids[every], X=places, size=size, legend=False, width=0.4),
-        line([0.5, 0.5], [last - 0.5, last + 0.5], INK, 2.5),
+        line([0.5, 0.5], [last - 0.5, last + 0.5], INK, width=2.5),
     ]
     if rows < 8:
         traces += [
-            labels(
-                [at] * last,
-                np.arange(last) + 0.42,
-                [_brief(end) for end in np.where(np.abs(ends) < 1e-3 * (high - low), 0, ends)],
-                MUTED,
-                12,
-                side,
-            )
-            for at, ends, side in ((-0.03, low, "middle right"), (1.03, high, "middle left"))
+            _end_labels(low, high - low, x=-0.03, position="middle right"),
+            _end_labels(high, high - low, x=1.03, position="middle left"),
         ]
     x = axis("", (-0.03, 1.03), ticks={0: _brief(-reach), 0.5: "f = 0", 1: _brief(reach)}, grid=False)
-    return figure(
-        traces, x, axis("", (rows - 0.5, -0.5), ticks=dict(enumerate([*names, "f(x)"])), grid=False)
-    )
+    y = axis("", (rows - 0.5, -0.5), ticks=dict(enumerate([*names, "f(x)"])), grid=False)
+    return figure(traces, x, y)
+
+
+def _end_labels(ends: Vector, spreads: Vector, x: float, position: TextPosition) -> Trace:
+    """The value at one end of each strip. One that is tiny beside the strip's spread reads 0."""
+    texts = [_brief(end) for end in np.where(np.abs(ends) < 1e-3 * spreads, 0, ends)]
+    return labels([x] * len(ends), np.arange(len(ends)) + 0.42, texts, MUTED, size=12, position=position)
 
 
 def matrix_figure(
@@ -82,23 +81,26 @@ def matrix_figure(
     size = len(matrix)
     limit = limit or round_up(float(np.quantile(np.abs(matrix), 0.9)))
     scale = DIVERGING if size <= MAX_NUMBERED else STRONG
-    places, span = np.arange(size, dtype=float), (-0.5, size - 0.5)
-    traces = [heatmap(places, places, matrix, -limit, limit, scale, title=title, smooth=False)]
+    places = np.arange(size, dtype=float)
+    span = (-0.5, size - 0.5)
+    traces = [heatmap(places, places, matrix, low=-limit, high=limit, scale=scale, title=title, smooth=False)]
     if size <= MAX_NUMBERED:
         traces.append(
             labels(np.tile(places, size), np.repeat(places, size), [_brief(x) for x in matrix.flat], size=12)
         )
-    grid = None if ids is None else cells(ids, ids, span, span)
     x, y = (axis("", ends, ticks={}, grid=False) for ends in (span, span[::-1]))
-    return figure(traces, x, y, equal=True, grid=grid)
+    return figure(traces, x, y, equal=True, cells=None if ids is None else cells(ids, ids, span, span))
 
 
 def series(
-    x: Any, y: Any, name: str, colour: str, dash: str = "solid", symbol: str = "circle"
+    x: Numbers, y: Numbers, name: str, colour: str, *, dash: Dash = "solid", symbol: Symbol = "circle"
 ) -> list[Trace]:
     """A line through measured points."""
     x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
-    return [line(x, y, colour, dash=dash, name=name), markers(x, y, colour, symbol, 7, hover=name, values=y)]
+    return [
+        line(x, y, colour, dash=dash, name=name),
+        markers(x, y, colour, symbol=symbol, size=7, hover=name, values=y),
+    ]
 
 
 def curve_figure(
@@ -106,10 +108,10 @@ def curve_figure(
 ) -> Figure:
     """Draggable points (x, y) with their `fitted` values, and each way's predictions over `xs`."""
     traces = [
-        line(xs, true_curve(xs), MUTED, 1.5, "dot", name="sin 2x"),
-        segments(x, y, x, fitted, FAINT, 1.2),
-        None if primal is None else line(xs, primal, GOLD, 8, opacity=0.45, name="primal"),
-        line(xs, dual, ACCENT, 2.5, name="dual"),
+        line(xs, true_curve(xs), MUTED, width=1.5, dash="dot", name="sin 2x"),
+        segments(x, y, x, fitted, FAINT, width=1.2),
+        None if primal is None else line(xs, primal, GOLD, width=8, opacity=0.45, name="primal"),
+        line(xs, dual, ACCENT, width=2.5, name="dual"),
         markers(x, y, INK, size=10, name="training point: drag it", ids=np.arange(len(x)), handle="drag"),
     ]
     return figure(traces, axis("x", CURVE_BOX[0]), axis("y", CURVE_BOX[1]))
@@ -120,12 +122,17 @@ def cost_figure(costs: Costs, n: int, features: int | None) -> Figure:
     traces = [
         rule(x=n, colour=INK, dash="dot", name="D = N"),
         None if features is None else rule(x=features, colour=TEAL, width=2.5, name="D now"),
-        *series(costs.features, 1000 * costs.primal, "primal", GOLD, "dash", "square"),
+        *series(costs.features, 1000 * costs.primal, "primal", GOLD, dash="dash", symbol="square"),
         *series(costs.features, 1000 * costs.dual, "dual", ACCENT),
     ]
     return figure(traces, axis("features D", (0.8, 640), log=True), axis("ms", (0.005, 50), log=True))
 
 
 def _brief(number: float) -> str:
-    form = ".0f" if 100 <= abs(number) < 1e5 else ".3g" if 1 <= abs(number) < 100 else ".2g"
-    return typeset(format(number + 0.0, form))
+    if 100 <= abs(number) < 1e5:
+        form = ".0f"
+    elif 1 <= abs(number) < 100:
+        form = ".3g"
+    else:
+        form = ".2g"
+    return typeset(format(number + 0.0, form))  # adding 0.0 turns −0 into 0

@@ -3,8 +3,6 @@
 Both ends of the journey are scaled into the unit cube, so the axes hold still while the points move.
 """
 
-from typing import Any
-
 import numpy as np
 
 from kviz.arrays import Matrix, Vector
@@ -12,14 +10,22 @@ from kviz.data.dataset import Dataset
 from kviz.experiment.sources import Points
 from kviz.experiment.zero_crossings import zero_crossings
 from kviz.kernels.transforms import TRANSFORMS, transform
-from kviz.stage.frame import Figure, figure_3d, typeset
+from kviz.stage.frame import figure_3d, typeset
+from kviz.stage.protocol import Figure3D, Trace3D
 from kviz.stage.style import ACCENT, CLASS_COLOUR, FAINT, GRID, INK
-from kviz.stage.traces import Trace
 from kviz.topics.features.maths.chosen_features import FeatureModel, plane_in_box
 
 MAX_LIFTED = 600
 SHEET_LINES, SHEET_STEPS = 15, 48
-EYE = {"x": 1.72, "y": -1.43, "z": 0.7}
+CAMERA = {"eye": {"x": 1.72, "y": -1.43, "z": 0.7}, "center": {"x": 0, "y": 0, "z": -0.12}}
+CUBE_AXIS = {
+    "range": [0, 1],
+    "zeroline": False,
+    "showspikes": False,
+    "gridcolor": GRID,
+    "showline": True,
+    "linecolor": FAINT,
+}
 
 
 def lift_figure(
@@ -29,14 +35,14 @@ def lift_figure(
     grid: tuple[Vector, Vector, Matrix],
     rise: float,
     edge_on: bool,
-) -> Figure:
+) -> Figure3D:
     """`shown` at `rise` of the way from (x₁, x₂, 0) to φ(x), with a grid and the boundary lifted beside it."""
     features = transform(model.names, points.inputs(np.vstack([shown.X, points.train.X])))
     low, size = _extent(np.nanmin(features, axis=0), np.nanmax(features, axis=0))
     floor = float(np.clip(-low[2] / size[2], 0.01, 0.99))
     flat_low, flat_size = np.array(points.box)[:, 0], np.ptp(points.box, axis=1)
 
-    def lifted(X: Matrix) -> Trace:
+    def lifted(X: Matrix) -> Trace3D:
         flat = np.column_stack([(X - flat_low) / flat_size, np.full(len(X), floor)])
         places = (1 - rise) * flat + rise * (transform(model.names, points.inputs(X)) - low) / size
         places[(np.abs(places - 0.5) > 0.5001).any(axis=1)] = np.nan
@@ -56,18 +62,17 @@ def lift_figure(
     if len(polygon) and rise > 0.7:
         traces += _plane(polygon, (rise - 0.7) / 0.3)
 
-    titles, ticks = ["", "", ""], [_ticks(0, 0)] * 3
+    # On the way, an axis is neither an input nor a feature, so it has no title and no ticks.
+    titles = ["", "", ""]
+    ticks = [_ticks(0, 0)] * 3
     if rise == 1:
-        titles, ticks = [TRANSFORMS[name].label for name in model.names], list(map(_ticks, low, size))
+        titles = [TRANSFORMS[name].label for name in model.names]
+        ticks = list(map(_ticks, low, size))
     elif rise == 0:
-        titles[:2], ticks[:2] = shown.feature_names, map(_ticks, flat_low, flat_size)
-    still = {"range": [0, 1], "zeroline": False, "showspikes": False, "gridcolor": GRID, "showline": True}
-    axes = {
-        f"{key}axis": still | {"linecolor": FAINT} | found for key, found in zip("xyz", ticks, strict=True)
-    }
-    camera = {"eye": EYE, "center": {"x": 0, "y": 0, "z": -0.12}}
-    if edge_on and len(polygon):
-        camera = _edge_on(normal, polygon.mean(axis=0) - 0.5)
+        titles[:2] = shown.feature_names
+        ticks[:2] = map(_ticks, flat_low, flat_size)
+    axes = {f"{key}axis": CUBE_AXIS | found for key, found in zip("xyz", ticks, strict=True)}
+    camera = _edge_on_camera(normal, polygon.mean(axis=0) - 0.5) if edge_on and len(polygon) else CAMERA
     return figure_3d(traces, titles, camera=camera, hovermode=False, **axes)
 
 
@@ -83,16 +88,17 @@ def _coordinates(places: Matrix) -> dict[str, Vector]:
 
 def _sheet(points: Points) -> Matrix:
     """Lines across the plane in both directions, with NaN between them."""
-    (xs, ys), along = points.grid(SHEET_LINES), [np.append(t, np.nan) for t in points.grid(SHEET_STEPS)]
+    xs, ys = points.grid(SHEET_LINES)
+    along = [np.append(t, np.nan) for t in points.grid(SHEET_STEPS)]
     lines = (np.broadcast_arrays(xs[:, None], along[1]), np.broadcast_arrays(along[0], ys[:, None]))
     return np.vstack([np.column_stack([x.ravel(), y.ravel()]) for x, y in lines])
 
 
-def _plane(polygon: Matrix, strength: float) -> list[Trace]:
+def _plane(polygon: Matrix, strength: float) -> list[Trace3D]:
     fan = np.arange(1, len(polygon) - 1)
     face = {
         "type": "mesh3d",
-        "i": 0 * fan,
+        "i": np.zeros_like(fan),
         "j": fan,
         "k": fan + 1,
         "color": ACCENT,
@@ -105,7 +111,7 @@ def _plane(polygon: Matrix, strength: float) -> list[Trace]:
     ]
 
 
-def _ticks(low: float, size: float) -> dict[str, Any]:
+def _ticks(low: float, size: float) -> dict[str, object]:
     """Round values of a feature, at their places in the cube."""
     unit = 10 ** np.floor(np.log10((size or 1) / 5))
     step = next(unit * multiple for multiple in (1, 2, 5, 10) if unit * multiple >= size / 6)
@@ -114,7 +120,7 @@ def _ticks(low: float, size: float) -> dict[str, Any]:
     return {"tickmode": "array", "tickvals": ((values - low) / (size or 1)).tolist(), "ticktext": texts}
 
 
-def _edge_on(normal: Vector, centre: Vector) -> dict[str, Any]:
+def _edge_on_camera(normal: Vector, centre: Vector) -> dict[str, object]:
     """A camera that stands in the plane, on the level, and looks along it."""
     along = np.array([normal[1], -normal[0], 0.0]) if normal[:2].any() else np.array([1.0, -1.0, 0.0])
     along *= np.copysign(2.4, along[0] - along[1]) / np.hypot(*along[:2])

@@ -2,25 +2,64 @@
 
 import numpy as np
 
-from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.setting_types import Setting, Settings
+from kviz.experiment.settings import SEED
 from kviz.stage.controls import button, slider
-from kviz.stage.frame import Axis, axis, figure
+from kviz.stage.frame import axis, figure
 from kviz.stage.nodes import divider, span, strong, text, value
+from kviz.stage.protocol import Axis, Node, Panel, Scene, Trace
 from kviz.stage.style import ACCENT, GOLD, INK, MUTED, TEAL
 from kviz.stage.sweep import round_up
-from kviz.stage.traces import Trace, bars, markers, rule
-from kviz.stage.view import Node, Panel, Scene
+from kviz.stage.traces import bars, markers, rule
 from kviz.topics.features.figures import matrix_figure, series
-from kviz.topics.features.maths.planted import Attempt, Planted, attempt
+from kviz.topics.features.maths.planted import Planted, PlantedFit, fit_planted
 
 RANKS = (1, 2, 3, 4, 5, 6)
 SIZES = (25, 50, 100, 200, 400, 800)
-RANK = Setting("fm.rank", "rank k", 2, "The number of columns of U, in W = UUᵀ.", RANKS[0], RANKS[-1])
-LAM = Setting("fm.lam", "λ", 1.0, "The weight of the penalty on the squared parameters.", 1e-3, 1e3, log=True)
-INPUTS = Setting("fm.inputs", "D", 20, "The number of inputs.", 2, 50)
-TRUE_RANK = Setting("fm.true_rank", "true rank", 2, "The rank of the W that makes the targets.", 1, 5)
-N = Setting("fm.n", "N", 150, "The number of training points.", SIZES[0], SIZES[-1], log=True)
-NOISE = Setting("fm.noise", "noise", 0.1, "The deviation of the noise in y. That of xᵀWx is 1.", 0, 1, 0.01)
+RANK = Setting(
+    "fm.rank",
+    label="rank k",
+    default=2,
+    help="The number of columns of U, in W = UUᵀ.",
+    low=RANKS[0],
+    high=RANKS[-1],
+)
+LAM = Setting(
+    "fm.lam",
+    label="λ",
+    default=1.0,
+    help="The weight of the penalty on the squared parameters.",
+    low=1e-3,
+    high=1e3,
+    log=True,
+)
+INPUTS = Setting("fm.inputs", label="D", default=20, help="The number of inputs.", low=2, high=50)
+TRUE_RANK = Setting(
+    "fm.true_rank",
+    label="true rank",
+    default=2,
+    help="The rank of the W that makes the targets.",
+    low=1,
+    high=5,
+)
+N = Setting(
+    "fm.n",
+    label="N",
+    default=150,
+    help="The number of training points.",
+    low=SIZES[0],
+    high=SIZES[-1],
+    log=True,
+)
+NOISE = Setting(
+    "fm.noise",
+    label="noise",
+    default=0.1,
+    help="The deviation of the noise in y. That of xᵀWx is 1.",
+    low=0,
+    high=1,
+    step=0.01,
+)
 SETTINGS = (RANK, LAM, INPUTS, TRUE_RANK, N, NOISE)
 
 
@@ -34,27 +73,101 @@ def controls() -> list[Node]:
     ]
 
 
-def _fitted_panel(name: str, title: str, fit: Attempt, limit: float) -> Panel:
+def _fitted_panel(name: str, title: str, fit: PlantedFit, limit: float) -> Panel:
     facts = text(
         "RMSE: training ",
         value(fit.training_error, ".2f"),
         ", test ",
-        strong(value(fit.test_error, ".2f", f"{name}_error")),
+        strong(value(fit.test_error, ".2f", metric=f"{name}_error")),
     )
-    note = [strong(value(fit.model.parameters, "d", f"{name}_parameters")), " parameters"]
-    return Panel(name, title, matrix_figure(fit.model.W, limit), [facts], note, alt=f"{title}: the fitted W.")
+    note = [strong(value(fit.model.parameters, "d", metric=f"{name}_parameters")), " parameters"]
+    return Panel(
+        name=name,
+        title=title,
+        figure=matrix_figure(fit.model.W, limit),
+        body=[facts],
+        headline=note,
+        alt=f"{title}: the fitted W.",
+    )
 
 
-def _error_panel(name: str, title: str, x: Axis, traces: list[Trace], now: Trace, noise: float) -> Panel:
+def _rank_axis() -> Axis:
+    return axis("rank k", (0.5, RANKS[-1] + 0.5), ticks={k: str(k) for k in RANKS}, grid=False)
+
+
+def _parameters_panel(by_rank: dict[int, PlantedFit], full: PlantedFit, rank: int, n: int) -> Panel:
+    counts = [fit.model.parameters for fit in by_rank.values()]
+    traces = [
+        bars(RANKS, counts, ACCENT, width=0.6, opacity=0.35),
+        bars([rank], [by_rank[rank].model.parameters], ACCENT, width=0.6, name="D·k"),
+        rule(y=full.model.parameters, colour=GOLD, width=2.5, dash="dash", name="D(D + 1)/2"),
+        rule(y=n, colour=TEAL, width=2, name="N"),
+    ]
+    count_axis = axis("parameters", (0, round_up(1.05 * max(*counts, full.model.parameters, n))))
+    return Panel(
+        name="parameters",
+        title="Parameters",
+        figure=figure(traces, _rank_axis(), count_axis),
+        alt="The machine's parameter count at each rank, against that of a full W and the number of points.",
+    )
+
+
+def _error_panel(
+    *, name: str, title: str, x: Axis, traces: list[Trace], largest: float, noise: float
+) -> Panel:
     floor = rule(y=noise, colour=MUTED, dash="dot", name="noise")
-    y = axis("RMSE", (0, round_up(max(1.5, *(max(trace["y"]) for trace in traces)))))
+    y = axis("RMSE", (0, round_up(max(1.5, largest))))
     alt = f"{title}, for the factorization machine and for a full W."
-    return Panel(name, title, figure([floor, *traces, now], x, y), tag="test", alt=alt)
+    return Panel(name=name, title=title, figure=figure([floor, *traces], x, y), tag="test", alt=alt)
 
 
-def _status(problem: Planted, rank: int, machine: Attempt, full: Attempt) -> list[Node]:
-    errors = ["test error ", value(machine.test_error, ".2f"), " with ", value(machine.model.parameters, "d")]
-    errors += [
+def _ring(x: float, error: float) -> Trace:
+    """Marks the fit that the sliders choose."""
+    return markers([x], [error], INK, symbol="circle-open", size=16, width=2)
+
+
+def _by_rank_panel(
+    problem: Planted, by_rank: dict[int, PlantedFit], full: PlantedFit, rank: int, n: int
+) -> Panel:
+    errors = [fit.test_error for fit in by_rank.values()]
+    return _error_panel(
+        name="by_rank",
+        title=f"Error at N = {n}",
+        x=_rank_axis(),
+        traces=[
+            *series(RANKS, errors, "machine", ACCENT),
+            rule(y=full.test_error, colour=GOLD, width=2.5, dash="dash", name="full W"),
+            _ring(rank, by_rank[rank].test_error),
+        ],
+        largest=max(*errors, full.test_error),
+        noise=problem.noise,
+    )
+
+
+def _by_size_panel(problem: Planted, rank: int, n: int, lam: float) -> Panel:
+    sizes = sorted({*SIZES, n})
+    machine_errors = [fit_planted(problem, size, rank, lam).test_error for size in sizes]
+    full_errors = [fit_planted(problem, size, None, lam).test_error for size in sizes]
+    return _error_panel(
+        name="by_size",
+        title=f"Error at k = {rank}",
+        x=axis("training points N", (21, 950), log=True, ticks={size: str(size) for size in SIZES}),
+        traces=[
+            *series(sizes, machine_errors, "machine", ACCENT),
+            *series(sizes, full_errors, "full W", GOLD, dash="dash", symbol="square"),
+            _ring(n, machine_errors[sizes.index(n)]),
+        ],
+        largest=max(*machine_errors, *full_errors),
+        noise=problem.noise,
+    )
+
+
+def _status(problem: Planted, rank: int, machine: PlantedFit, full: PlantedFit) -> list[Node]:
+    errors = [
+        "test error ",
+        value(machine.test_error, ".2f"),
+        " with ",
+        value(machine.model.parameters, "d"),
         " parameters, against a full W's ",
         value(full.test_error, ".2f"),
         " with ",
@@ -75,57 +188,35 @@ def _status(problem: Planted, rank: int, machine: Attempt, full: Attempt) -> lis
 
 
 def build(settings: Settings) -> Scene:
-    inputs, rank, n, lam = (settings[setting.name] for setting in (INPUTS, RANK, N, LAM))
-    problem = Planted(inputs, min(settings[TRUE_RANK.name], inputs), settings[NOISE.name], settings["seed"])
-    truth, machine, full = problem.truth(), attempt(problem, n, rank, lam), attempt(problem, n, None, lam)
-    limit = round_up(float(np.quantile(np.abs(truth.W), 0.95)))
-    by_rank, sizes = [attempt(problem, n, k, lam) for k in RANKS], sorted({*SIZES, n})
-    rank_traces = [
-        *series(RANKS, [fit.test_error for fit in by_rank], "machine", ACCENT),
-        rule(y=full.test_error, colour=GOLD, width=2.5, dash="dash", name="full W"),
-    ]
-    size_traces = [
-        *series(sizes, [attempt(problem, m, rank, lam).test_error for m in sizes], "machine", ACCENT),
-        *series(
-            sizes,
-            [attempt(problem, m, None, lam).test_error for m in sizes],
-            "full W",
-            GOLD,
-            "dash",
-            "square",
-        ),
-    ]
-    at_rank, at_size = (
-        markers([x], [machine.test_error], INK, "circle-open", 16, width=2) for x in (rank, n)
+    inputs = settings[INPUTS]
+    problem = Planted(
+        inputs=inputs, rank=min(settings[TRUE_RANK], inputs), noise=settings[NOISE], seed=settings[SEED]
     )
-    counts = [fit.model.parameters for fit in by_rank]
-    count_traces = [
-        bars(RANKS, counts, ACCENT, 0.6, opacity=0.35),
-        bars([rank], [machine.model.parameters], ACCENT, 0.6, name="D·k"),
-        rule(y=full.model.parameters, colour=GOLD, width=2.5, dash="dash", name="D(D + 1)/2"),
-        rule(y=n, colour=TEAL, width=2, name="N"),
-    ]
-    rank_axis = axis("rank k", (0.5, RANKS[-1] + 0.5), ticks={k: str(k) for k in RANKS}, grid=False)
-    size_axis = axis("training points N", (21, 950), log=True, ticks={m: str(m) for m in SIZES})
-    count_axis = axis("parameters", (0, round_up(1.05 * max(*counts, full.model.parameters, n))))
+    rank, n, lam = settings[RANK], settings[N], settings[LAM]
+    by_rank = {k: fit_planted(problem, n, k, lam) for k in RANKS}
+    machine = by_rank[rank]
+    full = fit_planted(problem, n, None, lam)
+    truth = problem.truth()
+    limit = round_up(float(np.quantile(np.abs(truth.W), 0.95)))
     panels = [
         Panel(
-            "truth",
-            "True W",
-            matrix_figure(truth.W, limit),
-            [text(f"{inputs} × {inputs}, of rank {problem.rank}")],
+            name="truth",
+            title="True W",
+            figure=matrix_figure(truth.W, limit),
+            body=[text(f"{inputs} × {inputs}, of rank {problem.rank}")],
             alt="The matrix W that made the targets.",
         ),
         _fitted_panel("machine", f"Machine, k = {rank}", machine, limit),
         _fitted_panel("full", "Full W", full, limit),
-        Panel(
-            "parameters",
-            "Parameters",
-            figure(count_traces, rank_axis, count_axis),
-            alt="The machine's parameter count at each rank, against that of a full W and the number of points.",
-        ),
-        _error_panel("by_rank", f"Error at N = {n}", rank_axis, rank_traces, at_rank, problem.noise),
-        _error_panel("by_size", f"Error at k = {rank}", size_axis, size_traces, at_size, problem.noise),
+        _parameters_panel(by_rank, full, rank=rank, n=n),
+        _by_rank_panel(problem, by_rank, full, rank=rank, n=n),
+        _by_size_panel(problem, rank=rank, n=n, lam=lam),
     ]
     areas = ("truth machine full", "parameters by_rank by_size")
-    return Scene(panels, areas, "1fr 1fr 1fr", "1fr 1fr", status=_status(problem, rank, machine, full))
+    return Scene(
+        panels=panels,
+        areas=areas,
+        columns="1fr 1fr 1fr",
+        rows="1fr 1fr",
+        status=_status(problem, rank, machine, full),
+    )

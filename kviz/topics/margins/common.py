@@ -1,7 +1,6 @@
 """What the Margins tabs share: their points and kernel, and the setting C."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 from kviz.arrays import Matrix, Vector
 from kviz.data.dataset import Dataset
@@ -10,29 +9,40 @@ from kviz.data.split import sample_rows
 from kviz.experiment import settings as shared
 from kviz.experiment.cache import cached
 from kviz.experiment.fit import grid_size, make_kernel, two_class_points
-from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.penalty import BIAS
+from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.sources import TEST_POINTS, TEST_SEED_OFFSET, Points
 from kviz.experiment.userdata import Data
 from kviz.kernels.base import Kernel
 from kviz.kernels.validity import check_kernel
+from kviz.models.base import KernelMachine
 from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.cautions import notes_menu
 from kviz.stage.controls import toggle
 from kviz.stage.nodes import divider, row, span
-from kviz.stage.view import Node
+from kviz.stage.protocol import Node
+from kviz.topics.margins.maths.steps import KernelSum
 
 MOST_POINTS = 400  # these tabs fit many times a second
-COST = Setting("margin.c", "C", 1.0, "The price of slack. A larger C regularises less.", 1e-4, 1e4, log=True)
+COST = Setting(
+    "margin.c",
+    label="C",
+    default=1.0,
+    help="The price of slack. A larger C regularises less.",
+    low=1e-4,
+    high=1e4,
+    log=True,
+)
 
 
 @dataclass(frozen=True)
-class Task:
+class Problem:
     """The experiment's kernel and points, with at most MOST_POINTS for training."""
 
     points: Points
     kernel: Kernel
     ids: Vector  # each training point's id in the whole experiment
-    available: int
+    available: int  # how many training points the whole experiment has
 
     @property
     def X(self) -> Matrix:
@@ -42,7 +52,7 @@ class Task:
     def y(self) -> Vector:
         return self.points.train.y
 
-    def grid(self, model: Any, coarseness: int = 1) -> tuple[Vector, Vector, Matrix]:
+    def grid(self, model: KernelMachine | KernelSum, coarseness: int = 1) -> tuple[Vector, Vector, Matrix]:
         """xs, ys and the model's scores over them."""
         size = grid_size(self.points, self.kernel) // coarseness
         return *self.points.grid(size), self.points.surface(model, size)
@@ -52,7 +62,7 @@ class Task:
         sampled = f" sample of {len(self.y)} of {self.available:,} " if len(self.y) < self.available else ""
         return [
             span(sampled, tone="warn"),
-            span(" standardised " * self.points.standardize, tone="muted"),
+            span(" standardised " if self.points.standardize else "", tone="muted"),
             notes_menu(self.points.train.notes),
         ]
 
@@ -60,22 +70,25 @@ class Task:
 _check_kernel = cached(check_kernel)
 
 
-def task_of(settings: Settings, data: Data) -> Task:
+def problem_of(settings: Settings, data: Data) -> Problem:
     points = two_class_points(settings, data)
     ids = sample_rows(points.train.y, MOST_POINTS, 0)
-    task = Task(
-        replace(points, train=points.train.take(ids)), make_kernel(settings), ids, len(points.train.y)
+    problem = Problem(
+        points=replace(points, train=points.train.take(ids)),
+        kernel=make_kernel(settings),
+        ids=ids,
+        available=len(points.train.y),
     )
-    if not task.kernel.always_valid:
-        _check_kernel(task.kernel, task.X)
-    return task
+    if not problem.kernel.always_valid:
+        _check_kernel(problem.kernel, problem.X)
+    return problem
 
 
-def task_controls(settings: Settings, data: Data, bias: bool = False) -> list[Node]:
+def problem_controls(settings: Settings, data: Data, bias: bool = False) -> list[Node]:
     return [
         *experiment_controls.data_controls(settings, data),
         *experiment_controls.kernel_controls(settings),
-        row(toggle(shared.BIAS) if bias else None, toggle(shared.STANDARDIZE)),
+        row(toggle(BIAS) if bias else None, toggle(shared.STANDARDIZE)),
         divider(),
     ]
 

@@ -8,11 +8,11 @@ from kviz.arrays import Matrix, Vector
 from kviz.data.dataset import Dataset
 from kviz.experiment.sources import Points
 from kviz.shared_panels.plane import class_marks, mark_size
-from kviz.stage.frame import Figure, axis, figure
-from kviz.stage.places import line_through, marks_at
+from kviz.stage.frame import axis, figure
+from kviz.stage.protocol import Figure, Trace
 from kviz.stage.style import ACCENT, BAD, GOOD, INK, MUTED, PAPER
 from kviz.stage.sweep import round_up
-from kviz.stage.traces import Trace, bars, contour, heatmap, labels, line, rule, segments
+from kviz.stage.traces import bars, contour, heatmap, labels, line, line_through, marks_at, rule, segments
 from kviz.topics.margins.maths.margin import Margin, nearest_on_level
 
 Grid = tuple[Vector, Vector, Matrix]
@@ -21,9 +21,9 @@ Grid = tuple[Vector, Vector, Matrix]
 def margin_lines(grid: Grid, colour: str = INK, named: bool = False) -> list[Trace]:
     """Shaded scores, the boundary f = 0, and the margin's edges f = ±1."""
     return [
-        heatmap(*grid, -3, 3, title="score f", bar=named),
-        contour(*grid, -1, colour, 1.6, "dash", name="f = ±1" if named else None),
-        contour(*grid, 1, colour, 1.6, "dash"),
+        heatmap(*grid, low=-3, high=3, title="score f", bar=named),
+        contour(*grid, -1, colour, width=1.6, dash="dash", name="f = ±1" if named else None),
+        contour(*grid, 1, colour, width=1.6, dash="dash"),
         contour(*grid, 0, colour),
     ]
 
@@ -32,8 +32,17 @@ def role_marks(fit: Margin, X: Matrix, size: float, named: bool = True) -> list[
     """A ring where 0 < α < C and a square where α = C. Points with α = 0 stay bare."""
     free, bounded = ("α > 0", None) if np.isinf(fit.C) else ("0 < α < C", "α = C")
     return [
-        marks_at(X[fit.free], GOOD, "circle-open", 2 * size, width=2.2, name=free if named else None),
-        marks_at(X[fit.bounded], INK, "square-open", 1.6 * size, width=1.2, name=bounded if named else None),
+        marks_at(
+            X[fit.free], GOOD, symbol="circle-open", size=2 * size, width=2.2, name=free if named else None
+        ),
+        marks_at(
+            X[fit.bounded],
+            INK,
+            symbol="square-open",
+            size=1.6 * size,
+            width=1.2,
+            name=bounded if named else None,
+        ),
     ]
 
 
@@ -62,19 +71,25 @@ def slack_segments(fit: Margin, points: Points, grid: Grid, flat: bool) -> Trace
         for label in (1, -1):
             found = nearest_on_level(points.inputs(starts[y == label]), xs, ys, grid[2], label)
             ends[y == label] = centre + scale * found
-    return segments(starts[:, 0], starts[:, 1], ends[:, 0], ends[:, 1], BAD, 2, name="slack ξ")
+    return segments(starts[:, 0], starts[:, 1], ends[:, 0], ends[:, 1], BAD, width=2, name="slack ξ")
 
 
 def width_arrow(points: Points, grid: Grid, width: float) -> list[Trace]:
     """A ruler across a flat margin, towards the top of the plane where there are fewer points."""
-    middle, step, slope = np.mean(points.box, axis=1), _unit_step(points, grid), _slope(grid)
-    score = grid[2][0, 0] + slope @ (middle - [grid[0][0], grid[1][0]])
+    xs, ys, z = grid
+    middle = np.mean(points.box, axis=1)
+    step = _unit_step(points, grid)
+    slope = _slope(grid)
+    score = z[0, 0] + slope @ (middle - [xs[0], ys[0]])
     along = np.array([-slope[1], slope[0]]) * (1 if slope[0] >= 0 else -1)
     along *= 0.42 / np.abs(along / np.ptp(points.box, axis=1)).max()
     centre = middle - score * step + along
-    arrows = [line_through([centre, centre + side * step], ACCENT, 2, arrow=True) for side in (1, -1)]
+    arrows = [line_through([centre, centre + side * step], ACCENT, width=2, arrow=True) for side in (1, -1)]
     end = centre + (step if step[0] >= 0 else -step)
-    return [*arrows, labels(end[:1], end[1:], [f" width {width:.3g}"], ACCENT, 16, "middle right")]
+    return [
+        *arrows,
+        labels(end[:1], end[1:], [f" width {width:.3g}"], ACCENT, size=16, position="middle right"),
+    ]
 
 
 def objective_figure(norm_term: float, slack_term: float) -> Figure:
@@ -82,9 +97,9 @@ def objective_figure(norm_term: float, slack_term: float) -> Figure:
     share = norm_term / (norm_term + slack_term or 1.0)
     traces = []
     for name, start, length, colour in (("½‖w‖²", 0, share, ACCENT), ("C·Σξ", share, 1 - share, BAD)):
-        traces.append(bars([length], [0], colour, 1, base=[start], horizontal=True, hover=name))
+        traces.append(bars([length], [0], colour, width=1, base=[start], horizontal=True, hover=name))
         if length > 0.2:
-            traces.append(labels([start + length / 2], [0], [f"{name}  {length:.0%}"], PAPER, 14))
+            traces.append(labels([start + length / 2], [0], [f"{name}  {length:.0%}"], PAPER, size=14))
     return figure(traces, axis("", (0, 1), visible=False), axis("", (-0.5, 0.5), visible=False))
 
 
@@ -94,9 +109,11 @@ def alpha_figure(fit: Margin, train: Dataset, ids: Vector) -> Figure:
     top = round_up(alpha.max()) if np.isinf(fit.C) else fit.C
     X = np.column_stack([np.clip(fit.margins, -2, 4), alpha / top])
     if np.isinf(fit.C):
-        step, ticks = line([1, 1, 9], [2, 0, 0], MUTED, 1.5), {0.0: "0", 1.0: f"{top:g}"}
+        step = line([1, 1, 9], [2, 0, 0], MUTED, width=1.5)
+        ticks = {0.0: "0", 1.0: f"{top:g}"}
     else:
-        step, ticks = line([-9, 1, 1, 9], [1, 1, 0, 0], MUTED, 1.5), {0.0: "0", 1.0: "C"}
+        step = line([-9, 1, 1, 9], [1, 1, 0, 0], MUTED, width=1.5)
+        ticks = {0.0: "0", 1.0: "C"}
     traces = [step, rule(x=0, colour=MUTED, dash="dot"), *role_marks(fit, X, 7, named=False)]
     traces += class_marks(train, ids, X=X, legend=False, size=min(mark_size(len(ids)), 8))
     x_ticks = {-2.0: "≤ −2", -1: "−1", 0: "0", 1: "1", 2: "2", 3: "3", 4: "≥ 4"}
@@ -108,7 +125,8 @@ def alpha_figure(fit: Margin, train: Dataset, ids: Vector) -> Figure:
 def slack_figure(fit: Margin, ids: Vector) -> Figure:
     """One bar for each point with slack, longest first."""
     rows = np.argsort(-fit.slacks)[: np.count_nonzero(fit.slacks)]
-    across, top = max(len(rows), 12), max(2.0, round_up(fit.slacks.max()))
+    across = max(len(rows), 12)
+    top = max(2.0, round_up(fit.slacks.max()))
     traces = [
         bars(np.arange(len(rows)), fit.slacks[rows], BAD, ids=ids[rows]),
         rule(y=1, colour=MUTED, dash="dot"),
@@ -121,7 +139,7 @@ def path_figure(curve: tuple[Vector, Vector], picks: Matrix, extra: Iterable[Tra
     """The curve, with the `picks` among its vertices. ‖w‖² has a log scale unless its `span` starts at 0."""
     norms, hinges = np.hstack([curve, picks.T])
     order = np.lexsort([-hinges, norms])
-    path = line(np.maximum(norms[order], span[0]), hinges[order], INK, 3, name="the path of C")
+    path = line(np.maximum(norms[order], span[0]), hinges[order], INK, width=3, name="the path of C")
     x = axis("‖w‖²" + (" (log scale)" if span[0] else ""), span.tolist(), log=span[0] > 0)
     return figure([path, *extra], x, axis("total hinge loss Σξ", hinges[0] * np.array([-0.05, 1.05])))
 

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from kviz.experiment.settings import Setting, Settings
+from kviz.arrays import Vector
+from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.stage.controls import button, choice, slider
-from kviz.stage.nodes import divider, grid, more, strong, text, tile, value
-from kviz.stage.view import Event, Node, Panel, Patch, Scene, View
+from kviz.stage.nodes import divider, grid, menu, strong, text, tile, value
+from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
+from kviz.stage.view import View
 from kviz.topics.margins.maths.representer import OnePoint
 from kviz.topics.margins.representer_figures import (
     INPUT_REACH,
@@ -18,23 +20,49 @@ from kviz.topics.margins.representer_figures import (
 
 PENALTY = Setting(
     "span.penalty",
-    "penalty",
-    "ridge",
-    "λ‖w‖² for ridge, or λ‖w‖₁ for the lasso.",
+    label="penalty",
+    default="ridge",
+    help="λ‖w‖² for ridge, or λ‖w‖₁ for the lasso.",
     options={"ridge": "ridge", "lasso": "lasso"},
 )
-PERP = Setting("span.perp", "w⊥", -0.35, "The part of w outside the span of x.", -5, 5, 0.01)
-LAM = Setting("span.lam", "λ", 0.5, "The weight of the penalty.", 0.1, 10, log=True)
-X1 = Setting("span.x1", "x₁", 2.0, "The training point's first input.", -INPUT_REACH, INPUT_REACH, 0.1)
-X2 = Setting("span.x2", "x₂", 1.0, "The training point's second input.", -INPUT_REACH, INPUT_REACH, 0.1)
+PERP = Setting(
+    "span.perp",
+    label="w⊥",
+    default=-0.35,
+    help="The part of w outside the span of x.",
+    low=-5,
+    high=5,
+    step=0.01,
+)
+LAM = Setting(
+    "span.lam", label="λ", default=0.5, help="The weight of the penalty.", low=0.1, high=10, log=True
+)
+X1 = Setting(
+    "span.x1",
+    label="x₁",
+    default=2.0,
+    help="The training point's first input.",
+    low=-INPUT_REACH,
+    high=INPUT_REACH,
+    step=0.1,
+)
+X2 = Setting(
+    "span.x2",
+    label="x₂",
+    default=1.0,
+    help="The training point's second input.",
+    low=-INPUT_REACH,
+    high=INPUT_REACH,
+    step=0.1,
+)
 
 
 def _problem(settings: Settings) -> OnePoint:
-    return OnePoint(np.array([settings[X1.name], settings[X2.name]]), settings[LAM.name])
+    return OnePoint(np.array([settings[X1], settings[X2]]), settings[LAM])
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
-    formula = "(1 − w·x)² + λ‖w‖" + ("₁" if settings[PENALTY.name] == "lasso" else "²")
+    formula = "(1 − w·x)² + λ‖w‖" + ("₁" if settings[PENALTY] == "lasso" else "²")
     why = (
         "Ordinary data span the whole plane, which leaves no room for a w⊥. One point spans only a line. "
         "In a feature space with more dimensions than points there is always room, and the same argument "
@@ -46,7 +74,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         slider(LAM),
         slider(X1),
         slider(X2),
-        more("Why one point?", text(why)),
+        menu("Why one point?", text(why)),
         divider(),
     ]
 
@@ -69,20 +97,21 @@ def drag_x(event: Event, settings: Settings, data: Data) -> Patch:
     return Patch({X1.name: x1, X2.name: x2} if x1 or x2 else {})
 
 
-def optimum(event: Event, settings: Settings, data: Data) -> Patch:
+def go_to_optimum(event: Event, settings: Settings, data: Data) -> Patch:
     problem = _problem(settings)
-    return _set_perp(problem.outside(problem.lasso) if settings[PENALTY.name] == "lasso" else 0, settings, 4)
+    length = problem.outside(problem.lasso) if settings[PENALTY] == "lasso" else 0
+    return _set_perp(length, settings, digits=4)
 
 
 def _status(problem: OnePoint, perp: float, lasso: bool) -> list[Node]:
     if not lasso:
-        extra = value(problem.lam * perp**2, ".3g", "extra")
+        extra = value(problem.lam * perp**2, ".3g", metric="extra")
         best = [strong("So the best w has w⊥ = 0"), ": it is βx, with β = ", value(problem.beta, ".3g"), "."]
         return ["w⊥ leaves the training score alone, and adds λ‖w⊥‖² = ", extra, " to the penalty. ", *best]
     best_perp = problem.outside(problem.lasso)
     if not best_perp or abs(problem.x[0]) == abs(problem.x[1]):
         return ["Here the lasso happens to gain nothing by leaving the span. Try x = (2, 1) and a small λ."]
-    where = value(best_perp, ".3g", "best_perp")
+    where = value(best_perp, ".3g", metric="best_perp")
     return [
         strong("The lasso leaves the span"),
         ": its penalty is least at w⊥ = ",
@@ -91,53 +120,61 @@ def _status(problem: OnePoint, perp: float, lasso: bool) -> list[Node]:
     ]
 
 
-def build(settings: Settings, data: Data) -> Scene:
-    problem, perp, lasso = _problem(settings), settings[PERP.name], settings[PENALTY.name] == "lasso"
-    best, penalty = (
-        (problem.lasso, problem.lasso_penalty) if lasso else (problem.ridge, problem.ridge_penalty)
+def _weights_panel(problem: OnePoint, inside: Vector, w: Vector, lasso: bool) -> Panel:
+    w1 = value(w[0], ".2f", metric="w1")
+    w2 = value(w[1], ".2f", metric="w2")
+    return Panel(
+        name="weights",
+        title="Weights",
+        figure=weights_figure(problem, inside, w, lasso),
+        headline=["w = βx + w⊥ = (", w1, ", ", w2, ")"],
+        alt="w as a part along the training point and a part at right angles to it. Drag w.",
     )
+
+
+def build(settings: Settings, data: Data) -> Scene:
+    problem = _problem(settings)
+    perp = settings[PERP]
+    lasso = settings[PENALTY] == "lasso"
+    best = problem.lasso if lasso else problem.ridge
+    penalty = problem.lasso_penalty if lasso else problem.ridge_penalty
     inside = best - problem.outside(best) * problem.across
     w = inside + perp * problem.across
     tiles = grid(
         3,
-        tile("training score", value(w @ problem.x, metric="score")),
+        tile("training score", value(float(w @ problem.x), metric="score")),
         tile("training error", value(problem.error(w), metric="error")),
         tile("penalty", value(penalty(w), metric="penalty")),
     )
     panels = [
+        _weights_panel(problem, inside, w, lasso),
         Panel(
-            "weights",
-            "Weights",
-            weights_figure(problem, inside, w, lasso),
-            headline=["w = βx + w⊥ = (", value(w[0], ".2f", "w1"), ", ", value(w[1], ".2f", "w2"), ")"],
-            alt="w as a part along the training point and a part at right angles to it. Drag w.",
-        ),
-        Panel(
-            "inputs",
-            "Scores",
-            inputs_figure(problem, w),
+            name="inputs",
+            title="Scores",
+            figure=inputs_figure(problem, w),
             tag="training",
             alt="The scores w·x over the plane, and the one training point. Drag the point.",
         ),
         Panel(
-            "price",
-            "The price of w⊥",
-            price_figure(problem, inside, perp, penalty),
-            [tiles],
+            name="price",
+            title="The price of w⊥",
+            figure=price_figure(problem, inside, perp, penalty),
+            body=[tiles],
             alt="As w⊥ changes, the training error stays level and the penalty does not.",
         ),
     ]
     reach = perp_reach(problem)
     own = [slider(PERP, low=-reach, high=reach), button("Go to the optimum", "optimum")]
-    areas, status = ["weights inputs", "weights price"], _status(problem, perp, lasso)
-    return Scene(panels, areas, "1.35fr 1fr", status=status, controls=own)
+    areas = ["weights inputs", "weights price"]
+    status = _status(problem, perp, lasso)
+    return Scene(panels=panels, areas=areas, columns="1.35fr 1fr", status=status, controls=own)
 
 
 VIEW = View(
-    "margins.representer",
-    "Representer theorem",
-    build,
-    controls,
-    (PENALTY, PERP, LAM, X1, X2),
-    {"perp": drag_w, "point": drag_x, "optimum": optimum, "along": drag_price},
+    name="margins.representer",
+    title="Representer theorem",
+    build=build,
+    controls=controls,
+    settings=(PENALTY, PERP, LAM, X1, X2),
+    actions={"perp": drag_w, "point": drag_x, "optimum": go_to_optimum, "along": drag_price},
 )

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from kviz.arrays import Vector
-from kviz.stage.frame import Figure, axis, figure
-from kviz.stage.places import line_through, marks_at
+from kviz.stage.frame import axis, figure
+from kviz.stage.protocol import Figure, Trace
 from kviz.stage.style import ACCENT, BAD, FAINT, GOLD, GOOD, INK, MUTED, POSITIVE, translucent
 from kviz.stage.sweep import round_up
-from kviz.stage.traces import Trace, contour, heatmap, labels, line, markers, rule
+from kviz.stage.traces import contour, heatmap, labels, line, line_through, markers, marks_at, rule
 from kviz.topics.margins.maths.representer import OnePoint
 
 INPUT_REACH = 3.0
@@ -26,24 +26,27 @@ def _ends(point: Vector, direction: Vector) -> Vector:
 
 
 def _arrow(start: Vector, end: Vector, colour: str, name: str) -> Trace:
-    return line_through([start, end], colour, 3, arrow=bool(np.linalg.norm(end - start) > 0.03), name=name)
+    return line_through(
+        [start, end], colour, width=3, arrow=bool(np.linalg.norm(end - start) > 0.03), name=name
+    )
 
 
 def weights_figure(problem: OnePoint, inside: Vector, w: Vector, lasso: bool) -> Figure:
     """w as its part `inside` the span plus w⊥, on the set of all weights with the same penalty."""
-    origin, order = np.zeros(2), 1 if lasso else 2
+    origin = np.zeros(2)
+    order = 1 if lasso else 2
     angles = np.linspace(0, 2 * np.pi, 5 if lasso else 121)
     ball = np.linalg.norm(w, order) * np.column_stack([np.cos(angles), np.sin(angles)])
     traces = [
-        line_through(ball, ACCENT, 1.5, inside=translucent(ACCENT, 0.08), name="same penalty"),
-        line_through(_ends(origin, problem.x), POSITIVE, 2, "dash", name="span of x"),
-        line_through(_ends(inside, problem.across), MUTED, 1.5, "dot", name="same score"),
+        line_through(ball, ACCENT, width=1.5, inside=translucent(ACCENT, 0.08), name="same penalty"),
+        line_through(_ends(origin, problem.x), POSITIVE, width=2, dash="dash", name="span of x"),
+        line_through(_ends(inside, problem.across), MUTED, width=1.5, dash="dot", name="same score"),
         _arrow(origin, inside, INK, "βx"),
         _arrow(inside, w, BAD, "w⊥"),
-        marks_at(problem.ridge, GOOD, "square", 11, name="ridge"),
-        marks_at(problem.lasso, GOLD, "diamond", 15, name="lasso"),
-        marks_at(w, ACCENT, "circle-open", 26, width=4, handle="perp", hover="w: drag it"),
-        labels(w[:1], w[1:], ["     w"], ACCENT, 18, "middle right"),
+        marks_at(problem.ridge, GOOD, symbol="square", size=11, name="ridge"),
+        marks_at(problem.lasso, GOLD, symbol="diamond", size=15, name="lasso"),
+        marks_at(w, ACCENT, symbol="circle-open", size=26, width=4, handle="perp", hover="w: drag it"),
+        labels(w[:1], w[1:], ["     w"], ACCENT, size=18, position="middle right"),
     ]
     longest = max(np.linalg.norm(problem.ridge), np.linalg.norm(problem.lasso))
     reach = float(np.ceil(5 * np.hypot(longest, perp_reach(problem))) / 5)
@@ -56,11 +59,11 @@ def inputs_figure(problem: OnePoint, w: Vector) -> Figure:
     xs = np.linspace(*ends, 24)
     scores = w[0] * xs + w[1] * xs[:, None]
     traces = [
-        heatmap(xs, xs, scores, -2, 2, title="score f"),
-        line_through(_ends(np.zeros(2), problem.x), POSITIVE, 1.5, "dash"),
+        heatmap(xs, xs, scores, low=-2, high=2, title="score f"),
+        line_through(_ends(np.zeros(2), problem.x), POSITIVE, width=1.5, dash="dash"),
         contour(xs, xs, scores, 0, name="f = 0"),
-        contour(xs, xs, scores, float(w @ problem.x), MUTED, 1.5, "dot", name="same score as x"),
-        marks_at(problem.x, POSITIVE, "triangle-up", 18, handle="point", name="x, with y = +1"),
+        contour(xs, xs, scores, float(w @ problem.x), MUTED, width=1.5, dash="dot", name="same score as x"),
+        marks_at(problem.x, POSITIVE, symbol="triangle-up", size=18, handle="point", name="x, with y = +1"),
     ]
     return figure(traces, axis("x₁", ends, grid=False), axis("x₂", ends, grid=False), equal=True)
 
@@ -76,7 +79,7 @@ def price_figure(
     penalties, errors = np.array([(penalty(w), problem.error(w)) for w in weights]).T
     traces = [
         rule(x=0, colour=FAINT),
-        line(lengths, errors, MUTED, 2.5, "dot", name="training error"),
+        line(lengths, errors, MUTED, width=2.5, dash="dot", name="training error"),
         line(lengths, penalties, ACCENT, name="penalty"),
         markers([perp], [penalty(inside + perp * problem.across)], ACCENT, size=14, handle="along"),
     ]

@@ -1,25 +1,32 @@
-"""What the three tabs share: the SVM's controls."""
+"""What the three tabs share: the fitted SVM, and its controls."""
 
 from kviz.data.generators import GENERATORS
 from kviz.experiment import settings as shared
-from kviz.experiment.settings import Settings
+from kviz.experiment.fit import Experiment, run
+from kviz.experiment.penalty import BIAS
+from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data
 from kviz.shared_panels import experiment_controls
 from kviz.stage.controls import slider, toggle
 from kviz.stage.nodes import divider, row
-from kviz.stage.view import Node
+from kviz.stage.protocol import Node
 
 NO_FOLDS = "A class has only one point, so Platt uses the SVM's own scores, not cross-validated ones."
+
+
+def run_svm(settings: Settings, data: Data) -> Experiment:
+    """The experiment with an SVM, whichever model the other pages use."""
+    return run(settings.changed({shared.MODEL.name: "svm"}), data)
 
 
 def machine_controls(settings: Settings, data: Data, klr: bool) -> list[Node]:
     """The data, the kernel and λ. `klr` adds the bias, which the SVM always has."""
     return [
         *experiment_controls.data_controls(settings, data),
-        slider(shared.POSITIVE_SHARE) if settings["data"] in GENERATORS else None,
+        slider(shared.POSITIVE_SHARE) if settings[shared.DATA] in GENERATORS else None,
         divider(),
         *experiment_controls.kernel_controls(settings),
         experiment_controls.lam_slider(settings, svm=True),
-        row(toggle(shared.BIAS, "KLR has a bias") if klr else None, toggle(shared.STANDARDIZE)),
+        row(toggle(BIAS, "KLR has a bias") if klr else None, toggle(shared.STANDARDIZE)),
         experiment_controls.split_choice(),
     ]

@@ -4,39 +4,42 @@ import numpy as np
 from scipy.special import expit
 
 from kviz.arrays import Matrix, Vector
+from kviz.data.wording import counted
 from kviz.experiment.sources import Points
 from kviz.metrics.calibration import Reliability
 from kviz.models.platt import Platt
 from kviz.shared_panels.plane import class_marks, mark_size, thinned
 from kviz.shared_panels.ranking_figures import UNIT_TICKS
-from kviz.stage.frame import Figure, axis, figure
+from kviz.stage.frame import axis, figure
+from kviz.stage.protocol import Figure, Trace
+from kviz.stage.protocol.figures import Colour, Dash, Symbol
 from kviz.stage.style import ACCENT, FAINT, GOLD, GOOD, INK, MUTED, PAPER, SEQUENTIAL, translucent
 from kviz.stage.sweep import round_up
-from kviz.stage.traces import Trace, contour, heatmap, labels, line, markers, rule, segments
+from kviz.stage.traces import contour, heatmap, labels, line, markers, rule, segments
 from kviz.topics.probabilities.maths.likelihood import flips, observed_shares
-from kviz.topics.probabilities.maths.probabilities import Path
+from kviz.topics.probabilities.maths.probabilities import NewtonPath
 
 Span = tuple[float, float]
 STEEPNESS_HANDLE = 1.4  # the log-odds at which the handle for A stands
 
 
 def probability_shading(xs: Vector, ys: Vector, log_odds: Matrix, bar: bool = True) -> Trace:
-    return heatmap(xs, ys, expit(log_odds), 0, 1, title="p", bar=bar)
+    return heatmap(xs, ys, expit(log_odds), low=0, high=1, title="p", bar=bar)
 
 
 def flip_rings(X: Matrix, flipped: Vector, size: float, name: str | None = None) -> Trace:
     """Rings round those of `class_marks`' points that are `flipped`."""
     kept = thinned(len(flipped))
     x, y = X[kept[flipped[kept]]].T
-    return markers(x, y, INK, "circle-open", 1.85 * size, width=1.3, name=name)
+    return markers(x, y, INK, symbol="circle-open", size=1.85 * size, width=1.3, name=name)
 
 
 def reliability_figure(bins: Reliability) -> Figure:
-    hover = [f"{count:,} point{'s' * (count != 1)}, share positive" for count in bins.sizes.tolist()]
+    hover = [f"{counted(count, 'point')}, share positive" for count in bins.sizes.tolist()]
     traces = [
-        line([0, 1], [0, 1], MUTED, 1.2, "dash"),
-        segments(bins.predicted, bins.low, bins.predicted, bins.high, translucent(ACCENT, 0.3), 2),
-        line(bins.predicted, bins.observed, ACCENT, 1.8),
+        line([0, 1], [0, 1], MUTED, width=1.2, dash="dash"),
+        segments(bins.predicted, bins.low, bins.predicted, bins.high, translucent(ACCENT, 0.3), width=2),
+        line(bins.predicted, bins.observed, ACCENT, width=1.8),
         markers(bins.predicted, bins.observed, ACCENT, size=8, hover=hover, values=bins.observed),
     ]
     ends = (-0.05, 1.05)
@@ -45,20 +48,24 @@ def reliability_figure(bins: Reliability) -> Figure:
     )
 
 
-def path_figure(warm: Path, cold: Path) -> Figure:
-    traces = []
-    for path, start, colour, dash, symbol in (
-        (warm, "the SVM", ACCENT, "solid", "square"),
-        (cold, "w = 0", GOOD, "dash", "circle"),
-    ):
-        steps = len(path.loss) - 1
-        hover = [f"step {step}, objective" for step in range(steps + 1)]
-        name = f"from {start}: {steps} Newton step{'s' * (steps != 1)}"
-        traces += [
-            line(path.squared_norm, path.loss, colour, 2.2, dash, name=name),
-            markers(path.squared_norm, path.loss, colour, symbol, 9, hover=hover, values=path.objective),
-        ]
-    traces.append(markers(warm.squared_norm[-1:], warm.loss[-1:], GOLD, "star", 15, name="end"))
+def _newton_steps(path: NewtonPath, start: str, colour: Colour, dash: Dash, symbol: Symbol) -> list[Trace]:
+    steps = len(path.loss) - 1
+    hover = [f"step {step}, objective" for step in range(steps + 1)]
+    name = f"from {start}: {counted(steps, 'Newton step')}"
+    return [
+        line(path.squared_norm, path.loss, colour, width=2.2, dash=dash, name=name),
+        markers(
+            path.squared_norm, path.loss, colour, symbol=symbol, size=9, hover=hover, values=path.objective
+        ),
+    ]
+
+
+def path_figure(warm: NewtonPath, cold: NewtonPath) -> Figure:
+    traces = [
+        *_newton_steps(warm, start="the SVM", colour=ACCENT, dash="solid", symbol="square"),
+        *_newton_steps(cold, start="w = 0", colour=GOOD, dash="dash", symbol="circle"),
+        markers(warm.squared_norm[-1:], warm.loss[-1:], GOLD, symbol="star", size=15, name="end"),
+    ]
     top = 1.12 * max(warm.loss.max(), cold.loss.max())
     return figure(traces, axis("‖w‖²"), axis("loss", (-0.05 * top, top)))
 
@@ -77,7 +84,8 @@ def pivot_of(link: Platt, span: Span) -> float:
 
 def _handles(link: Platt, span: Span) -> list[Trace]:
     """B stands on the boundary and A beside it, on the upper bend unless the lower one has more room."""
-    pivot, width = pivot_of(link, span), span[1] - span[0]
+    pivot = pivot_of(link, span)
+    width = span[1] - span[0]
     reach = float(np.clip(STEEPNESS_HANDLE / abs(link.a) if link.a else np.inf, 0.01 * width, 0.4 * width))
     upper = pivot + (reach if link.a >= 0 else -reach)
     beside = upper if span[0] <= upper <= span[1] else 2 * pivot - upper
@@ -86,7 +94,7 @@ def _handles(link: Platt, span: Span) -> list[Trace]:
         y = float(link.probability(x))
         traces += [
             markers([x], [y], ACCENT, size=23, width=1.5, handle=action, hover=f"Drag to {action}"),
-            labels([x], [y], [name], PAPER, 15),
+            labels([x], [y], [name], PAPER, size=15),
         ]
     return traces
 
@@ -97,11 +105,13 @@ def sigmoid_figure(
     """Positives above the sigmoid's range and negatives below it, each at its score."""
     y, ids = points.train.y, points.ids("train")
     scatter = 0.56 + 0.13 * (ids * 0.618034 % 1)
-    X, size = np.column_stack([np.clip(scores, *span), 0.5 + y * scatter]), 0.75 * mark_size(len(y))
-    f, pivot = np.linspace(*span, 400), pivot_of(link, span)
+    X = np.column_stack([np.clip(scores, *span), 0.5 + y * scatter])
+    size = 0.75 * mark_size(len(y))
+    f = np.linspace(*span, 400)
+    pivot = pivot_of(link, span)
     middles, shares = observed_shares(scores, y)
     traces = [
-        line([0, pivot, pivot, 0], [-1, -1, 2, 2], ACCENT, 0, inside=translucent(ACCENT, 0.1)),
+        line([0, pivot, pivot, 0], [-1, -1, 2, 2], ACCENT, width=0, inside=translucent(ACCENT, 0.1)),
         rule(y=targets.min(), colour=MUTED, width=1),
         rule(
             y=targets.max(),
@@ -111,11 +121,20 @@ def sigmoid_figure(
         ),
         rule(x=0, width=1.6, dash="dash"),
         rule(x=link.boundary, colour=ACCENT, width=1.6) if link.boundary == pivot else None,
-        line(f, expit(f), MUTED, 2, "dot", name="θ(f)"),
+        line(f, expit(f), MUTED, width=2, dash="dot", name="θ(f)"),
         *class_marks(points.train, ids, scores, legend=False, size=size, X=X, width=0.6),
         flip_rings(X, flips(scores, link), size),
-        line(f, link.probability(f), ACCENT, 3.5, name="θ(A·f + B)"),
-        markers(middles, shares, GOOD, "diamond", 9, name="share of positives", hover="share", values=shares),
+        line(f, link.probability(f), ACCENT, width=3.5, name="θ(A·f + B)"),
+        markers(
+            middles,
+            shares,
+            GOOD,
+            symbol="diamond",
+            size=9,
+            name="share of positives",
+            hover="share",
+            values=shares,
+        ),
         *_handles(link, span),
     ]
     pad = 0.02 * (span[1] - span[0])
@@ -128,12 +147,24 @@ def likelihood_figure(a: Vector, b: Vector, heights: Matrix, link: Platt, best: 
     top = float(heights.max())
     here = np.clip([link.a], a[0], a[-1]), np.clip([link.b], b[0], b[-1])
     traces = [
-        heatmap(a, b, heights, top - 0.5, top + 0.3, SEQUENTIAL, title="mean log-likelihood", bar=False),
-        *(contour(a, b, heights, top - drop, PAPER, 1) for drop in (0.01, 0.04, 0.1, 0.2)),
-        *(contour(a, b, heights, top - drop, FAINT, 1) for drop in (0.4, 0.8, 1.6)),
-        markers([best.a], [best.b], PAPER, "star", 20, outline=INK, hover="most likely") if best else None,
-        markers(*here, INK, size=11, width=1.5, handle="place"),
+        heatmap(
+            a,
+            b,
+            heights,
+            low=top - 0.5,
+            high=top + 0.3,
+            scale=SEQUENTIAL,
+            title="mean log-likelihood",
+            bar=False,
+        ),
+        *(contour(a, b, heights, top - drop, PAPER, width=1) for drop in (0.01, 0.04, 0.1, 0.2)),
+        *(contour(a, b, heights, top - drop, FAINT, width=1) for drop in (0.4, 0.8, 1.6)),
     ]
+    if best is not None:
+        traces.append(
+            markers([best.a], [best.b], PAPER, symbol="star", size=20, outline=INK, hover="most likely")
+        )
+    traces.append(markers(*here, INK, size=11, width=1.5, handle="place"))
     return figure(
         traces, axis("A", (a[0], a[-1]), grid=False), axis("B", (b[0], b[-1]), grid=False), plane="place"
     )

@@ -9,24 +9,40 @@ from scipy.special import logit
 from kviz.arrays import Vector
 from kviz.experiment import jobs
 from kviz.experiment.cache import cached
-from kviz.experiment.fit import Experiment, is_heavy, run
-from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.fit import Experiment, is_heavy
+from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.models.platt import Platt, can_cross_validate, cross_validated_scores
+from kviz.stage.protocol import Event, Patch
 from kviz.stage.sweep import round_up
-from kviz.stage.view import Action, Event, Patch
+from kviz.stage.view import Action
+from kviz.topics.probabilities.common import run_svm
 from kviz.topics.probabilities.figures import Span, pivot_of, score_span
 from kviz.topics.probabilities.maths.likelihood import PlattFit, fit_both_ways
 
 LIMIT = 1e12
 FLAT = 10  # beyond these log-odds the sigmoid shows nothing, so the axis of scores ends
-A = Setting("platt.a", "A", 1.0, "The steepness of the sigmoid θ(A·f + B).", -LIMIT, LIMIT)
-B = Setting("platt.b", "B", 0.0, "The shift of the sigmoid θ(A·f + B).", -LIMIT, LIMIT)
-FIT = Setting("platt.fit", "fitted", False, "Use the most likely A and B in place of yours.")
-SMOOTH = Setting(
-    "platt.smooth", "smoothed targets", True, "Aim at (N₊ + 1)/(N₊ + 2) and 1/(N₋ + 2), not 1 and 0."
+A = Setting(
+    "platt.a", label="A", default=1.0, help="The steepness of the sigmoid θ(A·f + B).", low=-LIMIT, high=LIMIT
 )
-FOLDS = Setting("platt.cv", "cross-validated scores", True, "Score each point with an SVM that never saw it.")
+B = Setting(
+    "platt.b", label="B", default=0.0, help="The shift of the sigmoid θ(A·f + B).", low=-LIMIT, high=LIMIT
+)
+FIT = Setting(
+    "platt.fit", label="fitted", default=False, help="Use the most likely A and B in place of yours."
+)
+SMOOTH = Setting(
+    "platt.smooth",
+    label="smoothed targets",
+    default=True,
+    help="Aim at (N₊ + 1)/(N₊ + 2) and 1/(N₋ + 2), not 1 and 0.",
+)
+FOLDS = Setting(
+    "platt.cv",
+    label="cross-validated scores",
+    default=True,
+    help="Score each point with an SVM that never saw it.",
+)
 SETTINGS = (A, B, FIT, SMOOTH, FOLDS)
 
 _fit_both_ways = cached(fit_both_ways)
@@ -40,7 +56,7 @@ class Way(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Tuner:
+class PlattState:
     experiment: Experiment
     way: Way
     scores: Vector  # of the training points: those that A and B are fitted to
@@ -56,28 +72,36 @@ class Tuner:
     def window(self) -> tuple[Span, Span]:
         """Ranges for A and B that hold θ(f) and every fit, so that the switches move no axis."""
         a, b = np.transpose([(fit.link.a, fit.link.b) for fit in self.fits.values()])
-        right, top = round_up(max(1.4 * a.max(), 2)), round_up(max(1.4 * np.abs(b).max(), 3))
+        right = round_up(max(1.4 * a.max(), 2))
+        top = round_up(max(1.4 * np.abs(b).max(), 3))
         return (-round_up(max(-1.4 * a.min(), right / 10)), right), (-top, top)
 
 
-def tuner_of(settings: Settings, data: Data) -> Tuner:
-    experiment = run({**settings, "model": "svm"}, data)
-    points, y = experiment.points, experiment.points.train.y
-    scores = {False: experiment.rankings["train"].scores}
-    if can_cross_validate(y):
-        X, heavy = points.inputs(points.train.X), is_heavy(points, settings)
+def platt_state(settings: Settings, data: Data) -> PlattState:
+    experiment = run_svm(settings, data)
+    points = experiment.points
+    X, y = points.inputs(points.train.X), points.train.y
+    has_folds = can_cross_validate(y)
+    scores = {False: experiment.rankings["train"].scores}  # by whether they are cross-validated
+    if has_folds:
+        heavy = is_heavy(points, settings)
         scores[True] = jobs.result(cross_validated_scores, experiment.model, X, y, heavy=heavy)
-    fits = {
-        Way(folds, smooth): fit
-        for folds, f in scores.items()
-        for smooth, fit in zip((False, True), _fit_both_ways(f, y), strict=True)
-    }
-    way = Way(settings[FOLDS.name] and True in scores, settings[SMOOTH.name])
-    link = fits[way].link if settings[FIT.name] else Platt(settings[A.name], settings[B.name])
-    smoothed = fits[Way(True in scores, True)].link
+    fits = {}
+    for folds, f in scores.items():
+        plain_fit, smooth_fit = _fit_both_ways(f, y)
+        fits[Way(folds=folds, smooth=False)] = plain_fit
+        fits[Way(folds=folds, smooth=True)] = smooth_fit
+    way = Way(folds=has_folds and settings[FOLDS], smooth=settings[SMOOTH])
+    smoothed = fits[Way(folds=has_folds, smooth=True)].link
     flat_from = (FLAT + abs(smoothed.b)) / abs(smoothed.a) if smoothed.a else np.inf
-    f_span = score_span(np.concatenate([*scores.values()]), flat_from)
-    return Tuner(experiment, way, scores[way.folds], fits, link, f_span)
+    return PlattState(
+        experiment=experiment,
+        way=way,
+        scores=scores[way.folds],
+        fits=fits,
+        link=fits[way].link if settings[FIT] else Platt(settings[A], settings[B]),
+        f_span=score_span(np.concatenate([*scores.values()]), flat_from),
+    )
 
 
 def by_hand(a: float, b: float, checkpoint: bool = True) -> Patch:
@@ -91,23 +115,25 @@ def _pointer_log_odds(event: Event) -> float:
 
 def _shift(event: Event, settings: Settings, data: Data) -> Patch:
     """Keep A, and choose B so that the sigmoid passes through the pointer."""
-    a = tuner_of(settings, data).link.a
-    return by_hand(a, _pointer_log_odds(event) - a * event.x, event.phase == "start")
+    a = platt_state(settings, data).link.a
+    return by_hand(a, _pointer_log_odds(event) - a * event.x, checkpoint=event.phase == "start")
 
 
 def _steepen(event: Event, settings: Settings, data: Data) -> Patch:
     """Turn the sigmoid about its boundary until it passes through the pointer."""
-    tuner = tuner_of(settings, data)
-    pivot = pivot_of(tuner.link, tuner.f_span)
-    held, steepest = float(tuner.link.log_odds(pivot)), 10 * tuner.window[0][1]
+    state = platt_state(settings, data)
+    pivot = pivot_of(state.link, state.f_span)
+    held = float(state.link.log_odds(pivot))
+    a_span, _ = state.window
+    steepest = 10 * a_span[1]
     if event.x == pivot:
         return Patch()
     a = float(np.clip((_pointer_log_odds(event) - held) / (event.x - pivot), -steepest, steepest))
-    return by_hand(a, held - a * pivot, event.phase == "start")
+    return by_hand(a, held - a * pivot, checkpoint=event.phase == "start")
 
 
 def _place(event: Event, settings: Settings, data: Data) -> Patch:
-    return by_hand(event.x, event.y, event.phase == "start")
+    return by_hand(event.x, event.y, checkpoint=event.phase == "start")
 
 
 ACTIONS: dict[str, Action] = {"shift": _shift, "steepen": _steepen, "place": _place}

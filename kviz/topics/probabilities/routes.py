@@ -7,22 +7,25 @@ import numpy as np
 from kviz.arrays import Matrix
 from kviz.data.dataset import Dataset
 from kviz.experiment import jobs
-from kviz.experiment.fit import is_heavy, run
-from kviz.experiment.settings import Settings
+from kviz.experiment.fit import is_heavy
+from kviz.experiment.penalty import BIAS
+from kviz.experiment.setting_types import Settings
 from kviz.experiment.sources import Points
 from kviz.experiment.userdata import Data
 from kviz.models.platt import can_cross_validate
+from kviz.models.svm import SVM
 from kviz.shared_panels.cautions import doubtful_platt, first_not_converged
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.measures import SPLIT_TAG, loss_value
 from kviz.shared_panels.plane import class_marks, class_name, mark_size, plane
 from kviz.shared_panels.surface import data_notes
 from kviz.stage.controls import undo
-from kviz.stage.nodes import divider, more, span, strong, table, text, value
+from kviz.stage.nodes import divider, menu, span, strong, table, text, value
+from kviz.stage.protocol import Node, Panel, Scene
 from kviz.stage.style import INK
 from kviz.stage.traces import contour
-from kviz.stage.view import Node, Panel, Scene, View
-from kviz.topics.probabilities.common import NO_FOLDS, machine_controls
+from kviz.stage.view import View
+from kviz.topics.probabilities.common import NO_FOLDS, machine_controls, run_svm
 from kviz.topics.probabilities.figures import path_figure, probability_shading, reliability_figure
 from kviz.topics.probabilities.maths.probabilities import FourRoutes, Quality, assess, four_routes
 
@@ -35,12 +38,12 @@ AREAS = (
 )
 DEMONSTRATIONS = Demonstrations(
     Demonstration(
-        "θ(f) against Platt",
-        "At C = 0.1 the scores are small, so θ(f) is timid. Platt stretches them, and keeps the AUC.",
-        {"model": "platt", "lam": 5},
+        title="θ(f) against Platt",
+        watch="At C = 0.1 the scores are small, so θ(f) is timid. Platt stretches them, and keeps the AUC.",
+        settings={"model": "platt", "lam": 5},
     )
 )
-EXPLANATION = more(
+EXPLANATION = menu(
     "What are the routes?",
     text(strong("1. θ(f)"), " puts the SVM's score through the sigmoid θ. It fits no likelihood."),
     text(
@@ -66,37 +69,51 @@ EXPLANATION = more(
 
 
 def _surface_panel(name: str, title: str, points: Points, split: str, log_odds: Matrix) -> Panel:
-    part, grid = points.part(split), points.grid(len(log_odds))
+    part = points.part(split)
+    grid = points.grid(len(log_odds))
     traces = [
         probability_shading(*grid, log_odds, bar=name == "klr"),
         *class_marks(part, points.ids(split), legend=False, size=0.45 * mark_size(len(part.y)), width=0.3),
-        contour(*grid, log_odds, 0, INK, 1.8),
+        contour(*grid, log_odds, 0, INK, width=1.8),
     ]
     alt = f"The probability of the positive class by {ROUTES[name]}, with a line where it is ½."
-    return Panel(name, title, plane(points, traces, axes=False), tag=SPLIT_TAG[split], alt=alt)
+    return Panel(
+        name=name, title=title, figure=plane(points, traces, axes=False), tag=SPLIT_TAG[split], alt=alt
+    )
 
 
 def _reliability_panel(name: str, quality: Quality, tag: str) -> Panel:
     alt = f"The share of positives against the probability that {ROUTES[name]} predicts."
     return Panel(
-        f"{name}_reliability", "Reliability", reliability_figure(quality.reliability), tag=tag, alt=alt
+        name=f"{name}_reliability",
+        title="Reliability",
+        figure=reliability_figure(quality.reliability),
+        tag=tag,
+        alt=alt,
     )
 
 
 def _path_panel(found: FourRoutes) -> Panel:
     ends: list[Node] = []
     for name, path in (("warm", found.warm), ("cold", found.cold)):
-        ends.append(strong(value(path.objective[-1], ".4g", f"{name}_objective")))
+        ends.append(strong(value(path.objective[-1], ".4g", metric=f"{name}_objective")))
     alt = (
         "Newton's steps from the SVM and from zero, by ‖w‖² and summed logistic loss. Both end at one point."
     )
     headline = ["objectives ", ends[0], " and ", ends[1]]
-    return Panel("path", "Route 2's path", path_figure(found.warm, found.cold), (), headline, "training", alt)
+    return Panel(
+        name="path",
+        title="Route 2's path",
+        figure=path_figure(found.warm, found.cold),
+        headline=headline,
+        tag="training",
+        alt=alt,
+    )
 
 
 def _measures_panel(found: FourRoutes, qualities: Sequence[Quality], tag: str, notes: list[Node]) -> Panel:
     link = found.routes[2].link
-    platt = span("A = ", value(link.a, ".3g", "a"), ", B = ", value(link.b, ".2g", "b"))
+    platt = span("A = ", value(link.a, ".3g", metric="a"), ", B = ", value(link.b, ".2g", metric="b"))
     fitted = ["nothing", "w and b again", platt, "β, with no SVM"]
     rows: list[list[Node]] = [
         [f"{number}. {title}", span(what, tone="muted")]
@@ -109,7 +126,7 @@ def _measures_panel(found: FourRoutes, qualities: Sequence[Quality], tag: str, n
             cells.append(strong(shown) if round(number, 3) == round(best(numbers), 3) else shown)
     header = ["route", "what it fits", *(label for label, _ in MEASURES.values())]
     headline = [span("best in bold.  ", tone="muted"), *notes]
-    return Panel("measures", "Measures", body=[table(header, rows)], headline=headline, tag=tag)
+    return Panel(name="measures", title="Measures", body=[table(header, rows)], headline=headline, tag=tag)
 
 
 def _key(train: Dataset) -> Node:
@@ -124,17 +141,20 @@ def _key(train: Dataset) -> Node:
 
 def _status(found: FourRoutes, qualities: Sequence[Quality], tag: str) -> list[Node]:
     svm, logistic, _, klr = (route.model for route in found.routes)
-    link, (bare, _, platt, _) = found.routes[2].link, qualities
-    if doubt := first_not_converged({"the SVM": svm, "route 2": logistic, "KLR": klr}) or doubtful_platt(
-        link
-    ):
+    link = found.routes[2].link
+    bare, _, platt, _ = qualities
+    models = {"the SVM": svm, "route 2": logistic, "KLR": klr}
+    if doubt := first_not_converged(models) or doubtful_platt(link):
         return doubt
     losses = [loss_value(bare.log_loss), " to ", loss_value(platt.log_loss)]
     if platt.log_loss > 0.95 * bare.log_loss:
         verdict = span("Platt gains little or nothing here: ", tone="warn")
+    elif link.a > 1.25:
+        verdict = span("θ(f) is too timid: ", tone="warn")
+    elif link.a < 0.8:
+        verdict = span("θ(f) is too sure: ", tone="warn")
     else:
-        fault = "too timid" if link.a > 1.25 else "too sure" if link.a < 0.8 else "off centre"
-        verdict = span(f"θ(f) is {fault}: ", tone="warn")
+        verdict = span("θ(f) is off centre: ", tone="warn")
     return [
         verdict,
         "with A = ",
@@ -148,14 +168,16 @@ def _status(found: FourRoutes, qualities: Sequence[Quality], tag: str) -> list[N
 
 
 def build(settings: Settings, data: Data) -> Scene:
-    experiment = run({**settings, "model": "svm"}, data)
+    experiment = run_svm(settings, data)
+    svm = experiment.model
+    assert isinstance(svm, SVM)
     points = experiment.points
-    split, heavy = points.shown(settings), is_heavy(points, settings)
-    train, part, tag = points.train, points.part(split), SPLIT_TAG[split]
+    split = points.shown(settings)
+    train, part = points.train, points.part(split)
+    tag = SPLIT_TAG[split]
+    heavy = is_heavy(points, settings)
     xs, ys = points.inputs(np.column_stack(points.grid(len(experiment.surface) * 2 // 3))).T
-    found = jobs.result(
-        four_routes, experiment.model, points.inputs(train.X), train.y, settings["bias"], heavy=heavy
-    )
+    found = jobs.result(four_routes, svm, points.inputs(train.X), train.y, settings[BIAS], heavy=heavy)
     assessed = jobs.result(assess, found.routes, points.inputs(part.X), part.y, xs, ys, heavy=heavy)
     qualities = [quality for _, quality in assessed]
     panels = []
@@ -165,7 +187,14 @@ def build(settings: Settings, data: Data) -> Scene:
     panels += [_path_panel(found), _measures_panel(found, qualities, tag, data_notes(points, split))]
     notes = [_key(train), None if can_cross_validate(train.y) else text(NO_FOLDS, tone="warn")]
     status = _status(found, qualities, tag)
-    return Scene(panels, AREAS, "1fr 1fr 1fr 1.14fr", "1.15fr 1fr 11.8em", status=status, controls=notes)
+    return Scene(
+        panels=panels,
+        areas=AREAS,
+        columns="1fr 1fr 1fr 1.14fr",
+        rows="1.15fr 1fr 11.8em",
+        status=status,
+        controls=notes,
+    )
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
@@ -173,10 +202,10 @@ def controls(settings: Settings, data: Data) -> list[Node]:
 
 
 VIEW = View(
-    "probabilities.routes",
-    "Four routes",
-    build,
-    controls,
+    name="probabilities.routes",
+    title="Four routes",
+    build=build,
+    controls=controls,
     actions=DEMONSTRATIONS.actions,
     tools=DEMONSTRATIONS.tools,
 )

@@ -5,16 +5,19 @@ import numpy as np
 from kviz.arrays import Vector
 from kviz.experiment.sources import Points
 from kviz.shared_panels.plane import class_marks, mark_size
-from kviz.stage.frame import Figure, axis, figure, typeset
+from kviz.stage.frame import axis, figure, typeset
+from kviz.stage.protocol import Figure, Trace
 from kviz.stage.style import BAD, CLASS_COLOUR, MUTED, translucent
 from kviz.stage.sweep import round_up
-from kviz.stage.traces import Trace, bars, line, markers, rule
+from kviz.stage.traces import bars, line, markers, rule
 from kviz.topics.probabilities.figures import flip_rings, score_span
 
 
 def sized_marks(points: Points, coef: Vector, largest: float) -> list[Trace]:
     """Areas grow with the coefficients. A point whose coefficient is exactly 0 is a grey speck."""
-    train, ids, used = points.train, points.ids("train"), coef != 0
+    train = points.train
+    ids = points.ids("train")
+    used = coef != 0
     sizes = mark_size(len(coef)) * np.sqrt(0.2 + 1.3 * np.abs(coef[used]) / largest)
     return [
         markers(
@@ -37,10 +40,12 @@ def point_bars(heights: Vector, y: Vector, order: Vector, name: str, reach: floa
         places = np.flatnonzero(y[order] == label)
         rows = order[places]
         traces.append(
-            bars(places + 1, heights[rows], colour, 1, ids=rows, hover=f"{name} =", values=heights[rows])
+            bars(
+                places + 1, heights[rows], colour, width=1, ids=rows, hover=f"{name} =", values=heights[rows]
+            )
         )
     reach = reach or round_up(float(np.abs(heights).max()))
-    span = -reach if heights.min() < 0 else 0, reach
+    span = (-reach if heights.min() < 0 else 0, reach)
     ticks = {at: typeset(f"{at:g}") for at in (*span, 0)}
     return figure(traces, axis("", (0, len(y) + 1), ticks={}), axis("", span, ticks=ticks))
 
@@ -48,10 +53,11 @@ def point_bars(heights: Vector, y: Vector, order: Vector, name: str, reach: floa
 def agreement_figure(points: Points, split: str, svm: Vector, klr: Vector) -> Figure:
     """Each point at its two scores. Far outliers stand at the edges."""
     (left, right), (bottom, top) = spans = score_span(svm), score_span(klr)
-    X, size = np.clip(np.column_stack([svm, klr]), *np.transpose(spans)), 0.75 * mark_size(len(svm))
+    X = np.clip(np.column_stack([svm, klr]), *np.transpose(spans))
+    size = 0.75 * mark_size(len(svm))
     quarters = [left, 0, 0, right, right, left], [top, top, bottom, bottom, 0, 0]
     traces = [
-        line(*quarters, BAD, 0, inside=translucent(BAD, 0.08)),
+        line(*quarters, BAD, width=0, inside=translucent(BAD, 0.08)),
         rule(x=0, colour=MUTED, width=1),
         rule(y=0, colour=MUTED, width=1),
         *class_marks(points.part(split), points.ids(split), size=size, X=X, width=0.6),

@@ -6,10 +6,9 @@ from sklearn.svm import SVC
 
 from kviz.data.dataset import Dataset
 from kviz.data.generators import make_dataset
-from kviz.lessons.attempt import every_node
 from kviz.shared_panels.experiment_controls import use_points
-from kviz.stage.nodes import plain
-from kviz.stage.view import Event
+from kviz.stage.protocol import Event
+from kviz.stage.reading import elements, plain
 from kviz.topics.registry import get_view
 from tests.helpers import Tab, metrics, scene_of, settings_of
 
@@ -20,7 +19,7 @@ TRAIN, TEST = make_dataset("moons"), make_dataset("moons", n=400, seed=1_000_000
 def pressed(label, nodes):
     """The settings that the button with this label brings."""
     return next(
-        node["patch"].settings for node in every_node(nodes) if "patch" in node and plain(node) == label
+        node["patch"].settings for node in elements(nodes) if "patch" in node and plain(node) == label
     )
 
 

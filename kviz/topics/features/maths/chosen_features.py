@@ -8,9 +8,9 @@ import numpy as np
 
 from kviz.arrays import Matrix, Vector
 from kviz.kernels.transforms import TRANSFORMS, transform
-from kviz.models.logistic import solve_logistic
-from kviz.models.ridge import solve_ridge
 from kviz.models.solvers.gram import Bias, FactoredGram
+from kviz.models.solvers.logistic import solve_logistic
+from kviz.models.solvers.ridge import solve_ridge
 
 SOLVERS = {"ridge": solve_ridge, "logistic": solve_logistic}
 
@@ -54,7 +54,9 @@ def fit_features(
         f, stop = SOLVERS[loss](gram, y.astype(float), lam)
     weights = f.weights if np.isfinite(f.weights).all() else np.zeros_like(f.weights)
     used = tuple(name for name in names if name not in undefined)
-    return FeatureModel(used, weights[:-1], float(weights[-1]), undefined, stop is None)
+    return FeatureModel(
+        names=used, w=weights[:-1], b=float(weights[-1]), undefined=undefined, converged=stop is None
+    )
 
 
 def formula(weights: Iterable[float], labels: Sequence[str], bias: float) -> str:

@@ -11,8 +11,8 @@ from scipy.optimize import minimize
 
 from kviz.arrays import Matrix, Vector
 from kviz.kernels.vector import Polynomial
-from kviz.models.ridge import solve_ridge
 from kviz.models.solvers.gram import Bias, FactoredGram, WholeGram
+from kviz.models.solvers.ridge import solve_ridge
 
 DESCENT_STEPS = 300
 
@@ -54,7 +54,7 @@ def fit_full(X: Matrix, y: Vector, lam: float, usual: bool = False) -> Quadratic
         f, stop = solve_ridge(WholeGram(Polynomial(degree=2, offset=0), X, Bias.NONE), y, lam)
         W = (X.T * f.coef) @ X
     w, b = (2 * W[inputs, :inputs], float(W[inputs, inputs])) if usual else (np.zeros(inputs), 0.0)
-    return Quadratic(W[:inputs, :inputs], w, b, len(i), stop is None)
+    return Quadratic(W[:inputs, :inputs], w, b, parameters=len(i), converged=stop is None)
 
 
 def factorization_loss(
@@ -95,7 +95,7 @@ def fit_factorized(
     W = U @ U.T
     if usual:
         np.fill_diagonal(W, 0)
-    return Quadratic(W, w, b, len(start), result.nit < DESCENT_STEPS)
+    return Quadratic(W, w, b, parameters=len(start), converged=result.nit < DESCENT_STEPS)
 
 
 def _first_guess(X: Matrix, y: Vector, rank: int) -> Matrix:

@@ -30,7 +30,7 @@ class Planted(NamedTuple):
         return X, self.truth().scores(X) + self.noise * normal[:, 0]
 
 
-class Attempt(NamedTuple):
+class PlantedFit(NamedTuple):
     """A fitted model, and its root mean squared errors."""
 
     model: Quadratic
@@ -39,11 +39,11 @@ class Attempt(NamedTuple):
 
 
 @lru_cache(maxsize=512)
-def attempt(problem: Planted, n: int, rank: int | None, lam: float) -> Attempt:
+def fit_planted(problem: Planted, n: int, rank: int | None, lam: float) -> PlantedFit:
     """Fit n points with a factorization machine of this rank, or with a full W if the rank is None."""
     X, y = problem.sample(n)
     model = fit_full(X, y, lam) if rank is None else fit_factorized(X, y, rank, lam, tolerance=TOLERANCE)
-    return Attempt(model, _error(model, X, y), _error(model, *problem.sample(TEST_POINTS, test=True)))
+    return PlantedFit(model, _error(model, X, y), _error(model, *problem.sample(TEST_POINTS, test=True)))
 
 
 def _error(model: Quadratic, X: Matrix, y: Vector) -> float:

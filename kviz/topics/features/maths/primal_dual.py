@@ -66,13 +66,15 @@ class Costs(NamedTuple):
 def measure_costs(n: int) -> Costs:
     """Time both ways on this machine, on n random points. The best of a few runs discards interruptions."""
     random = np.random.RandomState(0)
-    pool, y = random.standard_normal((n, max(COST_FEATURES))), random.standard_normal(n)
+    pool = random.standard_normal((n, max(COST_FEATURES)))
+    y = random.standard_normal(n)
     best = np.full((2, len(COST_FEATURES)), np.inf)
     for run in range(COST_RUNS):
         for way, solve in enumerate((solve_primal, solve_dual)):
             for column, features in enumerate(COST_FEATURES):
                 if run < 2 or best[way, column] < 0.002:  # a slow solve needs fewer runs
-                    X, start = pool[:, :features].copy(), perf_counter()
+                    X = pool[:, :features].copy()
+                    start = perf_counter()
                     solve(Linear(), X, y, 1.0)
                     best[way, column] = min(best[way, column], perf_counter() - start)
     return Costs(np.array(COST_FEATURES), *best)

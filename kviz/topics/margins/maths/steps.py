@@ -49,7 +49,7 @@ class KernelSum:
             scores = self.kernel.feature_surface(beta @ self.kernel.features(X), xs, ys)
         else:
             scores = self.kernel.surface(X, beta, xs, ys)
-        return scores + self.bias * beta.sum()
+        return scores + beta.sum() if self.bias else scores
 
 
 def perceptron(gram: Matrix, y: Vector, limit: int) -> Run:
@@ -66,8 +66,16 @@ def perceptron(gram: Matrix, y: Vector, limit: int) -> Run:
         wrong = margins <= 0
         used.append(n)
         mistakes.append(int(np.count_nonzero(wrong)))
-    points, states = np.array(used, dtype=int), len(mistakes)
-    return Run(len(y), points, y[points], np.array(mistakes) / len(y), np.ones(states), np.arange(states))
+    points = np.array(used, dtype=int)
+    states = len(mistakes)
+    return Run(
+        n=len(y),
+        used=points,
+        amounts=y[points],
+        errors=np.array(mistakes) / len(y),
+        divisors=np.ones(states),
+        held=np.arange(states),
+    )
 
 
 def pocket(gram: Matrix, y: Vector, limit: int) -> Run:
@@ -89,9 +97,13 @@ def logistic_sgd(gram: Matrix, y: Vector, limit: int, lam: float, rate: float, s
     used = np.concatenate([random.permutation(size) for _ in range(limit // size + 1)])[:limit]
     eta = rate / (gram.diagonal().max() or 1.0)
     divisors = 1 + eta * 2 * lam / size * np.arange(limit + 1)
-    summed_scores, amounts, errors = np.zeros(size), np.empty(limit), np.ones(limit + 1)
+    summed_scores = np.zeros(size)
+    amounts = np.empty(limit)
+    errors = np.ones(limit + 1)
     for step, n in enumerate(used):
         amounts[step] = eta * y[n] * expit(-y[n] * summed_scores[n] / divisors[step])
         summed_scores += amounts[step] * gram[n]
         errors[step + 1] = np.count_nonzero(y * summed_scores <= 0) / size
-    return Run(size, used, amounts, errors, divisors, np.arange(limit + 1))
+    return Run(
+        n=size, used=used, amounts=amounts, errors=errors, divisors=divisors, held=np.arange(limit + 1)
+    )

@@ -22,9 +22,12 @@ def log_likelihood(scores: Vector, y: Vector, link: Platt, smooth: bool) -> floa
     return -float(cross_entropy(link.log_odds(scores), platt_targets(y > 0, smooth)))
 
 
-def landscape(scores: Vector, y: Vector, a_values: Vector, b_values: Vector, smooth: bool) -> Matrix:
+def log_likelihood_grid(
+    scores: Vector, y: Vector, a_values: Vector, b_values: Vector, smooth: bool
+) -> Matrix:
     """`log_likelihood` on a grid: len(b_values) × len(a_values)."""
-    targets, slopes = platt_targets(y > 0, smooth), np.outer(a_values, scores)
+    targets = platt_targets(y > 0, smooth)
+    slopes = np.outer(a_values, scores)
     return -np.array([cross_entropy(slopes + b, targets) for b in b_values])
 
 

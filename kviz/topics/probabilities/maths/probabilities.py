@@ -10,11 +10,12 @@ from kviz.kernels.base import Kernel
 from kviz.metrics.calibration import Reliability, brier_score, log_loss, reliability
 from kviz.metrics.ranking import Ranking
 from kviz.models.base import KernelMachine
-from kviz.models.logistic import KernelLogistic, solve_logistic
+from kviz.models.logistic import KernelLogistic
 from kviz.models.platt import Platt, can_cross_validate, cross_validated_scores, fit_platt
 from kviz.models.solvers.compress import compress
-from kviz.models.solvers.convergence import Stop
+from kviz.models.solvers.convergence import StopReason
 from kviz.models.solvers.gram import Bias, Expansion, Gram
+from kviz.models.solvers.logistic import solve_logistic
 from kviz.models.svm import SVM
 
 SIGMOID = Platt(a=1.0, b=0.0)  # θ(f) itself
@@ -29,7 +30,8 @@ class Quality(NamedTuple):
 
 def quality(y: Vector, f: Vector, link: Platt) -> Quality:
     """How good θ(A·f + B) is. The AUC ranks raw scores, because rounding ties probabilities near 0 and 1."""
-    p, auc = link.probability(f), Ranking(y, np.sign(link.a) * f).auc
+    p = link.probability(f)
+    auc = Ranking(y, np.sign(link.a) * f).auc
     return Quality(log_loss(y, link.log_odds(f)), brier_score(y, p), auc, reliability(y, p))
 
 
@@ -40,7 +42,7 @@ class Route(NamedTuple):
     link: Platt = SIGMOID
 
 
-class Path(NamedTuple):
+class NewtonPath(NamedTuple):
     """Logistic regression at its start, and after each of Newton's steps."""
 
     loss: Vector  # Σ ln(1 + exp(−yₙf(xₙ)))
@@ -52,8 +54,8 @@ class FourRoutes(NamedTuple):
     """θ(f), logistic regression from the SVM, Platt and KLR; and the second's path beside one from zero."""
 
     routes: tuple[Route, Route, Route, Route]
-    warm: Path
-    cold: Path
+    warm: NewtonPath
+    cold: NewtonPath
 
 
 def four_routes(svm: SVM, X: Matrix, y: Vector, bias: bool = False) -> FourRoutes:
@@ -91,8 +93,9 @@ class TracedLogistic(KernelMachine):
     def _bias(self) -> Bias:
         return Bias.FREE
 
-    def _solve(self, gram: Gram, y: Vector) -> tuple[Expansion, Stop | None]:
-        gram, svm = compress(gram, self.lam), self.start
+    def _solve(self, gram: Gram, y: Vector) -> tuple[Expansion, StopReason | None]:
+        gram = compress(gram, self.lam)
+        svm = self.start
         start = gram.expansion(svm.dual_coef_, svm.intercept_) if svm else None
         steps: list[Expansion] = []
         end, stop = solve_logistic(gram, y, self.lam, start, steps.append)
@@ -102,5 +105,5 @@ class TracedLogistic(KernelMachine):
         objective = loss + self.lam * norm
         # The last steps only confirm the optimum.
         moved = np.diff(objective, prepend=np.inf) < -1e-13 * objective
-        self.path_ = Path(loss[moved], norm[moved], objective[moved])
+        self.path_ = NewtonPath(loss[moved], norm[moved], objective[moved])
         return end, stop

@@ -5,7 +5,7 @@ from sklearn.kernel_ridge import KernelRidge
 
 from kviz.data.generators import make_dataset
 from kviz.topics.features.maths.cross_terms import factorization_loss, fit_factorized, fit_full
-from kviz.topics.features.maths.planted import Planted, attempt
+from kviz.topics.features.maths.planted import Planted, fit_planted
 
 
 def problem(n, inputs):
@@ -58,7 +58,7 @@ def test_the_usual_form_recovers_its_bias_linear_terms_and_cross_terms():
 
 
 def test_the_right_rank_beats_too_low_a_rank_and_a_full_w():
-    low, right, full = (attempt(Planted(40, 2), 400, rank, 1.0).test_error for rank in (1, 2, None))
+    low, right, full = (fit_planted(Planted(40, 2), 400, rank, 1.0).test_error for rank in (1, 2, None))
     assert right < 0.15
     assert min(low, full) > 3 * right
 

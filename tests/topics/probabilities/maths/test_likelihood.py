@@ -6,8 +6,8 @@ from kviz.models.platt import Platt, fit_platt
 from kviz.topics.probabilities.maths.likelihood import (
     fit_both_ways,
     flips,
-    landscape,
     log_likelihood,
+    log_likelihood_grid,
     observed_shares,
 )
 
@@ -18,7 +18,7 @@ def test_the_fit_is_the_highest_point_of_the_landscape(smooth):
     f, y = -data.X[:, 1], data.y
     platt, optimal = fit_both_ways(f, y)[smooth]
     steps = np.linspace(-0.5, 0.5, 11)
-    heights = landscape(f, y, platt.a + steps[2:], platt.b + steps, smooth)
+    heights = log_likelihood_grid(f, y, platt.a + steps[2:], platt.b + steps, smooth)
     assert optimal
     assert np.unravel_index(heights.argmax(), heights.shape) == (5, 3)
     assert heights.max() == pytest.approx(log_likelihood(f, y, platt, smooth))
