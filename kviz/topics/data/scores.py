@@ -9,7 +9,7 @@ from kviz.data.scores import ScoreColumn
 from kviz.data.table import Table
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
-from kviz.experiment.settings import Settings
+from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import measures
@@ -17,11 +17,12 @@ from kviz.shared_panels.score_table import CHOOSE, chosen_scores, score_table
 from kviz.shared_panels.table_preview import Fates, notes_panel, problem_scene, table_panel
 from kviz.stage.controls import button, threshold
 from kviz.stage.nodes import divider, span, strong, switch, value
-from kviz.stage.sweep import Sweep, at, sweep_of
-from kviz.stage.view import Node, Patch, Scene
+from kviz.stage.protocol import Node, Patch, Scene, Sweep
+from kviz.stage.sweep import sweep_of
 
 AREAS = ("table roc pr", "table pairs counts", "notes pairs counts", "scores scores scores")
-COLUMNS, ROWS = "1.7fr 1fr 1.04fr", "1fr 0.45fr 0.65fr 7.4em"
+COLUMNS = "1.7fr 1fr 1.04fr"
+ROWS = "1fr 0.45fr 0.65fr 7.4em"
 ONWARD = Patch({"scores.source": "table"}, goto="thresholds.build")
 
 
@@ -31,8 +32,9 @@ def build(settings: Settings, data: Data) -> Scene:
         table = score_table(settings, data)
         column, ranking = chosen_scores(settings, data)
     except KvizError as error:
-        return problem_scene(error, table, settings, "scores.", CHOOSE)
-    ids, sweep = np.arange(len(column.y)), sweep_of(ranking, centred=False)
+        return problem_scene(error, table, settings, prefix="scores.", action=CHOOSE)
+    ids = np.arange(len(column.y))
+    sweep = _with_place_column(sweep_of(ranking, centred=False))
     roles = [("score", column.score_name), ("label", column.label_name)]
     panels = [
         table_panel(table, settings, roles, _fates(table, column)),
@@ -44,7 +46,20 @@ def build(settings: Settings, data: Data) -> Scene:
         measures.scores_panel(ranking, ids, sweep, ""),
     ]
     own = [divider(), threshold(), button("Open on the Thresholds page", ONWARD, primary=True)]
-    return Scene(panels, AREAS, COLUMNS, ROWS, sweep, _status(column, ranking, sweep), own)
+    return Scene(
+        panels=panels,
+        areas=AREAS,
+        columns=COLUMNS,
+        rows=ROWS,
+        sweep=sweep,
+        status=_status(column, ranking, sweep),
+        controls=own,
+    )
+
+
+def _with_place_column(sweep: Sweep) -> Sweep:
+    """Where τ is: 0 among the scores, 1 above them all, and 2 at or below them all."""
+    return sweep.with_columns({"place": np.r_[1, np.zeros(len(sweep.thresholds) - 1), 2]})
 
 
 def _fates(table: Table, column: ScoreColumn) -> Fates:
@@ -56,11 +71,11 @@ def _fates(table: Table, column: ScoreColumn) -> Fates:
 def _status(column: ScoreColumn, ranking: Ranking, sweep: Sweep) -> list[Node]:
     negative, positive = map(quoted, column.class_names)
     classes = [
-        value(ranking.n_positive, "d", "positives"),
+        value(ranking.n_positive, "d", metric="positives"),
         " ",
         span(f"▲ {positive}", tone="positive"),
         " (positive) and ",
-        value(ranking.n_negative, "d", "negatives"),
+        value(ranking.n_negative, "d", metric="negatives"),
         " ",
         span(f"● {negative}", tone="negative"),
         ". ",
@@ -72,10 +87,9 @@ def _status(column: ScoreColumn, ranking: Ranking, sweep: Sweep) -> list[Node]:
     else:
         verdict = span("A positive outscores a negative in ", strong(value(ranking.auc, ".1%")), " of pairs.")
     reset = measures.reset_tau(sweep)
-    sweep.columns["place"] = np.r_[1, np.zeros(len(sweep.thresholds) - 1), 2]
     cases = [
         verdict,
         span(span("τ is above every score. ", tone="warn"), reset),
         span(span("τ is at or below every score. ", tone="warn"), reset),
     ]
-    return [*classes, switch(at("place"), cases)]
+    return [*classes, switch(sweep.at("place"), cases)]

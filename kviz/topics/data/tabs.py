@@ -1,5 +1,5 @@
 """The views of the Data page."""
 
-from kviz.topics.data import data
+from kviz.topics.data import view
 
-VIEWS = (data.VIEW,)
+VIEWS = (view.VIEW,)

@@ -1,10 +1,9 @@
 """The sorted list, and the ROC and PR curves as far as τ has come down it."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from kviz.arrays import Vector
+from kviz.metrics.confusion import MeasureName
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels.ranking_figures import (
     AREA,
@@ -15,7 +14,9 @@ from kviz.shared_panels.ranking_figures import (
     tau_dot,
     vertex_taus,
 )
-from kviz.stage.frame import Figure, axis, figure, typeset
+from kviz.stage.frame import axis, figure, typeset
+from kviz.stage.protocol import Figure, Sweep, Trace
+from kviz.stage.protocol.figures import Live
 from kviz.stage.style import (
     ACCENT,
     CLASS_COLOUR,
@@ -28,8 +29,8 @@ from kviz.stage.style import (
     PAPER,
     translucent,
 )
-from kviz.stage.sweep import at
-from kviz.stage.traces import Trace, labels, line, markers, scrolled, segments
+from kviz.stage.traces import labels, line, markers, scrolled, segments
+from kviz.topics.thresholds.scores import Scores
 
 ROWS_IN_VIEW = 16
 ROWS_SENT = 600  # a longer list is sent in part, around τ
@@ -41,8 +42,9 @@ MARK_X, FLIP_X = 0.17, 0.92
 
 def step_kinds(ranking: Ranking) -> Vector:
     """For each row, how the ROC curve came to its vertex."""
-    up, right = (np.diff(count, prepend=0) > 0 for count in (ranking.tp, ranking.fp))
-    return (UP * up + RIGHT * right).astype("u1")
+    up = np.diff(ranking.tp, prepend=0) > 0
+    right = np.diff(ranking.fp, prepend=0) > 0
+    return np.select([up & right, up, right], [DIAGONAL, UP, RIGHT], default=START).astype("u1")
 
 
 def list_tops(ranking: Ranking) -> Vector:
@@ -63,42 +65,30 @@ def _written(score: float, digits: int) -> str:
     return typeset(f"{score:.{digits}g}").replace("inf", "∞")
 
 
-def list_figure(
-    ranking: Ranking, ids: Vector, name: Callable[[int], str], top: int, move: str, flip: str
-) -> Figure:
-    """Place p, from the top, is at y = p + ½ − at("top"). τ's line is at y = at("cut")."""
+def list_figure(scores: Scores, sweep: Sweep, *, top: int, move: str, flip: str) -> Figure:
+    """The list around place `top`. The actions `move` and `flip` hear its marks and its ± buttons.
+
+    With the sweep's columns "top" and "cut", place p is at y = p + ½ − top, and τ's line is at y = cut.
+    """
+    ranking = scores.ranking
     count = len(ranking.order)
     first = max(min(top - ROWS_SENT // 2, count - ROWS_SENT), 0)
     items = ranking.order[first : first + ROWS_SENT]
-    y, scores, ones = first + 0.5 + np.arange(len(items)), ranking.scores[items], np.ones(len(items))
-    tied = y[1:][scores[1:] == scores[:-1]]
-    digits = _digits(ranking)
-    size = 11.5 if digits > 5 else 18 if count <= 8 else 14
-    rows = [
-        segments(MARK_X, tied - 1, MARK_X, tied, GOLD, 5, name="tied" if len(tied) else None),
-        labels(0.25 * ones, y, [name(item) for item in items], INK, size, "middle right"),
-        labels(0.85 * ones, y, [_written(score, digits) for score in scores], INK, size, "middle left"),
-        markers(FLIP_X * ones, y, GRID, "square", 19, ids=ids[items], hover="Flip this label"),
-        labels(FLIP_X * ones, y, ["±"] * len(items), INK, 15),
-    ]
-    for label, colour in CLASS_COLOUR.items():
-        own = ranking.positive[items] == (label == 1)
-        marks = MARK_X * ones[own], y[own], colour, CLASS_SYMBOL[label], max(size + 2, 15)
-        rows.append(markers(*marks, ids=ids[items[own]], handle=move, hover="Drag up or down"))
-    cut, height = at("cut"), max(min(count, ROWS_IN_VIEW), 5)
+    cut = sweep.at("cut")
     traces = [
-        line([0, 1, 1, 0], [0, 0, cut, cut], INK, 0, inside=translucent(CLASS_COLOUR[1], 0.1)),
-        *(scrolled(trace, at("top")) for trace in rows),
-        line([0, 1], [cut, cut], INK, 2.5),
-        markers([0.05], [cut], INK, size=21),
-        labels([0.05], [cut], ["τ"], PAPER, 15),
-        *(_catching_up(scores[0], False) if first else ()),
-        *(_catching_up(scores[-1], True) if first + len(items) < count else ()),
+        line([0, 1, 1, 0], [0, 0, cut, cut], INK, width=0, inside=translucent(CLASS_COLOUR[1], 0.1)),
+        *(scrolled(trace, sweep.at("top")) for trace in _rows(scores, items, first=first, move=move)),
+        *_tau_line(cut),
     ]
+    if first > 0:
+        traces.append(_catching_up(ranking.scores[items[0]], is_lowest=False))
+    if first + len(items) < count:
+        traces.append(_catching_up(ranking.scores[items[-1]], is_lowest=True))
     if count <= ROWS_IN_VIEW:  # a list that scrolled would run away from the pointer
         traces.append(
-            line(np.zeros(len(ranking.tp)), ranking.tp + ranking.fp, INK, 0, taus=vertex_taus(ranking))
+            line(np.zeros(len(ranking.tp)), ranking.tp + ranking.fp, INK, width=0, taus=vertex_taus(ranking))
         )
+    height = max(min(count, ROWS_IN_VIEW), 5)
     margin = 0.03 * height
     return figure(
         traces,
@@ -108,15 +98,63 @@ def list_figure(
     )
 
 
-def _catching_up(edge: float, is_lowest: bool) -> list[Trace]:
-    """Shows once τ has left the part of the list that was sent."""
-    y = ROWS_IN_VIEW / 2 + (1 if is_lowest else -1)
+def _text_size(digits: int, count: int) -> float:
+    if digits > 5:
+        return 11.5
+    return 18 if count <= 8 else 14
+
+
+def _rows(scores: Scores, items: Vector, *, first: int, move: str) -> list[Trace]:
+    """Each item's mark, name, score and ± button, from place `first` down."""
+    ranking, ids = scores.ranking, scores.ids
+    falling = ranking.scores[items]
+    ones = np.ones(len(items))
+    y = first + 0.5 + np.arange(len(items))
+    tied = y[1:][falling[1:] == falling[:-1]]
+    digits = _digits(ranking)
+    size = _text_size(digits, len(ranking.order))
+    names = [scores.name(item) for item in items]
+    numbers = [_written(score, digits) for score in falling]
+    traces = [
+        segments(MARK_X, tied - 1, MARK_X, tied, GOLD, width=5, name="tied" if len(tied) else None),
+        labels(0.25 * ones, y, names, INK, size=size, position="middle right"),
+        labels(0.85 * ones, y, numbers, INK, size=size, position="middle left"),
+        markers(FLIP_X * ones, y, GRID, symbol="square", size=19, ids=ids[items], hover="Flip this label"),
+        labels(FLIP_X * ones, y, ["±"] * len(items), INK, size=15),
+    ]
+    for label, colour in CLASS_COLOUR.items():
+        in_class = ranking.positive[items] == (label == 1)
+        traces.append(
+            markers(
+                MARK_X * ones[in_class],
+                y[in_class],
+                colour,
+                symbol=CLASS_SYMBOL[label],
+                size=max(size + 2, 15),
+                ids=ids[items[in_class]],
+                handle=move,
+                hover="Drag up or down",
+            )
+        )
+    return traces
+
+
+def _tau_line(y: Live) -> list[Trace]:
     return [
-        labels([0.5], [y], ["The list follows when τ rests."], MUTED, 14, when=(np.array([edge]), is_lowest))
+        line([0, 1], [y, y], INK, width=2.5),
+        markers([0.05], [y], INK, size=21),
+        labels([0.05], [y], ["τ"], PAPER, size=15),
     ]
 
 
-def _dots(ranking: Ranking, x: str, y: str) -> Trace | None:
+def _catching_up(edge: float, *, is_lowest: bool) -> Trace:
+    """Shows once τ has left the part of the list that was sent."""
+    y = ROWS_IN_VIEW / 2 + (1 if is_lowest else -1)
+    words = ["The list follows when τ rests."]
+    return labels([0.5], [y], words, MUTED, size=14, when=(np.array([edge]), is_lowest))
+
+
+def _dots(ranking: Ranking, x: MeasureName, y: MeasureName) -> Trace | None:
     if len(ranking.thresholds) > MAX_DOTS:
         return None
     return markers(ranking.table[x], ranking.table[y], INK, size=6, when=(vertex_taus(ranking), True))
@@ -124,20 +162,17 @@ def _dots(ranking: Ranking, x: str, y: str) -> Trace | None:
 
 def growing_roc(ranking: Ranking) -> Figure:
     """Each step has the colour of what caused it. The rest of the curve is faint."""
-    x, y, taus, kinds = (
-        ranking.table["fpr"],
-        ranking.table["recall"],
-        vertex_taus(ranking),
-        step_kinds(ranking),
-    )
+    x, y = ranking.table["fpr"], ranking.table["recall"]
+    taus = vertex_taus(ranking)
+    kinds = step_kinds(ranking)
     traces = [
-        roc_line(ranking, FAINT, 1.5, taus=taus),
-        roc_line(ranking, ACCENT, 0, under=AREA, when=(taus, True)),
+        roc_line(ranking, FAINT, width=1.5, taus=taus),
+        roc_line(ranking, ACCENT, width=0, under=AREA, when=(taus, True)),
     ]
     for kind, colour in ((UP, CLASS_COLOUR[1]), (RIGHT, CLASS_COLOUR[-1]), (DIAGONAL, GOLD)):
         k = np.flatnonzero(kinds == kind)
         traces.append(
-            segments(x[k - 1], y[k - 1], x[k], y[k], colour, 3.5, when=(np.repeat(taus[k], 3), True))
+            segments(x[k - 1], y[k - 1], x[k], y[k], colour, width=3.5, when=(np.repeat(taus[k], 3), True))
         )
     return roc_frame([*traces, _dots(ranking, "fpr", "recall"), tau_dot("fpr", "recall")])
 
@@ -145,7 +180,7 @@ def growing_roc(ranking: Ranking) -> Figure:
 def growing_pr(ranking: Ranking) -> Figure:
     taus = vertex_taus(ranking)
     traces = [
-        pr_line(ranking, FAINT, 1.5, taus=taus),
-        pr_line(ranking, ACCENT, 3, under=AREA, when=(taus, True)),
+        pr_line(ranking, FAINT, width=1.5, taus=taus),
+        pr_line(ranking, ACCENT, width=3, under=AREA, when=(taus, True)),
     ]
     return pr_frame(ranking, [*traces, _dots(ranking, "recall", "precision"), tau_dot("recall", "precision")])

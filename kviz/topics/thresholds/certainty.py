@@ -1,5 +1,6 @@
 """How sure? An interval for AUC, a paired test between two scorings, and AP against the trapezoid area."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -7,25 +8,28 @@ import numpy as np
 from kviz.data.scores import ScoreColumn, score_names
 from kviz.errors import KvizError
 from kviz.experiment.fit import run
-from kviz.experiment.settings import KERNELS, Settings
+from kviz.experiment.setting_types import Settings
+from kviz.experiment.settings import KERNEL, kernel_entry
 from kviz.experiment.userdata import Data
+from kviz.kernels.vector import Linear
 from kviz.metrics.delong import Comparison, compare_auc
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import measures, score_table
 from kviz.shared_panels.ranking_figures import roc_line
 from kviz.stage.controls import button, choice
 from kviz.stage.nodes import grid, span, strong, text, tile, value
+from kviz.stage.protocol import Node, Panel, Scene
 from kviz.stage.style import ACCENT, GOLD, TEAL
 from kviz.stage.traces import line
-from kviz.stage.view import Node, Panel, Scene
-from kviz.topics.thresholds import common, source_controls
+from kviz.topics.thresholds import source_controls
+from kviz.topics.thresholds.band import band_height, band_panel
 from kviz.topics.thresholds.maths.rescoring import trapezoid_area
 from kviz.topics.thresholds.measure_figures import intervals_figure
+from kviz.topics.thresholds.phrases import interval_words, shortened, unless_outside, with_outside_column
 from kviz.topics.thresholds.scores import SECOND, SOURCE, Scores, as_upload
 
 AREAS = ("roc pr", "interval areas", "scores scores")
 FEW = 10  # with fewer of a class, a normal approximation is rough
-_NEEDS_TWO = "The paired test needs two scorings of the same items."
 
 
 class Rivals(NamedTuple):
@@ -43,39 +47,60 @@ def _second_column(column: ScoreColumn, settings: Settings, data: Data) -> tuple
     names = [name for name in score_names(whole) if name != column.label_name]
     place = names.index(column.score_name) if column.score_name in names else len(names)
     others = names[place + 1 :] + names[:place]
-    return (names, settings[SECOND.name] or others[0]) if others else ([], "")
+    return (names, settings[SECOND] or others[0]) if others else ([], "")
+
+
+def _against_another_kernel(ranking: Ranking, settings: Settings, data: Data) -> Rivals:
+    """The rival is the same model with the linear kernel, and the linear kernel's rival is the Gaussian."""
+    kernel = kernel_entry(settings)
+    rival_settings = settings.changed(
+        {KERNEL.name: "gaussian" if kernel.kernel_class is Linear else "linear"}
+    )
+    rival_kernel = kernel_entry(rival_settings)
+    rival = run(rival_settings, data)
+    if not rival.model.converged_:
+        raise KvizError(f"There is no paired test: the {rival_kernel.full_title} did not converge.")
+    second = rival.rankings[rival.points.shown(settings)]
+    names = kernel.full_title, rival_kernel.full_title
+    return Rivals(names=names, first=ranking, second=second, test=compare_auc(ranking, second))
+
+
+def _against_another_column(
+    first: Ranking, column: ScoreColumn, name: str, settings: Settings, data: Data
+) -> Rivals:
+    """The rival is the table's column `name`, on the rows that have both scores."""
+    table_settings, table_data = as_upload(settings, data)
+    choices = {
+        score_table.SCORE.name: name,
+        score_table.LABEL.name: column.label_name,
+        score_table.POSITIVE.name: column.class_names[1],
+    }
+    rival, second = score_table.chosen_scores(table_settings.changed(choices), table_data)
+    if not np.array_equal(column.rows, rival.rows):
+        _, ours, theirs = np.intersect1d(column.rows, rival.rows, assume_unique=True, return_indices=True)
+        first = Ranking(column.y[ours], column.scores[ours])
+        second = Ranking(rival.y[theirs], rival.scores[theirs])
+    names = shortened(column.score_name), shortened(name)
+    return Rivals(names=names, first=first, second=second, test=compare_auc(first, second))
 
 
 def _rivals(scores: Scores, settings: Settings, data: Data) -> Rivals:
-    """A table's second column, on the rows that have both scores, or the same model with another kernel."""
-    first = scores.ranking
     if scores.is_edited:
         raise KvizError("Restore the list to see the paired test.")
     if scores.experiment:
-        kernels = settings["kernel"], "gaussian" if settings["kernel"] == "linear" else "linear"
-        other = run({**settings, "kernel": kernels[1]}, data)
-        if not other.model.converged_:
-            raise KvizError(f"There is no paired test: the {KERNELS[kernels[1]]} kernel did not converge.")
-        second = other.rankings[other.points.shown(settings)]
-        names = [KERNELS[kernel] + " kernel" if kernel != "formula" else "your kernel" for kernel in kernels]
-    elif (column := scores.column) and (name := _second_column(column, settings, data)[1]):
-        upload, held = as_upload(settings, data)
-        chosen = {score_table.SCORE: name, score_table.LABEL: column.label_name}
-        chosen[score_table.POSITIVE] = column.class_names[1]
-        theirs, second = score_table.chosen_scores({**upload, **{s.name: v for s, v in chosen.items()}}, held)
-        if not np.array_equal(column.rows, theirs.rows):
-            _, a, b = np.intersect1d(column.rows, theirs.rows, assume_unique=True, return_indices=True)
-            first, second = Ranking(column.y[a], column.scores[a]), Ranking(theirs.y[b], theirs.scores[b])
-        names = [common.short(column.score_name), common.short(name)]
-    else:
-        raise KvizError(_NEEDS_TWO)
-    return Rivals((names[0], names[1]), first, second, compare_auc(first, second))
+        return _against_another_kernel(scores.ranking, settings, data)
+    if scores.column:
+        _, name = _second_column(scores.column, settings, data)
+        if name:
+            return _against_another_column(scores.ranking, scores.column, name, settings, data)
+    raise KvizError("The paired test needs two scorings of the same items.")
 
 
 def _test_words(rivals: Rivals, count: int) -> list[Node]:
-    test, kept = rivals.test, len(rivals.first.order)
+    test = rivals.test
+    kept = len(rivals.first.order)
     return [
-        text(f"{rivals.names[1]}: ", *common.interval_words(rivals.second, "second_auc")),
+        text(f"{rivals.names[1]}: ", *interval_words(rivals.second, "second_auc")),
         text(
             "Difference ",
             strong(value(test.difference, metric="difference")),
@@ -84,45 +109,54 @@ def _test_words(rivals: Rivals, count: int) -> list[Node]:
             " to ",
             value(test.interval.high),
             "), z = ",
-            value(test.z, ".2f", "z"),
+            value(test.z, ".2f", metric="z"),
             ", p = ",
-            strong(value(test.p_value, ".2g", "p_value")),
+            strong(value(test.p_value, ".2g", metric="p_value")),
             f", on {kept:,} shared rows" if kept < count else None,
         ),
     ]
 
 
 def _sentence(scores: Scores, rivals: Rivals | None) -> list[Node]:
-    ranking, fewest = scores.ranking, min(scores.ranking.n_positive, scores.ranking.n_negative)
+    ranking = scores.ranking
+    fewest = min(ranking.n_positive, ranking.n_negative)
     if fewest < 2:
         return ["One item has no variance, so an interval needs at least two of each class."]
     low, high = ranking.auc_interval()
     if rivals is None:
-        words = [
-            "Another sample would give another AUC: ",
-            f"these items put it from {low:.3f} to {high:.3f}.",
-        ]
+        verdict = "Another sample would give another AUC: "
+        detail = f"these items put it from {low:.3f} to {high:.3f}."
     elif rivals.test.p_value < 0.05:
-        better, worse = rivals.names[:: 1 if rivals.test.z > 0 else -1]
-        words = ["A clear difference: ", f"{better} ranks these items better than {worse}."]
+        better, worse = rivals.names if rivals.test.z > 0 else reversed(rivals.names)
+        verdict = "A clear difference: "
+        detail = f"{better} ranks these items better than {worse}."
     else:
-        words = [
-            "No clear difference: ",
-            f"chance could explain the gap between {' and '.join(rivals.names)}.",
-        ]
-    caution = " With so few items or mistakes, this is rough." if fewest < FEW or low == high else None
-    caution = " But training points flatter a model." if scores.tag == "training" else caution
-    return [strong(words[0]), words[1], span(caution, tone="warn")]
+        verdict = "No clear difference: "
+        detail = f"chance could explain the gap between {' and '.join(rivals.names)}."
+    caution = None
+    if scores.tag == "training":
+        caution = " But training points flatter a model."
+    elif fewest < FEW or low == high:
+        caution = " With so few items or mistakes, this is rough."
+    return [strong(verdict), detail, span(caution, tone="warn")]
 
 
 def _interval_panel(scores: Scores, rivals: Rivals | None, body: list[Node]) -> Panel:
     ranking = scores.ranking
     if min(ranking.n_positive, ranking.n_negative) < 2:
-        return Panel("interval", "DeLong", body=[text(*common.interval_words(ranking))], tag=scores.tag)
+        return Panel(name="interval", title="DeLong", body=[text(*interval_words(ranking))], tag=scores.tag)
     shown = list(zip(rivals.names, (rivals.first, rivals.second), strict=True)) if rivals else [("", ranking)]
     alt = "Each AUC with DeLong's 95% interval."
     figure = intervals_figure(shown, (ACCENT, TEAL))
-    return Panel("interval", "DeLong", figure, body, common.interval_words(ranking), scores.tag, alt)
+    return Panel(
+        name="interval",
+        title="DeLong",
+        figure=figure,
+        body=body,
+        headline=interval_words(ranking),
+        tag=scores.tag,
+        alt=alt,
+    )
 
 
 def _areas_panel(ranking: Ranking, tag: str) -> Panel:
@@ -133,38 +167,62 @@ def _areas_panel(ranking: Ranking, tag: str) -> Panel:
     )
     why = text("No τ reaches the straight lines between the vertices, so AP uses steps.", tone="muted")
     case = button("Show a case where they differ", source_controls.use_example("ties"))
-    return Panel("areas", "Two areas under PR", body=[tiles, why, case], tag=tag)
+    return Panel(name="areas", title="Two areas under PR", body=[tiles, why, case], tag=tag)
 
 
 def _second_choice(scores: Scores, settings: Settings, data: Data) -> Node:
     if scores.column:
         names, name = _second_column(scores.column, settings, data)
-        return choice(SECOND, {n: n for n in names}, shown=name, dropdown=True) if names else None
+        return (
+            choice(SECOND, {option: option for option in names}, shown=name, dropdown=True) if names else None
+        )
     return button("Compare two score columns", "rescore", [SOURCE.name, "typed"])
 
 
+def _roc_panel(ranking: Ranking, tag: str, rivals: Rivals | None) -> Panel:
+    if rivals is None:
+        return measures.roc_panel(ranking, tag)
+    first, second = rivals.names
+    curves = [
+        line([], [], name=first),  # only for the legend
+        roc_line(rivals.second, TEAL, width=2.5, dash="dash", name=second),
+    ]
+    panel = measures.roc_panel(ranking, tag, curves)
+    second_auc = strong(value(rivals.second.auc, metric="second_auc"))
+    return replace(panel, headline=[*panel.headline, " against ", second_auc])
+
+
+def _pr_panel(ranking: Ranking, tag: str) -> Panel:
+    precision = np.nan_to_num(ranking.table["precision"], nan=1.0)
+    curves = [
+        line([], [], name="steps"),  # only for the legend
+        line(ranking.table["recall"], precision, GOLD, width=2, dash="dash", name="trapezoid"),
+    ]
+    return measures.pr_panel(ranking, tag, curves)
+
+
 def certainty_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
-    ranking, tag, sweep = scores.ranking, scores.tag, scores.sweep()
-    roc = measures.roc_panel(ranking, tag)
+    ranking, tag = scores.ranking, scores.tag
+    sweep = with_outside_column(scores.sweep(), ranking)
     try:
         rivals = _rivals(scores, settings, data)
         words = _test_words(rivals, len(ranking.order))
     except KvizError as error:
-        rivals, words = None, [text(str(error), tone="muted")]
-    if rivals:
-        first, second = rivals.names
-        curves = [line([], [], name=first), roc_line(rivals.second, TEAL, 2.5, "dash", name=second)]
-        roc = measures.roc_panel(ranking, tag, curves)
-        roc.headline = [*roc.headline, " against ", strong(value(rivals.second.auc, metric="second_auc"))]
-    precision = np.nan_to_num(ranking.table["precision"], nan=1.0)
-    straight = line(ranking.table["recall"], precision, GOLD, 2, "dash", name="trapezoid")
+        rivals = None
+        words = [text(str(error), tone="muted")]
     panels = [
-        roc,
-        measures.pr_panel(ranking, tag, [line([], [], name="steps"), straight]),
+        _roc_panel(ranking, tag, rivals),
+        _pr_panel(ranking, tag),
         _interval_panel(scores, rivals, words),
         _areas_panel(ranking, tag),
-        common.band(scores, sweep),
+        band_panel(scores, sweep),
     ]
-    status = common.unless_outside(scores, sweep, *_sentence(scores, rivals))
-    rows = f"1.6fr 1fr {common.band_height(scores)}"
-    return Scene(panels, AREAS, "1fr 1fr", rows, sweep, status, [_second_choice(scores, settings, data)])
+    return Scene(
+        panels=panels,
+        areas=AREAS,
+        columns="1fr 1fr",
+        rows=f"1.6fr 1fr {band_height(scores)}",
+        sweep=sweep,
+        status=unless_outside(sweep, *_sentence(scores, rivals)),
+        controls=[_second_choice(scores, settings, data)],
+    )

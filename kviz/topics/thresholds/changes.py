@@ -1,28 +1,37 @@
 """What changes AUC: new scores do if they change the order, imbalance does not, and another sample would."""
 
-from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.stage.controls import choice
-from kviz.stage.view import Scene, View
-from kviz.topics.thresholds import common, rescoring
+from kviz.stage.protocol import Scene
+from kviz.topics.thresholds import before_and_after
 from kviz.topics.thresholds.certainty import certainty_scene
 from kviz.topics.thresholds.scores import Scores
+from kviz.topics.thresholds.tab_frame import scores_view
 
-SCENES = {"order": rescoring.order_scene, "imbalance": rescoring.imbalance_scene, "sample": certainty_scene}
+SCENES = {
+    "order": before_and_after.order_scene,
+    "imbalance": before_and_after.imbalance_scene,
+    "sample": certainty_scene,
+}
 IDEA = Setting(
     "change.idea",
-    "idea",
-    "order",
-    "What to vary: the scores, the share of positives, or the sample.",
+    label="idea",
+    default="order",
+    help="What to vary: the scores, the share of positives, or the sample.",
     options={"order": "Only order", "imbalance": "Imbalance", "sample": "How sure?"},
 )
 
 
 def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
-    return SCENES[settings[IDEA.name]](scores, settings, data)
+    return SCENES[settings[IDEA]](scores, settings, data)
 
 
-_PARTS = common.tab(
-    draw, (IDEA, *rescoring.SETTINGS), {"share": rescoring.drag_share}, choice(IDEA, label="", dropdown=False)
+VIEW = scores_view(
+    name="thresholds.changes",
+    title="What changes AUC",
+    draw=draw,
+    settings=(IDEA, *before_and_after.SETTINGS),
+    actions={"share": before_and_after.drag_share},
+    beside=choice(IDEA, label="", dropdown=False),
 )
-VIEW = View("thresholds.changes", "What changes AUC", **_PARTS)

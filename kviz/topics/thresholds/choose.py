@@ -2,90 +2,184 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
+from kviz.arrays import Vector
 from kviz.errors import KvizError
-from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.metrics import operating
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import measures
 from kviz.stage.controls import button, slider, toggle
 from kviz.stage.nodes import heading, span, strong, switch, table, value
+from kviz.stage.protocol import Node, Panel, Patch, Scene, Sweep
 from kviz.stage.style import GOLD
-from kviz.stage.sweep import TAU, Sweep, at
+from kviz.stage.sweep import AT_TAU
 from kviz.stage.traces import markers
-from kviz.stage.view import Node, Panel, Patch, Scene, View
-from kviz.topics.thresholds import common
+from kviz.topics.thresholds.band import band_height, band_panel
 from kviz.topics.thresholds.measure_figures import against_tau, equal_cost_line
+from kviz.topics.thresholds.phrases import unless_outside, with_outside_column
 from kviz.topics.thresholds.scores import Scores
+from kviz.topics.thresholds.tab_frame import scores_view
 
-RECALL = Setting("choose.recall", "recall", 0.9, "The recall that τ must reach.", 0.01, 1, 0.01)
-PRECISION = Setting("choose.precision", "precision", 0.9, "The precision that τ must reach.", 0.01, 1, 0.01)
-COST_FP = Setting("choose.fp", "FP cost", 1.0, "The cost of one false positive.", 1e-3, 1e6, log=True)
-COST_FN = Setting("choose.fn", "FN cost", 5.0, "The cost of one false negative.", 1e-3, 1e6, log=True)
+RECALL = Setting(
+    "choose.recall",
+    label="recall",
+    default=0.9,
+    help="The recall that τ must reach.",
+    low=0.01,
+    high=1,
+    step=0.01,
+)
+PRECISION = Setting(
+    "choose.precision",
+    label="precision",
+    default=0.9,
+    help="The precision that τ must reach.",
+    low=0.01,
+    high=1,
+    step=0.01,
+)
+COST_FP = Setting(
+    "choose.fp",
+    label="FP cost",
+    default=1.0,
+    help="The cost of one false positive.",
+    low=1e-3,
+    high=1e6,
+    log=True,
+)
+COST_FN = Setting(
+    "choose.fn",
+    label="FN cost",
+    default=5.0,
+    help="The cost of one false negative.",
+    low=1e-3,
+    high=1e6,
+    log=True,
+)
 APART = Setting(
     "choose.apart",
-    "choose on the other points",
-    False,
-    "Choose τ on the split that is not shown, so that the shown one judges it fairly.",
+    label="choose on the other points",
+    default=False,
+    help="Choose τ on the split that is not shown, so that the shown one judges it fairly.",
 )
 AREAS = ("measures roc", "rules roc", "rules counts", "scores scores")
-COLUMNS, ROWS = "2.1fr 1fr", "1fr 4.6em 10.2em"
-JUDGED = ("precision", "recall", "f_measure", "accuracy", "youden", "cost")
+COLUMNS = "2.1fr 1fr"
+ROWS = "1fr 4.6em 10.2em"
+HEADER = ("go to", "τ", "precision", "recall", "F", "accuracy", "J", "cost")
+MEASURED = ("precision", "recall", "f_measure", "accuracy", "youden", "cost")
+
+
+class Outcome(NamedTuple):
+    """The τ that a rule picks, or why it has none."""
+
+    measure: str  # the one that the rule is about
+    name: str
+    tau: float | None
+    problem: str = ""
 
 
 def _rules(settings: Settings) -> dict[str, tuple[str, Callable[[Ranking], int]]]:
     """By the measure that each rule is about: its name, and how it picks a row."""
-    recall, precision, fp, fn = (settings[s.name] for s in (RECALL, PRECISION, COST_FP, COST_FN))
+    recall, precision = settings[RECALL], settings[PRECISION]
+    fp, fn = settings[COST_FP], settings[COST_FN]
     return {
-        "f_measure": ("Best F", operating.best_f_measure),
-        "accuracy": ("Best accuracy", operating.best_accuracy),
-        "youden": ("Best Youden's J", operating.best_youden),
-        "recall": (f"Recall ≥ {recall:g}", partial(operating.with_recall, required=recall)),
-        "precision": (f"Precision ≥ {precision:g}", partial(operating.with_precision, required=precision)),
-        "cost": ("Least cost", partial(operating.least_cost, cost_fp=fp, cost_fn=fn)),
+        "f_measure": ("Best F", operating.row_of_best_f_measure),
+        "accuracy": ("Best accuracy", operating.row_of_best_accuracy),
+        "youden": ("Best Youden's J", operating.row_of_best_youden),
+        "recall": (f"Recall ≥ {recall:g}", partial(operating.row_with_recall, required=recall)),
+        "precision": (
+            f"Precision ≥ {precision:g}",
+            partial(operating.row_with_precision, required=precision),
+        ),
+        "cost": ("Least cost", partial(operating.row_of_least_cost, cost_fp=fp, cost_fn=fn)),
     }
 
 
-def _other_split(scores: Scores) -> tuple[str, Ranking] | None:
-    if scores.experiment is None or scores.is_edited:
-        return None
-    others = [
-        (measures.SPLIT_TAG[s], r) for s, r in scores.experiment.rankings.items() if r is not scores.ranking
-    ]
-    return others[0] if others else None
-
-
-def _form(name: str, settings: Settings) -> str:
-    if name != "cost":
-        return ".3f"
-    return "d" if all(float(settings[s.name]).is_integer() for s in (COST_FP, COST_FN)) else ".2f"
-
-
-def _rule_rows(
-    chooser: Ranking, sweep: Sweep, settings: Settings
-) -> tuple[list[list[Node]], dict[int, list[str]]]:
-    """The table's rows, and the names of the rules that land in each row of the sweep."""
-    rows: list[list[Node]] = []
-    landed: dict[int, list[str]] = {}
-    for key, (name, rule) in _rules(settings).items():
+def _outcomes(ranking: Ranking, settings: Settings) -> list[Outcome]:
+    outcomes = []
+    for measure, (name, rule) in _rules(settings).items():
         try:
-            tau = operating.tau_of(chooser, rule(chooser))
+            outcomes.append(Outcome(measure, name, tau=operating.tau_of(ranking, rule(ranking))))
         except KvizError as error:
-            rows.append(
-                [button(name, Patch(), help=str(error), disabled=True), span("none", tone="warn")]
-                + [""] * len(JUDGED)
-            )
-            continue
-        found = sweep.values(tau)
-        landed.setdefault(sweep.row(tau), []).append(name[0].lower() + name[1:])
-        cells = [
-            span(value(found[m], _form(m, settings)), tone="strong" if m == key else "muted") for m in JUDGED
-        ]
-        rows.append([button(name, Patch({"tau": tau})), value(tau, ".4g", f"tau_{key}"), *cells])
-    return rows, landed
+            outcomes.append(Outcome(measure, name, tau=None, problem=str(error)))
+    return outcomes
+
+
+def _other_split(scores: Scores) -> tuple[str, Ranking | None]:
+    """The tag and the ranking of the model's split that is not shown, if there is one."""
+    if scores.experiment and not scores.is_edited:
+        for split, ranking in scores.experiment.rankings.items():
+            if ranking is not scores.ranking:
+                return measures.SPLIT_TAG[split], ranking
+    return "", None
+
+
+def _rules_by_row(outcomes: list[Outcome], sweep: Sweep) -> dict[int, list[str]]:
+    """The names of the rules that land in each row of the sweep."""
+    landed: dict[int, list[str]] = {}
+    for outcome in outcomes:
+        if outcome.tau is not None:
+            name = outcome.name[0].lower() + outcome.name[1:]
+            landed.setdefault(sweep.row(outcome.tau), []).append(name)
+    return landed
+
+
+def _own_columns(ranking: Ranking, settings: Settings, landed: dict[int, list[str]]) -> dict[str, Vector]:
+    """Youden's J, the cost, and "rule", which counts the rows of `landed` from 1 and is 0 elsewhere."""
+    columns = ranking.table
+    rule = np.zeros(len(ranking.thresholds) + 1, "u1")
+    rule[list(landed)] = np.arange(1, len(landed) + 1)
+    return {
+        "youden": columns["recall"] - columns["fpr"],
+        "cost": settings[COST_FP] * columns["fp"] + settings[COST_FN] * columns["fn"],
+        "rule": rule,
+    }
+
+
+def _number_form(measure: str, settings: Settings) -> str:
+    if measure != "cost":
+        return ".3f"
+    return "d" if all(float(settings[cost]).is_integer() for cost in (COST_FP, COST_FN)) else ".2f"
+
+
+def _rule_row(outcome: Outcome, sweep: Sweep, settings: Settings) -> list[Node]:
+    if outcome.tau is None:
+        out_of_reach = button(outcome.name, Patch(), help=outcome.problem, disabled=True)
+        return [out_of_reach, span("none", tone="warn"), *("" for _ in MEASURED)]
+    found = sweep.values(outcome.tau)
+    cells = [
+        button(outcome.name, Patch({"tau": outcome.tau})),
+        value(outcome.tau, ".4g", metric=f"tau_{outcome.measure}"),
+    ]
+    for measure in MEASURED:
+        number = value(found[measure], _number_form(measure, settings))
+        cells.append(span(number, tone="strong" if measure == outcome.measure else "muted"))
+    return cells
+
+
+def _rules_table(outcomes: list[Outcome], sweep: Sweep, settings: Settings) -> Node:
+    rows = [_rule_row(outcome, sweep, settings) for outcome in outcomes]
+    now = [value(sweep.at(measure), _number_form(measure, settings), metric=measure) for measure in MEASURED]
+    rows.append([strong("now"), strong(value(AT_TAU, ".4g")), *map(strong, now)])
+    return table(HEADER, rows, marked=[len(rows) - 1])
+
+
+def _roc_panel(scores: Scores, settings: Settings) -> Panel:
+    """The line of equal cost touches the curve where the cost is least."""
+    ranking = scores.ranking
+    costs = settings[COST_FP], settings[COST_FN]
+    cheapest = operating.row_of_least_cost(ranking, *costs)
+    x, y = ranking.table["fpr"][cheapest], ranking.table["recall"][cheapest]
+    extra = [
+        equal_cost_line(ranking, cheapest, operating.equal_cost_slope(ranking, *costs)),
+        markers([x], [y], GOLD, symbol="star", size=17, name="least cost"),
+    ]
+    return measures.roc_panel(ranking, scores.tag, extra)
 
 
 def _sentence(scores: Scores, sweep: Sweep, landed: dict[int, list[str]], apart: str | None) -> list[Node]:
@@ -98,54 +192,72 @@ def _sentence(scores: Scores, sweep: Sweep, landed: dict[int, list[str]], apart:
             span(f"chosen on the same {these} that judge it", tone="warn"),
             ", so these figures flatter it.",
         ]
-    sweep.columns["rule"] = np.zeros(len(sweep.thresholds) + 1, "u1")
-    sweep.columns["rule"][list(landed)] = np.arange(1, len(landed) + 1)
-    free = [
+    by_eye = (
         f"Click a rule to move τ. Picking τ by eye here is also choosing it on the {these} that judge it."
-    ]
-    cases = [span(*common.unless_outside(scores, sweep, *free))]
+    )
+    cases = [span(*unless_outside(sweep, by_eye))]
     for names in landed.values():
         listed = " and ".join(names) if len(names) < 3 else f"{names[0]} and {len(names) - 1} more rules"
         cases.append(span("This is the τ for ", strong(listed), ": ", *judged))
-    return [switch(at("rule"), cases)]
+    return [switch(sweep.at("rule"), cases)]
+
+
+def _controls(other_tag: str) -> list[Node]:
+    return [
+        heading("Requirements and costs"),
+        slider(RECALL),
+        slider(PRECISION),
+        slider(COST_FP, low=0.1, high=100),
+        slider(COST_FN, low=0.1, high=100),
+        toggle(APART, f"choose on the {other_tag} points") if other_tag else None,
+    ]
 
 
 def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
-    ranking, tag, sweep = scores.ranking, scores.tag, scores.sweep()
-    costs, columns = (settings[COST_FP.name], settings[COST_FN.name]), sweep.columns
-    columns["youden"] = columns["recall"] - columns["fpr"]
-    columns["cost"] = costs[0] * columns["fp"] + costs[1] * columns["fn"]
-    other = _other_split(scores)
-    apart, chooser = other if other and settings[APART.name] else (None, ranking)
-    rows, landed = _rule_rows(chooser, sweep, settings)
-
-    cheapest, slope = operating.least_cost(ranking, *costs), operating.equal_cost_slope(ranking, *costs)
-    touch = [columns["fpr"][cheapest]], [columns["recall"][cheapest]]
-    extra = [equal_cost_line(ranking, cheapest, slope), markers(*touch, GOLD, "star", 17, name="least cost")]
-    alt = "Precision, recall, F and accuracy against τ. Drag across it to move τ."
-    header = ["go to", "τ", "precision", "recall", "F", "accuracy", "J", "cost"]
-    now = [value(at(name), _form(name, settings), name) for name in JUDGED]
-    rows.append([strong("now"), strong(value(TAU, ".4g")), *map(strong, now)])
-    chosen_on = [f"chosen on the {apart} points" if apart else "chosen on these same points"]
+    ranking, tag = scores.ranking, scores.tag
+    other_tag, other = _other_split(scores)
+    if other is not None and settings[APART]:
+        apart, outcomes = other_tag, _outcomes(other, settings)
+    else:
+        apart, outcomes = None, _outcomes(ranking, settings)
+    sweep = with_outside_column(scores.sweep(), ranking)
+    landed = _rules_by_row(outcomes, sweep)
+    sweep = sweep.with_columns(_own_columns(ranking, settings, landed))
     panels = [
-        Panel("measures", "Measures against τ", against_tau(ranking, sweep.range), tag=tag, alt=alt),
-        measures.roc_panel(ranking, tag, extra),
         Panel(
-            "rules", "Rules", body=[table(header, rows, marked=[len(rows) - 1])], headline=chosen_on, tag=tag
+            name="measures",
+            title="Measures against τ",
+            figure=against_tau(ranking, sweep.range),
+            tag=tag,
+            alt="Precision, recall, F and accuracy against τ. Drag across it to move τ.",
         ),
-        Panel("counts", "At τ", body=[measures.confusion_matrix()], tag=tag),
-        common.band(scores, sweep),
+        _roc_panel(scores, settings),
+        Panel(
+            name="rules",
+            title="Rules",
+            body=[_rules_table(outcomes, sweep, settings)],
+            headline=[f"chosen on the {apart} points" if apart else "chosen on these same points"],
+            tag=tag,
+        ),
+        Panel(name="counts", title="At τ", body=[measures.confusion_matrix()], tag=tag),
     ]
-    controls = [
-        heading("Requirements and costs"),
-        *map(slider, (RECALL, PRECISION)),
-        *(slider(cost, low=0.1, high=100) for cost in (COST_FP, COST_FN)),
-        toggle(APART, f"choose on the {other[0]} points") if other else None,
-    ]
-    status = _sentence(scores, sweep, landed, apart)
-    if settings.get("present"):  # large type leaves no room for the band
-        return Scene(panels[:-1], AREAS[:-1], COLUMNS, ROWS, sweep, status, controls)
-    return Scene(panels, AREAS, COLUMNS, f"{ROWS} {common.band_height(scores)}", sweep, status, controls)
+    has_band = not settings.by_name.get("present")  # large type leaves no room for it
+    if has_band:
+        panels.append(band_panel(scores, sweep))
+    return Scene(
+        panels=panels,
+        areas=AREAS if has_band else AREAS[:-1],
+        columns=COLUMNS,
+        rows=f"{ROWS} {band_height(scores)}" if has_band else ROWS,
+        sweep=sweep,
+        status=_sentence(scores, sweep, landed, apart),
+        controls=_controls(other_tag),
+    )
 
 
-VIEW = View("thresholds.choose", "Choose τ", **common.tab(draw, (RECALL, PRECISION, COST_FP, COST_FN, APART)))
+VIEW = scores_view(
+    name="thresholds.choose",
+    title="Choose τ",
+    draw=draw,
+    settings=(RECALL, PRECISION, COST_FP, COST_FN, APART),
+)

@@ -1,38 +1,69 @@
 """Pairs: the area under ROC is the pairs in order. Choose some, find the costliest items, or draw at random."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kviz.arrays import Vector
+from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.settings import SEED as SHARED_SEED
-from kviz.experiment.settings import Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.shared_panels import measures
-from kviz.shared_panels.plane import plane, thinned
+from kviz.shared_panels.plane import plane
 from kviz.shared_panels.surface import surface_panel
 from kviz.stage.controls import button, slider
+from kviz.stage.frame import is_flat
 from kviz.stage.nodes import divider, grid, row, span, strong, table, text, tile, value
-from kviz.stage.style import ACCENT, BAD
-from kviz.stage.traces import Trace, markers, segments
-from kviz.stage.view import Event, Node, Panel, Patch, Scene, View
-from kviz.topics.thresholds import common
+from kviz.stage.protocol import Event, Node, Panel, Patch, Scene, Trace
+from kviz.stage.protocol.nodes import ColourTone
+from kviz.stage.style import ACCENT
+from kviz.stage.traces import markers, segments
+from kviz.topics.thresholds.band import band_height, band_panel
 from kviz.topics.thresholds.maths.pairs import Draws, costliest, draw_pairs, pairs_lost, partners
-from kviz.topics.thresholds.pairs_figures import grid_figure, item_badges, running_figure
+from kviz.topics.thresholds.pairs_figures import grid_figure, item_badges, receded, running_figure, threads
+from kviz.topics.thresholds.phrases import unless_outside, with_outside_column
 from kviz.topics.thresholds.scores import Scores, load_scores
+from kviz.topics.thresholds.tab_frame import scores_view
 
-LISTED, MAX_DRAWS, MAX_THREADS = 8, 2000, 200
+LISTED = 8  # how many of the costliest items
+MAX_DRAWS = 2000
+KINDS_OF_PAIR: dict[str, ColourTone] = {"in order": "good", "tied": "warn", "out of order": "bad"}
 CHOSEN = (
-    Setting("pairs.item", "item", 0, "The chosen item, counting from 1; 0 for none.", 0, 1_000_000),
-    Setting("pairs.other", "other item", 0, "The other item of the chosen pair; 0 for none.", 0, 1_000_000),
+    Setting(
+        "pairs.item",
+        label="item",
+        default=0,
+        help="The chosen item, counting from 1; 0 for none.",
+        low=0,
+        high=1_000_000,
+    ),
+    Setting(
+        "pairs.other",
+        label="other item",
+        default=0,
+        help="The other item of the chosen pair; 0 for none.",
+        low=0,
+        high=1_000_000,
+    ),
 )
-DRAWS = Setting("pairs.draws", "drawn", 0, "How many random pairs have been drawn.", 0, MAX_DRAWS)
-SEED = Setting("pairs.seed", "seed", 0, "Picks the random pairs.", 0, SHARED_SEED.high)
+DRAWS = Setting(
+    "pairs.draws",
+    label="drawn",
+    default=0,
+    help="How many random pairs have been drawn.",
+    low=0,
+    high=MAX_DRAWS,
+)
+SEED = Setting(
+    "pairs.seed", label="seed", default=0, help="Picks the random pairs.", low=0, high=SHARED_SEED.high
+)
 NOTHING_CHOSEN = Patch({setting.name: None for setting in CHOSEN})
 
 
 def _chosen(scores: Scores, settings: Settings) -> list[int]:
     """Nothing, one item, or a positive and then a negative."""
     positive = scores.ranking.positive
-    items = [settings[s.name] - 1 for s in CHOSEN if 0 < settings[s.name] <= len(positive)]
+    items = [settings[setting] - 1 for setting in CHOSEN if 0 < settings[setting] <= len(positive)]
     is_pair = len(items) == 2 and positive[items[0]] != positive[items[1]]
     return sorted(items, key=lambda item: not positive[item]) if is_pair else items[:1]
 
@@ -43,21 +74,26 @@ def _pick(event: Event, settings: Settings, data: Data) -> Patch:
     items = [picked - scores.first_id for picked in event.ids]
     if set(items) == set(_chosen(scores, settings)):
         return NOTHING_CHOSEN
-    return Patch({s.name: item + 1 for s, item in zip(CHOSEN, [*items, -1], strict=False)})
+    numbers = [item + 1 for item in items] + [0]  # the 0 is for a lone item, which has no other
+    return Patch({setting.name: number for setting, number in zip(CHOSEN, numbers, strict=False)})
 
 
-def _item(scores: Scores, item: int) -> Node:
-    mark, tone = ("▲", "positive") if scores.ranking.positive[item] else ("●", "negative")
-    return span(f"{mark} {scores.name(item)}", tone=tone, lights=[scores.first_id + int(item)])
+def _item_name(scores: Scores, item: int) -> Node:
+    lights = [scores.first_id + int(item)]
+    if scores.ranking.positive[item]:
+        return span(f"▲ {scores.name(item)}", tone="positive", lights=lights)
+    return span(f"● {scores.name(item)}", tone="negative", lights=lights)
 
 
 def _pair_words(scores: Scores, positive: int, negative: int) -> list[Node]:
     high, low = scores.ranking.scores[[positive, negative]]
-    verdict, tone = (
-        ("in order", "good") if high > low else ("out of order", "bad") if high < low else ("tied", "warn")
-    )
-    credit = {"good": "1", "bad": "0", "warn": "½"}[tone]
-    return [strong(span(verdict, tone=tone)), f", so it counts {credit}."]
+    if high > low:
+        kind, credit = "in order", "1"
+    elif high < low:
+        kind, credit = "out of order", "0"
+    else:
+        kind, credit = "tied", "½"
+    return [strong(span(kind, tone=KINDS_OF_PAIR[kind])), f", so it counts {credit}."]
 
 
 def _auc_share(share: float) -> Node:
@@ -65,37 +101,45 @@ def _auc_share(share: float) -> Node:
     return value(share, f".{1 - int(np.floor(np.log10(share)))}f" if share else "d")
 
 
-def _chosen_panel(scores: Scores, chosen: list[int]) -> Panel:
+def _about_pair(scores: Scores, positive: int, negative: int) -> list[Node]:
+    def score_tile(item: int, kind: ColourTone) -> Node:
+        score = value(scores.ranking.scores[item], ".4g", metric=f"chosen_{kind}")
+        return tile(_item_name(scores, item), score, tone=kind)
+
+    return [
+        grid(2, score_tile(positive, "positive"), score_tile(negative, "negative")),
+        text("This pair is ", *_pair_words(scores, positive, negative)),
+    ]
+
+
+def _about_item(scores: Scores, item: int) -> list[Node]:
     ranking = scores.ranking
+    tiles = [
+        tile(kind, value(len(others), "d", metric="chosen_" + kind.replace(" ", "_")), tone=tone)
+        for (kind, tone), others in zip(KINDS_OF_PAIR.items(), partners(ranking, item), strict=True)
+    ]
+    lost = pairs_lost(ranking)[item] / ranking.pairs.total
+    words = [" scores ", value(ranking.scores[item], ".4g"), ". Its pairs cost ", _auc_share(lost)]
+    return [grid("1fr 1fr 1.25fr", *tiles), text(_item_name(scores, item), *words, " of AUC.")]
+
+
+def _chosen_panel(scores: Scores, chosen: list[int]) -> Panel:
     if not chosen:
         hint = (
             "Click a cell to see its two items. Click an item, in the table or a plot, to see all its pairs."
         )
-        return Panel("chosen", "Chosen", body=[text(hint, tone="muted")])
-    if len(chosen) == 2:
-        tiles = [
-            tile(_item(scores, item), value(ranking.scores[item], ".4g", f"chosen_{kind}"), tone=kind)
-            for item, kind in zip(chosen, ("positive", "negative"), strict=True)
-        ]
-        body = [grid(2, *tiles), text("This pair is ", *_pair_words(scores, *chosen))]
-    else:
-        kinds = (("in order", "good"), ("tied", "warn"), ("out of order", "bad"))
-        tiles = [
-            tile(kind, value(len(items), "d", "chosen_" + kind.replace(" ", "_")), tone=tone)
-            for (kind, tone), items in zip(kinds, partners(ranking, chosen[0]), strict=True)
-        ]
-        lost = pairs_lost(ranking)[chosen[0]] / ranking.pairs.total
-        words = [" scores ", value(ranking.scores[chosen[0]], ".4g"), ". Its pairs cost ", _auc_share(lost)]
-        body = [grid("1fr 1fr 1.25fr", *tiles), text(_item(scores, chosen[0]), *words, " of AUC.")]
-    return Panel("chosen", "Chosen", body=body, headline=[button("Clear", NOTHING_CHOSEN)])
+        return Panel(name="chosen", title="Chosen", body=[text(hint, tone="muted")])
+    body = _about_pair(scores, *chosen) if len(chosen) == 2 else _about_item(scores, chosen[0])
+    return Panel(name="chosen", title="Chosen", body=body, headline=[button("Clear", NOTHING_CHOSEN)])
 
 
 def _costly_panel(scores: Scores, costly: Vector, chosen: list[int]) -> Panel:
-    ranking, lost = scores.ranking, pairs_lost(scores.ranking)
+    ranking = scores.ranking
+    lost = pairs_lost(ranking)
     rows = [
         [
-            span(span(f"{rank}  ", tone="muted"), _item(scores, item)),
-            value(lost[item], "d" if lost[item].is_integer() else ".1f", f"lost_{rank}"),
+            span(span(f"{rank}  ", tone="muted"), _item_name(scores, item)),
+            value(lost[item], "d" if lost[item].is_integer() else ".1f", metric=f"lost_{rank}"),
             _auc_share(lost[item] / ranking.pairs.total),
         ]
         for rank, item in enumerate(costly, start=1)
@@ -105,38 +149,26 @@ def _costly_panel(scores: Scores, costly: Vector, chosen: list[int]) -> Panel:
         ["item", "pairs lost", "AUC lost"], rows, ids=scores.ids[costly].tolist(), pick="pick", marked=marked
     )
     body = [listing if rows else text("None: every pair is in order.", tone="muted")]
-    return Panel("costly", "Costliest items", body=body, tag=scores.tag)
+    return Panel(name="costly", title="Costliest items", body=body, tag=scores.tag)
 
 
-def _surface(scores: Scores, settings: Settings, costly: Vector, chosen: list[int]) -> Panel | None:
+def _surface_panel(scores: Scores, settings: Settings, costly: Vector, chosen: list[int]) -> Panel | None:
     """The costliest items by number, and threads from the chosen one to those that it is out of order with."""
     if scores.experiment is None or scores.is_edited:
         return None
-    split = scores.experiment.points.shown(settings)
-    X, extra = scores.experiment.points.part(split).X, list[Trace]()
-    if chosen:
-        ends = np.array(chosen[1:]) if len(chosen) == 2 else partners(scores.ranking, chosen[0])[2]
-        named = "chosen pair" if len(chosen) == 2 else "out of order"
-        named += f" ({MAX_THREADS} drawn)" if len(ends) > MAX_THREADS else ""
-        ends = ends[thinned(len(ends), MAX_THREADS)]
-        style = (ACCENT, 3) if len(chosen) == 2 else (BAD, 1)
-        extra = [segments(*X[chosen[0]], *X[ends].T, *style, opacity=0.8, name=named)]
+    points = scores.experiment.points
+    split = points.shown(settings)
+    X = points.part(split).X
     panel = surface_panel(scores.experiment, split)
-    if panel.figure:
-        # Rings for the mistakes at τ would hide the costliest items, and full-size marks would hide the threads.
-        kept = [_receded(trace) for trace in panel.figure["data"] if "when" not in trace["meta"]]
-        badges = item_badges(X[costly], scores.ranking.positive[costly], scores.ids[costly])
-        rings = markers(X[chosen, 0], X[chosen, 1], ACCENT, "circle-open", 24, width=3)
-        panel.figure = plane(
-            scores.experiment.points, [*kept, *extra, *badges, rings], axes=False, pick="pick"
-        )
-    return panel
-
-
-def _receded(trace: Trace) -> Trace:
-    if "marker" not in trace:
-        return trace
-    return trace | {"marker": trace["marker"] | {"size": 0.65 * trace["marker"]["size"]}, "opacity": 0.75}
+    if not is_flat(panel.figure):
+        return panel
+    # Rings for the mistakes at τ would hide the costliest items, and full-size marks would hide the threads.
+    traces = [receded(trace) for trace in panel.figure["data"] if "when" not in trace["meta"]]
+    if chosen:
+        traces.append(threads(scores.ranking, X, chosen))
+    traces += item_badges(X[costly], scores.ranking.positive[costly], scores.ids[costly])
+    traces.append(markers(X[chosen, 0], X[chosen, 1], ACCENT, symbol="circle-open", size=24, width=3))
+    return replace(panel, figure=plane(points, traces, axes=False, pick="pick"))
 
 
 def _draws_panel(scores: Scores, draws: Draws) -> Panel:
@@ -149,9 +181,9 @@ def _draws_panel(scores: Scores, draws: Draws) -> Panel:
         ]
     alt = "The running share of random pairs that are in order, closing in on the AUC."
     return Panel(
-        "draws",
-        "Random pairs",
-        running_figure(scores.ranking.auc, draws, MAX_DRAWS),
+        name="draws",
+        title="Random pairs",
+        figure=running_figure(scores.ranking.auc, draws, MAX_DRAWS),
         headline=headline,
         alt=alt,
     )
@@ -160,7 +192,7 @@ def _draws_panel(scores: Scores, draws: Draws) -> Panel:
 def _chosen_marks(scores: Scores, chosen: list[int], ends: tuple[float, float]) -> list[Trace]:
     x = np.clip(scores.ranking.scores[chosen], *ends)
     sides = np.where(scores.ranking.positive[chosen], 1, -1)
-    return [segments(x, 0, x, sides, ACCENT, 4, opacity=0.7)]
+    return [segments(x, 0, x, sides, ACCENT, width=4, opacity=0.7)]
 
 
 def _sentence(scores: Scores, draws: Draws) -> list[Node]:
@@ -170,9 +202,9 @@ def _sentence(scores: Scores, draws: Draws) -> list[Node]:
         return [
             strong("AUC is the chance that a random positive outscores a random negative. "),
             "The last pair, ",
-            _item(scores, last[0]),
+            _item_name(scores, last[0]),
             " and ",
-            _item(scores, last[1]),
+            _item_name(scores, last[1]),
             ", is ",
             *_pair_words(scores, *last),
         ]
@@ -183,38 +215,61 @@ def _sentence(scores: Scores, draws: Draws) -> list[Node]:
     ]
 
 
-def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
-    ranking, sweep, chosen = scores.ranking, scores.sweep(), _chosen(scores, settings)
-    costly, draws = costliest(ranking, LISTED), draw_pairs(ranking, settings[DRAWS.name], settings[SEED.name])
-    grid_panel = measures.pairs_panel(ranking, scores.ids, scores.tag)
-    grid_panel.figure = grid_figure(ranking, scores.ids, scores.name, chosen, draws, "pick")
-    grid_panel.title = "Pairs under ROC"
-    grid_panel.headline = ["AUC ", strong(value(ranking.auc, metric="auc"))]
-    surface = _surface(scores, settings, costly, chosen)
-    panels = [
-        grid_panel,
-        *([surface] if surface else []),
-        _costly_panel(scores, costly, chosen),
-        _draws_panel(scores, draws),
-        _chosen_panel(scores, chosen),
-        common.band(scores, sweep, extra=_chosen_marks(scores, chosen, sweep.range)),
-    ]
-    areas = (
-        ["pairs surface costly", "pairs draws chosen"]
-        if surface
-        else ["pairs chosen costly", "pairs draws draws"]
+def _grid_panel(scores: Scores, chosen: list[int], draws: Draws) -> Panel:
+    ranking = scores.ranking
+    return replace(
+        measures.pairs_panel(ranking, scores.ids, scores.tag),
+        title="Pairs under ROC",
+        figure=grid_figure(scores, chosen, draws, pick="pick"),
+        headline=["AUC ", strong(value(ranking.auc, metric="auc"))],
     )
-    more_draws = Patch({DRAWS.name: min(max(10, 3 * settings[DRAWS.name]), MAX_DRAWS)})
-    again = Patch({DRAWS.name: 0, SEED.name: (settings[SEED.name] + 1) % int(SEED.high)})
-    controls = [
+
+
+def _draw_controls(settings: Settings) -> list[Node]:
+    more_draws = Patch({DRAWS.name: min(max(10, 3 * settings[DRAWS]), MAX_DRAWS)})
+    again = Patch({DRAWS.name: 0, SEED.name: (settings[SEED] + 1) % int(SEED.high)})
+    return [
         divider(),
         row(button("Draw random pairs", more_draws, primary=True), button("Start again", again)),
         slider(DRAWS, play=20),
     ]
-    heights = f"{'1.9fr' if surface else '1.15fr'} 1fr {common.band_height(scores)}"
-    columns = "1.55fr 1.35fr 1fr" if surface else "1.75fr 1fr 1.1fr"
-    status = common.unless_outside(scores, sweep, *_sentence(scores, draws))
-    return Scene(panels, [*areas, "scores scores scores"], columns, heights, sweep, status, controls)
 
 
-VIEW = View("thresholds.pairs", "Pairs", **common.tab(draw, (*CHOSEN, DRAWS, SEED), {"pick": _pick}))
+def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
+    ranking = scores.ranking
+    sweep = with_outside_column(scores.sweep(), ranking)
+    chosen = _chosen(scores, settings)
+    costly = costliest(ranking, LISTED)
+    draws = draw_pairs(ranking, settings[DRAWS], settings[SEED])
+    panels = [_grid_panel(scores, chosen, draws)]
+    if surface := _surface_panel(scores, settings, costly, chosen):
+        panels.append(surface)
+        areas = ["pairs surface costly", "pairs draws chosen"]
+        columns, rows = "1.55fr 1.35fr 1fr", "1.9fr 1fr"
+    else:
+        areas = ["pairs chosen costly", "pairs draws draws"]
+        columns, rows = "1.75fr 1fr 1.1fr", "1.15fr 1fr"
+    panels += [
+        _costly_panel(scores, costly, chosen),
+        _draws_panel(scores, draws),
+        _chosen_panel(scores, chosen),
+        band_panel(scores, sweep, extra=_chosen_marks(scores, chosen, sweep.range)),
+    ]
+    return Scene(
+        panels=panels,
+        areas=[*areas, "scores scores scores"],
+        columns=columns,
+        rows=f"{rows} {band_height(scores)}",
+        sweep=sweep,
+        status=unless_outside(sweep, *_sentence(scores, draws)),
+        controls=_draw_controls(settings),
+    )
+
+
+VIEW = scores_view(
+    name="thresholds.pairs",
+    title="Pairs",
+    draw=draw,
+    settings=(*CHOSEN, DRAWS, SEED),
+    actions={"pick": _pick},
+)

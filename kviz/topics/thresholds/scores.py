@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,15 +11,17 @@ from kviz.arrays import Vector
 from kviz.data.scores import ScoreColumn
 from kviz.errors import KvizError
 from kviz.experiment.fit import Experiment, run
-from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.setting_types import AnySetting, Setting, Settings
 from kviz.experiment.userdata import Data, File
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import score_table
 from kviz.shared_panels.measures import SPLIT_TAG
-from kviz.stage.sweep import Sweep, sweep_of
+from kviz.stage.protocol import Sweep
+from kviz.stage.sweep import sweep_of
 from kviz.topics.thresholds.maths.score_lists import Bell, edited, five_points, tied_scores, two_bells
 
-TYPED_SLOT, EDITS_SLOT = "thresholds.typed", "thresholds.edits"
+TYPED_SLOT = "thresholds.typed"
+EDITS_SLOT = "thresholds.edits"
 SLOTS = (score_table.SLOT, TYPED_SLOT, EDITS_SLOT)
 MAX_EDITS = 300
 BELL_RANGE = (-7.0, 7.0)
@@ -50,15 +52,51 @@ TYPED_COLUMNS = {
     setting.name: replace(setting, name="typed." + setting.name.partition(".")[2])
     for setting in (score_table.SCORE, score_table.LABEL, score_table.POSITIVE)
 }
-SOURCE = Setting("scores.source", "scores", "model", "Where the scores come from.", options=SOURCES)
-SECOND = Setting("scores.second", "against", "", "A second column of scores for the same items.")
-GAP = Setting("bells.gap", "apart", 1.5, "The separation: the distance between the two peaks.", 0, 6, 0.05)
+SOURCE = Setting(
+    "scores.source", label="scores", default="model", help="Where the scores come from.", options=SOURCES
+)
+SECOND = Setting(
+    "scores.second", label="against", default="", help="A second column of scores for the same items."
+)
+GAP = Setting(
+    "bells.gap",
+    label="apart",
+    default=1.5,
+    help="The separation: the distance between the two peaks.",
+    low=0,
+    high=6,
+    step=0.05,
+)
 SPREADS = {
-    1: Setting("bells.positive", "▲ spread", 1.0, "The positives' standard deviation.", 0.3, 2.5, 0.05),
-    -1: Setting("bells.negative", "● spread", 1.0, "The negatives' standard deviation.", 0.3, 2.5, 0.05),
+    1: Setting(
+        "bells.positive",
+        label="▲ spread",
+        default=1.0,
+        help="The positives' standard deviation.",
+        low=0.3,
+        high=2.5,
+        step=0.05,
+    ),
+    -1: Setting(
+        "bells.negative",
+        label="● spread",
+        default=1.0,
+        help="The negatives' standard deviation.",
+        low=0.3,
+        high=2.5,
+        step=0.05,
+    ),
 }
-COUNT = Setting("bells.n", "per class", 200, "The number of scores under each curve.", 2, 5000, log=True)
-SETTINGS = (
+COUNT = Setting(
+    "bells.n",
+    label="per class",
+    default=200,
+    help="The number of scores under each curve.",
+    low=2,
+    high=5000,
+    log=True,
+)
+SETTINGS: tuple[AnySetting, ...] = (
     SOURCE,
     GAP,
     *SPREADS.values(),
@@ -69,13 +107,13 @@ SETTINGS = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Scores:
     """`original` is the source's own ranking, and `ranking` has the user's edits too."""
 
     original: Ranking
     ranking: Ranking
-    names: Sequence[Any] | Vector  # what each item is called, after `prefix`
+    names: Sequence[int | str] | Vector  # what each item is called, after `prefix`
     prefix: str = "#"
     first_id: int = 0
     tag: str = ""
@@ -102,7 +140,7 @@ class Scores:
 
 def as_upload(settings: Settings, data: Data) -> tuple[Settings, Data]:
     """The settings and data from which `score_table` reads the current table, even if it was typed."""
-    if settings[SOURCE.name] != "typed":
+    if settings[SOURCE] != "typed":
         return settings, data
     typed = data.get(TYPED_SLOT)
     file = File("typed table", (typed if isinstance(typed, str) else TYPED_EXAMPLE).encode(errors="replace"))
@@ -111,44 +149,72 @@ def as_upload(settings: Settings, data: Data) -> tuple[Settings, Data]:
         score_table.ENCODING.name: "UTF-8",
         score_table.SHEET.name: "",
     }
-    columns = {name: settings[own.name] for name, own in TYPED_COLUMNS.items()}
-    return {**settings, **reading, **columns}, {score_table.SLOT: file}
+    columns = {name: settings[own] for name, own in TYPED_COLUMNS.items()}
+    return settings.changed(reading | columns), {score_table.SLOT: file}
 
 
 def _from_table(settings: Settings, data: Data) -> Scores:
-    if settings[SOURCE.name] == "typed" and not str(data.get(TYPED_SLOT)).strip():
+    if settings[SOURCE] == "typed" and not str(data.get(TYPED_SLOT)).strip():
         raise KvizError("The table is empty. Type or paste a label and a score on each line.")
     upload = as_upload(settings, data)
     column, ranking = score_table.chosen_scores(*upload)
     lines = score_table.score_table(*upload).lines[column.rows]
-    return Scores(ranking, ranking, lines, "line ", notes=column.notes, column=column)
+    return Scores(
+        original=ranking, ranking=ranking, names=lines, prefix="line ", notes=column.notes, column=column
+    )
 
 
 def _from_model(settings: Settings, data: Data) -> Scores:
     experiment = run(settings, data)
-    points, model = experiment.points, experiment.model
+    points = experiment.points
     split = points.shown(settings)
-    ranking, ids = experiment.rankings[split], points.ids(split)
-    notes = [*points.train.notes, *([] if model.converged_ else [model.stop_reason_])]
-    return Scores(ranking, ranking, ids + 1, "#", int(ids[0]), SPLIT_TAG[split], notes, experiment)
+    ranking = experiment.rankings[split]
+    ids = points.ids(split)
+    notes = list(points.train.notes)
+    if reason := experiment.model.stop_reason_:
+        notes.append(reason)
+    return Scores(
+        original=ranking,
+        ranking=ranking,
+        names=ids + 1,
+        first_id=int(ids[0]),
+        tag=SPLIT_TAG[split],
+        notes=notes,
+        experiment=experiment,
+    )
+
+
+def _from_bells(settings: Settings) -> Scores:
+    bells = {
+        sign: Bell(mean=sign * settings[GAP] / 2, spread=settings[spread]) for sign, spread in SPREADS.items()
+    }
+    ranking = two_bells(bells[1], bells[-1], settings[COUNT])
+    notes = ["The scores are evenly spaced quantiles of each curve, not a random sample."]
+    return replace(_numbered(ranking), notes=notes, bells=bells)
+
+
+def _numbered(ranking: Ranking) -> Scores:
+    return Scores(original=ranking, ranking=ranking, names=range(1, len(ranking.scores) + 1))
 
 
 def unedited(settings: Settings, data: Data) -> Scores:
-    source = settings[SOURCE.name]
+    source = settings[SOURCE]
     if source == "model":
         return _from_model(settings, data)
     if source in TABLES:
         return _from_table(settings, data)
     if source == "bells":
-        bells = {sign: Bell(sign * settings[GAP.name] / 2, settings[s.name]) for sign, s in SPREADS.items()}
-        ranking = two_bells(bells[1], bells[-1], settings[COUNT.name])
-        notes = ["The scores are evenly spaced quantiles of each curve, not a random sample."]
-        return Scores(ranking, ranking, range(1, len(ranking.scores) + 1), notes=notes, bells=bells)
+        return _from_bells(settings)
     if source == "five":
-        ranking = five_points()
-        return Scores(ranking, ranking, [f"⁽{digit}⁾" for digit in "¹²³⁴⁵"], "x")
-    ranking = tied_scores()
-    return Scores(ranking, ranking, range(1, len(ranking.scores) + 1))
+        return replace(_numbered(five_points()), prefix="x", names=[f"⁽{digit}⁾" for digit in "¹²³⁴⁵"])
+    return _numbered(tied_scores())
+
+
+class Edits(NamedTuple):
+    """They are kept as steps, so that they stay small for a list of any size."""
+
+    steps: list[object]  # as stored: `edited` checks each one
+    held_top: int | None = None  # while an item is being dragged, the list stays scrolled to this place
 
 
 def fingerprint(ranking: Ranking) -> str:
@@ -156,17 +222,19 @@ def fingerprint(ranking: Ranking) -> str:
     return hashlib.sha256(ranking.order.astype("<i8").tobytes() + ranking.positive.tobytes()).hexdigest()[:12]
 
 
-def edits_of(original: Ranking, data: Data) -> dict[str, Any]:
-    """The stored edits if they are to this list. They are steps, so they stay small for a list of any size."""
+def edits_of(original: Ranking, data: Data) -> Edits:
+    """The stored edits, if they are to this list."""
     stored = data.get(EDITS_SLOT)
     if not isinstance(stored, dict) or stored.get("of") != fingerprint(original):
-        return {"steps": []}
-    if not isinstance(stored.get("steps"), list) or len(stored["steps"]) > MAX_EDITS:
+        return Edits(steps=[])
+    steps, top = stored.get("steps"), stored.get("top")
+    if not isinstance(steps, list) or len(steps) > MAX_EDITS:
         raise KvizError("The stored edits to this list are damaged. Restore the list.")
-    return stored
+    is_held = isinstance(top, int) and 0 <= top < len(original.order)
+    return Edits(steps=steps, held_top=top if is_held else None)
 
 
 def load_scores(settings: Settings, data: Data) -> Scores:
     scores = unedited(settings, data)
-    steps = edits_of(scores.original, data)["steps"]
+    steps = edits_of(scores.original, data).steps
     return replace(scores, ranking=edited(scores.original, steps)) if steps else scores

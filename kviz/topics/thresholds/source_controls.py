@@ -4,19 +4,21 @@ import contextlib
 from dataclasses import replace
 
 from kviz.errors import KvizError
-from kviz.experiment.settings import Settings
+from kviz.experiment.setting_types import Changes, Settings
 from kviz.experiment.userdata import Data
 from kviz.shared_panels import experiment_controls, score_table
 from kviz.stage.controls import button, choice, editor, slider, threshold, upload
 from kviz.stage.nodes import divider, row
-from kviz.stage.view import Action, Event, Node, Patch
+from kviz.stage.protocol import Event, Node, Patch
+from kviz.stage.reading import elements
+from kviz.stage.view import Action
 from kviz.topics.thresholds import scores as source
 from kviz.topics.thresholds.scores import EDITS_SLOT, GAP, SECOND, SOURCE, SPREADS, TYPED_COLUMNS
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
-    kind = settings[SOURCE.name]
-    options = source.SOURCES | {"table": settings[score_table.FILE.name] or "example table"}
+    kind = settings[SOURCE]
+    options = source.SOURCES | {"table": settings[score_table.FILE] or "example table"}
     found = [
         choice(SOURCE, options, action="rescore"),
         row(
@@ -37,16 +39,24 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         found += score_table.score_table_controls(settings, data)
     elif kind == "typed":
         found.append(editor(source.TYPED_SLOT, "A label and a score on each line", source.TYPED_EXAMPLE))
-        found += [
-            control | {"setting": TYPED_COLUMNS[control["setting"]].name, "action": "rescore"}
-            for control in score_table.score_table_controls(*source.as_upload(settings, data))
-            if control and control.get("setting") in TYPED_COLUMNS
-        ]
+        found += _typed_column_choices(settings, data)
     return [*found, divider(), threshold()]
 
 
+def _typed_column_choices(settings: Settings, data: Data) -> list[Node]:
+    """An uploaded table's choices of columns, made to change the typed table's own settings."""
+    choices: list[Node] = []
+    for control in elements(score_table.score_table_controls(*source.as_upload(settings, data))):
+        if control["kind"] == "choice" and control["setting"] in TYPED_COLUMNS:
+            own = control.copy()
+            own["setting"] = TYPED_COLUMNS[control["setting"]].name
+            own["action"] = "rescore"
+            choices.append(own)
+    return choices
+
+
 def use_example(name: str) -> Patch:
-    return Patch({SOURCE.name: name, "tau": 0.0}, {EDITS_SLOT: None}, checkpoint=True)
+    return Patch({SOURCE.name: name, "tau": 0.0}, data={EDITS_SLOT: None}, checkpoint=True)
 
 
 def _upload(event: Event, settings: Settings, data: Data) -> Patch:
@@ -59,9 +69,9 @@ def _rescore(event: Event, settings: Settings, data: Data) -> Patch:
     """After a new source or typed column: forget the choices that hung on the old one, and bring τ along."""
     name, chosen = (event.setting, event.value) if event.setting else event.value
     dependents = {SOURCE.name: [SECOND.name], "typed.label": ["typed.positive"]}
-    changes = dict.fromkeys(dependents.get(name, ()), "") | {name: chosen}
-    settings = {**settings, **changes}
-    if settings[SOURCE.name] not in source.TABLES:
+    changes: Changes = dict.fromkeys(dependents.get(name, ()), "") | {name: chosen}
+    settings = settings.changed(changes)
+    if settings[SOURCE] not in source.TABLES:
         return Patch({**changes, "tau": 0.0})
     with contextlib.suppress(KvizError):
         return Patch({**changes, **score_table.home(*source.as_upload(settings, data))})
@@ -73,7 +83,7 @@ def _drag_bell(event: Event, settings: Settings, data: Data) -> Patch:
     sign = -1 if event.ids[0] % 2 else 1
     is_peak = event.ids[0] < 2
     setting = GAP if is_peak else SPREADS[sign]
-    wanted = 2 * sign * event.x if is_peak else sign * event.x - settings[GAP.name] / 2
+    wanted = 2 * sign * event.x if is_peak else sign * event.x - settings[GAP] / 2
     return Patch({setting.name: round(min(max(wanted, setting.low), setting.high), 2)})
 
 

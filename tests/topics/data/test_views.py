@@ -7,12 +7,13 @@ from sklearn.datasets import load_breast_cancer, load_iris
 from sklearn.metrics import roc_auc_score
 
 from kviz.errors import KvizError
+from kviz.experiment.settings import DATA, TAU
 from kviz.experiment.sources import load
 from kviz.experiment.userdata import File
 from kviz.server.saved import Work, save
 from kviz.shared_panels.score_table import chosen_scores
-from kviz.stage.nodes import plain
-from kviz.topics.data.data import VIEW
+from kviz.stage.reading import plain
+from kviz.topics.data.view import KIND, VIEW
 from tests.helpers import Tab, scene_of, settings_of
 
 ROWS = [(i + 0.5, i * 7 % 11, i % 2) for i in range(40)]
@@ -85,7 +86,7 @@ def test_a_table_with_one_numeric_column_becomes_a_score_table_and_the_points_st
     tab = Tab("data", {"data": "xor"}).act(
         "upload", file=csv([(0.9, 1), (0.2, 0), (0.6, 0)], header="p,label")
     )
-    assert (tab.settings["data.kind"], tab.settings["data"], tab.settings["tau"]) == ("scores", "xor", 0.5)
+    assert (tab.settings[KIND], tab.settings[DATA], tab.settings[TAU]) == ("scores", "xor", 0.5)
 
 
 def test_reversed_scores_are_pointed_out_and_not_flipped():
@@ -95,7 +96,7 @@ def test_reversed_scores_are_pointed_out_and_not_flipped():
     tab.act("score_column", value=["scores.positive", "well"])
     assert chosen_scores(tab.settings, tab.data)[1].auc == pytest.approx(1 / 6)
     scene = VIEW.build(tab.settings, tab.data)
-    assert "below ½" in plain(scene.status, scene.row(tab.settings["tau"]))
+    assert "below ½" in plain(scene.status, scene.row(tab.settings[TAU]))
 
 
 def test_the_example_score_table_ranks_tumours_by_radius():

@@ -36,20 +36,22 @@ def partners(ranking: Ranking, item: int) -> tuple[Vector, Vector, Vector]:
 def costliest(ranking: Ranking, count: int) -> Vector:
     """The indices of up to `count` items that lose any pairs, the worst first."""
     lost = pairs_lost(ranking)
-    bar = np.partition(lost, -count)[-count] if count < len(lost) else 0
-    items = np.flatnonzero((lost >= bar) & (lost > 0))
+    least_listed = np.partition(lost, -count)[-count] if count < len(lost) else 0
+    items = np.flatnonzero((lost >= least_listed) & (lost > 0))
     return items[np.argsort(-lost[items], kind="stable")][:count]
 
 
 def draw_pairs(ranking: Ranking, count: int, seed: int) -> Draws:
     """Draw pairs with replacement. A larger `count` keeps the earlier draws."""
     chance = np.random.RandomState(seed).random_sample((count, 2))
-    positives, negatives = (
-        members[(chance[:, column] * len(members)).astype(int)]
-        for column, members in enumerate(
-            (np.flatnonzero(ranking.positive), np.flatnonzero(~ranking.positive))
-        )
-    )
+    positives = _picked(np.flatnonzero(ranking.positive), chance[:, 0])
+    negatives = _picked(np.flatnonzero(~ranking.positive), chance[:, 1])
     high, low = ranking.scores[positives], ranking.scores[negatives]
-    credit = (high > low) + (high == low) / 2
-    return Draws(positives, negatives, credit, np.cumsum(credit) / np.arange(1, count + 1))
+    credit = np.select([high > low, high == low], [1.0, 0.5], default=0.0)
+    share = np.cumsum(credit) / np.arange(1, count + 1)
+    return Draws(positives=positives, negatives=negatives, credit=credit, share=share)
+
+
+def _picked(items: Vector, chance: Vector) -> Vector:
+    """One of the items for each number from 0 up to 1."""
+    return items[(chance * len(items)).astype(int)]

@@ -50,10 +50,14 @@ def reweighted(ranking: Ranking, positive_share: float, total: float = 1.0) -> R
 
 def average_precisions(ranking: Ranking, shares: Vector) -> Vector:
     """The average precision of `reweighted` at each share of positives, with no further sort."""
-    gained = np.diff(ranking.table["recall"])
-    rows = np.flatnonzero(gained) + 1
-    recall, fpr, gained = ranking.table["recall"][rows], ranking.table["fpr"][rows], gained[rows - 1]
-    return np.array([gained @ (s * recall / (s * recall + (1 - s) * fpr)) for s in shares])
+    steps = np.diff(ranking.table["recall"], prepend=0)
+    rows = np.flatnonzero(steps)
+    recall, fpr = ranking.table["recall"][rows], ranking.table["fpr"][rows]
+
+    def precision(share: float) -> Vector:
+        return share * recall / (share * recall + (1 - share) * fpr)
+
+    return np.array([steps[rows] @ precision(share) for share in shares])
 
 
 def trapezoid_area(ranking: Ranking) -> float:

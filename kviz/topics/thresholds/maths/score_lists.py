@@ -1,7 +1,7 @@
 """Lists of labelled scores to learn from, and the edits that a user can make to any list."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
@@ -18,8 +18,9 @@ class Bell(NamedTuple):
     mean: float
     spread: float
 
-    def density(self, x: Any) -> Any:
-        return np.exp(-0.5 * ((x - self.mean) / self.spread) ** 2) / (self.spread * np.sqrt(2 * np.pi))
+    def density(self, x: Vector | float) -> Vector:
+        z = (np.asarray(x) - self.mean) / self.spread
+        return np.exp(-0.5 * z**2) / (self.spread * np.sqrt(2 * np.pi))
 
     def quantiles(self, count: int) -> Vector:
         """Scores that follow the curve as closely as so many can, with no luck in them."""
@@ -40,7 +41,7 @@ def tied_scores() -> Ranking:
     return Ranking([1, 1, -1, -1, 1, -1, -1, -1, 1, -1], [0.9, *[0.4] * 6, -0.2, -0.5, -0.8])
 
 
-def edited(ranking: Ranking, steps: Sequence[Sequence[Any]]) -> Ranking:
+def edited(ranking: Ranking, steps: Sequence[object]) -> Ranking:
     """Replay steps such as ["move", item, place], ["flip", item], ["perfect"] and ["random", seed]."""
     positive, scores = ranking.positive.copy(), ranking.scores.copy()
     for step in steps:
@@ -51,8 +52,10 @@ def edited(ranking: Ranking, steps: Sequence[Sequence[Any]]) -> Ranking:
                 positive[item] = not positive[item]
             case ["random", int(seed)] if 0 <= seed < 2**32:
                 scores = np.random.RandomState(seed).permutation(scores)
-            case ["perfect" | "reversed" as order]:
-                scores = _dealt(scores, positive == (order == "perfect"))
+            case ["perfect"]:
+                scores = _dealt(scores, first=positive)
+            case ["reversed"]:
+                scores = _dealt(scores, first=~positive)
             case _:
                 raise KvizError("The stored edits to this list are damaged. Restore the list.")
     return Ranking(positive, scores)
@@ -61,7 +64,8 @@ def edited(ranking: Ranking, steps: Sequence[Sequence[Any]]) -> Ranking:
 def _score_at(scores: Vector, item: int, place: int) -> float:
     """The score that puts one item at this place, from the top, among the others. Inside a tie, it joins."""
     own = scores[item]
-    if place == np.count_nonzero(scores > own) + np.count_nonzero(scores[:item] == own):
+    own_place = np.count_nonzero(scores > own) + np.count_nonzero(scores[:item] == own)
+    if place == own_place:
         return own
     others = np.r_[np.inf, np.delete(scores, item), -np.inf]
     above, below = -np.partition(-others, [place, place + 1])[place : place + 2]
@@ -70,7 +74,8 @@ def _score_at(scores: Vector, item: int, place: int) -> float:
 
 def _dealt(scores: Vector, first: Vector) -> Vector:
     """The same scores, with the highest going to the items marked `first`. A tie in the way is spread out."""
-    falling, cut = -np.sort(-scores), np.count_nonzero(first)
+    falling = -np.sort(-scores)
+    cut = np.count_nonzero(first)
     if 0 < cut < len(scores) and falling[cut - 1] == falling[cut]:
         finite = scores[np.isfinite(scores)]
         low, high = (finite.min(), finite.max()) if len(finite) else (0.0, 0.0)

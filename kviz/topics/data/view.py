@@ -5,39 +5,40 @@ from dataclasses import replace
 
 from kviz.data.points import OneFeature
 from kviz.errors import KvizError
-from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data, File
 from kviz.shared_panels import experiment_controls, score_table
 from kviz.shared_panels.table_preview import PREVIEW_SETTINGS
 from kviz.stage.controls import button, choice, editor, undo
-from kviz.stage.nodes import divider, more, row, text
-from kviz.stage.view import Event, Node, Patch, Scene, View
-from kviz.topics.data import points
+from kviz.stage.nodes import divider, menu, row, text
+from kviz.stage.protocol import Event, Node, Patch, Scene
+from kviz.stage.view import View
+from kviz.topics.data import points, scores
 
 KIND = Setting(
     "data.kind",
-    "",
-    "points",
-    "Points to fit a model to, or the scores of a model that is already fitted.",
+    label="",
+    default="points",
+    help="Points to fit a model to, or the scores of a model that is already fitted.",
     options={"points": "Points to fit", "scores": "Score table"},
 )
 PASTED = "data.pasted"
 
 
-def _of_scores(settings: Settings) -> bool:
-    return settings[KIND.name] == "scores"
+def _shows_scores(settings: Settings) -> bool:
+    return settings[KIND] == "scores"
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
-    example = "label\tscore\nyes\t0.9\nno\t0.2" if _of_scores(settings) else "x\ty\tlabel\n1.5\t2.0\tyes"
-    paste = more(
+    example = "label\tscore\nyes\t0.9\nno\t0.2" if _shows_scores(settings) else "x\ty\tlabel\n1.5\t2.0\tyes"
+    paste = menu(
         "Paste",
         text("Copy the cells in your spreadsheet, with their header, and paste them here."),
         editor(PASTED, "", lines=12, placeholder=example),
         row(button("Use this table", "paste", primary=True)),
     )
     bring = row(experiment_controls.file_upload(), paste)
-    if _of_scores(settings):
+    if _shows_scores(settings):
         return [bring, divider(), *score_table.score_table_controls(settings, data)]
     return [experiment_controls.source_choice(settings, data), bring, *points.controls(settings, data)]
 
@@ -47,12 +48,14 @@ def tools(settings: Settings, data: Data) -> list[Node]:
 
 
 def build(settings: Settings, data: Data) -> Scene:
-    return (scores if _of_scores(settings) else points).build(settings, data)
+    if _shows_scores(settings):
+        return scores.build(settings, data)
+    return points.build(settings, data)
 
 
-def _take(file: File, settings: Settings, data: Data) -> Patch:
+def _use_table(file: File, settings: Settings, data: Data) -> Patch:
     """A table with one numeric column has no points, but may well hold scores."""
-    if _of_scores(settings):
+    if _shows_scores(settings):
         patch = score_table.use_score_table(file, settings, data)
     else:
         try:
@@ -68,32 +71,32 @@ def _take(file: File, settings: Settings, data: Data) -> Patch:
 
 
 def _upload(event: Event, settings: Settings, data: Data) -> Patch:
-    return _take(event.uploaded(), settings, data)
+    return _use_table(event.uploaded(), settings, data)
 
 
 def _paste(event: Event, settings: Settings, data: Data) -> Patch:
     pasted = data.get(PASTED)
     if not isinstance(pasted, str) or not pasted.strip():
         raise KvizError("The box is empty. Paste a table into it first.")
-    patch = _take(File("pasted table", pasted.encode(errors="replace")), settings, data)
+    patch = _use_table(File("pasted table", pasted.encode(errors="replace")), settings, data)
     return replace(patch, data={**patch.data, PASTED: None})
 
 
 def _choose_kind(event: Event, settings: Settings, data: Data) -> Patch:
     """τ is in the units of the scores, so it starts afresh."""
-    if _of_scores(settings):
+    if _shows_scores(settings):
         with contextlib.suppress(KvizError):
             return Patch(score_table.home(settings, data))
     return Patch({"tau": None})
 
 
 VIEW = View(
-    "data",
-    "Data",
-    build,
-    controls,
-    (KIND, *PREVIEW_SETTINGS, *score_table.SCORE_TABLE_SETTINGS),
-    {
+    name="data",
+    title="Data",
+    build=build,
+    controls=controls,
+    settings=(KIND, *PREVIEW_SETTINGS, *score_table.SCORE_TABLE_SETTINGS),
+    actions={
         "upload": _upload,
         "paste": _paste,
         "kind": _choose_kind,

@@ -1,0 +1,50 @@
+"""The band along the bottom of every tab: the scores on one axis, with τ to drag."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from kviz.metrics.ranking import Ranking
+from kviz.shared_panels import measures
+from kviz.shared_panels.cautions import notes_menu
+from kviz.stage.nodes import span, strong, value
+from kviz.stage.protocol import Node, Panel, Sweep, Trace
+from kviz.stage.sweep import AT_TAU
+from kviz.topics.thresholds.bell_figure import bells_figure
+from kviz.topics.thresholds.measure_figures import with_traces
+from kviz.topics.thresholds.phrases import shortened
+from kviz.topics.thresholds.scores import Scores
+
+
+def band_panel(
+    scores: Scores, sweep: Sweep, *, changed: Ranking | None = None, extra: Iterable[Trace] = ()
+) -> Panel:
+    """The page's scores, or those that a tab has `changed`. The headline says what was assumed."""
+    panel = measures.scores_panel(changed or scores.ranking, scores.ids, sweep, scores.tag)
+    if scores.bells and not scores.is_edited and changed is None:
+        panel = replace(
+            panel,
+            figure=bells_figure(scores.bells, sweep.range, handle="bell"),
+            headline=[
+                "Drag ◆ for separation and ■ for spread. Predicted positive from τ = ",
+                strong(value(AT_TAU, ".3g", metric="tau")),
+            ],
+            alt="Two bell curves of scores, with handles for their separation and spread, and for τ.",
+        )
+    if column := scores.column:
+        title = f"{shortened(column.score_name)}, with ▲ = {shortened(column.class_names[1])}"
+        panel = replace(panel, title=title)
+    headline = [_warnings(scores), *panel.headline, " ", notes_menu(scores.notes)]
+    return replace(with_traces(panel, above=extra), headline=headline)
+
+
+def band_height(scores: Scores) -> str:
+    return "9.5em" if scores.bells else "7.4em"
+
+
+def _warnings(scores: Scores) -> Node:
+    warnings = []
+    if scores.is_edited:
+        warnings.append("Edited by you. ")
+    if scores.experiment and not scores.experiment.model.converged_:
+        warnings.append("Not converged. ")
+    return span(*warnings, tone="bad")
