@@ -44,6 +44,21 @@ def watch(function: Callable[..., Any], *args: Any, heavy: bool = True) -> Progr
     return Progress(1.0, value, True)
 
 
+def watch_pausable(function: Callable[..., Any], *args: Any, paused: bool) -> Progress:
+    """Like `watch`, for a generator function. Pausing cancels the job, and its last progress stays on view.
+
+    A job that is resumed starts again, and shows that last progress until its first new step.
+    """
+    key = key_of(watch_pausable, key_of(function, *args))
+    if not paused:
+        progress = watch(function, *args)
+        if progress.value is not None:
+            RESULTS.put(key, progress)
+            return progress
+    last: Progress = RESULTS.get(key)
+    return Progress(0.0, None, False) if last is MISSING else last
+
+
 def result(function: Callable[..., T], *args: Any, heavy: bool = True) -> T:
     """The cached result of `function(*args)`. Raises Pending while a worker is still at it."""
     progress = watch(function, *args, heavy=heavy)

@@ -1,7 +1,7 @@
 """The Compare page's pictures: small surfaces, the tuning map, and curves along one setting."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,17 +11,21 @@ from kviz.experiment.sources import Points
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels.plane import class_marks, plane, shading
 from kviz.shared_panels.ranking_figures import pr_frame, pr_line, roc_frame, roc_line
-from kviz.stage.frame import Axis, Figure, axis, figure
+from kviz.stage.frame import axis, figure
+from kviz.stage.protocol import Axis, Figure, Trace
+from kviz.stage.protocol.figures import Colour, ColourScale, Dash, Gestures, Numbers, Symbol
 from kviz.stage.style import ACCENT, FAINT, GOLD, GRID, INK, MUTED, PAPER, SERIES, TEAL, translucent
 from kviz.stage.sweep import round_up
-from kviz.stage.traces import Trace, contour, heatmap, line, markers, rule
+from kviz.stage.traces import contour, heatmap, line, markers, rule
 
 # Most of the colour is spent near the top, where the cells worth choosing between are.
-MAP_SCALE = [[0, PAPER], [0.7, GRID], [0.84, FAINT], [0.94, TEAL], [1, ACCENT]]
-DASHES = ("solid", "solid", "solid", "dot", "dash", "dashdot", "dash")
+MAP_SCALE: ColourScale = [(0, PAPER), (0.7, GRID), (0.84, FAINT), (0.94, TEAL), (1, ACCENT)]
+DASHES: tuple[Dash, ...] = ("solid", "solid", "solid", "dot", "dash", "dashdot", "dash", "dot")
 
 
-def small_surface(points: Points, z: Matrix, scores: Vector, size: float = 4, **gestures: Any) -> Figure:
+def small_surface(
+    points: Points, z: Matrix, scores: Vector, *, size: float = 4, **gestures: Unpack[Gestures]
+) -> Figure:
     """Shaded scores and the line f = 0 over the training points, whose `scores` set the scale."""
     xs, ys = points.grid(len(z))
     size *= min(1, (300 / len(scores)) ** 0.3)
@@ -30,7 +34,7 @@ def small_surface(points: Points, z: Matrix, scores: Vector, size: float = 4, **
     return plane(points, traces, axes=False, **gestures)
 
 
-def cell_axis(label: str, values: Vector, log: bool) -> Axis:
+def cell_axis(label: str, values: Vector, *, log: bool) -> Axis:
     """An axis with room for a cell around each of these evenly spaced values."""
     places = np.log10(values) if log else values
     half = (places[-1] - places[0]) / (len(places) - 1) / 2
@@ -40,6 +44,7 @@ def cell_axis(label: str, values: Vector, log: bool) -> Axis:
 
 
 def map_figure(
+    *,
     x: Axis,
     xs: Vector,
     y: Axis,
@@ -54,45 +59,58 @@ def map_figure(
     """`means` and `stopped` are λs × xs. The colours run from chance to the best value so far."""
     high = max(0.6, float(np.ceil(100 * np.nan_to_num(means).max()) / 100))
     rows, columns = np.nonzero(stopped)
-    traces = [
-        heatmap(xs, lams, means, 0.5, high, MAP_SCALE, title=title, smooth=False),
-        markers(xs[columns], lams[rows], INK, "x", 7, width=0, name="not converged") if len(rows) else None,
-        markers([current[0]], [current[1]], INK, size=22, width=2.5, name="current"),
-        markers([best[0]], [best[1]], GOLD, "star", 22, width=1.2, name="best") if best else None,
-    ]
+    traces = [heatmap(xs, lams, means, low=0.5, high=high, scale=MAP_SCALE, title=title, smooth=False)]
+    if len(rows):
+        traces.append(
+            markers(xs[columns], lams[rows], INK, symbol="x", size=7, width=0, name="not converged")
+        )
+    traces.append(markers([current[0]], [current[1]], INK, size=22, width=2.5, name="current"))
+    if best is not None:
+        traces.append(markers([best[0]], [best[1]], GOLD, symbol="star", size=22, width=1.2, name="best"))
     return figure(traces, x, y, plane=action)
 
 
 def curves_figure(
+    *,
     x: Axis,
-    values: ArrayLike,
+    values: Numbers,
     y: Axis,
-    training: ArrayLike,
-    held: ArrayLike | None,
+    training: Numbers,
+    held: Numbers | None,
     held_name: str,
     current: float | None,
     under: Iterable[Trace] = (),
-    **gestures: Any,
+    **gestures: Unpack[Gestures],
 ) -> Figure:
     """A measure along one setting, on the training points and on points that were held out."""
-    traces = [*under, rule(x=current, colour=INK, dash="dot", name="current") if current else None]
-    curves = [(training, MUTED, "dash", "square", "training"), (held, ACCENT, "solid", "circle", held_name)]
-    for heights, colour, dash, symbol, name in curves:
-        if heights is not None:
-            traces.append(line(values, heights, colour, dash=dash, name=name))
-            traces.append(markers(values, heights, colour, symbol, 7, values=heights, hover=name))
+
+    def curve(heights: Numbers, colour: Colour, *, dash: Dash, symbol: Symbol, name: str) -> list[Trace]:
+        return [
+            line(values, heights, colour, dash=dash, name=name),
+            markers(values, heights, colour, symbol=symbol, size=7, values=heights, hover=name),
+        ]
+
+    traces = list(under)
+    if current is not None:
+        traces.append(rule(x=current, colour=INK, dash="dot", name="current"))
+    traces += curve(training, MUTED, dash="dash", symbol="square", name="training")
+    if held is not None:
+        traces += curve(held, ACCENT, dash="solid", symbol="circle", name=held_name)
     return figure(traces, x, y, **gestures)
 
 
 def spread_band(values: Vector, folds: Matrix) -> Trace:
     """One standard deviation over the folds, either side of the mean."""
     done = np.isfinite(folds).all(axis=0)
-    xs, mean, spread = values[done], folds.mean(axis=0)[done], folds.std(axis=0)[done]
+    xs = values[done]
+    mean, spread = folds.mean(axis=0)[done], folds.std(axis=0)[done]
     outline = np.r_[mean - spread, (mean + spread)[::-1]]
-    return line(np.r_[xs, xs[::-1]], outline, ACCENT, 0, inside=translucent(ACCENT, 0.2), name="± 1 s.d.")
+    return line(
+        np.r_[xs, xs[::-1]], outline, ACCENT, width=0, inside=translucent(ACCENT, 0.2), name="± 1 s.d."
+    )
 
 
-def measure_axis(title: str, *heights: Any) -> Axis:
+def measure_axis(title: str, *heights: ArrayLike) -> Axis:
     """From the round number below every height, to 1."""
     low = min(0.9, np.floor(10 * np.nan_to_num(np.concatenate(heights, axis=None), nan=1).min()) / 10)
     return axis(title, (low - 0.02 * (1 - low), 1 + 0.04 * (1 - low)))
@@ -100,31 +118,42 @@ def measure_axis(title: str, *heights: Any) -> Axis:
 
 def overlaid_roc(rankings: Mapping[str, Ranking], zoom: bool) -> tuple[Figure, bool]:
     """The figure, and whether it shows only the top left corner."""
-    lines = _lines(roc_line, rankings)
-    reach = _corner((r.table["fpr"], 1 - r.table["recall"]) for r in rankings.values())
+    lines = [
+        roc_line(ranking, colour, width=2, dash=dash, name=name)
+        for name, ranking, colour, dash in _styled(rankings)
+    ]
+    reach = _corner_size((r.table["fpr"], 1 - r.table["recall"]) for r in rankings.values())
     if not zoom or reach >= 1:
         return roc_frame(lines), False
-    return figure(lines, axis("false positive rate", (-0.02 * reach, reach)), _near_1("recall", reach)), True
+    return figure(
+        lines, axis("false positive rate", (-0.02 * reach, reach)), _axis_near_1("recall", reach)
+    ), True
 
 
 def overlaid_pr(rankings: Mapping[str, Ranking], zoom: bool) -> tuple[Figure, bool]:
     """The figure, and whether it shows only the top right corner."""
-    lines = _lines(pr_line, rankings)
-    reach = _corner((1 - r.table["precision"], 1 - r.table["recall"]) for r in rankings.values())
+    lines = [
+        pr_line(ranking, colour, width=2, dash=dash, name=name)
+        for name, ranking, colour, dash in _styled(rankings)
+    ]
+    reach = _corner_size((1 - r.table["precision"], 1 - r.table["recall"]) for r in rankings.values())
     if not zoom or reach >= 1:
         return pr_frame(next(iter(rankings.values())), lines), False
-    return figure(lines, _near_1("recall", reach), _near_1("precision", reach)), True
+    return figure(lines, _axis_near_1("recall", reach), _axis_near_1("precision", reach)), True
 
 
-def _lines(curve: Callable[..., Trace], rankings: Mapping[str, Ranking]) -> list[Trace]:
-    styled = zip(rankings.items(), SERIES, DASHES, strict=False)
-    return [curve(ranking, colour, 2, dash, name=name) for (name, ranking), colour, dash in styled]
+def _styled(rankings: Mapping[str, Ranking]) -> list[tuple[str, Ranking, Colour, Dash]]:
+    """A colour and a dash for each ranking. The two lists differ in length, so that their pairs do not repeat."""
+    return [
+        (name, ranking, SERIES[place % len(SERIES)], DASHES[place % len(DASHES)])
+        for place, (name, ranking) in enumerate(rankings.items())
+    ]
 
 
-def _corner(distances: Iterable[tuple[Vector, Vector]]) -> float:
+def _corner_size(distances: Iterable[tuple[Vector, Vector]]) -> float:
     """Twice the side of the smallest square, in the perfect corner, that every curve touches."""
     return round_up(max(0.05, 2 * max(np.nanmin(np.maximum(*pair)) for pair in distances)))
 
 
-def _near_1(title: str, reach: float) -> Axis:
+def _axis_near_1(title: str, reach: float) -> Axis:
     return axis(title, (1 - reach, 1 + 0.02 * reach))

@@ -1,233 +1,263 @@
 """Cross-validated AUC or accuracy over a kernel's setting and λ."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
-from kviz.arrays import Vector
+from kviz.arrays import Matrix, Vector
 from kviz.data.split import sample
 from kviz.experiment import jobs
 from kviz.experiment import settings as shared
-from kviz.experiment.cache import MISSING, RESULTS, key_of
 from kviz.experiment.fit import make_kernel, make_model, run, two_class_points
-from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.penalty import LAM
+from kviz.experiment.setting_types import Changes, Setting, Settings
+from kviz.experiment.settings import kernel_entry
 from kviz.experiment.userdata import Data
 from kviz.stage.controls import button, choice
 from kviz.stage.frame import axis
-from kviz.stage.nodes import more, row, span, strong, text, value
-from kviz.stage.view import Event, Node, Panel, Patch, Scene, View
-from kviz.topics.compare.common import KERNEL_SETTING, compare_controls, current_panel
+from kviz.stage.nodes import menu, row, span, strong, text, value
+from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
+from kviz.stage.view import View
+from kviz.topics.compare.common import compare_controls, current_panel
 from kviz.topics.compare.figures import cell_axis, curves_figure, map_figure, measure_axis, spread_band
-from kviz.topics.compare.maths.tuning import TuningMap, fold_count, tuning_map
+from kviz.topics.compare.maths.grids import LAMS, nearest, search_values
+from kviz.topics.compare.maths.tuning import Cell, TuningMap, fold_count, tuning_map
 
 MAX_POINTS = 1000
 TITLES = {"auc": "AUC", "accuracy": "accuracy"}
 MEASURE = Setting(
-    "map.measure", "measure", "auc", "What the map shows. Accuracy is at τ = 0.", options=TITLES
+    "map.measure",
+    label="measure",
+    default="auc",
+    help="What the map shows. Accuracy is at τ = 0.",
+    options=TITLES,
 )
 ALONG = Setting(
     "map.along",
-    "curves",
-    "kernel",
-    "The setting that the curves run along.",
+    label="curves",
+    default="kernel",
+    help="The setting that the curves run along.",
     options={"kernel": "along the kernel's setting", "lam": "along λ"},
 )
-RUN = Setting("map.run", "run", True, "Whether the map is being worked out.")
-GRIDS = {
-    "sigma": np.array([float(f"{sigma:.2g}") for sigma in np.logspace(-4, 2, 19)]),
-    "degree": np.arange(1, 16),
-    "lam": np.array([float(f"1e{power}") for power in range(-9, 7)]),
-}
-LAMS = GRIDS["lam"]
+RUN = Setting("map.run", label="run", default=True, help="Whether the map is being worked out.")
 
 
-class Cell(NamedTuple):
-    row: int
-    column: int
+@dataclass(frozen=True)
+class Grid:
+    """A row for each λ, and a column for each of the `values` of the kernel's `setting`.
+
+    A kernel with no setting to vary, such as the linear one, has a single column.
+    """
+
+    setting: Setting[float] | None
+    values: Vector
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Grid":
+        flexibility = kernel_entry(settings).flexibility
+        if flexibility is None:
+            return cls(None, np.zeros(1))
+        return cls(flexibility.setting, search_values(flexibility))
+
+    def nearest_cell(self, *, x: float, lam: float) -> Cell:
+        column = nearest(self.values, x, log=self.setting.log) if self.setting else 0
+        return Cell(nearest(LAMS, lam, log=True), column)
+
+    def current_cell(self, settings: Settings) -> Cell:
+        return self.nearest_cell(x=settings[self.setting] if self.setting else 0, lam=settings[LAM])
+
+    def values_at(self, cell: Cell) -> list[tuple[Setting[float], float]]:
+        """Each setting that the grid varies, with its value in this cell."""
+        lam = (LAM, LAMS[cell.row].item())
+        return [(self.setting, self.values[cell.column].item()), lam] if self.setting else [lam]
+
+    def changes(self, cell: Cell) -> Changes:
+        return {setting.name: number for setting, number in self.values_at(cell)}
+
+    def words(self, cell: Cell) -> str:
+        return ", ".join(f"{setting.label} = {number:g}" for setting, number in self.values_at(cell))
 
 
-def _nearest(setting: Setting | None, number: float) -> int:
-    if setting is None:
-        return 0
-    grid, number = GRIDS[setting.name], max(number, 1e-300)
-    return int(np.argmin(np.abs(np.log(grid / number) if setting.log else grid - number)))
-
-
-def _change(across: Setting | None, cell: Cell) -> dict[str, float]:
-    """The settings of a cell. The linear kernel and a typed one have no setting, and so one column."""
-    kernel = {across.name: GRIDS[across.name][cell.column].item()} if across else {}
-    return kernel | {"lam": LAMS[cell.row].item()}
-
-
-def _words(across: Setting | None, cell: Cell) -> str:
-    labels = [across.label, "λ"] if across else ["λ"]
-    return ", ".join(f"{a} = {b:g}" for a, b in zip(labels, _change(across, cell).values(), strict=True))
-
-
-def _curve_setting(settings: Settings) -> Setting:
-    return shared.LAM if settings[ALONG.name] == "lam" else KERNEL_SETTING.get(settings["kernel"], shared.LAM)
+def _curve_setting(settings: Settings) -> tuple[Setting[float], Vector]:
+    """The setting that the curves run along, and its values."""
+    grid = Grid.of(settings)
+    if settings[ALONG] == "lam" or grid.setting is None:
+        return LAM, LAMS
+    return grid.setting, grid.values
 
 
 def move(event: Event, settings: Settings, data: Data) -> Patch:
-    across = KERNEL_SETTING.get(settings["kernel"])
-    cell = Cell(_nearest(shared.LAM, event.y), _nearest(across, event.x))
-    return Patch(_change(across, cell), checkpoint=event.phase == "start")
+    grid = Grid.of(settings)
+    cell = grid.nearest_cell(x=event.x, lam=event.y)
+    return Patch(grid.changes(cell), checkpoint=event.phase == "start")
 
 
 def slide(event: Event, settings: Settings, data: Data) -> Patch:
-    along = _curve_setting(settings)
-    return Patch(
-        {along.name: GRIDS[along.name][_nearest(along, event.x)].item()}, checkpoint=event.phase == "start"
-    )
+    along, values = _curve_setting(settings)
+    number = values[nearest(values, event.x, log=along.log)].item()
+    return Patch({along.name: number}, checkpoint=event.phase == "start")
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
-    across = KERNEL_SETTING.get(settings["kernel"])
-    along = across and choice(ALONG, {"kernel": f"along {across.label}", "lam": "along λ"})
-    return [*compare_controls(settings, data), choice(MEASURE), along]
+    nodes = [*compare_controls(settings, data), choice(MEASURE)]
+    if across := Grid.of(settings).setting:
+        nodes.append(choice(ALONG, {"kernel": f"along {across.label}", "lam": "along λ"}))
+    return nodes
 
 
-def _progress(X: Vector, y: Vector, settings: Settings) -> jobs.Progress:
+def _progress(X: Matrix, y: Vector, grid: Grid, settings: Settings) -> jobs.Progress:
     """The map so far. Its job does not depend on the current cell, so moving about never restarts it."""
-    across = KERNEL_SETTING.get(settings["kernel"])
-    columns = range(len(GRIDS[across.name]) if across else 1)
-    cells = [{**settings, **_change(across, Cell(0, column))} for column in columns]
-    arguments = (
-        X,
-        y,
-        make_model(cells[0]),
-        [make_kernel(cell) for cell in cells],
-        LAMS,
-        settings["standardize"],
-    )
-    latest = key_of(_progress, *arguments)  # kept so that cancelling leaves the finished cells on screen
-    if settings[RUN.name] and (found := jobs.watch(tuning_map, *arguments)).value is not None:
-        RESULTS.put(latest, found)
-        return found
-    found = RESULTS.get(latest)
-    return jobs.Progress(0.0, TuningMap.blank(1, len(LAMS), len(cells)), False) if found is MISSING else found
+
+    def settings_at(row: int, column: int) -> Settings:
+        return settings.changed(grid.changes(Cell(row, column)))
+
+    models = [make_model(settings_at(row, 0)) for row in range(len(LAMS))]
+    kernels = [make_kernel(settings_at(0, column)) for column in range(len(grid.values))]
+    standardize = settings[shared.STANDARDIZE]
+    progress = jobs.watch_pausable(tuning_map, X, y, models, kernels, standardize, paused=not settings[RUN])
+    if progress.value is None:
+        return progress._replace(value=TuningMap.blank(folds=1, lams=len(models), kernels=len(kernels)))
+    return progress
 
 
-def _map_panel(found: TuningMap, best: Cell | None, settings: Settings, headline: list[Node]) -> Panel:
-    across, title = KERNEL_SETTING.get(settings["kernel"]), TITLES[settings[MEASURE.name]]
-    means, stopped = found.validation[settings[MEASURE.name]].mean(axis=0), found.stopped
-    if across:
-        xs = GRIDS[across.name]
-        x, here, star = (
-            cell_axis(across.label, xs, across.log),
-            settings[across.name],
-            xs[best.column if best else 0],
-        )
-    else:
-        xs, means, stopped = np.array([0.25, 0.75]), means.repeat(2, axis=1), stopped.repeat(2, axis=1)
-        x, here, star = axis("this kernel has no setting to vary", (0, 1), ticks={}), 0.5, 0.5
+def _map_panel(found: TuningMap, grid: Grid, best: Cell | None, settings: Settings, *, method: Node) -> Panel:
+    title = TITLES[settings[MEASURE]]
+    means = found.validation[settings[MEASURE]].mean(axis=0)
+    stopped = found.stopped
+    if grid.setting:
+        xs = grid.values
+        x = cell_axis(grid.setting.label, xs, log=grid.setting.log)
+        current_x = settings[grid.setting]
+        best_x = xs[best.column if best else 0]
+    else:  # The single column is drawn twice, since a heatmap needs two to have a width.
+        xs = np.array([0.25, 0.75])
+        x = axis("this kernel has no setting to vary", (0, 1), ticks={})
+        means, stopped = means.repeat(2, axis=1), stopped.repeat(2, axis=1)
+        current_x = best_x = 0.5
     figure = map_figure(
-        x,
-        xs,
-        cell_axis("λ", LAMS, True),
-        LAMS,
-        means,
-        stopped,
-        title,
-        best and (star, LAMS[best.row]),
-        (here, settings["lam"]),
-        "move",
+        x=x,
+        xs=xs,
+        y=cell_axis("λ", LAMS, log=True),
+        lams=LAMS,
+        means=means,
+        stopped=stopped,
+        title=title,
+        best=(best_x, LAMS[best.row]) if best else None,
+        current=(current_x, settings[LAM]),
+        action="move",
     )
     alt = f"Cross-validated {title} for each setting. Click or drag to move the model."
-    return Panel("map", f"Cross-validated {title}", figure, headline=headline, tag="training", alt=alt)
+    return Panel(
+        name="map",
+        title=f"Cross-validated {title}",
+        figure=figure,
+        headline=[method],
+        tag="training",
+        alt=alt,
+    )
 
 
-def _curves_panel(found: TuningMap, cell: Cell, settings: Settings) -> Panel:
-    across, along, measure = (
-        KERNEL_SETTING.get(settings["kernel"]),
-        _curve_setting(settings),
-        settings[MEASURE.name],
-    )
-    line = np.s_[:, :, cell.column] if along is shared.LAM else np.s_[:, cell.row, :]
-    training, validation, values = (
-        found.training[measure][line],
-        found.validation[measure][line],
-        GRIDS[along.name],
-    )
-    means = training.mean(axis=0), validation.mean(axis=0)
+def _curves_panel(found: TuningMap, grid: Grid, settings: Settings) -> Panel:
+    along, values = _curve_setting(settings)
+    measure = settings[MEASURE]
+    cell = grid.current_cell(settings)
+    through_cell = np.s_[:, :, cell.column] if along is LAM else np.s_[:, cell.row, :]
+    validation_folds = found.validation[measure][through_cell]
+    validation = validation_folds.mean(axis=0)
+    training = found.training[measure][through_cell].mean(axis=0)
     figure = curves_figure(
-        cell_axis(along.label, values, along.log),
-        values,
-        measure_axis(TITLES[measure], *means),
-        *means,
-        "validation",
-        settings[along.name],
-        [spread_band(values, validation)],
+        x=cell_axis(along.label, values, log=along.log),
+        values=values,
+        y=measure_axis(TITLES[measure], training, validation),
+        training=training,
+        held=validation,
+        held_name="validation",
+        current=settings[along],
+        under=[spread_band(values, validation_folds)],
         plane="slide",
     )
-    held = [f"at {part}" for part in _words(across, cell).split(", ") if not part.startswith(along.label)]
+    fixed = [f"at {other.label} = {number:g}" for other, number in grid.values_at(cell) if other is not along]
     alt = f"Training and validation {TITLES[measure]} along {along.label}. Click or drag to move the model."
-    return Panel("curves", f"Along {along.label}", figure, headline=held, alt=alt)
+    return Panel(name="curves", title=f"Along {along.label}", figure=figure, headline=fixed, alt=alt)
 
 
-def _status(progress: jobs.Progress, best: Cell | None, cell: Cell, settings: Settings) -> list[Node]:
-    across, measure = KERNEL_SETTING.get(settings["kernel"]), settings[MEASURE.name]
-    means = progress.value.validation[measure].mean(axis=0)
+def _status(progress: jobs.Progress, grid: Grid, best: Cell | None, settings: Settings) -> list[Node]:
+    found: TuningMap = progress.value
+    measure = settings[MEASURE]
+    means = found.validation[measure].mean(axis=0)
     parts: list[Node] = []
     if not progress.done:
-        state = "Working" if settings[RUN.name] else "Cancelled"
-        parts = [span(f"{state}: {progress.fraction:.0%} done. ", tone="warn")]
+        state = "Working" if settings[RUN] else "Cancelled"
+        parts.append(span(f"{state}: {progress.fraction:.0%} done. ", tone="warn"))
     if best:
-        parts += [strong("Best: " if progress.done else "Best so far: "), f"{TITLES[measure]} "]
-        parts += [value(means[best], metric="best"), f" at {_words(across, best)}"]
-        rivals = int(np.isclose(means, means[best], rtol=0, atol=1e-12).sum()) - 1
-        parts += [f", tied with {rivals} more. " if rivals else ". "]
-    if np.isfinite(means[cell]):
-        exact = _change(across, cell).items() <= settings.items()
-        parts += ["The current setting has " if exact else f"The nearest cell ({_words(across, cell)}) has "]
+        ties = int(np.isclose(means, means[best], rtol=0, atol=1e-12).sum()) - 1
         parts += [
+            strong("Best: " if progress.done else "Best so far: "),
+            f"{TITLES[measure]} ",
+            value(means[best], metric="best"),
+            f" at {grid.words(best)}",
+            f", tied with {ties} more. " if ties else ". ",
+        ]
+    cell = grid.current_cell(settings)
+    if np.isfinite(means[cell]):
+        is_exact = settings.has(grid.changes(cell))
+        parts += [
+            "The current setting has " if is_exact else f"The nearest cell ({grid.words(cell)}) has ",
             value(means[cell], metric="current"),
-            " (not converged)" * int(progress.value.stopped[cell]),
+            " (not converged)" if found.stopped[cell] else None,
             ". ",
         ]
-    return [
-        *parts,
-        span("Click or drag on the map to move the model.", tone="muted") if progress.done else None,
-    ]
+    if progress.done:
+        parts.append(span("Click or drag on the map to move the model.", tone="muted"))
+    return parts
 
 
-def build(settings: Settings, data: Data) -> Scene:
-    train = two_class_points(settings, data).train
-    used = sample(train, MAX_POINTS, 0)
-    folds = fold_count(used.y)
-    progress = _progress(used.X, used.y, settings)
-    experiment, found = run(settings, data), progress.value
-    across = KERNEL_SETTING.get(settings["kernel"])
-    cell = Cell(
-        _nearest(shared.LAM, settings["lam"]), _nearest(across, settings[across.name] if across else 0)
-    )
-    best = Cell(*found.best(settings[MEASURE.name])) if progress.fraction else None
-    count = f"{len(used.y):,}" + (f" of {len(train.y):,}" if len(used.y) < len(train.y) else "")
+def _method_menu(*, folds: int, used: int, total: int) -> Node:
+    count = f"{used:,} of {total:,}" if used < total else f"{used:,}"
     method = (
         f"The training points are dealt into {folds} folds. Each cell fits {folds} models, each without one fold, "
         "and averages their scores on the folds left out. Standardising is fitted within each fold. The test "
         "points play no part. The best cell is a little optimistic, since it was picked for being high."
     )
-    headline = [more(f"{folds} folds, {count} points", text(method))]
-    running = settings[RUN.name]
-    buttons = row(
-        button(
-            "★ Use the best",
-            Patch(_change(across, best or cell), checkpoint=True),
-            primary=True,
-            disabled=not best,
-        ),
-        button("Cancel" if running else "Start", Patch({RUN.name: not running}), disabled=progress.done),
+    return menu(f"{folds} folds, {count} points", text(method))
+
+
+def _buttons(grid: Grid, best: Cell | None, settings: Settings, *, done: bool) -> Node:
+    use_best = Patch(grid.changes(best or grid.current_cell(settings)), checkpoint=True)
+    running = settings[RUN]
+    return row(
+        button("★ Use the best", use_best, primary=True, disabled=best is None),
+        button("Cancel" if running else "Start", Patch({RUN.name: not running}), disabled=done),
     )
-    panels = [
-        _map_panel(found, best, settings, headline),
-        _curves_panel(found, cell, settings),
-        current_panel(experiment),
-    ]
-    status = _status(progress, best, cell, settings)
+
+
+def build(settings: Settings, data: Data) -> Scene:
+    train = two_class_points(settings, data).train
+    used = sample(train, MAX_POINTS, seed=0)
+    method = _method_menu(folds=fold_count(used.y), used=len(used.y), total=len(train.y))
+    grid = Grid.of(settings)
+    progress = _progress(used.X, used.y, grid, settings)
+    found: TuningMap = progress.value
+    best = found.best(settings[MEASURE]) if progress.fraction > 0 else None
     return Scene(
-        panels, ("map curves", "map surface"), "1.45fr 1fr", "1fr 1fr", status=status, controls=[buttons]
+        panels=[
+            _map_panel(found, grid, best, settings, method=method),
+            _curves_panel(found, grid, settings),
+            current_panel(run(settings, data)),
+        ],
+        areas=("map curves", "map surface"),
+        columns="1.45fr 1fr",
+        rows="1fr 1fr",
+        status=_status(progress, grid, best, settings),
+        controls=[_buttons(grid, best, settings, done=progress.done)],
     )
 
 
-VIEW = View("compare.map", "The map", build, controls, (MEASURE, ALONG, RUN), {"move": move, "slide": slide})
+VIEW = View(
+    name="compare.map",
+    title="The map",
+    build=build,
+    controls=controls,
+    settings=(MEASURE, ALONG, RUN),
+    actions={"move": move, "slide": slide},
+)

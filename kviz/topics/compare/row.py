@@ -2,73 +2,130 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from kviz.experiment import settings as shared
+from kviz.experiment.catalogue import KERNELS
 from kviz.experiment.fit import Experiment, run
-from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.penalty import LAM
+from kviz.experiment.setting_types import Changes, Setting, Settings
+from kviz.experiment.settings import kernel_entry
 from kviz.experiment.userdata import Data
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.stage.controls import button, choice, slider
 from kviz.stage.frame import axis
 from kviz.stage.nodes import grid, span, strong, tile, value
-from kviz.stage.view import Event, Node, Panel, Patch, Scene, View
-from kviz.topics.compare.common import KERNEL_SETTING, compare_controls, current_panel
+from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
+from kviz.stage.view import View
+from kviz.topics.compare.common import compare_controls, current_panel
 from kviz.topics.compare.figures import curves_figure, measure_axis, small_surface
+from kviz.topics.compare.maths.grids import spaced_values
 
 LENGTH = 5
-VARIED = {setting.name: setting for setting in (shared.SIGMA, shared.DEGREE, shared.LAM)}
+LAM_RANGE = (1e-9, 1000.0)
+
+
+class Range(NamedTuple):
+    """A setting that the row can vary, and the two settings that hold its ends."""
+
+    varied: Setting[float]
+    start: Setting[float]
+    end: Setting[float]
+
+
+def _range(varied: Setting[float], usual: tuple[float, float]) -> Range:
+    def one_end(label: str, default: float) -> Setting[float]:
+        default = int(default) if isinstance(varied.default, int) else float(default)
+        return replace(
+            varied,
+            name=f"row.{varied.name}_{label}",
+            label=label,
+            default=default,
+            help="One end of the row.",
+        )
+
+    return Range(varied=varied, start=one_end("from", usual[0]), end=one_end("to", usual[1]))
+
+
+def _ranges() -> dict[str, Range]:
+    """By the name of the varied setting: the default kernel's, then the other kernels', then λ."""
+    ranges: dict[str, Range] = {}
+    for kernel in (KERNELS[shared.KERNEL.default], *KERNELS.values()):
+        if flexibility := kernel.flexibility:
+            ranges.setdefault(flexibility.setting.name, _range(flexibility.setting, flexibility.usual_range))
+    return ranges | {LAM.name: _range(LAM, LAM_RANGE)}
+
+
+RANGES = _ranges()
 ALONG = Setting(
     "row.along",
-    "vary",
-    "sigma",
-    "The setting that changes along the row.",
-    options={name: setting.label for name, setting in VARIED.items()},
+    label="vary",
+    default=next(iter(RANGES)),
+    help="The setting that changes along the row.",
+    options={name: found.varied.label for name, found in RANGES.items()},
 )
-ENDS = {
-    name: [
-        replace(
-            VARIED[name], name=f"row.{name}_{end}", label=end, default=default, help="One end of the row."
-        )
-        for end, default in zip(("from", "to"), defaults, strict=True)
-    ]
-    for name, defaults in {"sigma": (0.01, 100.0), "degree": (1, 13), "lam": (1e-9, 1000.0)}.items()
-}
 
 
-def choices(settings: Settings) -> list[dict[str, Any]]:
-    """The changes that make each model of the row. σ and M bring their own kernel."""
-    varied = VARIED[settings[ALONG.name]]
-    low, high = sorted(settings[end.name] for end in ENDS[varied.name])
-    steps = np.geomspace(low, high, LENGTH) if varied.log else np.linspace(low, high, LENGTH)
-    values = dict.fromkeys(float(f"{step:.2g}") if varied.log else round(step) for step in steps)
-    kernel = next(({"kernel": name} for name, setting in KERNEL_SETTING.items() if setting is varied), {})
-    return [{varied.name: number, **kernel} for number in values]
+def _values(settings: Settings) -> list[float]:
+    varied, start, end = RANGES[settings[ALONG]]
+    low, high = sorted([settings[start], settings[end]])
+    return spaced_values(varied, low, high, LENGTH)
+
+
+def _changes(number: float, settings: Settings) -> Changes:
+    """What makes one model of the row. A kernel's setting brings its kernel: the current one, if it has it."""
+    varied = RANGES[settings[ALONG]].varied
+    for kernel in (kernel_entry(settings), *KERNELS.values()):
+        if kernel.flexibility and kernel.flexibility.setting.name == varied.name:
+            return {varied.name: number, shared.KERNEL.name: kernel.name}
+    return {varied.name: number}
 
 
 def adopt(place: int, event: Event, settings: Settings, data: Data) -> Patch:
-    return Patch(choices(settings)[place], checkpoint=True) if event.phase == "start" else Patch()
+    if event.phase != "start":
+        return Patch()
+    return Patch(_changes(_values(settings)[place], settings), checkpoint=True)
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
-    return [*compare_controls(settings, data), choice(ALONG), *map(slider, ENDS[settings[ALONG.name]])]
+    chosen = RANGES[settings[ALONG]]
+    return [*compare_controls(settings, data), choice(ALONG), slider(chosen.start), slider(chosen.end)]
 
 
-def _card(place: int, title: str, experiment: Experiment, change: Settings, in_use: bool) -> Panel:
+def _card(place: int, experiment: Experiment, *, title: str, changes: Changes, in_use: bool) -> Panel:
     rankings = experiment.rankings
     figure = small_surface(
         experiment.points, experiment.surface, rankings["train"].scores, plane=f"adopt{place}"
     )
     tiles = [
-        tile(f"{SPLIT_TAG[name]} AUC", value(r.auc, metric=f"{name}_auc_{place}"))
-        for name, r in rankings.items()
+        tile(f"{SPLIT_TAG[name]} AUC", value(ranking.auc, metric=f"{name}_auc_{place}"))
+        for name, ranking in rankings.items()
     ]
-    words = ("In use" if in_use else "Use this") + ("" if experiment.model.converged_ else " (not converged)")
-    body = [grid(len(tiles), *tiles), grid(1, button(words, Patch(change, checkpoint=True), pressed=in_use))]
+    words = "In use" if in_use else "Use this"
+    if not experiment.model.converged_:
+        words += " (not converged)"
+    body = [grid(len(tiles), *tiles), grid(1, button(words, Patch(changes, checkpoint=True), pressed=in_use))]
     alt = f"The surface with {title}, over the training points. Click to use this setting."
-    return Panel(f"model{place}", title, figure, body, alt=alt)
+    return Panel(name=f"model{place}", title=title, figure=figure, body=body, alt=alt)
+
+
+def _curves_panel(values: list[float], aucs: dict[str, list[float]], settings: Settings) -> Panel:
+    varied = RANGES[settings[ALONG]].varied
+    kernel = kernel_entry(settings.changed(_changes(values[0], settings)))
+    figure = curves_figure(
+        x=axis(varied.label, log=varied.log, ticks={number: f"{number:g}" for number in values}),
+        values=values,
+        y=measure_axis("AUC", *aucs.values()),
+        training=aucs["train"],
+        held=aucs.get("test"),
+        held_name="test",
+        current=settings[varied] if kernel is kernel_entry(settings) else None,
+    )
+    headline = [f"{kernel.title} kernel; the surfaces show training points and f = 0"]
+    alt = f"Training and test AUC against {varied.label}."
+    return Panel(name="curves", title="Along the row", figure=figure, headline=headline, alt=alt)
 
 
 def _summary(titles: list[str], aucs: dict[str, list[float]]) -> list[Node]:
@@ -81,38 +138,34 @@ def _summary(titles: list[str], aucs: dict[str, list[float]]) -> list[Node]:
 
 
 def build(settings: Settings, data: Data) -> Scene:
-    varied, changes, current = VARIED[settings[ALONG.name]], choices(settings), run(settings, data)
-    experiments = [run({**settings, **change}, data) for change in changes]
-    values = [change[varied.name] for change in changes]
-    titles = [f"{varied.label} = {number:g}" for number in values]
-    cards = [
-        _card(place, titles[place], experiments[place], change, change.items() <= settings.items())
-        for place, change in enumerate(changes)
-    ]
-    aucs = {name: [experiment.rankings[name].auc for experiment in experiments] for name in current.rankings}
-    kernel = {**settings, **changes[0]}["kernel"]
-    x = axis(varied.label, log=varied.log, ticks={number: f"{number:g}" for number in values})
-    marked = settings[varied.name] if kernel == settings["kernel"] else None
-    curves = curves_figure(
-        x, values, measure_axis("AUC", *aucs.values()), aucs["train"], aucs.get("test"), "test", marked
-    )
-    headline = [f"{shared.KERNELS[kernel]} kernel; the surfaces show training points and f = 0"]
-    alt = f"Training and test AUC against {varied.label}."
-    panels = [
-        *cards,
-        Panel("curves", "Along the row", curves, headline=headline, alt=alt),
-        current_panel(current),
-    ]
+    current = run(settings, data)
+    values = _values(settings)
+    titles = [f"{RANGES[settings[ALONG]].varied.label} = {number:g}" for number in values]
+    cards = []
+    aucs: dict[str, list[float]] = {split: [] for split in current.rankings}
+    for place, number in enumerate(values):
+        changes = _changes(number, settings)
+        experiment = run(settings.changed(changes), data)
+        cards.append(
+            _card(place, experiment, title=titles[place], changes=changes, in_use=settings.has(changes))
+        )
+        for split, ranking in experiment.rankings.items():
+            aucs[split].append(ranking.auc)
     top = [card.name for card in cards] + ["."] * (LENGTH - len(cards))
-    areas = " ".join(top), "curves curves curves surface surface"
-    return Scene(panels, areas, "1fr " * LENGTH, "1fr 1fr", status=_summary(titles, aucs))
+    return Scene(
+        panels=[*cards, _curves_panel(values, aucs, settings), current_panel(current)],
+        areas=(" ".join(top), "curves curves curves surface surface"),
+        columns="1fr " * LENGTH,
+        rows="1fr 1fr",
+        status=_summary(titles, aucs),
+    )
 
 
 VIEW = View(
-    "compare.row",
-    "A row of settings",
-    build,
-    controls,
-    (ALONG, *(end for ends in ENDS.values() for end in ends)),
-    {f"adopt{place}": partial(adopt, place) for place in range(LENGTH)},
+    name="compare.row",
+    title="A row of settings",
+    build=build,
+    controls=controls,
+    settings=(ALONG, *(end for found in RANGES.values() for end in (found.start, found.end))),
+    actions={f"adopt{place}": partial(adopt, place) for place in range(LENGTH)},
 )

@@ -6,8 +6,9 @@ from kviz.arrays import Matrix
 from kviz.errors import KvizError
 from kviz.experiment import settings as shared
 from kviz.experiment.cache import cached
+from kviz.experiment.catalogue import FORMULA
 from kviz.experiment.fit import two_class_points
-from kviz.experiment.settings import Settings
+from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data
 from kviz.kernels.expression import ALLOWED, MAX_LENGTH
 from kviz.kernels.formula import Formula
@@ -15,12 +16,15 @@ from kviz.kernels.validity import check_kernel
 from kviz.shared_panels import experiment_controls
 from kviz.stage.controls import button, entry, toggle
 from kviz.stage.frame import typeset
-from kviz.stage.nodes import divider, more, row, span, strong, table, text, value
+from kviz.stage.nodes import divider, menu, row, span, strong, table, text, value
+from kviz.stage.protocol import Node, Panel, Patch, Scene, Trace
 from kviz.stage.style import BAD, INK, PAPER
-from kviz.stage.traces import Trace, labels, markers
-from kviz.stage.view import Node, Panel, Patch, Scene, View
-from kviz.topics.kernels import common
+from kviz.stage.traces import labels, markers
+from kviz.stage.view import View
+from kviz.topics.kernels.gram_panels import caveats, eigenvalue_panel, gram_panel, similarity_panel
 from kviz.topics.kernels.maths.eigenvalues import Disproof, disprove
+from kviz.topics.kernels.maths.gram import SortedGram, sorted_gram
+from kviz.topics.kernels.probe import PROBE, PROBE_ACTIONS, probe_in
 
 EXAMPLES = {
     "Laplacian": "exp(-d)",
@@ -37,17 +41,17 @@ _disprove = cached(disprove)
 
 def controls(settings: Settings, data: Data) -> list[Node]:
     examples = [
-        button(name, Patch({"formula": typed}), help=typed, pressed=typed == settings["formula"])
+        button(name, Patch({FORMULA.name: typed}), help=typed, pressed=typed == settings[FORMULA])
         for name, typed in EXAMPLES.items()
     ]
     return [
         *experiment_controls.data_controls(settings, data),
         toggle(shared.STANDARDIZE),
         divider(),
-        entry(shared.FORMULA, "Type K(x, x′) ="),
+        entry(FORMULA, "Type K(x, x′) ="),
         text("d is ‖x − x′‖, and dot is ⟨x, x′⟩.", tone="muted"),
         row(*examples),
-        more(
+        menu(
             "What can I type?",
             text(ALLOWED),
             text(f"^ is a power too. A comparison is 1 or 0. The limit is {MAX_LENGTH} characters."),
@@ -65,7 +69,7 @@ def _check_all(kernel: Formula, X: Matrix) -> tuple[bool, tuple[str, ...]]:
         return False, (str(error),)
 
 
-def _passed(count: int, notes: tuple[str, ...]) -> list[Node]:
+def _passed_body(count: int, notes: tuple[str, ...]) -> list[Node]:
     return [
         text(span(strong("✓ It passes on these points."), tone="good"), tone="large"),
         text(
@@ -78,18 +82,20 @@ def _passed(count: int, notes: tuple[str, ...]) -> list[Node]:
     ]
 
 
-def _disproved(gram: common.SortedGram, found: Disproof) -> list[Node]:
+def _disproof_body(gram: SortedGram, found: Disproof) -> list[Node]:
     few = len(found.points) <= len(LETTERS)
     ids = gram.ids[found.points]
     names = list(LETTERS[: len(ids)]) if few else [str(id_ + 1) for id_ in ids]
-    between = gram.matrix[np.ix_(found.points, found.points)][:, : len(ids) * few]
+    # K between the points is written out only if they are few.
+    columns = found.points if few else found.points[:0]
+    between = gram.matrix[np.ix_(found.points, columns)]
     places = [typeset(f"({x:.3g}, {y:.3g})") for x, y in gram.shown.X[found.points]]
     rows = [
         [name, place, strong(value(weight, ".15g")), *(value(k, ".4g") for k in similarities)]
         for name, place, weight, similarities in zip(names, places, found.weights, between, strict=True)
     ]
     header = ["point", "at", "weight c", *(f"K(·, {name})" for name in names if few)]
-    total = span(strong(value(found.total, ".3g", "disproof")), tone="bad")
+    total = span(strong(value(found.total, ".3g", metric="disproof")), tone="bad")
     return [
         text("‖Σ cᵢ φ(xᵢ)‖² = Σᵢ Σⱼ cᵢ cⱼ K(xᵢ, xⱼ) = ", total, tone="formula"),
         table(header, rows, ids=ids.tolist()),
@@ -100,32 +106,40 @@ def _disproved(gram: common.SortedGram, found: Disproof) -> list[Node]:
 def _disproof_marks(X: Matrix) -> list[Trace]:
     x, y = X.T
     if len(X) > len(LETTERS):
-        return [markers(x, y, BAD, "circle-open", 15, name="in the disproof")]
+        return [markers(x, y, BAD, symbol="circle-open", size=15, name="in the disproof")]
     return [
-        markers(x, y, BAD, "circle", 22, outline=INK, name="in the disproof"),
-        labels(x, y, list(LETTERS[: len(X)]), PAPER, 15),
+        markers(x, y, BAD, symbol="circle", size=22, outline=INK, name="in the disproof"),
+        labels(x, y, list(LETTERS[: len(X)]), PAPER, size=15),
+    ]
+
+
+def _disproof_status(least: Node, count: int) -> list[Node]:
+    enough = "one point is" if count == 1 else f"{count} points are"
+    return [
+        span("Not a kernel: ", tone="bad"),
+        "the least eigenvalue is ",
+        least,
+        f", and {enough} enough to show it.",
     ]
 
 
 def build(settings: Settings, data: Data) -> Scene:
-    points, kernel = two_class_points(settings, data), Formula(settings["formula"])
-    gram, marks = common.sorted_gram(points, kernel), []
+    points = two_class_points(settings, data)
+    kernel = Formula(settings[FORMULA])
+    gram = sorted_gram(points, kernel)
     least = strong(value(gram.eigenvalues[-1], ".3g"))
+    marks = []
     if gram.eigenvalues[-1] < 0:
         found = _disprove(gram.matrix)
-        marks, count = _disproof_marks(gram.shown.X[found.points]), len(found.points)
-        verdict = Panel("verdict", "The disproof", body=_disproved(gram, found))
-        enough = "one point is" if count == 1 else f"{count} points are"
-        status = [
-            span("Not a kernel: ", tone="bad"),
-            "the least eigenvalue is ",
-            least,
-            f", and {enough} enough to show it.",
-        ]
+        marks = _disproof_marks(gram.shown.X[found.points])
+        verdict = Panel(name="verdict", title="The disproof", body=_disproof_body(gram, found))
+        status = _disproof_status(least, len(found.points))
     else:
         passes, notes = _check_all(kernel, points.inputs(points.train.X))
         if passes:
-            verdict = Panel("verdict", "The verdict", body=_passed(len(points.train.y), notes))
+            verdict = Panel(
+                name="verdict", title="The verdict", body=_passed_body(len(points.train.y), notes)
+            )
             status = [
                 span("Positive semidefinite here: ", tone="good"),
                 "the least eigenvalue is ",
@@ -133,23 +147,28 @@ def build(settings: Settings, data: Data) -> Scene:
                 ".",
             ]
         else:
-            verdict = Panel("verdict", "The verdict", body=[text(notes[0])])
+            verdict = Panel(name="verdict", title="The verdict", body=[text(notes[0])])
             status = [span("It fails on the whole data, ", tone="bad"), "though it passes on those shown."]
     panels = [
-        common.similarity_panel(points, kernel, gram, common.probe_in(points, data), *marks),
-        common.gram_panel(gram),
+        similarity_panel(points, kernel, gram, probe_in(points, data), *marks),
+        gram_panel(gram),
         verdict,
-        common.eigenvalue_panel(gram),
+        eigenvalue_panel(gram),
     ]
-    areas = ("similarity gram", "verdict eigenvalues")
-    return Scene(panels, areas, "1fr 1fr", "2fr 1fr", status=status + common.caveats(points, gram))
+    return Scene(
+        panels=panels,
+        areas=("similarity gram", "verdict eigenvalues"),
+        columns="1fr 1fr",
+        rows="2fr 1fr",
+        status=status + caveats(points, gram),
+    )
 
 
 VIEW = View(
-    "kernels.formula",
-    "Your own kernel",
-    build,
-    controls,
-    actions=common.PROBE_ACTIONS,
-    slots=(common.PROBE,),
+    name="kernels.formula",
+    title="Your own kernel",
+    build=build,
+    controls=controls,
+    actions=PROBE_ACTIONS,
+    slots=(PROBE,),
 )

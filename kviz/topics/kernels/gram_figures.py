@@ -1,32 +1,31 @@
 """A Gram matrix and its eigenvalues."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
 from kviz.arrays import Matrix, Vector
-from kviz.stage.frame import Axis, Figure, axis, cells, figure, typeset
-from kviz.stage.style import ACCENT, BAD, GOLD, INK, MUTED, PAPER, SEQUENTIAL, Scale, translucent
+from kviz.stage.frame import axis, cells, figure, typeset
+from kviz.stage.protocol import Axis, Figure, Trace
+from kviz.stage.protocol.figures import ColourScale
+from kviz.stage.style import ACCENT, BAD, GOLD, INK, MUTED, PAPER, SEQUENTIAL, translucent
 from kviz.stage.sweep import round_up
-from kviz.stage.traces import Trace, bars, heatmap, rule
+from kviz.stage.traces import bars, heatmap, rule
 
-SIGNED: Scale = [
-    [0, translucent(GOLD, 0.55)],
-    [0.5, PAPER],
-    [1, ACCENT],
-]  # A similarity belongs to neither class.
+# A similarity belongs to neither class.
+SIGNED: ColourScale = [(0, translucent(GOLD, 0.55)), (0.5, PAPER), (1, ACCENT)]
 DECADES = 12  # of eigenvalues on view. Below them lies rounding.
 
 
-def similarity_map(xs: Vector, ys: Vector, z: Matrix, typical: Any, **options: Any) -> Trace:
+def similarity_map(xs: Vector, ys: Vector, z: Matrix, typical: Vector, *, smooth: bool = True) -> Trace:
     """Values of K, on a scale that suits nearly all of the `typical` ones."""
     sizes = np.abs(typical)
     limit = round_up(float(np.quantile(sizes, 0.98) or sizes.max()))
     low, scale = (-limit, SIGNED) if np.min(typical) < 0 else (0, SEQUENTIAL)
-    return heatmap(xs, ys, z, low, limit, scale, title="K", **options)
+    return heatmap(xs, ys, z, low=low, high=limit, scale=scale, title="K", smooth=smooth)
 
 
-def class_axis(y: Vector, backwards: bool = False, words: bool = True) -> Axis:
+def class_axis(y: Vector, *, backwards: bool = False, words: bool = True) -> Axis:
     """One unit for each item, with the positives first. Ticks name the two blocks."""
     count, positives = len(y), int((y == 1).sum())
     names = ("▲ positives", "● negatives") if words else ("▲", "●")
@@ -36,7 +35,13 @@ def class_axis(y: Vector, backwards: bool = False, words: bool = True) -> Axis:
 
 
 def gram_figure(
-    gram: Matrix, y: Vector, ids: Vector, typical: Any, *extra: Trace, pick: str | None = None
+    gram: Matrix,
+    *,
+    y: Vector,
+    ids: Vector,
+    typical: Vector,
+    extra: Sequence[Trace] = (),
+    pick: str | None = None,
 ) -> Figure:
     """Items must be sorted with the positives first. A cell lights the two items that it compares."""
     count, positives = len(y), int((y == 1).sum())
@@ -48,14 +53,15 @@ def gram_figure(
         *extra,
     ]
     across, down = class_axis(y, words=count > 4), class_axis(y, backwards=True, words=False)
-    return figure(traces, across, down, equal=True, grid=cells(ids, ids, (0, count), (0, count)), pick=pick)
+    return figure(traces, across, down, equal=True, cells=cells(ids, ids, (0, count), (0, count)), pick=pick)
 
 
 def eigenvalue_figure(values: Vector) -> Figure:
     """Largest first. Sizes are on a log scale, and negative ones hang below the axis."""
     top = int(np.ceil(np.log10(np.abs(values).sum() or 1.0)))
     heights = np.sign(values) * np.maximum(np.log10(np.abs(values) + 1e-320) - top + DECADES, 0.2)
-    rank, negative = np.arange(1, len(values) + 1), values < 0
+    rank = np.arange(1, len(values) + 1)
+    negative = values < 0
     signs = {1: "", -1: "−"} if negative.any() else {1: ""}
     ticks = {
         float(sign * height): mark + typeset(f"{10.0 ** (top - DECADES + height):g}".replace("e-0", "e-"))
@@ -63,7 +69,13 @@ def eigenvalue_figure(values: Vector) -> Figure:
         for height in range(DECADES, 0, -3 * len(signs))
     }
     traces = [
-        bars(rank[rows], heights[rows], colour, 1 if len(values) > 60 else 0.8, hover=_texts(values[rows]))
+        bars(
+            rank[rows],
+            heights[rows],
+            colour,
+            width=1 if len(values) > 60 else 0.8,
+            hover=_hover_texts(values[rows]),
+        )
         for rows, colour in ((values > 0, ACCENT), (negative, BAD))
     ]
     return figure(
@@ -73,5 +85,5 @@ def eigenvalue_figure(values: Vector) -> Figure:
     )
 
 
-def _texts(values: Vector) -> list[str]:
+def _hover_texts(values: Vector) -> list[str]:
     return [typeset(f"eigenvalue {value:.4g}") for value in values]

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from kviz.arrays import Vector
-from kviz.stage.frame import Figure, axis, figure
+from kviz.stage.frame import axis, figure
+from kviz.stage.protocol import Figure, Trace
 from kviz.stage.style import ACCENT, FAINT, INK, PAPER, translucent
-from kviz.stage.traces import Trace, labels, line, markers, segments
+from kviz.stage.traces import labels, line, markers, segments
 from kviz.topics.kernels.maths.diagrams import Diagram
 
 Occurrences = Sequence[tuple[int, ...]]
@@ -23,33 +24,49 @@ OUTLINES = {
 }
 
 
+def _edge_lines(diagram: Diagram, picked: list[set[int]]) -> list[Trace]:
+    """Faint edges, then bold ones: those that lie within one of the `picked` sets of nodes."""
+    x, y = diagram.xy.T
+    a, b = np.array(diagram.edges, dtype=int).reshape(-1, 2).T
+    lit = np.array([any(set(edge) <= places for places in picked) for edge in diagram.edges], dtype=bool)
+    return [
+        segments(x[a[~lit]], y[a[~lit]], x[b[~lit]], y[b[~lit]], FAINT, width=1.5),
+        segments(x[a[lit]], y[a[lit]], x[b[lit]], y[b[lit]], ACCENT, width=3.5),
+    ]
+
+
+def _is_in_any(count: int, sets: list[set[int]]) -> Vector:
+    """For each of so many nodes, whether one of the sets holds it."""
+    return np.isin(np.arange(count), [node for nodes in sets for node in nodes])
+
+
 def object_figure(kind: str, diagram: Diagram, parts: Mapping[int, Occurrences], chosen: int) -> Figure:
     """`parts` gives the places of each shared part by its id. They are tinted, and the `chosen` one is solid."""
-    xy, texts = diagram.xy, np.array(diagram.labels, dtype=object)
+    xy = diagram.xy
+    texts = np.array(diagram.labels, dtype=object)
     x, y = xy.T
     found = [set(places) for occurrences in parts.values() for places in occurrences]
     picked = [set(places) for places in parts.get(chosen, ())]
-    shared, solid = (np.isin(np.arange(len(xy)), list(set().union(*sets))) for sets in (found, picked))
-    a, b = np.array(diagram.edges, dtype=int).reshape(-1, 2).T
-    lit = np.array([any(set(edge) <= places for places in picked) for edge in diagram.edges], dtype=bool)
-    centre, span = (xy.min(axis=0) + xy.max(axis=0)) / 2, np.maximum(np.ptp(xy, axis=0) + 1, LEAST_SPAN)
-    font = float(np.clip(min(220 / span[0], 90 / span[1]), 7, 17 if max(map(len, texts)) < 3 else 12.5))
+    shared, solid = _is_in_any(len(xy), found), _is_in_any(len(xy), picked)
+    centre = (xy.min(axis=0) + xy.max(axis=0)) / 2
+    span = np.maximum(np.ptp(xy, axis=0) + 1, LEAST_SPAN)
+    largest_font = 17 if max(map(len, texts)) < 3 else 12.5
+    font = float(np.clip(min(220 / span[0], 90 / span[1]), 7, largest_font))
 
     def nodes(rows: Vector, fill: str, border: str) -> Trace:
         corners = (xy[rows, None] + OUTLINES[kind]).reshape(-1, 2)
-        return line(corners[:, 0], corners[:, 1], border, 1, inside=fill)
+        return line(corners[:, 0], corners[:, 1], border, width=1, inside=fill)
 
     # Unseen marks carry the ids, so that pointing at a part rings its nodes. The first part is on top.
     pairs = [(id_, node) for id_ in list(parts)[::-1] for places in parts[id_] for node in places]
     ids, places = np.array(list(dict.fromkeys(pairs)), dtype=int).reshape(-1, 2).T
     traces = [
-        segments(x[a[~lit]], y[a[~lit]], x[b[~lit]], y[b[~lit]], FAINT, 1.5),
-        segments(x[a[lit]], y[a[lit]], x[b[lit]], y[b[lit]], ACCENT, 3.5),
+        *_edge_lines(diagram, picked),
         nodes(~solid, PAPER, FAINT),
         nodes(shared & ~solid, translucent(ACCENT, 0.3), FAINT),
         nodes(solid, ACCENT, ACCENT),
-        labels(x[~solid], y[~solid], list(texts[~solid]), INK, font),
-        labels(x[solid], y[solid], list(texts[solid]), PAPER, font),
+        labels(x[~solid], y[~solid], list(texts[~solid]), INK, size=font),
+        labels(x[solid], y[solid], list(texts[solid]), PAPER, size=font),
         markers(x[places], y[places], size=font + 4, opacity=0, ids=ids),
     ]
     across, up = (

@@ -3,9 +3,12 @@
 import numpy as np
 
 from kviz.arrays import Matrix, Vector
+from kviz.data.wording import counted
 from kviz.errors import KvizError
+from kviz.experiment.entries import KernelEntry
 from kviz.experiment.fit import make_kernel
-from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.setting_types import Setting, Settings
+from kviz.experiment.settings import kernel_entry
 from kviz.experiment.userdata import Data, rows_in
 from kviz.kernels.vector import Gaussian, Linear, Polynomial
 from kviz.shared_panels import experiment_controls
@@ -13,39 +16,54 @@ from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.stage.controls import slider
 from kviz.stage.frame import axis, figure, typeset
 from kviz.stage.nodes import divider, span, strong, table, text, value
+from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.style import ACCENT, GOOD, INK, MUTED, PAPER, TEAL
 from kviz.stage.traces import labels, line, markers, rule
-from kviz.stage.view import Event, Node, Panel, Patch, Scene, View
+from kviz.stage.view import View
 from kviz.topics.kernels.maths.trick import Terms, expand
 from kviz.topics.kernels.sum_figures import waterfall
 
 TERMS = Setting(
-    "trick.terms", "terms up to degree", 4, "Where the Gaussian's endless expansion is cut off.", 0, 20
+    "trick.terms",
+    label="terms up to degree",
+    default=4,
+    help="Where the Gaussian's endless expansion is cut off.",
+    low=0,
+    high=20,
 )
 INPUTS = Setting(
-    "trick.inputs", "inputs D", 100, "The length of x, for the count of features.", 1, 1000, log=True
+    "trick.inputs",
+    label="inputs D",
+    default=100,
+    help="The length of x, for the count of features.",
+    low=1,
+    high=1000,
+    log=True,
 )
 PAIR = "kernels.pair"
 START = ((1.0, 0.5), (0.4, 0.8))
-NAMES, COLOURS = ["x", "x′"], [ACCENT, TEAL]
+NAMES = ["x", "x′"]
+COLOURS = [ACCENT, TEAL]
 REACH = 2.0
 DEMONSTRATIONS = Demonstrations(
     Demonstration(
-        "Three features",
-        "With M = 2 and c = 0, φ(x) = (x₁², √2·x₁x₂, x₂²). Drag x or x′.",
-        {"kernel": "polynomial", "degree": 2, "offset": 0},
+        title="Three features",
+        watch="With M = 2 and c = 0, φ(x) = (x₁², √2·x₁x₂, x₂²). Drag x or x′.",
+        settings={"kernel": "polynomial", "degree": 2, "offset": 0},
         resets=(),
     ),
     slots=(PAIR,),
 )
 
-Explicit = Linear | Polynomial | Gaussian
+# The kernels whose features this tab can write out.
+Expandable = Linear | Polynomial | Gaussian
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
+    is_endless = issubclass(kernel_entry(settings).kernel_class, Gaussian)
     return [
         *experiment_controls.kernel_controls(settings),
-        slider(TERMS, play=8) if settings["kernel"] == "gaussian" else None,
+        slider(TERMS, play=8) if is_endless else None,
         divider(),
         slider(INPUTS),
         text("Drag x and x′. They have two inputs; D changes only the count of features.", tone="muted"),
@@ -60,7 +78,8 @@ def _pair(data: Data) -> Matrix:
 def move(event: Event, settings: Settings, data: Data) -> Patch:
     """Points keep to steps of 0.05, so that the sums can be checked by hand."""
     pair = _pair(data)
-    pair[int(event.ids[0] == 1)] = np.round(20 * np.array([event.x, event.y])) / 20
+    dragged = 1 if event.ids[0] == 1 else 0
+    pair[dragged] = np.round(20 * np.array([event.x, event.y])) / 20
     return Patch(data={PAIR: pair.tolist()})
 
 
@@ -77,14 +96,15 @@ def _pair_panel(pair: Matrix) -> Panel:
     for (x, y), name, colour in zip(pair, NAMES, COLOURS, strict=True):
         traces.append(line([0, x], [0, y], colour, name=f"{name} = ({_number(x)}, {_number(y)})"))
     xs, ys = pair.T
-    traces += [markers(xs, ys, COLOURS, size=26, handle="point"), labels(xs, ys, NAMES, PAPER, 17)]
+    traces += [markers(xs, ys, COLOURS, size=26, handle="point"), labels(xs, ys, NAMES, PAPER, size=17)]
     x_axis, y_axis = (axis(name, (-REACH - 0.1, REACH + 0.1)) for name in ("x₁", "x₂"))
     alt = "Two points, x and x′, to drag."
-    return Panel("pair", "Two points", figure(traces, x_axis, y_axis, equal=True), alt=alt)
+    return Panel(name="pair", title="Two points", figure=figure(traces, x_axis, y_axis, equal=True), alt=alt)
 
 
-def _kernel_panel(kernel: Explicit, pair: Matrix, direct: float) -> Panel:
+def _kernel_panel(kernel: Expandable, pair: Matrix, direct: float) -> Panel:
     (a, b), (c, d) = pair
+    second: list[Node]
     if isinstance(kernel, Gaussian):
         squared = _number((a - c) ** 2 + (b - d) ** 2, 6)
         first = f"‖x − x′‖² = {_factor(a - c)}² + {_factor(b - d)}² = {squared}"
@@ -95,39 +115,46 @@ def _kernel_panel(kernel: Explicit, pair: Matrix, direct: float) -> Panel:
         second = ["K = ⟨x, x′⟩"]
         if isinstance(kernel, Polynomial):
             second = [f"K = ({dot} + {kernel.offset:g})", span(str(kernel.degree), tone="sup")]
-    result = span(strong(value(direct, ".6g", "kernel")), tone="good")
-    return Panel("direct", "By the kernel", body=[text(first), text(*second, " = ", result, tone="large")])
+    result = span(strong(value(direct, ".6g", metric="kernel")), tone="good")
+    return Panel(
+        name="direct", title="By the kernel", body=[text(first), text(*second, " = ", result, tone="large")]
+    )
 
 
 def _feature(powers: Vector, scale: float, faded: bool) -> Node:
     """As in √2 x₁x₂."""
     square = round(scale**2, 9)
     is_root = square % 1 == 0 and square < 1e4 and round(scale, 9) % 1 != 0
-    factor = f"√{square:.0f} " if is_root else "" if square == 1 and powers.any() else f"{_number(scale, 3)} "
+    if is_root:
+        factor = f"√{square:.0f} "
+    elif square == 1 and powers.any():
+        factor = ""
+    else:
+        factor = f"{_number(scale, 3)} "
     parts: list[Node] = [factor]
     for name, power in zip(("x₁", "x₂"), powers, strict=True):
         parts += [name if power else None, span(str(power), tone="sup") if power > 1 else None]
     return span(*parts, span(" g", tone="muted") if faded else None)
 
 
-def _terms_panel(kernel: Explicit, terms: Terms) -> Panel:
+def _terms_panel(kernel: Expandable, terms: Terms) -> Panel:
     faded = isinstance(kernel, Gaussian)
     columns = zip(terms.powers, terms.scales, *terms.features, terms.products, strict=True)
     rows = [[_feature(powers, scale, faded), *map(_number, numbers)] for powers, scale, *numbers in columns]
-    total = span(strong(value(terms.products.sum(), ".6g", "inner_product")), tone="accent")
+    total = span(strong(value(terms.products.sum(), ".6g", metric="inner_product")), tone="accent")
     body = [
-        text(f"⟨φ(x), φ(x′)⟩ is the sum of {len(rows)} product{'s' * (len(rows) > 1)}"),
+        text(f"⟨φ(x), φ(x′)⟩ is the sum of {counted(len(rows), 'product')}"),
         text("Σⱼ φⱼ(x) φⱼ(x′) = ", total, tone="large"),
         table(["feature φⱼ", "at x", "× at x′", "= product"], rows, ids=list(range(len(rows)))),
         text(f"g is exp(−‖x‖² / {kernel.sigma:g}).", tone="muted") if isinstance(kernel, Gaussian) else None,
     ]
-    return Panel("terms", "By the features", body=body)
+    return Panel(name="terms", title="By the features", body=body)
 
 
 def _sum_panel(terms: Terms, direct: float) -> Panel:
     products = terms.products
     traces = [
-        *waterfall(products, 0, ACCENT, ids=np.arange(len(products)), name="products"),
+        *waterfall(products, start=0, colour=ACCENT, ids=np.arange(len(products)), name="products"),
         rule(y=direct, colour=GOOD, width=2.5, dash="dash", name="K(x, x′)"),
     ]
     ticks = {float(j): str(j) for j in range(1, len(products) + 1)} if len(products) <= 10 else None
@@ -135,39 +162,42 @@ def _sum_panel(terms: Terms, direct: float) -> Panel:
         traces, axis("feature j", (0.3, len(products) + 0.7), ticks=ticks, grid=False), axis("sum so far")
     )
     alt = "The products as bars, each starting where the last one ended, and a line at the kernel's value."
-    return Panel("sum", "Adding up", chart, alt=alt)
+    return Panel(name="sum", title="Adding up", figure=chart, alt=alt)
 
 
-def _count_panel(kernel: Explicit, settings: Settings) -> Panel:
+def _count_panel(kernel: Expandable, settings: Settings) -> Panel:
     """A Gaussian cut off at degree M has the monomials of a polynomial kernel with c > 0."""
-    inputs, sizes = settings[INPUTS.name], np.unique(np.geomspace(1, INPUTS.high, 40).round().astype(int))
-    finite = Polynomial(settings[TERMS.name], 1) if isinstance(kernel, Gaussian) else kernel
-    count, *counts = (float(finite.feature_count(int(size))) for size in (inputs, *sizes))
+    inputs = settings[INPUTS]
+    sizes = np.unique(np.geomspace(1, INPUTS.high, 40).round().astype(int))
+    finite = Polynomial(degree=settings[TERMS], offset=1) if isinstance(kernel, Gaussian) else kernel
+    count = float(finite.feature_count(inputs))
+    counts = [float(finite.feature_count(int(size))) for size in sizes]
     traces = [
-        line(sizes, counts, ACCENT, 3, name="features in φ"),
-        line(sizes, sizes, GOOD, 2.5, "dash", name="products in the kernel"),
+        line(sizes, counts, ACCENT, width=3, name="features in φ"),
+        line(sizes, sizes, GOOD, width=2.5, dash="dash", name="products in the kernel"),
         markers([inputs, inputs], [count, inputs], INK, size=10),
     ]
     x, y = axis("inputs D", (1, INPUTS.high), log=True), axis("", (1, max(4 * counts[-1], 1e4)), log=True)
-    headline = [f"D = {inputs}: ", strong(value(count, "d" if count < 1e12 else ".3g", "features"))]
+    headline = [f"D = {inputs}: ", strong(value(count, "d" if count < 1e12 else ".3g", metric="features"))]
     alt = f"The count of features against D. At D = {inputs} it is {count:.3g}, and the kernel needs {inputs} products."
     return Panel(
-        "count",
-        "Features kept" if isinstance(kernel, Gaussian) else "Features",
-        figure(traces, x, y),
+        name="count",
+        title="Features kept" if isinstance(kernel, Gaussian) else "Features",
+        figure=figure(traces, x, y),
         headline=headline,
         alt=alt,
     )
 
 
-def _reading(kernel: Explicit, terms: Terms, direct: float) -> list[Node]:
-    count, gap = len(terms.products), abs(direct - terms.products.sum())
+def _status(kernel: Expandable, terms: Terms, direct: float) -> list[Node]:
+    count = len(terms.products)
+    gap = abs(direct - terms.products.sum())
     if isinstance(kernel, Gaussian):
         cut = f" Cut off after {count}, the sum misses K by "
         return [
             strong("The Gaussian has infinitely many features."),
             cut,
-            strong(value(gap, ".2g", "gap")),
+            strong(value(gap, ".2g", metric="gap")),
             ". More terms close in.",
         ]
     if gap > 1e-7 * abs(direct) + 1e-12:
@@ -186,13 +216,19 @@ def _reading(kernel: Explicit, terms: Terms, direct: float) -> list[Node]:
     ]
 
 
+def _why_not(kernel: KernelEntry) -> str:
+    if kernel.is_typed:
+        return "The features of a typed formula are not known."
+    return f"This tab cannot write out the features of the {kernel.full_title}."
+
+
 def build(settings: Settings, data: Data) -> Scene:
-    kernel, pair = make_kernel(settings), _pair(data)
-    if not isinstance(kernel, Explicit):
-        raise KvizError(
-            "The features of a typed formula are not known. Choose linear, polynomial or Gaussian."
-        )
-    terms, direct = expand(kernel, pair, settings[TERMS.name]), float(kernel(pair, pair)[0, 1])
+    kernel = make_kernel(settings)
+    if not isinstance(kernel, Expandable):
+        raise KvizError(f"{_why_not(kernel_entry(settings))} Choose linear, polynomial or Gaussian.")
+    pair = _pair(data)
+    terms = expand(kernel, pair, up_to=settings[TERMS])
+    direct = float(kernel(pair, pair)[0, 1])
     panels = [
         _pair_panel(pair),
         _kernel_panel(kernel, pair, direct),
@@ -202,17 +238,21 @@ def build(settings: Settings, data: Data) -> Scene:
     ]
     areas = ("pair direct terms", "pair sum terms", "count sum terms")
     return Scene(
-        panels, areas, "1fr 1fr 1.15fr", "0.42fr 1.1fr 1.05fr", status=_reading(kernel, terms, direct)
+        panels=panels,
+        areas=areas,
+        columns="1fr 1fr 1.15fr",
+        rows="0.42fr 1.1fr 1.05fr",
+        status=_status(kernel, terms, direct),
     )
 
 
 VIEW = View(
-    "kernels.trick",
-    "The trick",
-    build,
-    controls,
-    (TERMS, INPUTS),
-    {"point": move, **DEMONSTRATIONS.actions},
-    (PAIR,),
-    DEMONSTRATIONS.tools,
+    name="kernels.trick",
+    title="The trick",
+    build=build,
+    controls=controls,
+    settings=(TERMS, INPUTS),
+    actions={"point": move, **DEMONSTRATIONS.actions},
+    slots=(PAIR,),
+    tools=DEMONSTRATIONS.tools,
 )

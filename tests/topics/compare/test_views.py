@@ -11,7 +11,7 @@ from kviz.data.generators import make_dataset
 from kviz.errors import KvizError
 from kviz.experiment import jobs
 from kviz.shared_panels.experiment_controls import use_points
-from kviz.stage.nodes import plain
+from kviz.stage.reading import plain
 from tests.helpers import Tab
 
 SMALL = {"n": 40, "forest.trees": 3, "boost.rounds": 3, "net.units": 2}
@@ -35,7 +35,7 @@ def test_a_pinned_model_keeps_its_settings_and_its_threshold():
     assert shown["pinned_recall"] == approx(np.mean(old[TEST.y > 0] >= 0.3))
     assert shown["change_recall"] == approx(np.mean(new[TEST.y > 0] >= -0.2) - shown["pinned_recall"])
     tab.act("swap")
-    assert (tab.settings["sigma"], tab.settings["pin.sigma"]) == (2, 0.1)
+    assert tab.settings.has({"sigma": 2, "pin.sigma": 0.1})
     assert tab.metrics()["change_recall"] == approx(-shown["change_recall"])
 
 
@@ -48,14 +48,14 @@ def test_each_model_of_the_row_has_scikit_learns_test_auc():
 def test_adopting_a_degree_brings_the_polynomial_kernel():
     tab = tab_of("row", **{"row.along": "degree", "row.degree_from": 3, "row.degree_to": 2})
     tab.act("adopt0", phase="start")
-    assert (tab.settings["kernel"], tab.settings["degree"]) == ("polynomial", 2)
+    assert tab.settings.has({"kernel": "polynomial", "degree": 2})
     assert "In use" in plain(tab.scene().panel("model0").body)
 
 
 def test_a_click_on_the_map_moves_to_the_nearest_cell():
     tab = tab_of("map")
     tab.act("move", x=0.9, y=0.02)
-    assert (tab.settings["sigma"], tab.settings["lam"]) == (1, 0.01)
+    assert tab.settings.has({"sigma": 1, "lam": 0.01})
     tab.raw |= tab.scene().controls[0]["children"][0]["patch"].settings
     assert tab.metrics()["current"] == tab.metrics()["best"]
 

@@ -9,7 +9,7 @@ from kviz.experiment.fit import run
 from kviz.experiment.settings import resolve
 from kviz.experiment.sources import load
 from kviz.shared_panels.experiment_controls import use_points
-from kviz.stage.nodes import plain
+from kviz.stage.reading import plain
 from kviz.topics.kernels.formula import EXAMPLES
 from tests.helpers import Tab, metrics
 
@@ -33,7 +33,7 @@ def test_the_trick_has_no_features_for_a_typed_formula():
 
 def test_the_gram_matrix_shown_is_the_one_fitted_with_the_positives_first():
     settings = resolve({"n": 30, "standardize": True})[0]
-    figure, experiment = build("similarity", settings).panel("gram").figure, run(settings, {})
+    figure, experiment = build("similarity", settings.by_name).panel("gram").figure, run(settings, {})
     ids, model = figure["layout"]["meta"]["cells"]["x"], experiment.model
     assert figure["data"][0]["z"] == pytest.approx(
         model.kernel_(model.X_fit_[ids], model.X_fit_[ids]), abs=1e-6

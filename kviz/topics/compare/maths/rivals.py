@@ -3,7 +3,7 @@
 import sys
 import time
 import warnings
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, clone
@@ -16,6 +16,7 @@ from sklearn.tree import DecisionTreeClassifier
 from kviz.arrays import Matrix, Vector
 from kviz.experiment.sources import Points
 from kviz.metrics.ranking import Ranking
+from kviz.models.base import KernelMachine
 
 GRID = 100
 NETWORK_STEPS = 1000
@@ -26,11 +27,12 @@ CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time
 class Rival(BaseEstimator):
     """A scikit-learn classifier that answers like a kernel machine. Its inputs are always standardised."""
 
-    def __init__(self, classifier: Any) -> None:
+    def __init__(self, classifier: BaseEstimator) -> None:
         self.classifier = classifier
 
     def fit(self, X: Matrix, y: Vector) -> Self:
-        self.scaler_, self.fitted_ = StandardScaler().fit(X), clone(self.classifier)
+        self.scaler_ = StandardScaler().fit(X)
+        self.fitted_ = clone(self.classifier)
         self.converged_ = True
         if isinstance(self.fitted_, MLPClassifier):
             with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
@@ -42,9 +44,11 @@ class Rival(BaseEstimator):
 
     def decision_function(self, X: Matrix) -> Vector:
         """Log odds where the model has them, as probabilities round to ties. Otherwise the vote, less ½."""
-        model, X = self.fitted_, np.clip(self.scaler_.transform(X), -1e30, 1e30)  # trees work in float32
+        model = self.fitted_
+        X = np.clip(self.scaler_.transform(X), -1e30, 1e30)  # trees work in float32
         if isinstance(model, MLPClassifier):
-            (hidden, output), (hidden_bias, output_bias) = model.coefs_, model.intercepts_
+            hidden, output = model.coefs_
+            hidden_bias, output_bias = model.intercepts_
             return np.tanh(X @ hidden + hidden_bias) @ output[:, 0] + output_bias
         if hasattr(model, "decision_function"):
             return model.decision_function(X)
@@ -69,8 +73,15 @@ def boosted(rounds: int, depth: int) -> Rival:
 
 def network(units: int, penalty: float) -> Rival:
     """One hidden layer of tanh units."""
-    options = {"solver": "lbfgs", "max_iter": NETWORK_STEPS, "random_state": 0}
-    return Rival(MLPClassifier((units,), "tanh", alpha=penalty, **options))
+    classifier = MLPClassifier(
+        hidden_layer_sizes=(units,),
+        activation="tanh",
+        alpha=penalty,
+        solver="lbfgs",
+        max_iter=NETWORK_STEPS,
+        random_state=0,
+    )
+    return Rival(classifier)
 
 
 class Trial(NamedTuple):
@@ -80,13 +91,23 @@ class Trial(NamedTuple):
     converged: bool
 
 
-def trial(model: Any, points: Points) -> Trial:
+def trial(model: KernelMachine | Rival, points: Points) -> Trial:
     """Fit and measure. A quick fit is timed three times, since the first includes warming up."""
-    X, times = points.inputs(points.train.X), list[float]()
+    X = points.inputs(points.train.X)
+    times: list[float] = []
     while len(times) < 3 and sum(times) < 0.02:
-        fitted, start = clone(model), CLOCK()
+        fitted = clone(model)
+        start = CLOCK()
         fitted.fit(X, points.train.y)
         times.append(CLOCK() - start)
-    parts = {name: points.part(name) for name in (("train",) if points.test is None else ("train", "test"))}
-    rankings = {name: Ranking(p.y, fitted.decision_function(points.inputs(p.X))) for name, p in parts.items()}
-    return Trial(rankings, points.surface(fitted, GRID), min(times), fitted.converged_)
+    rankings = {
+        name: Ranking(part.y, fitted.decision_function(points.inputs(part.X)))
+        for name, part in (("train", points.train), ("test", points.test))
+        if part is not None
+    }
+    return Trial(
+        rankings=rankings,
+        surface=points.surface(fitted, GRID),
+        seconds=min(times),
+        converged=fitted.converged_,
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from copy import copy, deepcopy
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.stats import rankdata
@@ -14,11 +14,17 @@ from kviz.arrays import Matrix, Vector
 from kviz.errors import KvizError
 from kviz.kernels.base import Kernel
 from kviz.kernels.vector import Gaussian
+from kviz.models.base import KernelMachine
 from kviz.models.ridge import KernelRidge
-from kviz.models.svm import SVM
 
 FOLDS = 5
 MEASURES = ("auc", "accuracy")
+REFITS_IN_A_STEP = 4  # so many values of λ are tried between two reports of progress
+
+
+class Cell(NamedTuple):
+    row: int  # which λ
+    column: int  # which kernel
 
 
 class Fold(NamedTuple):
@@ -26,6 +32,14 @@ class Fold(NamedTuple):
     y: Vector
     held_X: Matrix
     held_y: Vector
+
+
+class FoldScores(NamedTuple):
+    """What some models that were fitted to one fold give. Each array has a row for each model."""
+
+    training: Matrix
+    held: Matrix
+    stopped: Vector  # whether the solver stopped short
 
 
 @dataclass
@@ -37,19 +51,22 @@ class TuningMap:
     stopped: Matrix  # λs × kernels: whether the solver stopped short in any fold
 
     @classmethod
-    def blank(cls, *shape: int) -> "TuningMap":
-        training, validation = ({name: np.full(shape, np.nan) for name in MEASURES} for _ in range(2))
-        return cls(training, validation, np.zeros(shape[1:], dtype=bool))
+    def blank(cls, *, folds: int, lams: int, kernels: int) -> "TuningMap":
+        return cls(
+            training={name: np.full((folds, lams, kernels), np.nan) for name in MEASURES},
+            validation={name: np.full((folds, lams, kernels), np.nan) for name in MEASURES},
+            stopped=np.zeros((lams, kernels), dtype=bool),
+        )
 
-    def best(self, measure: str) -> tuple[int, int]:
-        """The (λ, kernel) indices with the best validation mean so far.
+    def best(self, measure: str) -> Cell:
+        """The cell with the best validation mean so far.
 
         A tie goes to the cell that is better by the other measure, and then to the larger λ.
         """
         means = {name: np.nan_to_num(table.mean(axis=0).round(12)) for name, table in self.validation.items()}
         last = np.lexsort([table.ravel() for table in (*means.values(), means[measure])])[-1]
         row, column = np.unravel_index(last, self.stopped.shape)
-        return int(row), int(column)
+        return Cell(int(row), int(column))
 
 
 def fold_count(y: Vector) -> int:
@@ -70,48 +87,59 @@ def make_folds(X: Matrix, y: Vector, standardize: bool) -> list[Fold]:
 
 
 def tuning_map(
-    X: Matrix, y: Vector, model: Any, kernels: Sequence[Kernel], lams: Vector, standardize: bool
+    X: Matrix, y: Vector, models: Sequence[KernelMachine], kernels: Sequence[Kernel], standardize: bool
 ) -> Iterator[tuple[float, TuningMap]]:
-    """Try `model` with every kernel and every λ (rising), yielding (share done, the map so far). y is ±1."""
+    """Try every model with every kernel, yielding (share done, the map so far). y is ±1.
+
+    The models differ only in their penalty: there is one for each λ, and λ rises.
+    """
     folds = make_folds(X, y, standardize)
-    found = TuningMap.blank(len(folds), len(lams), len(kernels))
+    found = TuningMap.blank(folds=len(folds), lams=len(models), kernels=len(kernels))
+    ridges = [model for model in models if type(model) is KernelRidge]
     for column, kernel in enumerate(kernels):
         # A polynomial's eigenvalues span too many orders of magnitude for the short cut.
-        at_once = isinstance(model, KernelRidge) and isinstance(kernel, Gaussian)
-        size = len(lams) if at_once else 4
-        for start in range(0, len(lams), size):
+        at_once = len(ridges) == len(models) and isinstance(kernel, Gaussian)
+        size = len(models) if at_once else REFITS_IN_A_STEP
+        for start in range(0, len(models), size):
             rows = slice(start, start + size)
             for number, fold in enumerate(folds):
-                own, held, stopped = (_ridge_path if at_once else _refits)(model, kernel, lams[rows], fold)
-                found.stopped[rows, column] |= stopped
-                for table, scores, labels in (
-                    (found.training, own, fold.y),
-                    (found.validation, held, fold.held_y),
-                ):
-                    table["auc"][number, rows, column] = _auc(scores, labels)
-                    table["accuracy"][number, rows, column] = np.mean((scores >= 0) == (labels > 0), axis=1)
-            yield (column + min(1, rows.stop / len(lams))) / len(kernels), deepcopy(found)
+                scores = _ridge_path(ridges, kernel, fold) if at_once else _refits(models[rows], kernel, fold)
+                found.stopped[rows, column] |= scores.stopped
+                for name, measure in (("auc", _auc), ("accuracy", _accuracy)):
+                    found.training[name][number, rows, column] = measure(scores.training, fold.y)
+                    found.validation[name][number, rows, column] = measure(scores.held, fold.held_y)
+            yield (column + min(1, rows.stop / len(models))) / len(kernels), deepcopy(found)
 
 
-def _ridge_path(
-    model: KernelRidge, kernel: Kernel, lams: Vector, fold: Fold
-) -> tuple[Matrix, Matrix, Vector]:
+def _ridge_path(models: Sequence[KernelRidge], kernel: Kernel, fold: Fold) -> FoldScores:
     """With K = QΛQᵀ, α = Q(Λ + λI)⁻¹Qᵀy: one eigendecomposition serves every λ."""
-    gram = kernel(fold.X, fold.X) + model.bias
+    lams = np.array([model.lam for model in models])
+    constant = 1.0 if models[0].bias else 0.0
+    gram = kernel(fold.X, fold.X) + constant
     values, Q = np.linalg.eigh(gram)
     alphas = (fold.y @ Q / (values + lams[:, None])) @ Q.T
-    return alphas @ gram, alphas @ (kernel(fold.X, fold.held_X) + model.bias), np.zeros(len(lams), dtype=bool)
+    return FoldScores(
+        training=alphas @ gram,
+        held=alphas @ (kernel(fold.X, fold.held_X) + constant),
+        stopped=np.zeros(len(lams), dtype=bool),
+    )
 
 
-def _refits(model: Any, kernel: Kernel, lams: Vector, fold: Fold) -> tuple[Matrix, Matrix, Vector]:
-    """For each λ: the scores of the fold's own points, those of its held points, and whether it stopped."""
-    model, both, scores, stopped = copy(model), np.vstack([fold.X, fold.held_X]), [], []
-    for lam in lams:
-        penalty = {"C": 1 / (2 * lam)} if isinstance(model, SVM) else {"lam": lam}
-        scores.append(model.set_params(kernel=kernel, **penalty).fit(fold.X, fold.y).decision_function(both))
-        stopped.append(not model.converged_)
-    own, held = np.hsplit(np.array(scores), [len(fold.y)])
-    return own, held, np.array(stopped)
+def _refits(models: Sequence[KernelMachine], kernel: Kernel, fold: Fold) -> FoldScores:
+    """Fit a copy of each model, with this kernel."""
+    both = np.vstack([fold.X, fold.held_X])
+    scores, stopped = [], []
+    for model in models:
+        fitted = copy(model).set_params(kernel=kernel).fit(fold.X, fold.y)
+        scores.append(fitted.decision_function(both))
+        stopped.append(not fitted.converged_)
+    training, held = np.hsplit(np.array(scores), [len(fold.y)])
+    return FoldScores(training=training, held=held, stopped=np.array(stopped))
+
+
+def _accuracy(scores: Matrix, y: Vector) -> Vector:
+    """Each row's accuracy at τ = 0."""
+    return np.mean((scores >= 0) == (y > 0), axis=1)
 
 
 def _auc(scores: Matrix, y: Vector) -> Vector:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from math import ceil
 
 import numpy as np
 from scipy.sparse.csgraph import shortest_path
@@ -11,6 +12,7 @@ from kviz.kernels.graphs import parse_graph
 from kviz.kernels.trees import parse_tree
 
 LETTERS_IN_A_ROW = 12
+MAX_ROWS = 4
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,8 @@ class Diagram:
 
 def draw_string(text: str) -> Diagram:
     """Letters in rows, read like a page."""
-    row, column = np.divmod(np.arange(len(text)), max(LETTERS_IN_A_ROW, -(-len(text) // 4)))
+    width = max(LETTERS_IN_A_ROW, ceil(len(text) / MAX_ROWS))
+    row, column = np.divmod(np.arange(len(text)), width)
     return Diagram(tuple(text), np.column_stack([column, -row]).astype(float))
 
 

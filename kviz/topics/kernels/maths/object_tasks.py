@@ -35,9 +35,10 @@ def _dna(random: RandomState, positive: bool) -> str:
 
 def _sentence(random: RandomState, positive: bool) -> str:
     def noun_phrase(agrees: bool) -> str:
-        plural = random.randint(2)
-        noun = random.choice(["dog", "cat", "owl"]) + "s" * plural
-        return f"(NP {('this', 'these')[plural if agrees else 1 - plural]} {noun})"
+        plural = random.randint(2) == 1
+        noun = random.choice(["dog", "cat", "owl"]) + ("s" if plural else "")
+        plural_determiner = plural if agrees else not plural
+        return f"(NP {'these' if plural_determiner else 'this'} {noun})"
 
     agrees = [True] * 3 if positive else random.permutation([False, random.rand() < 0.5, False]).tolist()
     first, second, third = map(noun_phrase, agrees)
@@ -54,10 +55,8 @@ def _molecule(random: RandomState, positive: bool) -> str:
     atoms = ["N1", "O1", "O2", *(f"C{k + 1}" for k in range(length + len(sites) - 3))]
     while True:
         random.shuffle(atoms)
-        if (
-            any({atoms[a][0], atoms[b][0]} == {"N", "O"} for path in paths for a, b in pairwise(path))
-            == positive
-        ):
+        bonds = [{atoms[a][0], atoms[b][0]} for path in paths for a, b in pairwise(path)]
+        if ({"N", "O"} in bonds) == positive:
             return " ".join("-".join(atoms[node] for node in path) for path in paths)
 
 
@@ -72,9 +71,24 @@ class Kind:
 
 
 KINDS = {
-    "strings": Kind(Spectrum, draw_string, _dna, f"Positives contain {MOTIF}; negatives have it shuffled."),
-    "trees": Kind(Subtree, draw_tree, _sentence, "In positives, every this or these agrees with its noun."),
-    "graphs": Kind(WeisfeilerLehman, draw_graph, _molecule, "In positives, an N is joined to an O."),
+    "strings": Kind(
+        kernel=Spectrum,
+        draw=draw_string,
+        sample=_dna,
+        rule=f"Positives contain {MOTIF}; negatives have it shuffled.",
+    ),
+    "trees": Kind(
+        kernel=Subtree,
+        draw=draw_tree,
+        sample=_sentence,
+        rule="In positives, every this or these agrees with its noun.",
+    ),
+    "graphs": Kind(
+        kernel=WeisfeilerLehman,
+        draw=draw_graph,
+        sample=_molecule,
+        rule="In positives, an N is joined to an O.",
+    ),
 }
 
 
@@ -114,7 +128,7 @@ def read_task(kind: str, text: str) -> Task:
         if len(members) < 2:
             raise KvizError(f"Write at least two lines that start with {sign}: one to train on, one to test.")
         held_out[members[1::2]] = True
-    return Task(tuple(objects), y, np.array(list(lines)), held_out)
+    return Task(objects=tuple(objects), y=y, lines=np.array(list(lines)), held_out=held_out)
 
 
 def _read_object(kind: str, line: str) -> str:

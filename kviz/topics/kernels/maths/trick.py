@@ -42,7 +42,8 @@ def _gaussian_terms(sigma: float, pair: Matrix, up_to: int) -> Terms:
 
     Each ⟨x, x′⟩ᵐ is a polynomial kernel, and brings its own features.
     """
-    powers, scales = [np.zeros((1, pair.shape[1]), dtype=int)], [np.ones(1)]
+    powers = [np.zeros((1, pair.shape[1]), dtype=int)]
+    scales = [np.ones(1)]
     for m in range(1, up_to + 1):
         own_powers, own_scales = Polynomial(degree=m, offset=0).monomials(pair.shape[1])
         powers.append(own_powers)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
@@ -17,14 +18,20 @@ DATA = make_dataset("moons", n=50, noise=0.4, positive_share=0.3)
 LAMS = np.array([1e-3, 1.0])
 
 
+def ridges(lams):
+    return [KernelRidge(lam=lam) for lam in lams]
+
+
 @pytest.mark.parametrize("model", [KernelRidge(), KernelRidge(bias=True), SVM(), KernelLogistic()], ids=repr)
 def test_the_map_equals_a_grid_search_that_scales_within_each_fold(model):
     X, kernels = DATA.X * [100, 1], [Gaussian(0.3), Polynomial(3)]
-    *_, (done, found) = tuning_map(X, DATA.y, model, kernels, LAMS, True)
-    penalties = [{"m__C": [1 / (2 * lam)]} if isinstance(model, SVM) else {"m__lam": [lam]} for lam in LAMS]
+    penalties = [{"C": 1 / (2 * lam)} if isinstance(model, SVM) else {"lam": lam} for lam in LAMS]
+    models = [clone(model).set_params(**penalty) for penalty in penalties]
+    *_, (done, found) = tuning_map(X, DATA.y, models, kernels, True)
+    assert not any(hasattr(given, "dual_coef_") for given in models)
     search = GridSearchCV(
         Pipeline([("scale", StandardScaler()), ("m", model)]),
-        [p | {"m__kernel": kernels} for p in penalties],
+        [{"m__kernel": kernels} | {f"m__{name}": [x] for name, x in p.items()} for p in penalties],
         scoring={"auc": "roc_auc", "accuracy": "accuracy"},
         refit=False,
         return_train_score=True,
@@ -37,16 +44,14 @@ def test_the_map_equals_a_grid_search_that_scales_within_each_fold(model):
 
 
 def test_each_partial_map_holds_just_the_share_that_it_reports():
-    steps = list(tuning_map(DATA.X, DATA.y, KernelRidge(), [Polynomial(1)] * 2, np.logspace(-3, 2, 6), False))
+    steps = list(tuning_map(DATA.X, DATA.y, ridges(np.logspace(-3, 2, 6)), [Polynomial(1)] * 2, False))
     assert len(steps) > 2
     for done, found in steps:
         assert np.isfinite(found.validation["auc"]).mean() == pytest.approx(done)
 
 
 def test_cells_where_a_solver_stopped_are_marked():
-    *_, (_, found) = tuning_map(
-        DATA.X * 1e20, DATA.y, KernelRidge(), [Polynomial(1), Polynomial(15)], LAMS, False
-    )
+    *_, (_, found) = tuning_map(DATA.X * 1e20, DATA.y, ridges(LAMS), [Polynomial(1), Polynomial(15)], False)
     assert found.stopped.tolist() == [[False, True], [False, True]]
 
 

@@ -1,0 +1,71 @@
+"""The panels of a kernel on the shared points: seen from the probe, as a Gram matrix, and by its eigenvalues."""
+
+import numpy as np
+
+from kviz.arrays import Vector
+from kviz.experiment.sources import Points
+from kviz.kernels.base import Kernel
+from kviz.shared_panels.plane import class_marks, plane
+from kviz.stage.nodes import span, strong, value
+from kviz.stage.protocol import Node, Panel, Trace
+from kviz.topics.kernels.gram_figures import eigenvalue_figure, gram_figure, similarity_map
+from kviz.topics.kernels.maths.gram import SortedGram
+from kviz.topics.kernels.probe import probe_mark
+
+GRID = 120
+
+
+def caveats(points: Points, gram: SortedGram) -> list[Node]:
+    """For the status line: what was sampled or scaled."""
+    total = len(points.train.y)
+    notes = []
+    if len(gram.ids) < total:
+        notes.append(f" A stratified sample of {len(gram.ids)} of the {total:,} points.")
+    if points.standardize:
+        notes.append(" Inputs are standardised.")
+    return [span(*notes, tone="muted")]
+
+
+def similarity_panel(points: Points, kernel: Kernel, gram: SortedGram, probe: Vector, *extra: Trace) -> Panel:
+    xs, ys = points.grid(GRID)
+    centre = points.inputs(probe[None])
+    input_xs, input_ys = points.inputs(np.column_stack([xs, ys])).T
+    with np.errstate(all="ignore"):
+        z = kernel.surface(centre, np.ones(1), input_xs, input_ys)
+        similarities = kernel(gram.inputs, centre)[:, 0]
+    marks: list[Trace] = [
+        {**mark, "hovertext": "K with the probe:"} for mark in class_marks(gram.shown, gram.ids, similarities)
+    ]
+    traces = [similarity_map(xs, ys, z, gram.typical), *marks, *extra, probe_mark(probe)]
+    alt = "The points, over the similarity of every place in the plane to a probe that can be dragged."
+    return Panel(
+        name="similarity",
+        title="K(probe, ·)",
+        figure=plane(points, traces, plane="probe"),
+        tag="training",
+        alt=alt,
+    )
+
+
+def gram_panel(gram: SortedGram) -> Panel:
+    count = len(gram.ids)
+    figure = gram_figure(gram.matrix, y=gram.shown.y, ids=gram.ids, typical=gram.typical, pick="row")
+    alt = "The kernel between every two points, sorted by class and then from left to right."
+    return Panel(
+        name="gram",
+        title="Gram matrix",
+        figure=figure,
+        headline=[f"{count} × {count}"],
+        tag="training",
+        alt=alt,
+    )
+
+
+def eigenvalue_panel(gram: SortedGram) -> Panel:
+    values = gram.eigenvalues
+    headline = ["numerical rank ", strong(value(int(np.count_nonzero(values)), "d", metric="rank"))]
+    headline += [",  least ", strong(value(values[-1], ".3g", metric="least_eigenvalue"))]
+    alt = f"The Gram matrix's eigenvalues, from {values[0]:.3g} down to {values[-1]:.3g}."
+    return Panel(
+        name="eigenvalues", title="Eigenvalues", figure=eigenvalue_figure(values), headline=headline, alt=alt
+    )
