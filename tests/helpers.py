@@ -5,12 +5,11 @@ import secrets
 
 import numpy as np
 
-from kviz.experiment.settings import resolve
+from kviz.experiment.settings import TAU, resolve
 from kviz.experiment.userdata import File
-from kviz.lessons.attempt import every_node
 from kviz.server.answer import FILES, answer
-from kviz.stage.nodes import plain
-from kviz.stage.view import Event
+from kviz.stage.protocol import Event
+from kviz.stage.reading import elements, plain
 from kviz.topics.registry import get_view
 
 
@@ -27,7 +26,7 @@ def scene_of(view="playground", slots=None, **raw):
 def metrics(scene, tau=0.0):
     """Every named number of a scene, at this τ."""
     shown = [scene.status, scene.controls, [[panel.headline, panel.body] for panel in scene.panels]]
-    found = {node["metric"]: node.get("value") for node in every_node(shown) if "metric" in node}
+    found = {node["metric"]: node.get("value") for node in elements(shown) if "metric" in node}
     return {name: scene.row(tau)[x["$"]] if isinstance(x, dict) else x for name, x in found.items()}
 
 
@@ -56,13 +55,13 @@ class Tab:
         return self.view.build(self.settings, self.data)
 
     def metrics(self):
-        return metrics(self.scene(), self.settings["tau"])
+        return metrics(self.scene(), self.settings[TAU])
 
     def words(self, panel=None):
         """The text of a panel, or of the status line."""
         scene = self.scene()
         nodes = [scene.panel(panel).headline, scene.panel(panel).body] if panel else scene.status
-        return plain(nodes, scene.row(self.settings["tau"]))
+        return plain(nodes, scene.row(self.settings[TAU]))
 
 
 def unpack(content):

@@ -1,5 +1,6 @@
 """What, if anything, is wrong with a fit, at each threshold."""
 
+from collections.abc import Mapping
 from enum import IntEnum
 
 import numpy as np
@@ -26,7 +27,7 @@ class Verdict(IntEnum):
     OVERLAP = 7
 
 
-def best_accuracy(ranking: Ranking) -> float:
+def highest_accuracy(ranking: Ranking) -> float:
     return float(ranking.table["accuracy"].max())
 
 
@@ -42,10 +43,10 @@ def neighbour_accuracy(X: Matrix, y: Vector) -> float:
 
 def fit_verdict(train: Ranking, test: Ranking | None, reachable: float) -> Verdict:
     """The fit itself, judged at each split's best threshold so that τ plays no part."""
-    fitted = best_accuracy(train)
+    fitted = highest_accuracy(train)
     if test is not None:
         # Twice the standard error of the gap keeps a small sample from being blamed for its luck.
-        held = best_accuracy(test)
+        held = highest_accuracy(test)
         luck = 2 * np.sqrt(fitted * (1 - fitted) / len(train.scores) + held * (1 - held) / len(test.scores))
         if fitted - held > max(NOTICEABLE, luck):
             return Verdict.OVERFIT
@@ -57,9 +58,9 @@ def fit_verdict(train: Ranking, test: Ranking | None, reachable: float) -> Verdi
     return Verdict.OVERLAP if (fitted - majority) / (1 - majority) < WELL_FITTED else Verdict.GOOD
 
 
-def verdicts(fit: Verdict, shown: Ranking, columns: dict[str, Vector]) -> Vector:
+def verdicts(fit: Verdict, shown: Ranking, columns: Mapping[str, Vector]) -> Vector:
     """A verdict for each row of `columns`, which are `shown`'s measures."""
-    poor = (shown.auc >= GOOD_AUC) & (best_accuracy(shown) - columns["accuracy"] > NOTICEABLE)
+    poor = (shown.auc >= GOOD_AUC) & (highest_accuracy(shown) - columns["accuracy"] > NOTICEABLE)
     outside = [columns["tp"] + columns["fp"] == 0, columns["fn"] + columns["tn"] == 0]
     return np.select(
         [*outside, poor & (fit != Verdict.OVERFIT)],

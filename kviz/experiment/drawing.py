@@ -67,9 +67,9 @@ class Drawing:
 
     def datasets(self) -> tuple[Dataset, Dataset | None]:
         held = self.held_out()
-        notes = ("Every fourth drawn point of a class is a test point.",) * bool(
-            held.any() and self.holds_out
-        )
+        notes: tuple[str, ...] = ()
+        if held.any() and self.holds_out:
+            notes = ("Every fourth drawn point of a class is a test point.",)
         train, test = (
             Dataset(
                 rows[:, :2],

@@ -1,8 +1,8 @@
 """Settings and data in; a fitted model, its surface and its rankings out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.base import clone
@@ -10,50 +10,34 @@ from sklearn.base import clone
 from kviz.arrays import Matrix, Vector
 from kviz.errors import KvizError
 from kviz.experiment import jobs
-from kviz.experiment.settings import Settings
+from kviz.experiment.catalogue import MODELS
+from kviz.experiment.setting_types import Settings
+from kviz.experiment.settings import MODEL, kernel_entry, model_entry
 from kviz.experiment.sources import Points, load, missing_classes
 from kviz.experiment.userdata import Data
 from kviz.kernels.base import Kernel
 from kviz.kernels.formula import Formula
 from kviz.kernels.validity import check_kernel
-from kviz.kernels.vector import Gaussian, Linear, Polynomial
+from kviz.kernels.vector import Gaussian
 from kviz.metrics.ranking import Ranking
-from kviz.models.logistic import KernelLogistic
+from kviz.models.base import KernelMachine
 from kviz.models.platt import Platt, cross_validated_scores, fit_platt
-from kviz.models.ridge import KernelRidge
-from kviz.models.svm import SVM
 
-# Each kernel's class, and the settings that are its arguments.
-KERNEL_TYPES: dict[str, tuple[type[Kernel], tuple[str, ...]]] = {
-    "linear": (Linear, ()),
-    "polynomial": (Polynomial, ("degree", "offset")),
-    "gaussian": (Gaussian, ("sigma",)),
-    "formula": (Formula, ("formula",)),
-}
 HEAVY_POINTS = 500  # above this many training points, a fit goes to a worker
 HEAVY_TEST_POINTS = 5000
 
 
-def cost_of(lam: float) -> float:
-    """The SVM's C for a given λ."""
-    return 1 / (2 * lam)
-
-
 def make_kernel(settings: Settings) -> Kernel:
-    kind, arguments = KERNEL_TYPES[settings["kernel"]]
-    return kind(*(settings[name] for name in arguments))
+    return kernel_entry(settings).make(settings)
 
 
-def make_model(settings: Settings) -> KernelRidge | KernelLogistic | SVM:
-    kernel = make_kernel(settings)
-    if settings["model"] in ("svm", "platt"):
-        return SVM(kernel, C=cost_of(settings["lam"]))
-    kind = KernelRidge if settings["model"] == "ridge" else KernelLogistic
-    return kind(kernel, lam=settings["lam"], bias=settings["bias"])
+def make_model(settings: Settings, kernel: Kernel | None = None) -> KernelMachine:
+    """The chosen model, not yet fitted, with the chosen kernel or the given one."""
+    return model_entry(settings).make(kernel or make_kernel(settings), settings)
 
 
 class Fit(NamedTuple):
-    model: Any
+    model: KernelMachine
     rankings: dict[str, Ranking]  # by split: "train", and "test" if there are test points
     surface: Matrix
     sigmoid: Platt | None
@@ -62,7 +46,7 @@ class Fit(NamedTuple):
 @dataclass(frozen=True)
 class Experiment:
     points: Points
-    model: Any
+    model: KernelMachine
     rankings: dict[str, Ranking]
     surface: Matrix
     sigmoid: Platt | None  # for the models that give probabilities
@@ -88,28 +72,33 @@ def run(settings: Settings, data: Data) -> Experiment:
 def is_heavy(points: Points, settings: Settings) -> bool:
     """Whether fits to these points belong in a worker."""
     heavy = len(points.train.y) > HEAVY_POINTS or len(points.part("test").y) > HEAVY_TEST_POINTS
-    return heavy or (settings["kernel"] == "formula" and len(points.train.y) > HEAVY_POINTS // 2)
+    return heavy or (kernel_entry(settings).is_typed and len(points.train.y) > HEAVY_POINTS // 2)
 
 
 def run_on(points: Points, settings: Settings) -> Experiment:
-    heavy = is_heavy(points, settings)
-    arguments = points.train, points.test, points.box, points.standardize
-    fit = jobs.result(_fit, *arguments, make_model(settings), settings["model"] == "platt", heavy=heavy)
+    # A copy has no cached properties, which would change the key of the job.
+    arguments = replace(points), make_model(settings), settings[MODEL]
+    fit = jobs.result(_fit, *arguments, heavy=is_heavy(points, settings))
     return Experiment(points, *fit)
 
 
-def _fit(train: Any, test: Any, box: Any, standardize: bool, model: Any, platt: bool) -> Fit:
-    points = Points(train, test, box, standardize=standardize)
-    X, y = points.inputs(train.X), train.y
-    if isinstance(model.kernel, Formula):
-        check_kernel(model.kernel, X)
+def _fit(points: Points, model: KernelMachine, model_name: str) -> Fit:
+    X, y = points.inputs(points.train.X), points.train.y
+    kernel = model.get_params(deep=False)["kernel"]
+    if isinstance(kernel, Formula):
+        check_kernel(kernel, X)
     fitted = clone(model).fit(X, y)
-    parts = {"train": train} if test is None else {"train": train, "test": test}
-    rankings = {name: Ranking(p.y, fitted.decision_function(points.inputs(p.X))) for name, p in parts.items()}
-    sigmoid = Platt(1.0, 0.0) if isinstance(model, KernelLogistic) else None
-    if platt:
+    rankings = {
+        name: Ranking(part.y, fitted.decision_function(points.inputs(part.X)))
+        for name, part in (("train", points.train), ("test", points.test))
+        if part is not None
+    }
+    sigmoid = None
+    if MODELS[model_name].scores_are_log_odds:
+        sigmoid = Platt(1.0, 0.0)
+    elif MODELS[model_name].uses_platt:
         sigmoid = fit_platt(cross_validated_scores(model, X, y), y)
-    return Fit(fitted, rankings, points.surface(fitted, grid_size(points, model.kernel)), sigmoid)
+    return Fit(fitted, rankings, points.surface(fitted, grid_size(points, kernel)), sigmoid)
 
 
 def grid_size(points: Points, kernel: Kernel) -> int:

@@ -1,113 +1,116 @@
-"""The one description of a setting, from which controls, links and saved files derive."""
+"""The settings of an experiment, which every page shares, and the checking of their values."""
 
-import math
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from collections.abc import Iterable
+from dataclasses import replace
 
 from kviz.data.generators import GENERATORS
 from kviz.data.samples import SAMPLES
 from kviz.errors import KvizError
-
-Settings: TypeAlias = Mapping[str, Any]
-_TRUTH = {
-    "1": True,
-    "true": True,
-    "on": True,
-    "yes": True,
-    "0": False,
-    "false": False,
-    "off": False,
-    "no": False,
-}
-
-
-@dataclass(frozen=True)
-class Setting:
-    """The type of `default` is the setting's type: bool, int, float, or str (free, or one of `options`)."""
-
-    name: str
-    label: str
-    default: bool | int | float | str
-    help: str = ""
-    low: float = -math.inf
-    high: float = math.inf
-    step: float | None = None
-    log: bool = False
-    options: Mapping[str, str] | None = None  # value -> what the screen calls it
-    max_length: int = 300
-
-    def parse(self, raw: Any) -> Any:
-        """The value that `raw`, from a link, a file or a control, stands for."""
-        text = str(raw)
-        if isinstance(self.default, bool):
-            if text.lower() not in _TRUTH:
-                raise KvizError("must be 1 or 0")
-            return _TRUTH[text.lower()]
-        if isinstance(self.default, str):
-            if self.options is not None and text not in self.options:
-                raise KvizError(f"must be one of {', '.join(self.options)}")
-            if len(text) > self.max_length:
-                raise KvizError(f"must be at most {self.max_length} characters long")
-            return text
-        whole = isinstance(self.default, int)
-        try:
-            number = float(text)
-        except ValueError:
-            number = math.nan
-        if not self.low <= number <= self.high or (whole and not number.is_integer()):
-            bounds = f" from {self.low:.10g} to {self.high:.10g}" if math.isfinite(self.high) else ""
-            raise KvizError(f"must be a {'whole ' if whole else ''}number{bounds}")
-        return int(number) if whole else number
-
+from kviz.experiment.catalogue import KERNEL_ENTRIES, KERNELS, MODEL_ENTRIES, MODELS
+from kviz.experiment.entries import KernelEntry, ModelEntry
+from kviz.experiment.penalty import BIAS, LAM
+from kviz.experiment.setting_types import AnySetting, RawSettings, Setting, Settings, SettingValue
 
 SOURCES = {name: "XOR" if name == "xor" else name for name in GENERATORS}
 SOURCES |= {"noise": "pure noise", **SAMPLES, "file": "your file", "drawn": "your drawing"}
-MODELS = {"ridge": "ridge", "svm": "SVM", "klr": "KLR", "platt": "SVM + Platt"}
-KERNELS = {"linear": "linear", "polynomial": "polynomial", "gaussian": "Gaussian", "formula": "yours"}
 
-DATA = Setting("data", "data", "moons", "Where the points come from.", options=SOURCES)
-N = Setting("n", "N", 200, "The number of training points.", 10, 5000, log=True)
-NOISE = Setting("noise", "noise", 0.25, "How far the points scatter from their ideal places.", 0, 1, 0.01)
-POSITIVE_SHARE = Setting("positive_share", "positives", 0.5, "The share of positives.", 0.01, 0.99, 0.01)
-SEED = Setting("seed", "seed", 0, "Picks the sample, or the split of a file.", 0, 1_000_000_000)
+DATA = Setting("data", label="data", default="moons", help="Where the points come from.", options=SOURCES)
+N = Setting("n", label="N", default=200, help="The number of training points.", low=10, high=5000, log=True)
+NOISE = Setting(
+    "noise",
+    label="noise",
+    default=0.25,
+    help="How far the points scatter from their ideal places.",
+    low=0,
+    high=1,
+    step=0.01,
+)
+POSITIVE_SHARE = Setting(
+    "positive_share",
+    label="positives",
+    default=0.5,
+    help="The share of positives.",
+    low=0.01,
+    high=0.99,
+    step=0.01,
+)
+SEED = Setting(
+    "seed",
+    label="seed",
+    default=0,
+    help="Picks the sample, or the split of a file.",
+    low=0,
+    high=1_000_000_000,
+)
 TEST_SHARE = Setting(
-    "test_share", "test share", 0.3, "The share of a file held out for testing.", 0, 0.9, 0.05
+    "test_share",
+    label="test share",
+    default=0.3,
+    help="The share of a file held out for testing.",
+    low=0,
+    high=0.9,
+    step=0.05,
 )
-MODEL = Setting("model", "model", "ridge", "The loss that is minimised.", options=MODELS)
-KERNEL = Setting("kernel", "kernel", "gaussian", "The similarity between two points.", options=KERNELS)
-SIGMA = Setting("sigma", "σ", 0.5, "The Gaussian kernel's squared length.", 1e-4, 100, log=True)
-DEGREE = Setting("degree", "M", 3, "The polynomial kernel's degree.", 1, 15)
-OFFSET = Setting("offset", "c", 1.0, "The constant that brings in the lower degrees.", 0, 10, 0.1)
-FORMULA = Setting("formula", "K =", "exp(-d)", "A kernel in d (distance) and dot (inner product).")
-LAM = Setting("lam", "λ", 0.1, "The weight of the penalty on ‖w‖².", 1e-9, 1e6, log=True)
-BIAS = Setting("bias", "bias", False, "Fit with K + 1, which adds a constant feature.")
-STANDARDIZE = Setting("standardize", "standardise", False, "Scale each input to mean 0 and deviation 1.")
+MODEL = Setting(
+    "model",
+    label="model",
+    default="ridge",
+    help="The loss that is minimised.",
+    options={entry.name: entry.title for entry in MODEL_ENTRIES},
+)
+KERNEL = Setting(
+    "kernel",
+    label="kernel",
+    default="gaussian",
+    help="The similarity between two points.",
+    options={entry.name: entry.title for entry in KERNEL_ENTRIES},
+)
+STANDARDIZE = Setting(
+    "standardize", label="standardise", default=False, help="Scale each input to mean 0 and deviation 1."
+)
 SPLIT = Setting(
-    "split", "points", "test", "Which points are measured.", options={"train": "training", "test": "test"}
+    "split",
+    label="points",
+    default="test",
+    help="Which points are measured.",
+    options={"train": "training", "test": "test"},
 )
-TAU = Setting("tau", "τ", 0.0, "A point is predicted positive when its score is at least τ.")
-PROBABILITY = Setting("probability", "as probability", False, "Show the surface and τ as probabilities.")
+TAU = Setting(
+    "tau", label="τ", default=0.0, help="A point is predicted positive when its score is at least τ."
+)
+PROBABILITY = Setting(
+    "probability", label="as probability", default=False, help="Show the surface and τ as probabilities."
+)
 
 # How the uploaded file is read. An empty value leaves the choice to the reader.
-FILE = Setting("file", "file", "", "The name of the file that a link wants.")
-FILE_X = Setting("file.x", "x₁", "", "The column drawn from left to right.")
-FILE_Y = Setting("file.y", "x₂", "", "The column drawn from bottom to top.")
-FILE_LABEL = Setting("file.label", "label", "", "The column that holds the classes.")
-FILE_POSITIVE = Setting("file.positive", "positive", "", "The class that counts as positive.")
-FILE_NEGATIVE = Setting("file.negative", "negative", "", "The other class; all the rest if empty.")
-FILE_ENCODING = Setting("file.encoding", "encoding", "", "The text encoding of the file.")
-FILE_SHEET = Setting("file.sheet", "sheet", "", "The sheet of the workbook.")
-FILE_TEST = Setting("file.test", "test file", "", "The name of the second file, which holds the test set.")
-FILE_TEST_ENCODING = Setting("file.test_encoding", "encoding", "", "The text encoding of the test file.")
-FILE_TEST_SHEET = Setting("file.test_sheet", "sheet", "", "The sheet that holds the test set.")
+FILE = Setting("file", label="file", default="", help="The name of the file that a link wants.")
+FILE_X = Setting("file.x", label="x₁", default="", help="The column drawn from left to right.")
+FILE_Y = Setting("file.y", label="x₂", default="", help="The column drawn from bottom to top.")
+FILE_LABEL = Setting("file.label", label="label", default="", help="The column that holds the classes.")
+FILE_POSITIVE = Setting(
+    "file.positive", label="positive", default="", help="The class that counts as positive."
+)
+FILE_NEGATIVE = Setting(
+    "file.negative", label="negative", default="", help="The other class; all the rest if empty."
+)
+FILE_ENCODING = Setting("file.encoding", label="encoding", default="", help="The text encoding of the file.")
+FILE_SHEET = Setting("file.sheet", label="sheet", default="", help="The sheet of the workbook.")
+FILE_TEST = Setting(
+    "file.test", label="test file", default="", help="The name of the second file, which holds the test set."
+)
+FILE_TEST_ENCODING = Setting(
+    "file.test_encoding", label="encoding", default="", help="The text encoding of the test file."
+)
+FILE_TEST_SHEET = Setting(
+    "file.test_sheet", label="sheet", default="", help="The sheet that holds the test set."
+)
 # What is taken from a built-in sample. An empty value, or one that the sample lacks, means its usual choice.
 SAMPLE_SETTINGS = tuple(
-    Setting(setting.name.replace("file.", "sample."), setting.label, "", setting.help)
+    replace(setting, name=setting.name.replace("file.", "sample."))
     for setting in (FILE_X, FILE_Y, FILE_POSITIVE, FILE_NEGATIVE)
 )
 
-GENERATOR_SETTINGS = (N, NOISE, POSITIVE_SHARE, SEED)
+GENERATOR_SETTINGS: tuple[AnySetting, ...] = (N, NOISE, POSITIVE_SHARE, SEED)
 TEST_FILE_SETTINGS = (FILE_TEST, FILE_TEST_ENCODING, FILE_TEST_SHEET)
 COLUMN_SETTINGS = (
     FILE_X,
@@ -119,13 +122,11 @@ COLUMN_SETTINGS = (
     FILE_SHEET,
     *TEST_FILE_SETTINGS,
 )
-MODEL_SETTINGS = (
+KERNEL_SETTINGS = tuple(setting for entry in KERNEL_ENTRIES for setting in entry.settings)
+MODEL_SETTINGS: tuple[AnySetting, ...] = (
     MODEL,
     KERNEL,
-    SIGMA,
-    DEGREE,
-    OFFSET,
-    FORMULA,
+    *KERNEL_SETTINGS,
     LAM,
     BIAS,
     STANDARDIZE,
@@ -133,19 +134,42 @@ MODEL_SETTINGS = (
     TAU,
     PROBABILITY,
 )
-SHARED = (DATA, *GENERATOR_SETTINGS, TEST_SHARE, FILE, *COLUMN_SETTINGS, *SAMPLE_SETTINGS, *MODEL_SETTINGS)
+SHARED: tuple[AnySetting, ...] = (
+    DATA,
+    *GENERATOR_SETTINGS,
+    TEST_SHARE,
+    FILE,
+    *COLUMN_SETTINGS,
+    *SAMPLE_SETTINGS,
+    *MODEL_SETTINGS,
+)
+
+
+def kernel_entry(settings: Settings) -> KernelEntry:
+    return KERNELS[settings[KERNEL]]
+
+
+def model_entry(settings: Settings) -> ModelEntry:
+    return MODELS[settings[MODEL]]
+
+
+def adds_bias(settings: Settings) -> bool:
+    """Whether the model is fitted with K + 1."""
+    return settings[BIAS] and not model_entry(settings).has_own_bias
 
 
 def standardized_by_default(source: str) -> bool:
     return source == "file" or source in SAMPLES
 
 
-def resolve(raw: Settings, own: Iterable[Setting] = ()) -> tuple[dict[str, Any], list[str]]:
+def resolve(raw: RawSettings, own: Iterable[AnySetting] = ()) -> tuple[Settings, list[str]]:
     """A value for every shared setting and each of `own`, and a notice for each that fell back."""
-    values: dict[str, Any] = {}
+    values: dict[str, SettingValue] = {}
     notices = []
     for setting in {s.name: s for s in (*SHARED, *own)}.values():  # one of `own` may replace a shared one
-        default = standardized_by_default(values["data"]) if setting is STANDARDIZE else setting.default
+        default = setting.default
+        if setting is STANDARDIZE:
+            default = standardized_by_default(str(values[DATA.name]))
         given = raw.get(setting.name)
         try:
             values[setting.name] = default if given is None else setting.parse(given)
@@ -153,4 +177,12 @@ def resolve(raw: Settings, own: Iterable[Setting] = ()) -> tuple[dict[str, Any],
             values[setting.name] = default
             shown = int(default) if isinstance(default, bool) else default
             notices.append(f"{setting.name} {error}, not “{str(given)[:40]}”. Using {shown or repr(shown)}.")
-    return values, notices
+    return Settings(values), notices
+
+
+def resolve_strictly(raw: RawSettings, own: Iterable[AnySetting] = ()) -> Settings:
+    """Like `resolve`, but a bad value is an error."""
+    settings, notices = resolve(raw, own)
+    if notices:
+        raise KvizError(notices[0].rpartition(" Using ")[0])
+    return settings

@@ -17,7 +17,31 @@ from kviz.data.table import Table
 from kviz.errors import ChoiceNeeded, KvizError
 from kviz.experiment.cache import cached
 from kviz.experiment.drawing import Box, Drawing
-from kviz.experiment.settings import COLUMN_SETTINGS, GENERATOR_SETTINGS, SAMPLE_SETTINGS, Settings
+from kviz.experiment.setting_types import AnySetting, Settings
+from kviz.experiment.settings import (
+    COLUMN_SETTINGS,
+    DATA,
+    FILE,
+    FILE_ENCODING,
+    FILE_LABEL,
+    FILE_NEGATIVE,
+    FILE_POSITIVE,
+    FILE_SHEET,
+    FILE_TEST,
+    FILE_TEST_ENCODING,
+    FILE_TEST_SHEET,
+    FILE_X,
+    FILE_Y,
+    GENERATOR_SETTINGS,
+    NOISE,
+    POSITIVE_SHARE,
+    SAMPLE_SETTINGS,
+    SEED,
+    SPLIT,
+    STANDARDIZE,
+    TEST_SHARE,
+    N,
+)
 from kviz.experiment.userdata import Data, File, file_in
 
 TEST_POINTS = 400
@@ -66,7 +90,7 @@ class Points:
 
     def shown(self, settings: Settings) -> str:
         """The split that is on screen: the chosen one, if it exists."""
-        return "train" if self.test is None else settings["split"]
+        return "train" if self.test is None else settings[SPLIT]
 
 
 def box_around(X: Matrix, equal_axes: bool = True) -> Box:
@@ -97,7 +121,7 @@ def table_of(file: File, encoding: str = "", sheet: str = "") -> Table:
 
 
 def uploaded_file(settings: Settings, data: Data) -> File:
-    file, wanted = file_in(data, "file"), settings["file"]
+    file, wanted = file_in(data, "file"), settings[FILE]
     if wanted and (file is None or file.name != wanted):
         raise KvizError(f"This link wants the file “{wanted}”, which it does not carry. Upload that file.")
     if file is None:
@@ -106,13 +130,13 @@ def uploaded_file(settings: Settings, data: Data) -> File:
 
 
 def uploaded_table(settings: Settings, data: Data) -> Table:
-    return table_of(uploaded_file(settings, data), settings["file.encoding"], settings["file.sheet"])
+    return table_of(uploaded_file(settings, data), settings[FILE_ENCODING], settings[FILE_SHEET])
 
 
 def uploaded_dataset(settings: Settings, data: Data) -> Dataset:
     """The whole of the uploaded file, before it is split."""
-    names = ("encoding", "sheet", "x", "y", "label", "positive", "negative")
-    return _dataset_of(uploaded_file(settings, data), *(settings[f"file.{name}"] for name in names))
+    choices = (FILE_ENCODING, FILE_SHEET, FILE_X, FILE_Y, FILE_LABEL, FILE_POSITIVE, FILE_NEGATIVE)
+    return _dataset_of(uploaded_file(settings, data), *(settings[setting] for setting in choices))
 
 
 @cached
@@ -123,11 +147,11 @@ def _dataset_of(file: File, encoding: str, sheet: str, *choices: str) -> Dataset
 
 def uploaded_test_table(settings: Settings, data: Data) -> Table | None:
     """The second file, if there is one. Its questions are answered by settings of its own."""
-    file, wanted = file_in(data, "test_file"), settings["file.test"]
+    file, wanted = file_in(data, "test_file"), settings[FILE_TEST]
     if wanted and (file is None or file.name != wanted):
         raise KvizError(f"This link wants the test file “{wanted}” too. Upload it on the Data page.")
     try:
-        return table_of(file, settings["file.test_encoding"], settings["file.test_sheet"]) if file else None
+        return table_of(file, settings[FILE_TEST_ENCODING], settings[FILE_TEST_SHEET]) if file else None
     except ChoiceNeeded as error:
         raise ChoiceNeeded(
             f"The test file: {error.question}", f"test_{error.argument}", error.options
@@ -136,25 +160,27 @@ def uploaded_test_table(settings: Settings, data: Data) -> Table | None:
 
 def whole_dataset(settings: Settings, data: Data) -> Dataset:
     """A built-in sample or the uploaded file, with its ready test set if it has one."""
-    if settings["data"] in SAMPLES:
-        return load_sample(settings["data"], *(settings[setting.name] for setting in SAMPLE_SETTINGS))
+    if settings[DATA] in SAMPLES:
+        return load_sample(settings[DATA], *(settings[setting] for setting in SAMPLE_SETTINGS))
     whole, second = uploaded_dataset(settings, data), uploaded_test_table(settings, data)
     return whole if second is None else with_test_points(whole, second)
 
 
 def divide(whole: Dataset, settings: Settings) -> tuple[Dataset, Dataset | None]:
     """The training and test points of a whole table."""
-    train, test = split(whole, settings["test_share"], settings["seed"])
-    return sample(train, MAX_TRAINING_POINTS, settings["seed"]), test
+    train, test = split(whole, settings[TEST_SHARE], settings[SEED])
+    return sample(train, MAX_TRAINING_POINTS, settings[SEED]), test
 
 
-def source_settings(source: str) -> list[str]:
-    """The names of the settings that shape a source's points."""
+def source_settings(source: str) -> tuple[AnySetting, ...]:
+    """The settings that shape a source's points."""
     if source in GENERATORS:
-        return [setting.name for setting in GENERATOR_SETTINGS]
-    columns = ["file", *(setting.name for setting in COLUMN_SETTINGS)] if source == "file" else []
-    columns += [setting.name for setting in SAMPLE_SETTINGS] if source in SAMPLES else []
-    return [] if source == "drawn" else ["seed", "test_share", *columns]
+        return GENERATOR_SETTINGS
+    if source in SAMPLES:
+        return (SEED, TEST_SHARE, *SAMPLE_SETTINGS)
+    if source == "file":
+        return (SEED, TEST_SHARE, FILE, *COLUMN_SETTINGS)
+    return ()
 
 
 def source_slots(source: str) -> list[str]:
@@ -163,29 +189,29 @@ def source_slots(source: str) -> list[str]:
 
 def load(settings: Settings, data: Data) -> Points:
     """The experiment's points. A drawing may have one class or none; every other source has two."""
-    source = settings["data"]
-    if source == "drawn" and settings["file"] and not {"points", "file"} & data.keys():
+    source = settings[DATA]
+    if source == "drawn" and settings[FILE] and not {"points", "file"} & data.keys():
         raise KvizError(
-            f"This link wants a drawing that was made from “{settings['file']}”, and does not carry it. "
+            f"This link wants a drawing that was made from “{settings[FILE]}”, and does not carry it. "
             "Ask for a link with the uploaded data, or upload that file."
         )
-    used = {name: settings[name] for name in ("data", "standardize", *source_settings(source))}
+    used = settings.only(DATA, STANDARDIZE, *source_settings(source))
     return _load(used, {slot: data.get(slot) for slot in source_slots(source)})
 
 
 @cached
 def _load(settings: Settings, data: Data) -> Points:
-    source, standardize = settings["data"], settings["standardize"]
+    source, standardize = settings[DATA], settings[STANDARDIZE]
     if source == "drawn":
         drawing = Drawing.from_json(data["points"]) if data["points"] else Drawing.blank()
         train, test = drawing.datasets()
         return Points(
             sample(train, MAX_TRAINING_POINTS, 0), test, drawing.box, drawing.equal_axes, standardize
         )
-    seed = settings["seed"]
+    seed = settings[SEED]
     if source in GENERATORS:
-        shape = {"noise": settings["noise"], "positive_share": settings["positive_share"]}
-        train = make_dataset(source, n=settings["n"], seed=seed, **shape)
+        shape = {"noise": settings[NOISE], "positive_share": settings[POSITIVE_SHARE]}
+        train = make_dataset(source, n=settings[N], seed=seed, **shape)
         test = make_dataset(source, n=TEST_POINTS, seed=seed + TEST_SEED_OFFSET, **shape)
         return points_of(train, test, standardize=standardize)
     whole = whole_dataset(settings, data)

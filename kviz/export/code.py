@@ -1,17 +1,29 @@
 """The Playground's experiment as a short script that needs only NumPy, pandas and scikit-learn."""
 
 import inspect
+import math
 import re
+import textwrap
 from collections.abc import Callable
 from typing import Any
 
 from kviz.data import generators
-from kviz.experiment.fit import cost_of, two_class_points
-from kviz.experiment.settings import Settings
+from kviz.experiment.fit import two_class_points
+from kviz.experiment.penalty import LAM
+from kviz.experiment.setting_types import Settings
+from kviz.experiment.settings import (
+    DATA,
+    GENERATOR_SETTINGS,
+    SEED,
+    STANDARDIZE,
+    TAU,
+    adds_bias,
+    kernel_entry,
+    model_entry,
+)
 from kviz.experiment.sources import TEST_POINTS, TEST_SEED_OFFSET, Points
 from kviz.experiment.userdata import Data, File
 from kviz.export.tables import to_csv
-from kviz.kernels.expression import as_numpy
 
 POINTS_FILE = "kviz_points.csv"
 
@@ -39,45 +51,8 @@ _SCALE = """\
 scaler = StandardScaler().fit(X)
 X, X_test = scaler.transform(X), scaler.transform(X_test)
 """
-_KERNELS = {
-    "linear": "return A @ B.T",
-    "polynomial": "return (A @ B.T + {offset!r}) ** {degree}",
-    "gaussian": "return metrics.pairwise.rbf_kernel(A, B, gamma=1 / {sigma!r})  # gamma = 1/σ",
-    "formula": "d, dot = np.linalg.norm(A[:, None] - B, axis=2), A @ B.T\n    return {numpy} + 0 * d",
-}
-_SVM = """\
-model = SVC(C={C!r}, kernel="precomputed", tol=1e-8, max_iter=10**8).fit(K, y)  # C = 1/(2λ)
-scores = model.decision_function(K_shown)
-"""
-_MODELS = {
-    "ridge": """\
-model = KernelRidge(alpha={lam!r}, kernel="precomputed").fit(K, y)
-scores = model.predict(K_shown)
-""",
-    "svm": _SVM,
-    "platt": _SVM
-    + """
-# Platt: logistic regression on cross-validated scores, with smoothed targets.
-shuffled = np.random.RandomState(0).permutation(len(y))
-fold = np.argsort(shuffled[np.argsort(y[shuffled], kind="stable")]) % 5
-f = cross_val_predict(model, K, y, cv=PredefinedSplit(fold), method="decision_function")
-t = np.where(y > 0, ((y > 0).sum() + 1) / ((y > 0).sum() + 2), 1 / ((y < 0).sum() + 2))
-platt = LogisticRegression(C=1e12, tol=1e-10)
-platt.fit(np.tile(f, 2)[:, None], np.repeat([1, 0], len(f)), sample_weight=np.r_[t, 1 - t])
-print("A", platt.coef_[0, 0])
-print("B", platt.intercept_[0])
-""",
-    "klr": """\
-# Logistic regression on features Z with Z Zᵀ = K.
-values, vectors = np.linalg.eigh(K)
-kept = values > 1e-13 * values.max()
-to_features = vectors[:, kept] / np.sqrt(values[kept])
-model = LogisticRegression(C={C!r}, fit_intercept=False, solver="newton-cholesky", tol=1e-12)
-scores = model.fit(K @ to_features, y).decision_function(K_shown @ to_features)
-""",
-}
 _REPORT = """\
-predicted = np.where(scores >= float("{tau!r}"), 1, -1)  # τ
+predicted = np.where(scores >= {tau}, 1, -1)  # τ
 print("AUC", metrics.roc_auc_score({y}, scores))
 print("AP", metrics.average_precision_score({y}, scores))
 print("accuracy", metrics.accuracy_score({y}, predicted))
@@ -111,29 +86,36 @@ def _points_file(points: Points) -> File:
     return File(POINTS_FILE, to_csv(["x1", "x2", "y", "split"], rows))
 
 
+def _loading(settings: Settings, points: Points) -> tuple[str, list[File]]:
+    """The lines that make X, y, X_test and y_test, and the files that they read."""
+    if shape := generators.GENERATORS.get(settings[DATA]):
+        lines = _GENERATED.format(
+            shapes=_source_of(shape),
+            shape=shape.__name__,
+            test_n=TEST_POINTS,
+            test_seed=settings[SEED] + TEST_SEED_OFFSET,
+            **settings.only(*GENERATOR_SETTINGS).by_name,
+        )
+        return lines, []
+    return _READ.format(test="test" if points.test else "train"), [_points_file(points)]
+
+
 def script(settings: Settings, data: Data) -> tuple[str, list[File]]:
     """The script, and the files that it reads. Only numbers and a checked formula reach its text."""
-    points = two_class_points(settings, data)
-    if shape := generators.GENERATORS.get(settings["data"]):
-        test = {"test_n": TEST_POINTS, "test_seed": settings["seed"] + TEST_SEED_OFFSET}
-        loading, files = (
-            _GENERATED.format(shapes=_source_of(shape), shape=shape.__name__, **test, **settings),
-            [],
-        )
-    else:
-        loading, files = _READ.format(test="test" if points.test else "train"), [_points_file(points)]
-    numpy = as_numpy(settings["formula"]) if settings["kernel"] == "formula" else ""
-    kernel = _KERNELS[settings["kernel"]].format(numpy=numpy, **settings)
+    points, kernel = two_class_points(settings, data), kernel_entry(settings)
+    loading, files = _loading(settings, points)
+    if settings[STANDARDIZE]:
+        loading += _SCALE
     shown = "_test" if points.shown(settings) == "test" else ""
-    bias = " + 1" if settings["bias"] and settings["model"] in ("ridge", "klr") else ""
-    fitting = _MODELS[settings["model"]].format(C=cost_of(settings["lam"]), **settings)
-    if settings["lam"] < 1e-4 or (settings["kernel"] == "polynomial" and settings["degree"] > 5):
+    bias = " + 1" if adds_bias(settings) else ""
+    fitting = model_entry(settings).code(settings)
+    if settings[LAM] < 1e-4 or kernel.loses_digits(settings):
         fitting = "# At so small a λ or high an M, these solvers lose digits that kviz keeps.\n" + fitting
+    tau = repr(settings[TAU]) if math.isfinite(settings[TAU]) else f'float("{settings[TAU]}")'
     body = (
-        f"{loading}{_SCALE * settings['standardize']}\n\ndef kernel(A, B):\n    {kernel}\n\n\n"
+        f"{loading}\n\ndef kernel(A, B):\n{textwrap.indent(kernel.code(settings), '    ')}\n\n\n"
         f"K, K_shown = kernel(X, X){bias}, kernel(X{shown}, X){bias}\n{fitting}\n"
-        + _REPORT.format(y=f"y{shown}", **settings)
+        + _REPORT.format(y=f"y{shown}", tau=tau)
     )
-    body = re.sub(r'float\("([-\d.e+]+)"\)', r"\1", body)
     imports = "\n".join(line for name, line in _IMPORTS.items() if name in body)
     return f"{imports}\n\n\n{body}", files

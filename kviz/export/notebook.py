@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from kviz.data.dataset import Dataset
 from kviz.errors import KvizError
-from kviz.experiment.settings import resolve
+from kviz.experiment.settings import TAU, resolve_strictly
 from kviz.experiment.userdata import File
 from kviz.export.pictures import standalone
 from kviz.export.tables import to_csv
@@ -41,11 +41,11 @@ def panels(view: str = "playground", **settings: Any) -> dict[str, "Figure"]:
     if isinstance(settings.get("data"), Dataset | Path):
         data["file"], columns = _as_file(settings["data"])
         settings = columns | settings | {"data": "file"}
-    values, notices = resolve(settings, found.settings)
-    if unknown := settings.keys() - values.keys():
-        raise KvizError(f"{view} has no setting called {min(unknown)!r}. It has: {', '.join(values)}.")
-    if notices:
-        raise KvizError(notices[0].rpartition(" Using ")[0])
+    values = resolve_strictly(settings, found.settings)
+    if unknown := settings.keys() - values.by_name.keys():
+        raise KvizError(
+            f"{view} has no setting called {min(unknown)!r}. It has: {', '.join(values.by_name)}."
+        )
     scene = found.build(values, data)
-    row = scene.row(values["tau"])
+    row = scene.row(values[TAU])
     return {panel.name: Figure(standalone(panel, row)) for panel in scene.panels if panel.figure}

@@ -1,14 +1,16 @@
 """A panel as one Plotly figure that stands alone, with the numbers and words of its card."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from kviz.stage.frame import Figure, axis, figure
-from kviz.stage.nodes import plain
-from kviz.stage.still import still
+from kviz.stage.frame import axis, figure
+from kviz.stage.nodes import present
+from kviz.stage.protocol import Figure, Node, Panel
+from kviz.stage.protocol.sweep import Row
+from kviz.stage.reading import plain
+from kviz.stage.still import PlotlyFigure, still
 from kviz.stage.traces import labels
-from kviz.stage.view import Node, Panel
 
 WIDTH, HEIGHT, LINE_HEIGHT = 900, 720, 34
 LINE_LENGTH = 100  # characters
@@ -16,25 +18,35 @@ MAX_LINES = 80
 _CONTROLS = {"menu", "button", "upload", "undo", "slider", "threshold", "choice", "toggle", "entry", "editor"}
 
 
-def _words(nodes: Sequence[Node], row: dict[str, Any]) -> str:
+def _words(nodes: Sequence[Node], row: Row) -> str:
     kept = [node for node in nodes if not (isinstance(node, dict) and node["kind"] in _CONTROLS)]
     return " ".join(plain(kept, row).split())
 
 
-def _lines(nodes: Sequence[Node], row: dict[str, Any]) -> Iterator[list[str]]:
+def _lines(nodes: Sequence[Node], row: Row) -> Iterator[list[str]]:
     """A body as lines of cells: one cell for a paragraph's line, and several for a table's or a grid's."""
-    for node in filter(None, nodes):
-        kind = node["kind"] if isinstance(node, dict) else "text"
-        if kind == "table":
+    for node in present(nodes):
+        if not isinstance(node, dict):
+            yield from _wrapped(node, row)
+        elif node["kind"] == "table":
             yield from ([_words([cell], row) for cell in cells] for cells in (node["header"], *node["rows"]))
-        elif kind == "grid":
-            sizes, cells = node["columns"], [_words([cell], row) for cell in node["children"]]
-            count = int(sizes[len("repeat(") :].split(",")[0]) if "repeat" in sizes else len(sizes.split())
+        elif node["kind"] == "grid":
+            cells, count = [_words([cell], row) for cell in node["children"]], _column_count(node["columns"])
             yield from (cells[start : start + count] for start in range(0, len(cells), count))
-        elif kind == "stack":
+        elif node["kind"] == "stack":
             yield from _lines(node["children"], row)
         else:
-            yield from ([line] for line in textwrap.wrap(_words([node], row), LINE_LENGTH))
+            yield from _wrapped(node, row)
+
+
+def _wrapped(node: Node, row: Row) -> list[list[str]]:
+    return [[line] for line in textwrap.wrap(_words([node], row), LINE_LENGTH)]
+
+
+def _column_count(template: str) -> int:
+    """The number of columns of a CSS `grid-template-columns`."""
+    repeated = re.match(r"repeat\((\d+),", template)
+    return int(repeated[1]) if repeated else len(template.split())
 
 
 def _written(lines: list[list[str]]) -> Figure:
@@ -46,13 +58,14 @@ def _written(lines: list[list[str]]) -> Figure:
         for column, parts in enumerate(wrapped):
             places += [((column + 0.5) / len(cells), top + 0.6 * k, part) for k, part in enumerate(parts)]
         top += 0.4 + 0.6 * max(map(len, wrapped), default=0)
-    xs, ys, texts = ([place[k] for place in places] for k in range(3))
+    xs, ys = [x for x, _, _ in places], [y for _, y, _ in places]
+    texts = [words for _, _, words in places]
     return figure(
         [labels(xs, ys, texts, size=16)], axis("", (0, 1), visible=False), axis("", (top, -1), visible=False)
     )
 
 
-def standalone(panel: Panel, row: dict[str, Any]) -> Figure:
+def standalone(panel: Panel, row: Row) -> PlotlyFigure:
     """At the sweep's `row`. A panel of numbers alone becomes a figure of text."""
     lines = list(_lines(panel.body, row))
     notes = [

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from kviz.experiment.fit import Experiment
-from kviz.stage.sweep import Sweep
+from kviz.stage.protocol import Sweep
 
 CURVE_COLUMNS = ("tp", "fp", "fn", "tn", "fpr", "recall", "precision", "f_measure", "accuracy")
 

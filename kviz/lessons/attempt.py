@@ -1,58 +1,56 @@
 """A step's view at some settings: what it shows, the numbers on it, and whether they meet the goals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
+from kviz.arrays import Vector
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
+from kviz.experiment.setting_types import AnySetting, RawSettings, Settings, SettingValue
 from kviz.experiment.settings import (
     DATA,
     GENERATOR_SETTINGS,
     MODEL_SETTINGS,
+    TAU,
     TEST_SHARE,
-    Setting,
-    Settings,
     resolve,
+    resolve_strictly,
 )
 from kviz.experiment.userdata import Data
 from kviz.lessons.conditions import Condition
 from kviz.lessons.lesson import Step
-from kviz.stage.nodes import plain, value
-from kviz.stage.sweep import at
-from kviz.stage.view import Event, Node, Panel, Patch, Scene, View
+from kviz.stage.protocol import Element, Event, Live, Node, Panel, Patch, Scene
+from kviz.stage.reading import elements, plain, setting_of
+from kviz.stage.view import View
 from kviz.topics.registry import get_view
 
 START = "start."  # before a name: its value at the step's set-up
 
 
-def every_node(item: Any) -> Iterator[Node]:
-    if isinstance(item, list | tuple):
-        for part in item:
-            yield from every_node(part)
-    elif isinstance(item, dict):
-        yield item
-        yield from every_node([item.get(part) for part in ("label", "children", "header", "rows")])
+class Readout(NamedTuple):
+    """A number or a setting that a lesson can quote and test, and the form in which it is shown."""
+
+    value: SettingValue | Live | None
+    form: str = ".3f"
 
 
 def _words_of(panels: Sequence[Panel]) -> list[Node]:
     return [[panel.headline, panel.body] for panel in panels]
 
 
-def step_settings(step: Step, changes: Settings | None = None) -> list[Setting]:
+def step_settings(step: Step, changes: RawSettings | None = None) -> list[AnySetting]:
     """Every setting that shapes the step's picture, with the set-up, then `changes`, as its default."""
     view, given = get_view(step.view), {**step.setup, **(changes or {})}
     known = {s.name: s for s in (DATA, *GENERATOR_SETTINGS, TEST_SHARE, *MODEL_SETTINGS, *view.settings)}
     for name in given:
         if name not in known:
             raise KvizError(f"{view.name} has no setting {quoted(name)}. It has {', '.join(known)}.")
-    values, notices = resolve(given, view.settings)
-    if notices:
-        raise KvizError(notices[0].rpartition(" Using ")[0])
-    return [replace(setting, default=values[name]) for name, setting in known.items()]
+    values = resolve_strictly(given, view.settings)
+    return [replace(setting, default=values[setting]) for setting in known.values()]
 
 
 @dataclass(frozen=True)
@@ -65,7 +63,7 @@ class Attempt:
     strict: bool = False
 
     @classmethod
-    def fresh(cls, step: Step, changes: Settings | None = None) -> "Attempt":
+    def fresh(cls, step: Step, changes: RawSettings | None = None) -> "Attempt":
         return cls(step, resolve({}, step_settings(step, changes))[0], {})
 
     @cached_property
@@ -81,16 +79,16 @@ class Attempt:
         return self.view.build(self.settings, self.data)
 
     @cached_property
-    def own_controls(self) -> list[Node]:
+    def own_controls(self) -> list[Element]:
         """Those that the view offers even when it cannot be built."""
         tools = self.view.tools(self.settings, self.data) if self.view.tools else ()
-        return list(every_node([self.view.controls(self.settings, self.data), tools]))
+        return list(elements([self.view.controls(self.settings, self.data), tools]))
 
     @cached_property
-    def nodes(self) -> list[Node]:
+    def nodes(self) -> list[Element]:
         """All that the whole view shows, whether or not the step does."""
         scene = self.scene
-        return [*every_node([_words_of(scene.panels), scene.status, scene.controls]), *self.own_controls]
+        return [*elements([_words_of(scene.panels), scene.status, scene.controls]), *self.own_controls]
 
     def panels(self, names: Sequence[str]) -> list[Panel]:
         """Those of these names or, if there are none, all."""
@@ -98,36 +96,43 @@ class Attempt:
         return [found[name] for name in names if name in found] or list(self.scene.panels)
 
     @cached_property
-    def readouts(self) -> dict[str, Node]:
-        """A value node for each name. The screen's own numbers come before the sweep's, and settings last."""
-        sweep = self.scene.sweep
-        found = {name: value(x, "d" if type(x) is int else ".3g") for name, x in self.settings.items()}
-        for name, column in sweep.columns.items() if sweep else ():
-            found[name] = value(at(name), ".3f" if np.asarray(column).dtype.kind == "f" else "d")
-        shown = [node for node in self.nodes if "metric" in node]
-        return found | {node["metric"]: value(node.get("value"), node["form"]) for node in reversed(shown)}
+    def readouts(self) -> dict[str, Readout]:
+        """By name. The screen's own numbers come before the sweep's, and settings last."""
+        found = {
+            name: Readout(x, "d" if type(x) is int else ".3g") for name, x in self.settings.by_name.items()
+        }
+        if sweep := self.scene.sweep:
+            for name, column in sweep.columns.items():
+                found[name] = Readout(sweep.at(name), ".3f" if np.asarray(column).dtype.kind == "f" else "d")
+        for node in reversed(self.nodes):
+            if node["kind"] == "value" and (metric := node.get("metric")):
+                found[metric] = Readout(node.get("value"), node["form"])
+        return found
 
-    def readout(self, name: str) -> Node:
+    def readout(self, name: str) -> Readout:
         if name.startswith(START):
             name = name.removeprefix(START)
-            return self.start._own_readout(name) | {"value": self.start.now(name)}
+            return Readout(self.start.now(name), self.start._own_readout(name).form)
         return self._own_readout(name)
 
-    def _own_readout(self, name: str) -> Node:
+    def _own_readout(self, name: str) -> Readout:
         if self.strict and name not in self.readouts:
-            names = ", ".join(sorted(set(self.readouts) - set(self.settings)))
+            names = ", ".join(sorted(self.readouts.keys() - self.settings.by_name.keys()))
             raise KvizError(f"The view shows no number called {quoted(name)}. It shows {names or 'none'}.")
-        return self.readouts.get(name) or value(None)
+        return self.readouts.get(name, Readout(None))
 
-    def now(self, name: str) -> Any:
-        found = self.readout(name).get("value", np.nan)
-        return self.scene.row(self.settings["tau"])[found["$"]] if isinstance(found, dict) else found
+    def now(self, name: str) -> SettingValue:
+        found = self.readout(name).value
+        if isinstance(found, dict):
+            return self.scene.row(self.settings[TAU])[found["$"]]
+        return np.nan if found is None else found
 
-    def at_every_tau(self, name: str) -> Any:
+    def at_every_tau(self, name: str) -> Vector | SettingValue:
         """The sweep's whole column if the number follows τ, and otherwise the number."""
-        found, sweep = self.readout(name).get("value"), self.scene.sweep
-        live = sweep and isinstance(found, dict) and found["$"] in sweep.columns
-        return sweep.columns[found["$"]] if sweep and live else self.now(name)
+        found, sweep = self.readout(name).value, self.scene.sweep
+        if sweep and isinstance(found, dict) and found["$"] in sweep.columns:
+            return sweep.columns[found["$"]]
+        return self.now(name)
 
     def meets(self, condition: Condition) -> bool:
         return bool(condition.holds(self.now))
@@ -136,11 +141,13 @@ class Attempt:
     def strayed(self) -> list[str]:
         """The settings and slots that differ from the set-up, although the step does not offer to change them."""
         step = self.step
-        free = {*step.controls, *step.free, *step.solution}
-        free |= {node.get("setting") for node in every_node(_words_of(self.panels(step.panels)))}
-        for button in filter(None, (find_control(self.nodes, name) for name in step.controls)):
-            free |= set(button["patch"].settings) if "patch" in button else set()
-        changed = [s.name for s in step_settings(step) if self.settings[s.name] != s.default]
+        free: set[str | None] = {*step.controls, *step.free, *step.solution}
+        free.update(map(setting_of, elements(_words_of(self.panels(step.panels)))))
+        for name in step.controls:
+            control = find_control(self.nodes, name)
+            if control and control["kind"] == "button" and "patch" in control:
+                free.update(control["patch"].settings)
+        changed = [s.name for s in step_settings(step) if self.settings[s] != s.default]
         changed += [slot for slot in self.view.slots if slot in self.data]
         return [name for name in changed if name not in free]
 
@@ -149,7 +156,7 @@ class Attempt:
         return not self.strayed and all(map(self.meets, self.step.goals.values()))
 
     def after(self, patch: Patch) -> "Attempt":
-        settings = resolve({**self.settings, **patch.settings}, step_settings(self.step))[0]
+        settings = resolve({**self.settings.by_name, **patch.settings}, step_settings(self.step))[0]
         data = {slot: held for slot, held in {**self.data, **patch.data}.items() if held is not None}
         return Attempt(self.step, settings, data)
 
@@ -162,7 +169,7 @@ class Attempt:
         if button["action"] not in self.view.actions:
             raise KvizError(f"A solution cannot press {quoted(label)}. Give the settings that it changes.")
         action = self.view.actions[button["action"]]
-        return self.after(action(Event(button.get("value")), self.settings, self.data))
+        return self.after(action(Event(value=button.get("value")), self.settings, self.data))
 
 
 def solution(step: Step) -> Attempt:
@@ -172,14 +179,14 @@ def solution(step: Step) -> Attempt:
     return attempt
 
 
-def control_name(node: Node) -> str | None:
+def control_name(node: Element) -> str | None:
     """A control goes by its setting or its slot, and a button by its words."""
     if node["kind"] == "button":
         return plain(node["children"])
-    return "Undo" if node["kind"] == "undo" else node.get("setting") or node.get("slot")
+    return "Undo" if node["kind"] == "undo" else setting_of(node)
 
 
-def find_control(nodes: Sequence[Node], name: str) -> Node:
+def find_control(nodes: Sequence[Element], name: str) -> Element | None:
     """The start of a button's words will do."""
     named = [node for node in nodes if control_name(node) == name]
     begun = (node for node in nodes if node["kind"] == "button" and plain(node["children"]).startswith(name))

@@ -1,7 +1,7 @@
 """The words beside a step's panels: predict, try, then the explanation."""
 
-from dataclasses import replace
 from functools import reduce
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -14,28 +14,25 @@ from kviz.lessons.progress import Mark
 from kviz.lessons.quoting import filled, number, paragraphs
 from kviz.stage.controls import button
 from kviz.stage.nodes import divider, row, span, stack, strong, switch, text
-from kviz.stage.sweep import Sweep, at
-from kviz.stage.view import Node, Patch
+from kviz.stage.protocol import Element, Node, Patch
+from kviz.stage.protocol.nodes import ColourTone
 
 
 def title(step: Step) -> Node:
     return text(step.title, tone="title")
 
 
-def chosen_controls(step: Step, offered: list[Node]) -> list[Node]:
+def chosen_controls(step: Step, offered: list[Element]) -> list[Node]:
     """The step's controls in its own order, with buttons and switches that are neighbours sharing a row."""
+    found = [control for name in step.controls if (control := find_control(offered, name))]
     controls: list[Node] = []
-    for control in filter(None, (find_control(offered, name) for name in step.controls)):
-        if control["kind"] not in ("button", "toggle", "undo"):
-            controls.append(control)
-        elif controls and controls[-1]["kind"] == "row":
-            controls[-1]["children"].append(control)
-        else:
-            controls.append(row(control))
+    for is_small, group in groupby(found, lambda control: control["kind"] in ("button", "toggle", "undo")):
+        neighbours = list(group)
+        controls += [row(*neighbours)] if is_small else neighbours
     return controls
 
 
-def _lead(word: str, tone: str = "accent") -> Node:
+def _lead(word: str, tone: ColourTone = "accent") -> Node:
     return span(strong(f"{word} "), tone=tone)
 
 
@@ -44,12 +41,11 @@ class Card:
 
     def __init__(self, attempt: Attempt, mark: Mark, onward: Node) -> None:
         self.attempt, self.step, self.mark, self.onward = attempt, attempt.step, mark, onward
-        found = attempt.scene.sweep
-        self.sweep: Sweep | None = found and replace(found, columns=dict(found.columns))
+        self.sweep = attempt.scene.sweep
 
     def nodes(self) -> list[Node]:
         step, attempt = self.step, self.attempt
-        opening = [title(step), *paragraphs(step.text, attempt), self._strayed()]
+        opening = [title(step), *(text(*parts) for parts in paragraphs(step.text, attempt)), self._strayed()]
         if step.answers:
             opening.append(text(_lead("Predict."), *filled(step.question, attempt)))
             if self.mark.answer is None:
@@ -66,8 +62,8 @@ class Card:
             return None
         labels = {s.name: s.label or s.name for s in step_settings(self.step) if s.name in strayed}
         slots = [name for name in strayed if name not in labels]
-        names = listed([*labels.values(), *["its points"] * bool(slots)])
-        restore = button("Restore", Patch(dict.fromkeys(labels), dict.fromkeys(slots)))
+        names = listed([*labels.values(), "its points"] if slots else list(labels.values()))
+        restore = button("Restore", Patch(dict.fromkeys(labels), data=dict.fromkeys(slots)))
         return text(f"This is not the step's own set-up: it differs in {names}. ", restore, tone="warn")
 
     def _outcome(self) -> Node:
@@ -91,26 +87,32 @@ class Card:
         return self._either(solved, offer(False), offer(True))
 
     def _goal(self, words: str, goal: Condition, holds: Any) -> Node:
-        now = goal.subject and number(self.attempt, goal.subject)
+        now = number(self.attempt, goal.subject) if goal.subject else None
         aside = span("  (now ", now, ")", tone="muted") if isinstance(now, dict) else None
         return self._either(holds, text("○ ", words, aside), text("✓ ", strong(words), aside, tone="good"))
 
     def _explanation(self) -> list[Node]:
         step, attempt = self.step, self.attempt
-        first, *rest = paragraphs(step.explain, attempt)
+        first, *others = paragraphs(step.explain, attempt)
+        rest = [text(*parts) for parts in others]
         if self.mark.answer is None:
-            return [text(_lead("✓ Solved.", "good"), *first["children"]), *rest]
+            return [text(_lead("✓ Solved.", "good"), *first), *rest]
         answer = step.answers[self.mark.answer]
         if answer.right:
             why = [*filled(answer.why, attempt), " "] if answer.why else []
-            return [text(_lead("✓ Right.", "good"), *why, *first["children"]), *rest]
+            return [text(_lead("✓ Right.", "good"), *why, *first), *rest]
         right = filled(next(other.say for other in step.answers if other.right), attempt)
         correction = text(_lead("The answer:", "good"), *right)
-        return [text(_lead("✗ Not so.", "bad"), *filled(answer.why, attempt)), correction, first, *rest]
+        return [
+            text(_lead("✗ Not so.", "bad"), *filled(answer.why, attempt)),
+            correction,
+            text(*first),
+            *rest,
+        ]
 
     def _either(self, holds: Any, no: Node, yes: Node) -> Node:
         if self.sweep is None or np.ndim(holds) == 0:
             return yes if holds else no
         column = f"goal {len(self.sweep.columns)}"
-        self.sweep.columns[column] = holds.astype(np.uint8)
-        return switch(at(column), [no, yes])
+        self.sweep = self.sweep.with_columns({column: holds.astype(np.uint8)})
+        return switch(self.sweep.at(column), [no, yes])

@@ -4,22 +4,27 @@ from functools import partial
 
 from kviz.data.wording import counted, quoted
 from kviz.errors import KvizError
-from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.setting_types import RawSettings, Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.lessons import glossary, library, progress
 from kviz.lessons.lesson import Lesson
 from kviz.lessons.places import LESSON, STEP, going_to
 from kviz.lessons.stepping import OpenStep
 from kviz.stage.controls import button, entry, upload
-from kviz.stage.nodes import more, row, span, strong, table, text, value
-from kviz.stage.view import Event, Node, Panel, Patch, Scene, View
+from kviz.stage.nodes import menu, row, span, strong, table, text, value
+from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
+from kviz.stage.view import View
 
 FIND = Setting(
-    "glossary.find", "find", "", "Show only the entries that contain these letters.", max_length=60
+    "glossary.find",
+    label="find",
+    default="",
+    help="Show only the entries that contain these letters.",
+    max_length=60,
 )
 
 
-def open_lessons(raw: Settings, data: Data) -> View:
+def open_lessons(raw: RawSettings, data: Data) -> View:
     """A lesson or a step that cannot be opened gives the list, which says why."""
     if not raw.get("lesson"):
         return _contents("")
@@ -48,8 +53,13 @@ def _lessons_panel(data: Data) -> Panel:
     rows = [_lesson_row("yours", lesson, data) for lesson in own]
     rows += [_lesson_row(str(n), lesson, data) for n, lesson in enumerate(built_in, 1)]
     done = [one for lesson in (*own, *built_in) for one in progress.finished(data, lesson)]
-    headline = [strong(value(sum(done), "d", "steps_done")), " of ", value(len(done), "d"), " steps done"]
-    return Panel("lessons", "Lessons", body=[table([], rows, prose=True)], headline=headline)
+    headline = [
+        strong(value(sum(done), "d", metric="steps_done")),
+        " of ",
+        value(len(done), "d"),
+        " steps done",
+    ]
+    return Panel(name="lessons", title="Lessons", body=[table([], rows, prose=True)], headline=headline)
 
 
 def _glossary_panel(wanted: str) -> Panel:
@@ -57,7 +67,7 @@ def _glossary_panel(wanted: str) -> Panel:
     found = (
         table([], rows, prose=True) if rows else text(f"No entry contains {quoted(wanted)}.", tone="muted")
     )
-    return Panel("glossary", "Glossary", body=[row(entry(FIND)), found])
+    return Panel(name="glossary", title="Glossary", body=[row(entry(FIND)), found])
 
 
 def _build(problem: str, settings: Settings, data: Data) -> Scene:
@@ -65,12 +75,16 @@ def _build(problem: str, settings: Settings, data: Data) -> Scene:
     names = table(header, [[strong(ours), *theirs] for ours, *theirs in rows], prose=True)
     panels = [
         _lessons_panel(data),
-        _glossary_panel(settings[FIND.name]),
-        Panel("translation", "Our symbols in other tools", body=[names]),
+        _glossary_panel(settings[FIND]),
+        Panel(name="translation", title="Our symbols in other tools", body=[names]),
     ]
     status = [span(problem, tone="bad")] if problem else []
     return Scene(
-        panels, ["lessons glossary", "lessons translation"], "1.15fr 1fr", "1fr 15.5em", status=status
+        panels=panels,
+        areas=["lessons glossary", "lessons translation"],
+        columns="1.15fr 1fr",
+        rows="1fr 15.5em",
+        status=status,
     )
 
 
@@ -80,7 +94,7 @@ def _tools(settings: Settings, data: Data) -> list[Node]:
     return [
         upload("Load your own lesson", "load_lesson", "A TOML file"),
         button("Download an example", Patch(download=library.example()), help="A lesson to edit"),
-        more("Forget", button("Forget all my progress", Patch(data={progress.SLOT: {}})), *removals),
+        menu("Forget", button("Forget all my progress", Patch(data={progress.SLOT: {}})), *removals),
     ]
 
 
@@ -101,18 +115,19 @@ def _remove(event: Event, settings: Settings, data: Data) -> Patch:
 
 def _link_keys(settings: Settings) -> list[str]:
     """A link that wants a teacher's lesson goes on wanting it, and opens it once its file is loaded."""
-    return ["lesson", "step"] * bool(settings["lesson"]) + [FIND.name] * bool(settings[FIND.name])
+    keys = [LESSON.name, STEP.name] if settings[LESSON] else []
+    return [*keys, FIND.name] if settings[FIND] else keys
 
 
 def _contents(problem: str) -> View:
     actions = {"open_lesson": _open, "load_lesson": _load, "remove_lesson": _remove}
     return View(
-        "lessons",
-        "Lessons",
-        partial(_build, problem),
-        lambda *_: (),
-        [LESSON, STEP, FIND],
-        actions,
+        name="lessons",
+        title="Lessons",
+        build=partial(_build, problem),
+        controls=lambda *_: (),
+        settings=[LESSON, STEP, FIND],
+        actions=actions,
         tools=_tools,
         link_keys=_link_keys,
     )

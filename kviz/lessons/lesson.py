@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from kviz.experiment.settings import Settings
+from kviz.experiment.setting_types import RawSettings
 from kviz.lessons.conditions import Condition
 
 
@@ -19,7 +19,7 @@ class Check:
     """A claim of the text. It holds wherever the goals are met or, given `at`, at that change to the set-up."""
 
     condition: Condition
-    at: Settings | None = None
+    at: RawSettings | None = None
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Step:
 
     title: str
     view: str
-    setup: Settings
+    setup: RawSettings
     panels: Sequence[str]
     first_panels: Sequence[str]  # until the student has predicted, if the others would give the answer away
     controls: Sequence[str]
@@ -38,7 +38,7 @@ class Step:
     answers: Sequence[Answer]
     task: str
     goals: Mapping[str, Condition]  # by the words that the student reads
-    solution: Settings
+    solution: RawSettings
     press: Sequence[str]
     explain: str
     checks: Sequence[Check]

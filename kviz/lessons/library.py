@@ -13,7 +13,7 @@ from kviz.lessons import progress
 from kviz.lessons.checking import check_lesson
 from kviz.lessons.lesson import Lesson
 from kviz.lessons.reading import read_lesson
-from kviz.stage.view import Patch
+from kviz.stage.protocol import Patch
 
 FOLDER = Path(__file__).parent
 MAX_LOADED = 12

@@ -4,8 +4,8 @@ import re
 
 from kviz.lessons.attempt import Attempt
 from kviz.lessons.conditions import NAME
-from kviz.stage.nodes import strong, text
-from kviz.stage.view import Node
+from kviz.stage.nodes import strong, value
+from kviz.stage.protocol import Node
 
 _PLACE = re.compile(rf"\{{({NAME})(?::(d|\.[0-9][f%]|\.[1-9]g))?\}}")
 
@@ -13,10 +13,9 @@ _PLACE = re.compile(rf"\{{({NAME})(?::(d|\.[0-9][f%]|\.[1-9]g))?\}}")
 def number(attempt: Attempt, name: str, form: str | None = None) -> Node:
     """The value under that name, following τ if it does so on the view."""
     readout = attempt.readout(name)
-    found = readout.get("value")
-    if isinstance(found, bool):
-        return "on" if found else "off"
-    return found if isinstance(found, str) else readout | {"form": form or readout["form"]}
+    if isinstance(readout.value, bool):
+        return "on" if readout.value else "off"
+    return readout.value if isinstance(readout.value, str) else value(readout.value, form or readout.form)
 
 
 def filled(source: str, attempt: Attempt) -> list[Node]:
@@ -27,6 +26,6 @@ def filled(source: str, attempt: Attempt) -> list[Node]:
     return nodes
 
 
-def paragraphs(source: str, attempt: Attempt) -> list[Node]:
-    """An empty line starts a new paragraph."""
-    return [text(*filled(part, attempt)) for part in re.split(r"\n\s*\n", source) if part.strip()]
+def paragraphs(source: str, attempt: Attempt) -> list[list[Node]]:
+    """The parts of each paragraph. An empty line starts a new one."""
+    return [filled(part, attempt) for part in re.split(r"\n\s*\n", source) if part.strip()]

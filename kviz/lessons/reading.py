@@ -7,7 +7,7 @@ from typing import Any
 
 from kviz.data.wording import listed, quoted
 from kviz.errors import KvizError
-from kviz.experiment.settings import Settings
+from kviz.experiment.setting_types import RawSettings
 from kviz.lessons.conditions import parse_condition
 from kviz.lessons.lesson import Answer, Check, Lesson, Step
 
@@ -119,7 +119,7 @@ def _answer(table: dict[str, Any]) -> Answer:
     return answer
 
 
-def _step(table: Any, view: str, setup: Settings) -> Step:
+def _step(table: Any, view: str, setup: RawSettings) -> Step:
     step = _fields(table, _STEP, "title", "explain")
     answers = [_answer(answer) for answer in step.pop("answer")]
     if answers or step["question"]:

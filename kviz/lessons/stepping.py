@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from kviz.errors import KvizError
-from kviz.experiment.settings import Settings
+from kviz.experiment.setting_types import Settings
+from kviz.experiment.settings import DATA
 from kviz.experiment.sources import source_slots
 from kviz.experiment.userdata import Data
 from kviz.lessons import library, progress
@@ -16,7 +17,8 @@ from kviz.lessons.reading import naming_step
 from kviz.stage.controls import button
 from kviz.stage.layout import laid_out
 from kviz.stage.nodes import strong, text
-from kviz.stage.view import Event, Node, Panel, Patch, Scene, View
+from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
+from kviz.stage.view import View
 from kviz.topics.registry import get_view
 
 
@@ -42,18 +44,18 @@ class OpenStep:
         }
 
         def link_keys(settings: Settings) -> list[str]:
-            return ["lesson", "step", *(s.name for s in own if settings[s.name] != s.default)]
+            return ["lesson", "step", *(s.name for s in own if settings[s] != s.default)]
 
         return View(
-            "lessons",
-            "Lessons",
-            self.build,
-            lambda *_: (),
-            [LESSON, STEP, *own],
-            {**real.actions, **actions},
-            [*slots_of(self.step, data), library.slot_of(self.lesson.name)],
-            self.tools,
-            link_keys,
+            name="lessons",
+            title="Lessons",
+            build=self.build,
+            controls=lambda *_: (),
+            settings=[LESSON, STEP, *own],
+            actions={**real.actions, **actions},
+            slots=[*slots_of(self.step, data), library.slot_of(self.lesson.name)],
+            tools=self.tools,
+            link_keys=link_keys,
         )
 
     def build(self, settings: Settings, data: Data) -> Scene:
@@ -67,11 +69,15 @@ class OpenStep:
         except KvizError as error:
             body = [text(str(error), tone="large"), text("“Start again” brings back the step's own set-up.")]
             controls = [title(self.step), *chosen_controls(self.step, attempt.own_controls)]
-            return Scene([Panel("problem", "Nothing to show", body=body)], ["problem"], controls=controls)
+            return Scene(
+                panels=[Panel(name="problem", title="Nothing to show", body=body)],
+                areas=["problem"],
+                controls=controls,
+            )
         return replace(scene, sweep=card.sweep, status=(), controls=nodes)
 
     def attempt(self, settings: Settings, data: Data) -> Attempt:
-        slots = [*source_slots(settings["data"]), *slots_of(self.step, data)]
+        slots = [*source_slots(settings[DATA]), *slots_of(self.step, data)]
         return Attempt(self.step, settings, {slot: data[slot] for slot in slots if slot in data})
 
     def mark(self, data: Data) -> Mark:
@@ -85,7 +91,9 @@ class OpenStep:
     def tools(self, settings: Settings, data: Data) -> list[Node]:
         done = progress.finished(data, self.lesson)
         steps = [
-            button(f"{n}{' ✓' * done[n - 1]}", "lesson.go", n, help=step.title, pressed=n == self.number)
+            button(
+                f"{n} ✓" if done[n - 1] else str(n), "lesson.go", n, help=step.title, pressed=n == self.number
+            )
             for n, step in enumerate(self.lesson.steps, 1)
         ]
         again = button(
@@ -115,8 +123,8 @@ class OpenStep:
 
     def solve(self, event: Event, settings: Settings, data: Data) -> Patch:
         start, end = going_to(self.lesson, self.number, data), solution(self.step)
-        changed = {s.name: end.settings[s.name] for s in step_settings(self.step)}
-        return Patch(changed, {**start.data, **end.data}, checkpoint=bool(end.data))
+        changed = {s.name: end.settings[s] for s in step_settings(self.step)}
+        return Patch(changed, data={**start.data, **end.data}, checkpoint=bool(end.data))
 
     def restart(self, event: Event, settings: Settings, data: Data) -> Patch:
         start = going_to(self.lesson, self.number, data)

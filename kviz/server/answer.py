@@ -8,15 +8,17 @@ from typing import Any
 from kviz.errors import ChoiceNeeded, KvizError
 from kviz.experiment.cache import MISSING, Store
 from kviz.experiment.jobs import RUNNER, Pending, Progress
+from kviz.experiment.setting_types import Settings
 from kviz.experiment.settings import resolve
 from kviz.server import links
 from kviz.server.job_pool import POOL
-from kviz.server.present import PRESENT_SETTINGS, arrange, arrange_controls, layout_menu
+from kviz.server.present import HIDE, PRESENT_SETTINGS, arrange, arrange_controls, layout_menu
 from kviz.server.toolbar import toolbar, toolbar_actions
 from kviz.server.views import open_view
 from kviz.shared_panels.experiment_controls import SOURCE_ACTIONS, question
 from kviz.stage.nodes import text
-from kviz.stage.view import Event, Node, Patch, View
+from kviz.stage.protocol import Event, Node, Patch, Reply, Request
+from kviz.stage.view import View
 from kviz.stage.wire import pack
 
 FILES = Store(limit=200_000_000)
@@ -46,9 +48,9 @@ def _explain(error: Exception) -> str:
 
 
 class _Exchange:
-    def __init__(self, request: dict[str, Any]) -> None:
+    def __init__(self, request: Request) -> None:
         self.request = request
-        self.raw = dict(request["settings"])
+        self.raw: dict[str, Any] = dict(request["settings"])
         self.data = {slot: _with_file(value) for slot, value in request["data"].items()}
         self.notices: list[str] = []
         self.patches: list[Patch] = []
@@ -59,7 +61,7 @@ class _Exchange:
         self.jobs[key] = POOL.ask(str(self.request.get("client")), key, function, args)
         return self.jobs[key]
 
-    def current(self) -> tuple[View, dict[str, Any]]:
+    def current(self) -> tuple[View, Settings]:
         view = open_view(self.request["view"], self.raw, self.data)
         settings, notices = resolve(self.raw, (*view.settings, *PRESENT_SETTINGS))
         self.notices += [notice for notice in notices if notice not in self.notices]
@@ -81,10 +83,10 @@ class _Exchange:
             changed = ({} if patch.replace else self.data) | dict(patch.data)
             self.data = {slot: value for slot, value in changed.items() if value is not None}
 
-    def reply(self) -> dict[str, Any]:
+    def reply(self) -> Reply:
         for event in self.request.get("events", ()):
             self.act(event)
-        reply: dict[str, Any] = {"patches": self.patches, "notices": self.notices}
+        reply: Reply = {"patches": self.patches, "notices": self.notices}
         scene, controls = None, list[Node]()
         view, settings = self.current()
         try:
@@ -100,17 +102,18 @@ class _Exchange:
             reply["problem"] = [text(_explain(error), tone="large")]
         if unfinished := [progress.fraction for progress in self.jobs.values() if not progress.done]:
             reply["progress"] = min(unfinished)
-        reply |= {"settings": settings, "controls": arrange_controls(controls, settings)}
-        reply["hidden"] = controls if settings["hide"] else []  # keys still move a hidden slider
+        reply["settings"] = dict(settings.by_name)
+        reply["controls"] = arrange_controls(controls, settings)
+        reply["hidden"] = controls if settings[HIDE] else []  # keys still move a hidden slider
         if self.request.get("settled", True):  # the rest can wait for the end of a drag
-            reply["tools"] = view.tools(settings, self.data) if view.tools else []
+            reply["tools"] = list(view.tools(settings, self.data)) if view.tools else []
             layout = layout_menu(scene, controls, settings) if self.request.get("menu") else []  # it is long
             reply["toolbar"] = toolbar(scene, layout, settings, self.data)
             reply["link"] = links.link(view, settings, self.data)
         return reply
 
 
-def answer(request: dict[str, Any]) -> bytes:
+def answer(request: Request) -> bytes:
     try:
         exchange = _Exchange(request)
         token = RUNNER.set(exchange.run_job)

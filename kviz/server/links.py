@@ -5,14 +5,27 @@ import json
 import zlib
 from typing import Any
 
-from kviz.data.generators import GENERATORS
 from kviz.errors import KvizError
-from kviz.experiment.fit import KERNEL_TYPES
-from kviz.experiment.settings import Settings
+from kviz.experiment.catalogue import KERNEL_ENTRIES
+from kviz.experiment.penalty import BIAS, LAM
+from kviz.experiment.setting_types import AnySetting, Settings
+from kviz.experiment.settings import (
+    DATA,
+    FILE,
+    GENERATOR_SETTINGS,
+    KERNEL,
+    MODEL,
+    PROBABILITY,
+    SPLIT,
+    STANDARDIZE,
+    TAU,
+    kernel_entry,
+)
 from kviz.experiment.sources import source_settings, source_slots
 from kviz.experiment.userdata import Data, File
 from kviz.server.present import PRESENT_SETTINGS
 from kviz.server.saved import data_from_json, data_to_json
+from kviz.stage.protocol.messages import Link
 from kviz.stage.view import View
 
 PREFIX = "d1="
@@ -22,16 +35,24 @@ MAX_UNPACKED = 8_000_000
 
 def query_keys(view: View, settings: Settings) -> list[str]:
     """Every setting that matters, whether or not it has its default, since defaults may change."""
+    presenting = [setting for setting in PRESENT_SETTINGS if settings[setting]]
     if view.link_keys:
-        return [*view.link_keys(settings), *(s.name for s in PRESENT_SETTINGS if settings[s.name])]
-    source = settings["data"]
-    keys = ["data", *source_settings(source), "model", "kernel", *KERNEL_TYPES[settings["kernel"]][1]]
+        return [*view.link_keys(settings), *(setting.name for setting in presenting)]
+    named: list[AnySetting] = [
+        DATA,
+        *source_settings(settings[DATA]),
+        MODEL,
+        KERNEL,
+        *kernel_entry(settings).settings,
+    ]
     if view.name != "playground":  # other views may use a kernel or a generator that is not the chosen one
-        keys += ["sigma", "degree", "offset", *source_settings(next(iter(GENERATORS)))]
-    keys += ["lam", "bias", "standardize", "split", "tau", *(setting.name for setting in view.settings)]
-    keys += [name for name in ("probability", *(s.name for s in PRESENT_SETTINGS)) if settings[name]]
-    defaults = {setting.name: setting.default for setting in view.settings}
-    return [key for key in dict.fromkeys(keys) if settings[key] != "" or defaults.get(key)]
+        named += [setting for kernel in KERNEL_ENTRIES if not kernel.is_typed for setting in kernel.settings]
+        named += GENERATOR_SETTINGS
+    named += [LAM, BIAS, STANDARDIZE, SPLIT, TAU, *view.settings]
+    if settings[PROBABILITY]:
+        named.append(PROBABILITY)
+    by_name = {setting.name: setting for setting in (*named, *presenting)}
+    return [name for name, setting in by_name.items() if settings[setting] != "" or setting.default]
 
 
 def is_private(value: Any) -> bool:
@@ -39,7 +60,7 @@ def is_private(value: Any) -> bool:
 
 
 def linked_data(view: View, settings: Settings, data: Data) -> dict[str, Any]:
-    return {slot: data[slot] for slot in (*source_slots(settings["data"]), *view.slots) if slot in data}
+    return {slot: data[slot] for slot in (*source_slots(settings[DATA]), *view.slots) if slot in data}
 
 
 def to_fragment(data: Data) -> str:
@@ -67,7 +88,7 @@ def from_fragment(fragment: str) -> dict[str, Any]:
         ) from error
 
 
-def link(view: View, settings: Settings, data: Data) -> dict[str, Any]:
+def link(view: View, settings: Settings, data: Data) -> Link:
     """What the browser needs to keep its address up to date. Uploads stay out of it."""
     public = {
         slot: value for slot, value in linked_data(view, settings, data).items() if not is_private(value)
@@ -76,5 +97,7 @@ def link(view: View, settings: Settings, data: Data) -> dict[str, Any]:
         fragment = to_fragment(public)
     except KvizError:
         fragment = ""
-    is_traced = settings["data"] == "drawn" and settings["file"] and "points" not in public
-    return {"keys": query_keys(view, settings) + ["file"] * bool(is_traced), "fragment": fragment}
+    keys = query_keys(view, settings)
+    if settings[DATA] == "drawn" and settings[FILE] and "points" not in public:  # traced from an upload
+        keys.append(FILE.name)
+    return Link(keys=keys, fragment=fragment)

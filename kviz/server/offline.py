@@ -9,13 +9,17 @@ from pathlib import Path
 
 import plotly
 
-from kviz.experiment.settings import Settings
+from kviz.experiment.setting_types import Settings
+from kviz.experiment.settings import TAU
 from kviz.lessons.glossary import tooltips
+from kviz.server.present import PRESENT
 from kviz.shared_panels.experiment_controls import describe
 from kviz.stage.controls import threshold
+from kviz.stage.frame import is_3d
 from kviz.stage.nodes import text
+from kviz.stage.protocol import Scene
 from kviz.stage.style import PALETTE
-from kviz.stage.view import Scene, View
+from kviz.stage.view import View
 from kviz.stage.wire import pack
 
 WEB = Path(__file__).resolve().parent.parent / "stage" / "web"
@@ -55,12 +59,12 @@ def offline_page(view: View, scene: Scene, settings: Settings) -> bytes:
     tools = [text(describe(settings), tone="muted")] if view.name == "playground" else []
     reply = {
         "scene": replace(scene, panels=panels),
-        "settings": {name: settings[name] for name in ("tau", "present")},
+        "settings": settings.only(TAU, PRESENT).by_name,
         "tools": [threshold(), *tools] if scene.sweep else tools,
         "palette": PALETTE,
         "glossary": tooltips(),
     }
-    has_3d = any(panel.figure and "scene" in panel.figure["layout"] for panel in panels)
+    has_3d = any(is_3d(panel.figure) for panel in panels)
     return _PAGE.format(
         title=html.escape(view.title),
         style="".join((WEB / name).read_text(encoding="utf-8") for name in ("stage.css", "controls.css")),

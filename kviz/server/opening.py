@@ -2,12 +2,12 @@
 
 from kviz.errors import KvizError
 from kviz.experiment.drawing import Drawing
-from kviz.experiment.settings import Settings
+from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data, File
 from kviz.server import saved
 from kviz.server.views import open_view
 from kviz.shared_panels.experiment_controls import upload_file
-from kviz.stage.view import Patch
+from kviz.stage.protocol import Patch
 
 
 def open_work(file: File) -> Patch:
@@ -20,7 +20,12 @@ def open_work(file: File) -> Patch:
     except KvizError as error:
         raise KvizError(f"{file.name} cannot be opened. {error}") from error
     return Patch(
-        work.settings, work.data, f"Opened {file.name}.", checkpoint=True, goto=work.view, replace=True
+        work.settings,
+        data=work.data,
+        message=f"Opened {file.name}.",
+        checkpoint=True,
+        goto=work.view,
+        replace=True,
     )
 
 

@@ -28,6 +28,7 @@ from kviz.server.job_pool import POOL
 from kviz.server.network import base_path
 from kviz.server.offline import PLOTLY_JS, WEB
 from kviz.server.saved import MAX_SAVED_BYTES
+from kviz.stage import protocol
 
 START_FILE_VARIABLE = "KVIZ_FILE"
 MAX_REQUEST_BYTES = 24_000_000
@@ -92,7 +93,7 @@ async def _lend_file(request: Request) -> Response:
     return Response(status_code=204)
 
 
-async def _in_turn(asked: dict[str, Any]) -> bytes:
+async def _in_turn(asked: protocol.Request) -> bytes:
     """Quick answers are faster one after another than side by side, where they fight over Python's lock.
 
     One that outlasts its turn goes on in its thread, and holds nobody up.

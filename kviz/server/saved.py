@@ -5,7 +5,7 @@ import json
 from typing import Any, NamedTuple
 
 from kviz.errors import KvizError
-from kviz.experiment.settings import Settings
+from kviz.experiment.setting_types import RawSettings
 from kviz.experiment.userdata import Data, File
 
 FORMAT, VERSION = "kviz", 1
@@ -14,7 +14,7 @@ MAX_SAVED_BYTES = 100_000_000  # room for three uploads of the largest size, in 
 
 class Work(NamedTuple):
     view: str
-    settings: Settings
+    settings: RawSettings
     data: Data
 
 

@@ -8,7 +8,8 @@ import segno
 
 from kviz.errors import KvizError
 from kviz.experiment.fit import run
-from kviz.experiment.settings import Settings
+from kviz.experiment.setting_types import Settings
+from kviz.experiment.settings import TAU
 from kviz.experiment.userdata import Data, File
 from kviz.export.code import script
 from kviz.export.pictures import standalone
@@ -17,10 +18,11 @@ from kviz.server import links, saved
 from kviz.server.network import class_origin
 from kviz.server.offline import offline_page
 from kviz.server.opening import open_any, open_work
-from kviz.server.present import arrange, switch_listed
+from kviz.server.present import PRESENT, arrange, switch_listed
 from kviz.stage.controls import button, upload
-from kviz.stage.nodes import code, heading, image, more, row, strong, table, text
-from kviz.stage.view import Action, Event, Node, Patch, Scene, View
+from kviz.stage.nodes import code, heading, image, menu, row, strong, table, text
+from kviz.stage.protocol import Event, Node, Patch, Scene
+from kviz.stage.view import Action, View
 
 KEYS = (
     ("← →", "lower or raise τ"),
@@ -41,12 +43,12 @@ def toolbar(scene: Scene | None, layout: Sequence[Node], settings: Settings, dat
     has_upload = any(links.is_private(value) for value in data.values())
     return [
         button("Copy link", "link", False, help="A link that reproduces this page"),
-        button("QR code", "qr", help="This link, for the class to scan") | {"sends": "address"}
+        button("QR code", "qr", help="This link, for the class to scan", sends="address")
         if class_origin()
         else None,
-        more(
+        menu(
             "Save",
-            button("Save work (.kviz.json)", "save") | {"sends": "settings"},
+            button("Save work (.kviz.json)", "save", sends="settings"),
             upload("Open saved work", "open"),
             button("Copy link with my uploaded data", "link", True) if has_upload else None,
             heading("Take away"),
@@ -55,8 +57,8 @@ def toolbar(scene: Scene | None, layout: Sequence[Node], settings: Settings, dat
             button("Curves as CSV", "curves", disabled=not (scene and scene.sweep)),
             button("This page as one HTML file", "page", disabled=not scene),
         ),
-        more("Layout", *layout),
-        button("Present", Patch({"present": not settings["present"]}), pressed=settings["present"]),
+        menu("Layout", *layout),
+        button("Present", Patch({PRESENT.name: not settings[PRESENT]}), pressed=settings[PRESENT]),
         button("?", "keys", help="Keys"),
     ]
 
@@ -85,7 +87,7 @@ def _qr_code(view: View, event: Event, settings: Settings, data: Data) -> Patch:
 def _image(view: View, event: Event, settings: Settings, data: Data) -> Patch:
     name, form = event.value
     scene = view.build(settings, data)
-    figure = standalone(scene.panel(name), scene.row(settings["tau"]))
+    figure = standalone(scene.panel(name), scene.row(settings[TAU]))
     return Patch(image={"figure": figure, "format": form, "name": f"kviz-{name}"})
 
 
@@ -111,7 +113,7 @@ def _page(view: View, event: Event, settings: Settings, data: Data) -> Patch:
 def _save(view: View, event: Event, settings: Settings, data: Data) -> Patch:
     """The browser sends the settings of every page, of which this view knows only its own."""
     own = {slot: value for slot, value in data.items() if slot in view.slots or not slot.startswith("kept.")}
-    work = saved.Work(view.name, {**(event.value or {}), **settings}, own)
+    work = saved.Work(view.name, {**(event.value or {}), **settings.by_name}, own)
     return Patch(download=File("work.kviz.json", saved.save(work)))
 
 
@@ -126,7 +128,7 @@ _ACTIONS: dict[str, Action] = {
     "open": lambda event, *_: open_work(event.uploaded()),
     "fragment": lambda event, *_: Patch(data=links.from_fragment(str(event.value))),
     "points": lambda _, settings, data: Patch(
-        download=File("kviz-points.csv", points_csv(run(settings, data), settings["tau"]))
+        download=File("kviz-points.csv", points_csv(run(settings, data), settings[TAU]))
     ),
     "listed": switch_listed,
     "keys": _keys,

@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
+from kviz.data.wording import counted
 from kviz.models.base import KernelMachine
 from kviz.models.platt import Platt
-from kviz.stage.nodes import more, span, text
-from kviz.stage.view import Node
+from kviz.stage.nodes import menu, span, text
+from kviz.stage.protocol import Node
 
 
 def notes_menu(notes: Sequence[str]) -> Node:
     """For a headline: a count of the notes that opens them, or nothing."""
-    return more(f"{len(notes)} note{'s' * (len(notes) > 1)}", *map(text, notes)) if notes else None
+    return menu(counted(len(notes), "note"), *map(text, notes)) if notes else None
 
 
 def not_converged(reason: str | None, which: str = "") -> list[Node]:

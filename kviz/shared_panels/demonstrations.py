@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kviz.data.dataset import Dataset
 from kviz.experiment import settings as shared
-from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.setting_types import AnySetting, Settings, SettingValue
 from kviz.experiment.userdata import Data
 from kviz.shared_panels.experiment_controls import replacing_drawing, use_points
 from kviz.stage.controls import button
-from kviz.stage.nodes import more, span, strong
-from kviz.stage.view import Action, Event, Node, Patch
+from kviz.stage.nodes import menu, span, strong
+from kviz.stage.protocol import Event, Node, Patch
+from kviz.stage.view import Action
 
 EXPERIMENT = (shared.DATA, *shared.GENERATOR_SETTINGS, *shared.MODEL_SETTINGS)
 MAX_BUTTONS = 2  # more would not fit beside the tabs, and go into a menu
@@ -23,16 +24,16 @@ class Demonstration(NamedTuple):
 
     title: str
     watch: str
-    settings: dict[str, Any]  # those that differ from the defaults
+    settings: dict[str, SettingValue]  # those that differ from the defaults
     points: Callable[[], tuple[Dataset, Dataset | None]] | None = None  # special training and test points
-    resets: Sequence[Setting] = EXPERIMENT
+    resets: Sequence[AnySetting] = EXPERIMENT
 
 
 class Demonstrations:
     """A view takes `tools` and `actions`. Each demonstration resets its `own` settings and empties its `slots`."""
 
     def __init__(
-        self, *listed: Demonstration, own: Sequence[Setting] = (), slots: Sequence[str] = ()
+        self, *listed: Demonstration, own: Sequence[AnySetting] = (), slots: Sequence[str] = ()
     ) -> None:
         self.by_title = {demonstration.title: demonstration for demonstration in listed}
         self.own, self.slots = own, slots
@@ -41,12 +42,12 @@ class Demonstrations:
     def tools(self, settings: Settings, data: Data) -> list[Node]:
         listed = self.by_title.values()
         if len(listed) <= MAX_BUTTONS:
-            label = span(f"Demonstration{'s' * (len(listed) > 1)}:", tone="muted")
+            label = span("Demonstrations:" if len(listed) > 1 else "Demonstration:", tone="muted")
             return [label, *(button(d.title, _ACTION, d.title, help=d.watch) for d in listed)]
         items = [
             button(span(strong(d.title), span(f" {d.watch}", tone="muted")), _ACTION, d.title) for d in listed
         ]
-        return [more("Demonstrations", *items)]
+        return [menu("Demonstrations", *items)]
 
     def patch(self, title: str) -> Patch:
         chosen = self.by_title[title]
@@ -54,8 +55,8 @@ class Demonstrations:
         special = use_points(*chosen.points()) if chosen.points else Patch()
         return Patch(
             {**defaults, **special.settings, **chosen.settings},
-            {**dict.fromkeys(self.slots), **special.data},
-            chosen.watch,
+            data={**dict.fromkeys(self.slots), **special.data},
+            message=chosen.watch,
             checkpoint=True,
         )
 

@@ -5,41 +5,43 @@ import numpy as np
 from kviz.experiment.diagnosis import (
     GOOD_AUC,
     Verdict,
-    best_accuracy,
     fit_verdict,
+    highest_accuracy,
     neighbour_accuracy,
     verdicts,
 )
 from kviz.experiment.fit import Experiment
-from kviz.experiment.settings import Settings
+from kviz.experiment.setting_types import Settings
+from kviz.experiment.settings import kernel_entry
 from kviz.shared_panels.cautions import doubtful_platt, not_converged
 from kviz.shared_panels.measures import SPLIT_TAG, reset_tau
 from kviz.stage.controls import button
 from kviz.stage.nodes import span, switch, value
-from kviz.stage.sweep import Sweep, at
-from kviz.stage.view import Node, Patch
-
-_LOOSER = {"gaussian": "a smaller σ or λ", "polynomial": "a higher M or a smaller λ"}
-_TIGHTER = {"gaussian": "a larger λ or σ", "polynomial": "a larger λ or a lower M"}
+from kviz.stage.protocol import Node, Patch, Sweep
 
 
-def diagnosis(experiment: Experiment, split: str, sweep: Sweep, settings: Settings) -> list[Node]:
-    """Adds the column "verdict" to the sweep, and gives the sentence that follows it."""
+def diagnosis(
+    experiment: Experiment, split: str, sweep: Sweep, settings: Settings
+) -> tuple[list[Node], Sweep]:
+    """The sentence, and a copy of the sweep with the column "verdict", which the sentence follows."""
     if doubt := not_converged(experiment.model.stop_reason_) or doubtful_platt(experiment.sigmoid):
-        return doubt
+        return doubt, sweep
     rankings, training = experiment.rankings, experiment.points.train
     test, shown = rankings.get("test"), rankings[split]
     reachable = neighbour_accuracy(training.X, training.y)
     fit = fit_verdict(rankings["train"], test, reachable)
-    sweep.columns["verdict"] = verdicts(fit, shown, sweep.columns)
+    sweep = sweep.with_columns({"verdict": verdicts(fit, shown, sweep.columns)})
 
-    accuracies = ["training accuracy ", value(at("train_accuracy"), ".2f")]
-    accuracies += [", test ", value(at("test_accuracy"), ".2f")] if test else [" (there are no test points)"]
-    auc, kernel = value(shown.auc, ".2f"), settings["kernel"]
-    looser = _LOOSER.get(kernel, "another kernel")
+    accuracies = ["training accuracy ", value(sweep.at("train_accuracy"), ".2f")]
+    accuracies += (
+        [", test ", value(sweep.at("test_accuracy"), ".2f")] if test else [" (there are no test points)"]
+    )
+    auc, flexibility = value(shown.auc, ".2f"), kernel_entry(settings).flexibility
+    more_flexible = flexibility.more_flexible if flexibility else "another kernel"
+    simpler = flexibility.simpler if flexibility else "a larger λ"
     best_tau = float(shown.thresholds[np.argmax(shown.table["accuracy"][1:])])
     best = button("Move τ there", Patch({"tau": best_tau}))
-    could_reach = [f", and another τ reaches accuracy {best_accuracy(shown):.2f} on these points. ", best]
+    could_reach = [f", and another τ reaches accuracy {highest_accuracy(shown):.2f} on these points. ", best]
 
     good_order = span("Good order, poor threshold: ", tone="warn")
 
@@ -62,12 +64,12 @@ def diagnosis(experiment: Experiment, split: str, sweep: Sweep, settings: Settin
         Verdict.UNDERFIT: [
             span("Underfitting: ", tone="warn"),
             *accuracies,
-            f", where a vote of neighbours reaches {reachable:.2f}. Try {looser}.",
+            f", where a vote of neighbours reaches {reachable:.2f}. Try {more_flexible}.",
         ],
         Verdict.OVERFIT: [
             span("Overfitting: ", tone="bad"),
             *accuracies,
-            f". Try {_TIGHTER.get(kernel, 'a larger λ')}.",
+            f". Try {simpler}.",
         ],
         Verdict.POOR_THRESHOLD: [good_order, "AUC is ", auc, *could_reach],
         Verdict.TAU_ABOVE: outside("above", "nothing"),
@@ -83,4 +85,4 @@ def diagnosis(experiment: Experiment, split: str, sweep: Sweep, settings: Settin
             f". A vote of neighbours reaches {reachable:.2f}.",
         ],
     }
-    return [switch(at("verdict"), [span(*sentences[verdict]) for verdict in Verdict])]
+    return [switch(sweep.at("verdict"), [span(*sentences[verdict]) for verdict in Verdict])], sweep

@@ -1,26 +1,33 @@
 """Drawing on the plane: the tools, and what each gesture does to the points."""
 
-from typing import Any
-
 import numpy as np
 
 from kviz.arrays import Vector
 from kviz.errors import KvizError
 from kviz.experiment.drawing import Drawing
-from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.setting_types import Changes, Setting, Settings
+from kviz.experiment.settings import DATA
 from kviz.experiment.sources import load
 from kviz.experiment.userdata import Data
 from kviz.shared_panels.experiment_controls import replacing_drawing
 from kviz.stage.controls import button, choice, undo
-from kviz.stage.view import Action, Event, Node, Patch
+from kviz.stage.protocol import Event, Node, Patch
+from kviz.stage.protocol.figures import Gestures
+from kviz.stage.view import Action
 
 TOOLS = {"look": "look", "add": "add", "spray": "spray", "move": "drag", "flip": "flip", "erase": "erase"}
-TOOL = Setting("draw.tool", "draw", "look", "What a click or a stroke on the plane does.", options=TOOLS)
+TOOL = Setting(
+    "draw.tool",
+    label="draw",
+    default="look",
+    help="What a click or a stroke on the plane does.",
+    options=TOOLS,
+)
 CLASS = Setting(
     "draw.class",
-    "class",
-    "positive",
-    "The class of new points.",
+    label="class",
+    default="positive",
+    help="The class of new points.",
     options={"positive": "▲ +", "negative": "● −"},
 )
 SKETCH_SETTINGS = (TOOL, CLASS)
@@ -28,16 +35,21 @@ SKETCH_SETTINGS = (TOOL, CLASS)
 
 def drawing_of(settings: Settings, data: Data) -> Drawing:
     """The current points, whatever their source, in a form that can be edited."""
-    if settings["data"] == "drawn":
+    if settings[DATA] == "drawn":
         return Drawing.from_json(data["points"]) if data.get("points") else Drawing.blank()
     points = load(settings, data)
-    private = settings["data"] == "file"
+    private = settings[DATA] == "file"
     return Drawing.of(points.train, points.test, points.box, equal_axes=points.equal_axes, private=private)
 
 
 def _edited(drawing: Drawing, event: Event, settings: Settings, data: Data) -> Patch:
-    warning = "" if settings["data"] == "drawn" else replacing_drawing(data)
-    return Patch({"data": "drawn"}, {"points": drawing.to_json()}, warning, checkpoint=event.phase == "start")
+    warning = "" if settings[DATA] == "drawn" else replacing_drawing(data)
+    return Patch(
+        {"data": "drawn"},
+        data={"points": drawing.to_json()},
+        message=warning,
+        checkpoint=event.phase == "start",
+    )
 
 
 def _row(drawing: Drawing, event: Event) -> int:
@@ -49,8 +61,8 @@ def _row(drawing: Drawing, event: Event) -> int:
 
 
 def stroke(event: Event, settings: Settings, data: Data) -> Patch:
-    drawing, tool = drawing_of(settings, data), settings["draw.tool"]
-    label = 1 if settings["draw.class"] == "positive" else -1
+    drawing, tool = drawing_of(settings, data), settings[TOOL]
+    label = 1 if settings[CLASS] == "positive" else -1
     path, radius = np.reshape(event.path, (-1, 2)), np.array(event.radius)
     if tool == "add" and event.phase == "start":
         return _edited(drawing.add(path[:1], label), event, settings, data)
@@ -76,13 +88,13 @@ def flip_point(event: Event, settings: Settings, data: Data) -> Patch:
 
 def _choose_tool(event: Event, settings: Settings, data: Data) -> Patch:
     """Training points are the ones that move the model, so drawing shows them."""
-    return Patch() if settings["draw.tool"] == "look" else Patch({"split": "train"})
+    return Patch() if settings[TOOL] == "look" else Patch({"split": "train"})
 
 
 def _blank(event: Event, settings: Settings, data: Data) -> Patch:
-    tool = settings["draw.tool"] if settings["draw.tool"] in ("add", "spray") else "spray"
-    changes = {"data": "drawn", "standardize": False, "split": "train", "draw.tool": tool}
-    return Patch(changes, {"points": Drawing.blank().to_json()}, checkpoint=True)
+    tool = settings[TOOL] if settings[TOOL] in ("add", "spray") else "spray"
+    changes: Changes = {"data": "drawn", "standardize": False, "split": "train", "draw.tool": tool}
+    return Patch(changes, data={"points": Drawing.blank().to_json()}, checkpoint=True)
 
 
 SKETCH_ACTIONS: dict[str, Action] = {
@@ -97,15 +109,15 @@ SKETCH_ACTIONS: dict[str, Action] = {
 def sketch_tools(settings: Settings) -> list[Node]:
     return [
         choice(TOOL, label="", action="tool", dropdown=False),
-        choice(CLASS, label="") if settings["draw.tool"] in ("add", "spray") else None,
+        choice(CLASS, label="") if settings[TOOL] in ("add", "spray") else None,
         undo(),
         button("Blank plane", "blank"),
     ]
 
 
-def gestures(settings: Settings) -> dict[str, Any]:
+def gestures(settings: Settings) -> Gestures:
     """The figure's gestures for the current tool. The drag tool's belong to the marks."""
-    tool = settings["draw.tool"]
+    tool = settings[TOOL]
     if tool in ("add", "spray", "erase"):
         return {"plane": "stroke", "brush": tool != "add"}
     return {"pick": "flip"} if tool == "flip" else {}

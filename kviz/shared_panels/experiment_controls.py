@@ -2,21 +2,25 @@
 
 import contextlib
 from collections.abc import Sequence
+from typing import cast
 
 from kviz.data.dataset import Dataset
 from kviz.data.generators import GENERATORS
 from kviz.errors import ChoiceNeeded, KvizError
 from kviz.experiment import settings as shared
+from kviz.experiment.catalogue import FORMULA, KERNELS
 from kviz.experiment.drawing import Drawing
-from kviz.experiment.fit import KERNEL_TYPES, cost_of, make_kernel
-from kviz.experiment.settings import Setting, Settings, resolve, standardized_by_default
+from kviz.experiment.fit import make_kernel
+from kviz.experiment.penalty import BIAS, LAM, cost_of
+from kviz.experiment.setting_types import AnySetting, Changes, Setting, Settings, SettingValue
+from kviz.experiment.settings import adds_bias, kernel_entry, model_entry, resolve, standardized_by_default
 from kviz.experiment.sources import points_of, uploaded_dataset, uploaded_file, uploaded_table
 from kviz.experiment.userdata import Data, File, file_in
-from kviz.stage.controls import button, choice, entry, slider, toggle, upload
+from kviz.stage.controls import MAX_SIDE_BY_SIDE, button, choice, entry, slider, toggle, upload
 from kviz.stage.nodes import row, text, value
-from kviz.stage.view import Action, Event, Node, Patch
+from kviz.stage.protocol import Event, Node, Patch
+from kviz.stage.view import Action
 
-_BY_NAME = {setting.name: setting for setting in shared.SHARED}
 # A new choice of one of these empties the choices that depended on it.
 _CHOSEN_COLUMNS = ("file.x", "file.y", "file.label", "file.positive", "file.negative")
 _DEPENDENTS = {
@@ -30,7 +34,7 @@ _DEPENDENTS = {
 
 def use_file(file: File) -> Patch:
     """Switch to a file, unless it cannot be used. One that only raises a question is taken, and asked about."""
-    changes: dict[str, object] = dict.fromkeys(setting.name for setting in shared.COLUMN_SETTINGS)
+    changes: Changes = dict.fromkeys(setting.name for setting in shared.COLUMN_SETTINGS)
     changes |= {"data": "file", "file": file.name, "standardize": True, "split": None, "draw.tool": None}
     try:
         uploaded_dataset(resolve(changes)[0], {"file": file})
@@ -38,16 +42,16 @@ def use_file(file: File) -> Patch:
         pass
     except KvizError as error:
         raise KvizError(f"{file.name} was not loaded. {error}") from error
-    return Patch(changes, {"file": file, "test_file": None}, checkpoint=True)
+    return Patch(changes, data={"file": file, "test_file": None}, checkpoint=True)
 
 
 def upload_file(file: File, settings: Settings, data: Data) -> Patch:
     """The file that a link wants is read with the link's own choices. Any other starts afresh."""
     held = file_in(data, "file")
-    if settings["file"] == file.name and (held is None or held.name != file.name):
+    if settings[shared.FILE] == file.name and (held is None or held.name != file.name):
         with contextlib.suppress(KvizError):
             uploaded_dataset(settings, {"file": file})
-            return Patch({"data": "file"}, {"file": file}, checkpoint=True)
+            return Patch({"data": "file"}, data={"file": file}, checkpoint=True)
     return use_file(file)
 
 
@@ -58,16 +62,18 @@ def replacing_drawing(data: Data) -> str:
     return "These points replace your earlier drawing. Undo, or Ctrl+Z, brings it back." if is_users else ""
 
 
-def use_points(train: Dataset, test: Dataset | None = None, **settings: object) -> Patch:
+def use_points(train: Dataset, test: Dataset | None = None, **settings: SettingValue) -> Patch:
     """Load special points for a demonstration, as a drawing that the user can go on to edit."""
     drawing = Drawing.of(train, test, points_of(train, test).box)
-    changes = {"data": "drawn", "standardize": False, **settings}
-    return Patch(changes, {"points": drawing.to_json() | {"supplied": True}}, checkpoint=True)
+    changes: Changes = {"data": "drawn", "standardize": False, **settings}
+    return Patch(changes, data={"points": drawing.to_json() | {"supplied": True}}, checkpoint=True)
 
 
 def _choose_source(event: Event, settings: Settings, data: Data) -> Patch:
     file = file_in(data, "file")
-    return Patch({"standardize": standardized_by_default(settings["data"]), "file": file and file.name})
+    return Patch(
+        {"standardize": standardized_by_default(settings[shared.DATA]), "file": file.name if file else None}
+    )
 
 
 def _choose_column(event: Event, settings: Settings, data: Data) -> Patch:
@@ -75,7 +81,7 @@ def _choose_column(event: Event, settings: Settings, data: Data) -> Patch:
 
 
 def next_seed(settings: Settings) -> int:
-    return (settings["seed"] + 1) % int(shared.SEED.high)
+    return (settings[shared.SEED] + 1) % int(shared.SEED.high)
 
 
 def _resample(event: Event, settings: Settings, data: Data) -> Patch:
@@ -104,10 +110,10 @@ def question(error: ChoiceNeeded, prefix: str = "file.", action: str = "") -> li
 def source_choice(settings: Settings, data: Data) -> Node:
     file = file_in(data, "file")
     options = dict(shared.SOURCES)
-    if file and settings["file"] in ("", file.name):
+    if file and settings[shared.FILE] in ("", file.name):
         options["file"] = file.name
     for source, slot in (("file", "file"), ("drawn", "points")):
-        if slot not in data and settings["data"] != source:
+        if slot not in data and settings[shared.DATA] != source:
             del options[source]
     return choice(shared.DATA, options, action="source")
 
@@ -118,7 +124,7 @@ def file_upload() -> Node:
 
 def data_controls(settings: Settings, data: Data, full: bool = False) -> list[Node]:
     """The source, and N and noise for a generator. `full` adds the upload and all the other choices."""
-    source = settings["data"]
+    source = settings[shared.DATA]
     controls = [source_choice(settings, data)]
     resample = button("↻ New sample" if source in GENERATORS else "↻ New split", "resample")
     has_no_split, lacks_file = source == "drawn", source == "file"
@@ -146,10 +152,10 @@ def column_controls(settings: Settings, data: Data) -> list[Node]:
     with contextlib.suppress(KvizError):
         found = uploaded_dataset(settings, data)
         (x, y), label, positive = found.feature_names, found.label_name, found.class_names[1]
-    label = label or settings["file.label"]
+    label = label or settings[shared.FILE_LABEL]
     classes = table.classes(label) if label in table.label_names else []
 
-    def column(setting: Setting, names: Sequence[str], guess: str) -> Node:
+    def column(setting: Setting[str], names: Sequence[str], guess: str) -> Node:
         return choice(setting, {name: name for name in names}, shown=guess, dropdown=True, action="column")
 
     return [
@@ -160,33 +166,44 @@ def column_controls(settings: Settings, data: Data) -> list[Node]:
     ]
 
 
+def setting_control(setting: AnySetting) -> Node:
+    """The usual control for a setting's type."""
+    if isinstance(setting.default, bool):
+        return toggle(cast(Setting[bool], setting))
+    if isinstance(setting.default, str):
+        return (choice if setting.options else entry)(cast(Setting[str], setting))
+    return slider(cast(Setting[float], setting))
+
+
 def kernel_controls(settings: Settings, formula: bool = True) -> list[Node]:
-    """The kernel, its own sliders, and its formula with the current numbers."""
-    kind = settings["kernel"]
-    typed = kind == "formula" or settings["formula"] != shared.FORMULA.default
-    options = {name: title for name, title in shared.KERNELS.items() if name != "formula" or typed}
-    controls = [choice(shared.KERNEL, options, label="", dropdown=False)]
-    if kind == "formula":
-        return [*controls, entry(shared.FORMULA)]
-    controls += [slider(_BY_NAME[name]) for name in KERNEL_TYPES[kind][1]]
-    gamma = (
-        [",  gamma\u00a0=\u00a0", value(1 / settings["sigma"], ".3g", "gamma")] if kind == "gaussian" else []
-    )
-    return [*controls, text(make_kernel(settings).formula(), *gamma, tone="formula") if formula else None]
+    """The kernel, its own controls, and its formula with the current numbers."""
+    kernel = kernel_entry(settings)
+    has_typed_one = kernel.is_typed or settings[FORMULA] != FORMULA.default
+    options = {name: other.title for name, other in KERNELS.items() if has_typed_one or not other.is_typed}
+    is_crowded = len(options) > MAX_SIDE_BY_SIDE
+    controls = [choice(shared.KERNEL, options, label="", dropdown=is_crowded)]
+    controls += map(setting_control, kernel.settings)
+    if formula and not kernel.is_typed:
+        words: list[Node] = [make_kernel(settings).formula()]
+        if kernel.gamma:
+            words += [",  gamma\u00a0=\u00a0", value(kernel.gamma(settings), ".3g", metric="gamma")]
+        controls.append(text(*words, tone="formula"))
+    return controls
 
 
 def lam_slider(settings: Settings, svm: bool | None = None) -> Node:
     """λ, with C beside it for an SVM."""
-    svm = settings["model"] in ("svm", "platt") if svm is None else svm
+    svm = model_entry(settings).uses_cost if svm is None else svm
     return slider(
-        shared.LAM, *(["C = 1/(2λ) = ", value(cost_of(settings["lam"]), ".3g", "C")] if svm else [])
+        LAM,
+        *(["C = 1/(2λ) = ", value(cost_of(settings[LAM]), ".3g", metric="C")] if svm else []),
     )
 
 
 def _model_switches(settings: Settings) -> Node:
-    has_choice = settings["model"] in ("ridge", "klr")
+    has_choice = not model_entry(settings).has_own_bias
     return row(
-        toggle(shared.BIAS) if has_choice else text("always has a bias", tone="muted"),
+        toggle(BIAS) if has_choice else text("always has a bias", tone="muted"),
         toggle(shared.STANDARDIZE),
     )
 
@@ -203,8 +220,14 @@ def split_choice() -> Node:
 
 def describe(settings: Settings) -> str:
     """The model in a few words."""
-    kind = settings["kernel"]
-    numbers = [(_BY_NAME[name].label, settings[name]) for name in (*KERNEL_TYPES[kind][1], "lam")]
-    parts = [shared.MODELS[settings["model"]]] + ([] if kind == "formula" else [shared.KERNELS[kind]])
-    parts += [f"{label} {x}" if isinstance(x, str) else f"{label} = {x:g}" for label, x in numbers]
-    return ", ".join(parts + ["bias"] * (settings["bias"] and settings["model"] in ("ridge", "klr")))
+    kernel = kernel_entry(settings)
+    parts = [model_entry(settings).title]
+    if not kernel.is_typed:
+        parts.append(kernel.title)
+    described: list[AnySetting] = [*kernel.settings, LAM]
+    for setting in described:
+        shown = settings[setting]
+        parts.append(f"{setting.label} {shown}" if isinstance(shown, str) else f"{setting.label} = {shown:g}")
+    if adds_bias(settings):
+        parts.append("bias")
+    return ", ".join(parts)

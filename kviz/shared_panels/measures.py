@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from kviz.arrays import Vector
 from kviz.metrics import confusion
+from kviz.metrics.confusion import CellName, MeasureName
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels.ranking_figures import (
     MAX_STRIP_MARKS,
@@ -14,10 +15,11 @@ from kviz.shared_panels.ranking_figures import (
 )
 from kviz.stage.controls import button
 from kviz.stage.nodes import grid, span, strong, text, tile, value
-from kviz.stage.sweep import TAU_SHOWN, Sweep, at
-from kviz.stage.traces import Trace
-from kviz.stage.view import Node, Panel, Patch
+from kviz.stage.protocol import Node, Panel, Patch, Sweep, Trace
+from kviz.stage.protocol.nodes import ColourTone
+from kviz.stage.sweep import TAU_SHOWN, at
 
+MAIN_MEASURES: tuple[MeasureName, ...] = ("precision", "recall", "f_measure", "accuracy")
 SPLIT_TAG = {"train": "training", "test": "test"}
 # Each measure's name on screen, and the cells of the confusion matrix that it uses.
 MEASURES = {name: (m.label, tuple(dict.fromkeys(m.below))) for name, m in confusion.MEASURES.items()}
@@ -26,21 +28,23 @@ MEASURES = {name: (m.label, tuple(dict.fromkeys(m.below))) for name, m in confus
 def roc_panel(ranking: Ranking, tag: str, extra: Iterable[Trace] = ()) -> Panel:
     headline = ["AUC\u00a0", strong(value(ranking.auc, metric="auc"))]
     alt = f"ROC curve, recall against false positive rate, with area {ranking.auc:.3f}. Drag along it to move τ."
-    return Panel("roc", "ROC", roc_figure(ranking, extra), headline=headline, tag=tag, alt=alt)
+    return Panel(
+        name="roc", title="ROC", figure=roc_figure(ranking, extra), headline=headline, tag=tag, alt=alt
+    )
 
 
 def pr_panel(ranking: Ranking, tag: str, extra: Iterable[Trace] = ()) -> Panel:
     area = ranking.average_precision
     headline = ["AP\u00a0", strong(value(area, metric="ap"))]
     alt = f"Precision against recall, with average precision {area:.3f}. Drag along it to move τ."
-    return Panel("pr", "PR", pr_figure(ranking, extra), headline=headline, tag=tag, alt=alt)
+    return Panel(name="pr", title="PR", figure=pr_figure(ranking, extra), headline=headline, tag=tag, alt=alt)
 
 
 def pairs_sentence(ranking: Ranking) -> Node:
     pairs = ranking.pairs
-    tied = [" + ½ × ", value(pairs.tied, "d", "pairs_tied"), " tied"] if pairs.tied else []
+    tied = [" + ½ × ", value(pairs.tied, "d", metric="pairs_tied"), " tied"] if pairs.tied else []
     return text(
-        strong(value(pairs.in_order, "d", "pairs_in_order")),
+        strong(value(pairs.in_order, "d", metric="pairs_in_order")),
         *tied,
         " of ",
         value(ranking.n_positive, "d"),
@@ -54,7 +58,7 @@ def pairs_sentence(ranking: Ranking) -> Node:
 def pairs_panel(ranking: Ranking, ids: Vector, tag: str) -> Panel:
     alt = "One cell for each pair of a positive and a negative. Those in order lie under the ROC curve."
     figure = pairs_figure(ranking, ids)
-    return Panel("pairs", "Pairs", figure, [pairs_sentence(ranking)], tag=tag, alt=alt)
+    return Panel(name="pairs", title="Pairs", figure=figure, body=[pairs_sentence(ranking)], tag=tag, alt=alt)
 
 
 def scores_panel(
@@ -68,11 +72,16 @@ def scores_panel(
     headline += [
         f" below ({MAX_STRIP_MARKS:,} of {len(ids):,} drawn)." if len(ids) > MAX_STRIP_MARKS else " below."
     ]
-    headline += [" Predicted positive from τ = ", strong(value(TAU_SHOWN, ".3g", "tau"))]
+    headline += [" Predicted positive from τ = ", strong(value(TAU_SHOWN, ".3g", metric="tau"))]
     alt = "Each point's score along one axis, with τ as a handle to drag."
     figure = strip_figure(ranking, ids, sweep, ticks=ticks)
     return Panel(
-        "scores", "Probabilities" if ticks else "Scores", figure, headline=headline, tag=tag, alt=alt
+        name="scores",
+        title="Probabilities" if ticks else "Scores",
+        figure=figure,
+        headline=headline,
+        tag=tag,
+        alt=alt,
     )
 
 
@@ -82,12 +91,12 @@ def reset_tau(sweep: Sweep) -> Node:
 
 def loss_value(number: float, metric: str | None = None) -> Node:
     """Three decimals, unless they would make the number too long for its place."""
-    return value(number, ".3f" if abs(number) < 100 else ".3g", metric)
+    return value(number, ".3f" if abs(number) < 100 else ".3g", metric=metric)
 
 
 def confusion_matrix() -> Node:
-    def cell(name: str, tone: str) -> Node:
-        return tile(name.upper(), value(at(name), "d", name), tone=tone, id=name)
+    def cell(name: CellName, tone: ColourTone) -> Node:
+        return tile(name.upper(), value(at(name), "d", metric=name), tone=tone, id=name)
 
     return grid(
         "auto 1fr 1fr",
@@ -103,12 +112,12 @@ def confusion_matrix() -> Node:
     )
 
 
-def measure_tile(name: str) -> Node:
+def measure_tile(name: MeasureName) -> Node:
     label, cells = MEASURES[name]
     return tile(label, value(at(name), metric=name), lights=cells)
 
 
 def counts_panel(tag: str, *below: Node) -> Panel:
     """The confusion matrix and its measures, then `below`."""
-    measures = grid(4, *map(measure_tile, ("precision", "recall", "f_measure", "accuracy")))
-    return Panel("counts", "At τ", body=[confusion_matrix(), measures, *below], tag=tag)
+    measures = grid(len(MAIN_MEASURES), *map(measure_tile, MAIN_MEASURES))
+    return Panel(name="counts", title="At τ", body=[confusion_matrix(), measures, *below], tag=tag)

@@ -1,17 +1,19 @@
 """The plane of the two features: points, shaded scores and boundaries."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
 from kviz.arrays import Matrix, Vector
 from kviz.data.dataset import Dataset
 from kviz.experiment.sources import Points
-from kviz.stage.frame import Figure, axis, figure, typeset
+from kviz.stage.frame import axis, figure, typeset
+from kviz.stage.protocol import Figure, Trace
+from kviz.stage.protocol.figures import Gestures, Live
 from kviz.stage.style import BAD, CLASS_COLOUR, CLASS_SYMBOL
 from kviz.stage.sweep import round_up
-from kviz.stage.traces import Trace, heatmap, markers
+from kviz.stage.traces import MarkOptions, MarkStyle, heatmap, markers
 
 MAX_MARKS = 5000
 
@@ -39,31 +41,26 @@ def class_marks(
     scores: Vector | None = None,
     *,
     legend: bool = True,
-    size: Any = None,
     X: Matrix | None = None,
-    **options: Any,
+    **options: Unpack[MarkStyle],
 ) -> list[Trace]:
     """One trace a class, in its colour and shape, at `dataset.X` or at other coordinates `X`."""
     kept = thinned(len(dataset.y))
     X = dataset.X if X is None else X
-    size = mark_size(len(kept)) if size is None else size
+    size = options.get("size", mark_size(len(kept)))
     traces = []
     for label in (1, -1):
         rows, name = kept[dataset.y[kept] == label], class_name(dataset, label)
-        traces.append(
-            markers(
-                X[rows, 0],
-                X[rows, 1],
-                CLASS_COLOUR[label],
-                CLASS_SYMBOL[label],
-                size[rows] if np.ndim(size) else size,
-                name=name if legend else None,
-                ids=None if ids is None else ids[rows],
-                values=None if scores is None else scores[rows],
-                hover=name if scores is None else f"{name}, score",
-                **options,
-            )
-        )
+        of_class: MarkOptions = {
+            "symbol": CLASS_SYMBOL[label],
+            **options,
+            "size": size[rows] if isinstance(size, np.ndarray) else size,
+            "name": name if legend else None,
+            "ids": None if ids is None else ids[rows],
+            "values": None if scores is None else scores[rows],
+            "hover": name if scores is None else f"{name}, score",
+        }
+        traces.append(markers(X[rows, 0], X[rows, 1], CLASS_COLOUR[label], **of_class))
     return traces
 
 
@@ -78,8 +75,8 @@ def mistake_rings(dataset: Dataset, scores: Vector) -> list[Trace]:
                 dataset.X[rows, 0],
                 dataset.X[rows, 1],
                 BAD,
-                "circle-open",
-                mark_size(len(kept)) * 1.85,
+                symbol="circle-open",
+                size=mark_size(len(kept)) * 1.85,
                 width=1.6,
                 name="mistake" if label == 1 else None,
                 when=(scores[rows], label == -1),
@@ -89,15 +86,24 @@ def mistake_rings(dataset: Dataset, scores: Vector) -> list[Trace]:
 
 
 def shading(
-    xs: Vector, ys: Vector, z: Matrix, scores: Vector, title: str = "score f", **options: Any
+    xs: Vector,
+    ys: Vector,
+    z: Matrix,
+    scores: Vector,
+    title: str = "score f",
+    *,
+    bar: bool = True,
+    mark: float | Live | None = None,
 ) -> Trace:
     """Scores over the plane, on a scale that suits most of the points' own `scores`."""
     sizes = np.sort(np.abs(scores))
     limit = round_up(float(sizes[int(0.9 * (len(sizes) - 1))] or sizes[-1]))
-    return heatmap(xs, ys, z, -limit, limit, title=title, **options)
+    return heatmap(xs, ys, z, low=-limit, high=limit, title=title, bar=bar, mark=mark)
 
 
-def plane(points: Points, traces: Iterable[Trace | None], *, axes: bool = True, **gestures: Any) -> Figure:
+def plane(
+    points: Points, traces: Iterable[Trace | None], *, axes: bool = True, **gestures: Unpack[Gestures]
+) -> Figure:
     """Traces over the points' own box. `gestures` are those of `figure`."""
     x, y = (
         axis(name, span, grid=False, visible=axes)

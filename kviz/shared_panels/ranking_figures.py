@@ -1,14 +1,17 @@
 """The four pictures of a ranking: ROC, PR, the grid of pairs and the strip of scores."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
 from kviz.arrays import Vector
+from kviz.metrics.confusion import MeasureName
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels.plane import thinned
-from kviz.stage.frame import Figure, axis, cells, figure
+from kviz.stage.frame import axis, cells, figure
+from kviz.stage.protocol import Figure, Sweep, Trace
+from kviz.stage.protocol.figures import Colour, Gestures, TextPosition
 from kviz.stage.style import (
     ACCENT,
     BAD,
@@ -21,8 +24,8 @@ from kviz.stage.style import (
     PAPER,
     translucent,
 )
-from kviz.stage.sweep import TAU, Sweep, at
-from kviz.stage.traces import Trace, labels, line, markers, rule, segments
+from kviz.stage.sweep import AT_TAU, at
+from kviz.stage.traces import LineOptions, labels, line, markers, rule, segments
 
 UNIT = (-0.02, 1.02)
 UNIT_TICKS = {0: "0", 0.5: "0.5", 1: "1"}
@@ -36,36 +39,37 @@ def vertex_taus(ranking: Ranking) -> Vector:
     return np.r_[np.inf, ranking.thresholds]
 
 
-def roc_line(ranking: Ranking, *style: Any, **options: Any) -> Trace:
-    return line(ranking.table["fpr"], ranking.table["recall"], *style, **options)
+def roc_line(ranking: Ranking, colour: Colour = ACCENT, **options: Unpack[LineOptions]) -> Trace:
+    return line(ranking.table["fpr"], ranking.table["recall"], colour, **options)
 
 
-def pr_line(ranking: Ranking, *style: Any, **options: Any) -> Trace:
+def pr_line(ranking: Ranking, colour: Colour = ACCENT, **options: Unpack[LineOptions]) -> Trace:
     """Steps, so that the area under the line is the average precision."""
     precision = ranking.table["precision"].copy()
     precision[0] = precision[1]
-    return line(ranking.table["recall"], precision, *style, shape="vh", **options)
+    options["shape"] = "vh"
+    return line(ranking.table["recall"], precision, colour, **options)
 
 
-def tau_dot(x: str, y: str) -> Trace:
+def tau_dot(x: MeasureName, y: MeasureName) -> Trace:
     return markers([at(x)], [at(y)], INK, size=13, width=2)
 
 
-def roc_frame(traces: Iterable[Trace | None], **gestures: Any) -> Figure:
+def roc_frame(traces: Iterable[Trace | None], **gestures: Unpack[Gestures]) -> Figure:
     chance = [
-        line([0, 1], [0, 1], MUTED, 1.2, "dash"),
-        labels([0.6], [0.56], ["chance"], MUTED, 12, "bottom right"),
+        line([0, 1], [0, 1], MUTED, width=1.2, dash="dash"),
+        labels([0.6], [0.56], ["chance"], MUTED, size=12, position="bottom right"),
     ]
     x, y = axis("false positive rate", UNIT, ticks=UNIT_TICKS), axis("recall", UNIT, ticks=UNIT_TICKS)
     return figure([*chance, *traces], x, y, **gestures)
 
 
-def pr_frame(ranking: Ranking, traces: Iterable[Trace | None], **gestures: Any) -> Figure:
+def pr_frame(ranking: Ranking, traces: Iterable[Trace | None], **gestures: Unpack[Gestures]) -> Figure:
     share = ranking.table["precision"][-1]
-    side = "top right" if share < 0.2 else "bottom right"
+    side: TextPosition = "top right" if share < 0.2 else "bottom right"
     chance = [
         rule(y=share, colour=MUTED, width=1.2, dash="dash"),
-        labels([0], [share], ["chance"], MUTED, 12, side),
+        labels([0], [share], ["chance"], MUTED, size=12, position=side),
     ]
     x, y = axis("recall", UNIT, ticks=UNIT_TICKS), axis("precision", UNIT, ticks=UNIT_TICKS)
     return figure([*chance, *traces], x, y, **gestures)
@@ -89,15 +93,21 @@ def pairs_figure(
     tied = np.flatnonzero((np.diff(x) > 0) & (np.diff(y) > 0))
     left, right, bottom, top, gap = x[tied], x[tied + 1], y[tied], y[tied + 1], np.full(len(tied), np.nan)
     traces = [
-        line(x, y, GOOD, 0, shape="hv", under=translucent(GOOD, 0.28), name="in order"),
+        line(x, y, GOOD, width=0, shape="hv", under=translucent(GOOD, 0.28), name="in order"),
         line(
-            np.r_[x, 0], np.r_[y, 1], BAD, 0, shape="vh", inside=translucent(BAD, 0.75), name="out of order"
+            np.r_[x, 0],
+            np.r_[y, 1],
+            BAD,
+            width=0,
+            shape="vh",
+            inside=translucent(BAD, 0.75),
+            name="out of order",
         ),
         line(
             np.column_stack([left, right, right, left, gap]).ravel(),
             np.column_stack([bottom, bottom, top, top, gap]).ravel(),
             GOLD,
-            0,
+            width=0,
             inside=translucent(GOLD, 0.55),
             name="tied" if len(tied) else None,
         ),
@@ -106,14 +116,17 @@ def pairs_figure(
     negatives, positives = ranking.order[~is_positive], ranking.order[is_positive]
     if max(len(negatives), len(positives)) <= MAX_RULED_CELLS:
         columns, rows = (np.arange(1, len(items)) / len(items) for items in (negatives, positives))
-        traces += [segments(columns, 0, columns, 1, PAPER, 0.8), segments(0, rows, 1, rows, PAPER, 0.8)]
-    traces += [roc_line(ranking, INK, 1.6), *extra, tau_dot("fpr", "recall")]
+        traces += [
+            segments(columns, 0, columns, 1, PAPER, width=0.8),
+            segments(0, rows, 1, rows, PAPER, width=0.8),
+        ]
+    traces += [roc_line(ranking, INK, width=1.6), *extra, tau_dot("fpr", "recall")]
     scores = ranking.scores[negatives], ranking.scores[positives]
     return figure(
         traces,
         axis("negatives, by falling score →", (0, 1), ticks={}),
         axis("positives, falling →", (0, 1), ticks={}),
-        grid=cells(ids[negatives], ids[positives], (0, 1), (0, 1), scores),
+        cells=cells(ids[negatives], ids[positives], (0, 1), (0, 1), scores),
         pick=pick,
     )
 
@@ -124,7 +137,9 @@ def strip_figure(
     """Positives above the axis and negatives below it. Infinite scores stand at its ends."""
     kept = thinned(len(ids), MAX_STRIP_MARKS)
     low, high = sweep.range
-    shade = line([TAU, high, high, TAU], [-1, -1, 1, 1], INK, 0, inside=translucent(CLASS_COLOUR[1], 0.1))
+    shade = line(
+        [AT_TAU, high, high, AT_TAU], [-1, -1, 1, 1], INK, width=0, inside=translucent(CLASS_COLOUR[1], 0.1)
+    )
     traces = [shade, rule(y=0, colour=MUTED, width=1)]
     for label in (1, -1):
         rows = kept[ranking.positive[kept] == (label == 1)]
@@ -134,8 +149,8 @@ def strip_figure(
                 np.clip(ranking.scores[rows], low, high),
                 height,
                 CLASS_COLOUR[label],
-                CLASS_SYMBOL[label],
-                11 if len(kept) < 60 else 7,
+                symbol=CLASS_SYMBOL[label],
+                size=11 if len(kept) < 60 else 7,
                 width=0.6,
                 ids=ids[rows],
                 values=ranking.scores[rows],
@@ -143,8 +158,8 @@ def strip_figure(
             )
         )
     traces += [
-        rule(x=TAU, width=2.5),
-        markers([TAU], [0], INK, size=21),
-        labels([TAU], [0], ["τ"], PAPER, 15),
+        rule(x=AT_TAU, width=2.5),
+        markers([AT_TAU], [0], INK, size=21),
+        labels([AT_TAU], [0], ["τ"], PAPER, size=15),
     ]
     return figure(traces, axis("", sweep.range, ticks=ticks), axis("", (-1, 1), ticks={}), tau="x")

@@ -8,21 +8,24 @@ from kviz.data.scores import ScoreColumn, choose_scores, score_names
 from kviz.data.table import Table
 from kviz.errors import ChoiceNeeded, KvizError
 from kviz.experiment.cache import cached
-from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.setting_types import Changes, Setting, Settings
 from kviz.experiment.sources import table_of
 from kviz.experiment.userdata import Data, File, file_in
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels.table_preview import name_choice, reading_controls
+from kviz.stage.protocol import Event, Node, Patch
 from kviz.stage.sweep import sweep_of
-from kviz.stage.view import Action, Event, Node, Patch
+from kviz.stage.view import Action
 
 SLOT = "scores.file"
-FILE = Setting("scores.file", "file", "", "The name of the score table that a link wants.")
-SCORE = Setting("scores.score", "score", "", "The column that holds the scores.")
-LABEL = Setting("scores.label", "label", "", "The column that holds the true classes.")
-POSITIVE = Setting("scores.positive", "positive", "", "The class that high scores stand for.")
-ENCODING = Setting("scores.encoding", "encoding", "", "The text encoding of the file.")
-SHEET = Setting("scores.sheet", "sheet", "", "The sheet of the workbook.")
+FILE = Setting("scores.file", label="file", default="", help="The name of the score table that a link wants.")
+SCORE = Setting("scores.score", label="score", default="", help="The column that holds the scores.")
+LABEL = Setting("scores.label", label="label", default="", help="The column that holds the true classes.")
+POSITIVE = Setting(
+    "scores.positive", label="positive", default="", help="The class that high scores stand for."
+)
+ENCODING = Setting("scores.encoding", label="encoding", default="", help="The text encoding of the file.")
+SHEET = Setting("scores.sheet", label="sheet", default="", help="The sheet of the workbook.")
 SCORE_TABLE_SETTINGS = (FILE, SCORE, LABEL, POSITIVE, ENCODING, SHEET)
 _COLUMNS = (SCORE.name, LABEL.name, POSITIVE.name)
 _EXAMPLE = ("mean radius", "mean texture", "mean smoothness", "diagnosis")
@@ -30,7 +33,7 @@ _DEPENDENTS = {ENCODING.name: _COLUMNS, SHEET.name: _COLUMNS, LABEL.name: (POSIT
 
 
 def _file(settings: Settings, data: Data) -> File | None:
-    file, wanted = file_in(data, SLOT), settings[FILE.name]
+    file, wanted = file_in(data, SLOT), settings[FILE]
     if wanted and (file is None or file.name != wanted):
         raise KvizError(
             f"This link wants the score table “{wanted}”, which it does not carry. Upload that file."
@@ -48,11 +51,11 @@ def _table(file: File | None, encoding: str, sheet: str) -> Table:
 
 def score_table(settings: Settings, data: Data) -> Table:
     """The user's table, or an example until there is one."""
-    return _table(_file(settings, data), settings[ENCODING.name], settings[SHEET.name])
+    return _table(_file(settings, data), settings[ENCODING], settings[SHEET])
 
 
 def chosen_scores(settings: Settings, data: Data) -> tuple[ScoreColumn, Ranking]:
-    choices = (settings[name] for name in (ENCODING.name, SHEET.name, *_COLUMNS))
+    choices = (settings[setting] for setting in (ENCODING, SHEET, SCORE, LABEL, POSITIVE))
     return _chosen(_file(settings, data), *choices)
 
 
@@ -73,25 +76,25 @@ def home(settings: Settings, data: Data) -> dict[str, float]:
 def use_score_table(file: File, settings: Settings, data: Data) -> Patch:
     """A table that cannot be used is refused. The one that a link wants keeps the link's choices."""
     held = file_in(data, SLOT)
-    if settings[FILE.name] == file.name and (held is None or held.name != file.name):
+    if settings[FILE] == file.name and (held is None or held.name != file.name):
         return Patch(data={SLOT: file}, checkpoint=True)
-    changes: dict[str, object] = {setting.name: "" for setting in SCORE_TABLE_SETTINGS}
+    changes: Changes = {setting.name: "" for setting in SCORE_TABLE_SETTINGS}
     changes |= {FILE.name: file.name}
     try:
-        changes |= home(changes, {SLOT: file})
+        changes |= home(settings.changed(changes), {SLOT: file})
     except ChoiceNeeded:
         pass
     except KvizError as error:
         raise KvizError(f"{file.name} was not loaded. {error}") from error
-    return Patch(changes, {SLOT: file}, checkpoint=True)
+    return Patch(changes, data={SLOT: file}, checkpoint=True)
 
 
 def _choose(event: Event, settings: Settings, data: Data) -> Patch:
     """A choice, or the answer to a question, which comes as (setting, value)."""
     name, value = (event.setting, event.value) if event.setting else event.value
-    changes: dict[str, object] = dict.fromkeys(_DEPENDENTS.get(name, ()), "") | {name: value}
+    changes: Changes = dict.fromkeys(_DEPENDENTS.get(name, ()), "") | {name: value}
     with contextlib.suppress(KvizError):
-        changes |= home({**settings, **changes}, data)
+        changes |= home(settings.changed(changes), data)
     return Patch(changes)
 
 
@@ -101,7 +104,7 @@ SCORE_TABLE_ACTIONS: dict[str, Action] = {CHOOSE: _choose}
 
 def score_table_controls(settings: Settings, data: Data) -> list[Node]:
     table, controls = None, []
-    score, label, positive = (settings[name] for name in _COLUMNS)
+    score, label, positive = settings[SCORE], settings[LABEL], settings[POSITIVE]
     with contextlib.suppress(KvizError):
         table = score_table(settings, data)
         found = chosen_scores(settings, data)[0]

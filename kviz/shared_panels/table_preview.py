@@ -11,14 +11,14 @@ from kviz.data.limits import MAX_ROWS
 from kviz.data.table import Column, Table
 from kviz.data.wording import counted
 from kviz.errors import ChoiceNeeded, KvizError
-from kviz.experiment.settings import Setting, Settings
+from kviz.experiment.setting_types import Setting, Settings
 from kviz.shared_panels.experiment_controls import question
 from kviz.stage.controls import button, choice
 from kviz.stage.nodes import span, table, text, value
-from kviz.stage.view import Node, Panel, Patch, Scene
+from kviz.stage.protocol import Node, Panel, Patch, Scene
 
-ROWS = Setting("preview.rows", "rows", "all", options={"all": "all", "dropped": "dropped"})
-PAGE = Setting("preview.page", "page", 1, low=1, high=MAX_ROWS)
+ROWS = Setting("preview.rows", label="rows", default="all", options={"all": "all", "dropped": "dropped"})
+PAGE = Setting("preview.page", label="page", default=1, low=1, high=MAX_ROWS)
 PREVIEW_SETTINGS = (ROWS, PAGE)
 PAGE_ROWS = 50
 MAX_COLUMNS = 30
@@ -57,10 +57,10 @@ def table_panel(
 ) -> Panel:
     """`roles` pairs a role with a column's name. Those columns come first."""
     dropped = np.flatnonzero(fates.dropped) if fates else np.empty(0, dtype=int)
-    only_dropped = settings[ROWS.name] == "dropped" and len(dropped) > 0
+    only_dropped = settings[ROWS] == "dropped" and len(dropped) > 0
     rows = dropped if only_dropped else np.arange(source.n_rows)
     pages = max(-(-len(rows) // PAGE_ROWS), 1)
-    page = min(settings[PAGE.name], pages)
+    page = min(settings[PAGE], pages)
     shown = rows[(page - 1) * PAGE_ROWS : page * PAGE_ROWS].tolist()
 
     chosen = [source.column(name) for _, name in roles]
@@ -85,7 +85,7 @@ def table_panel(
     headline: list[Node] = [span(size, tone="muted"), "  "]
     if len(dropped):
         switch = Patch({ROWS.name: "all" if only_dropped else "dropped", PAGE.name: 1})
-        label = span(value(len(dropped), "d", "dropped"), " dropped")
+        label = span(value(len(dropped), "d", metric="dropped"), " dropped")
         headline += [button(label, switch, pressed=only_dropped, help="Show only these rows, and why"), "  "]
     if pages > 1:
         headline += [
@@ -93,7 +93,7 @@ def table_panel(
             f" {page:,} of {pages:,} ",
             button("›", Patch({PAGE.name: page + 1}), help="Later rows", disabled=page == pages),
         ]
-    return Panel("table", "Table", body=[table(header, cells, ids=ids)], headline=headline)
+    return Panel(name="table", title="Table", body=[table(header, cells, ids=ids)], headline=headline)
 
 
 def notes_panel(notes: Sequence[str]) -> Panel:
@@ -101,7 +101,7 @@ def notes_panel(notes: Sequence[str]) -> Panel:
     losses = [note for note in notes if "Dropped " in note]
     others = " ".join(note for note in notes if note not in losses)
     lines = [[span(note, tone="warn")] for note in losses] + [[others or "Nothing to report."]]
-    return Panel("notes", "Assumed and left out", body=[table([], lines, prose=True)])
+    return Panel(name="notes", title="Assumed and left out", body=[table([], lines, prose=True)])
 
 
 def problem_scene(
@@ -109,13 +109,13 @@ def problem_scene(
 ) -> Scene:
     """A reader's question or complaint, above the table that it is about."""
     if isinstance(error, ChoiceNeeded):
-        asked = Panel("question", "A question", body=question(error, prefix, action))
+        asked = Panel(name="question", title="A question", body=question(error, prefix, action))
     else:
-        asked = Panel("question", "Not ready yet", body=[text(str(error), tone="large")])
+        asked = Panel(name="question", title="Not ready yet", body=[text(str(error), tone="large")])
     if source is None:
-        return Scene([asked], ("question",))
+        return Scene(panels=[asked], areas=("question",))
     panels = [asked, table_panel(source, settings), notes_panel(source.notes)]
-    return Scene(panels, ("question notes", "table table"), "2fr 1fr", "1fr 3fr")
+    return Scene(panels=panels, areas=("question notes", "table table"), columns="2fr 1fr", rows="1fr 3fr")
 
 
 def name_choice(setting: Setting, names: Sequence[str], shown: str, action: str) -> Node:
@@ -128,9 +128,9 @@ def reading_controls(
 ) -> list[Node]:
     """The encoding of text, or the sheet of a workbook. A choice that made reading fail can be undone."""
     if source is None:
-        if settings[sheet.name]:
+        if settings[sheet]:
             return [button("Choose another sheet", Patch({sheet.name: None}))]
-        return [name_choice(encoding, ENCODINGS, "", action)] if settings[encoding.name] else []
+        return [name_choice(encoding, ENCODINGS, "", action)] if settings[encoding] else []
     if source.encoding:
         return [name_choice(encoding, ENCODINGS, source.encoding, action)]
     return [name_choice(sheet, source.sheets, source.sheet, action)] if source.sheet else []

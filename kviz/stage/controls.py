@@ -1,20 +1,31 @@
 """The stage's controls. Those of a setting show and change its value by themselves."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
-from kviz.experiment.settings import TAU, Setting
-from kviz.stage.nodes import node
-from kviz.stage.view import Node, Patch
+from kviz.experiment.setting_types import Setting
+from kviz.experiment.settings import TAU
+from kviz.stage.nodes import present
+from kviz.stage.protocol.nodes import (
+    Button,
+    Choice,
+    Editor,
+    Entry,
+    Group,
+    Node,
+    Patch,
+    Slider,
+    Threshold,
+    Toggle,
+    Upload,
+)
+from kviz.stage.sparse_dicts import without_none
 
-
-def _control(kind: str, setting: Setting, label: str | None, *children: Node, **fields: Any) -> Node:
-    label = setting.label if label is None else label
-    return node(kind, children, setting=setting.name, label=label, help=setting.help, **fields)
+MAX_SIDE_BY_SIDE, MAX_SIDE_BY_SIDE_CHARACTERS = 4, 38
 
 
 def slider(
-    setting: Setting,
+    setting: Setting[float],
     *note: Node,
     low: float | None = None,
     high: float | None = None,
@@ -24,28 +35,33 @@ def slider(
 
     `play` adds step buttons, and a play button that crosses the range in so many seconds.
     """
-    return _control(
-        "slider",
-        setting,
-        None,
-        *note,
-        low=setting.low if low is None else low,
-        log=setting.log,
-        high=setting.high if high is None else high,
-        step=setting.step,
-        play=play,
-        whole=isinstance(setting.default, int),
-        limits=(setting.low, setting.high),
+    return without_none(
+        Slider(
+            kind="slider",
+            children=present(note),
+            setting=setting.name,
+            label=setting.label,
+            help=setting.help,
+            low=setting.low if low is None else low,
+            high=setting.high if high is None else high,
+            limits=(setting.low, setting.high),
+            log=setting.log,
+            whole=isinstance(setting.default, int),
+            step=setting.step,
+            play=play,
+        )
     )
 
 
 def threshold(*note: Node) -> Node:
     """τ's slider, with step and play buttons. Its range is the scene's sweep's."""
-    return _control("threshold", TAU, None, *note)
+    return Threshold(
+        kind="threshold", children=present(note), setting=TAU.name, label=TAU.label, help=TAU.help
+    )
 
 
 def choice(
-    setting: Setting,
+    setting: Setting[str],
     options: Mapping[str, str] | None = None,
     *,
     label: str | None = None,
@@ -57,25 +73,54 @@ def choice(
 
     `shown` is the option to show while the setting is empty: a reader's guess.
     """
-    options = setting.options or {} if options is None else options
+    if options is None:
+        options = setting.options or {}
     if dropdown is None:
-        dropdown = len(options) > 4 or sum(len(name) + 2 for name in options.values()) > 38
-    pairs = [list(pair) for pair in options.items()]
-    return _control("choice", setting, label, options=pairs, action=action, shown=shown, dropdown=dropdown)
+        characters = sum(len(title) + 2 for title in options.values())
+        dropdown = len(options) > MAX_SIDE_BY_SIDE or characters > MAX_SIDE_BY_SIDE_CHARACTERS
+    return without_none(
+        Choice(
+            kind="choice",
+            children=[],
+            setting=setting.name,
+            label=setting.label if label is None else label,
+            help=setting.help,
+            options=list(options.items()),
+            dropdown=dropdown,
+            action=action,
+            shown=shown,
+        )
+    )
 
 
-def toggle(setting: Setting, label: str | None = None) -> Node:
-    return _control("toggle", setting, label)
+def toggle(setting: Setting[bool], label: str | None = None) -> Node:
+    label = setting.label if label is None else label
+    return Toggle(kind="toggle", children=[], setting=setting.name, label=label, help=setting.help)
 
 
-def entry(setting: Setting, label: str | None = None) -> Node:
+def entry(setting: Setting[str], label: str | None = None) -> Node:
     """One line of text for a setting."""
-    return _control("entry", setting, label, limit=setting.max_length)
+    return Entry(
+        kind="entry",
+        children=[],
+        setting=setting.name,
+        label=setting.label if label is None else label,
+        help=setting.help,
+        limit=setting.max_length,
+    )
 
 
 def editor(slot: str, label: str, default: str = "", lines: int = 6, placeholder: str = "") -> Node:
     """Several lines of text, kept in a data slot. It shows `default` while the slot is empty."""
-    return node("editor", slot=slot, label=label, default=default, lines=lines, placeholder=placeholder)
+    return Editor(
+        kind="editor",
+        children=[],
+        slot=slot,
+        label=label,
+        default=default,
+        lines=lines,
+        placeholder=placeholder,
+    )
 
 
 def button(
@@ -83,20 +128,33 @@ def button(
     does: Patch | str,
     value: Any = None,
     *,
+    sends: Literal["settings", "address"] | None = None,
     help: str | None = None,
     primary: bool = False,
     pressed: bool | None = None,
     disabled: bool = False,
 ) -> Node:
     """Applies a ready patch, or sends `value` to the action of that name."""
-    target = {"action": does, "value": value} if isinstance(does, str) else {"patch": does}
-    return node("button", [label], help=help, primary=primary, pressed=pressed, disabled=disabled, **target)
+    made = Button(
+        kind="button",
+        children=[label],
+        sends=sends,
+        help=help,
+        primary=primary,
+        pressed=pressed,
+        disabled=disabled,
+    )
+    if isinstance(does, str):
+        made["action"], made["value"] = does, value
+    else:
+        made["patch"] = does
+    return without_none(made)
 
 
 def undo() -> Node:
-    return node("undo")
+    return Group(kind="undo", children=[])
 
 
 def upload(label: str, action: str, help: str | None = None) -> Node:
     """Sends the chosen file to an action, which keeps it by putting `event.file` in a slot."""
-    return node("upload", [label], action=action, help=help)
+    return without_none(Upload(kind="upload", children=[label], action=action, help=help))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from kviz.stage.view import Panel, Scene
+from kviz.stage.protocol import Panel, Scene
 
 
 def laid_out(scene: Scene, panels: Sequence[Panel], large: Collection[str] = ()) -> Scene:
@@ -12,19 +12,35 @@ def laid_out(scene: Scene, panels: Sequence[Panel], large: Collection[str] = ())
     main = [name for name in names if name in large]
     if not main and len(names) == len(scene.panels):
         return replace(scene, panels=panels)
-    # A panel that was a band along the bottom, such as the score strip, stays one.
-    last = set(scene.areas[-1].split())
-    band = [name for name in names if last == {name} and name not in main and len(names) > 1]
-    band = band if len(scene.areas) > 1 and last.isdisjoint(scene.areas[-2].split()) else []
-    rest = [name for name in names if name not in main + band]
+    band = _band_of(scene)
+    if band not in names or band in main or len(names) == 1:
+        band = None
+    rest = [name for name in names if name not in main and name != band]
     if not main and len(rest) % 2:
         main, rest = rest[:1], rest[1:]
-    height = 1 if len(rest) <= (1 if main else 2) else 3 if main and len(rest) in (3, 5, 6) else 2
+    height = _height(len(rest), has_main=bool(main))
     columns = [[name] * height for name in main]
-    columns += [(rest[i : i + height] + [rest[-1]] * height)[:height] for i in range(0, len(rest), height)]
-    areas = [" ".join(cells) for cells in zip(*columns, strict=True)] + [" ".join(band * len(columns))] * len(
-        band
-    )
-    widths = [("2.6fr" if name in large else "1.4fr") if name in main else "1fr" for name, *_ in columns]
-    rows = ["1fr"] * height + (scene.rows.split()[-1:] or ["1fr"]) * len(band)
+    for start in range(0, len(rest), height):
+        column = rest[start : start + height]
+        columns.append(column + column[-1:] * (height - len(column)))
+    areas = [" ".join(cells) for cells in zip(*columns, strict=True)]
+    rows = ["1fr"] * height
+    if band:
+        areas.append(" ".join([band] * len(columns)))
+        rows.append(scene.rows.split()[-1] if scene.rows else "1fr")
+    widths = ["2.6fr" if name in large else "1.4fr" for name in main] + ["1fr"] * (len(columns) - len(main))
     return replace(scene, panels=panels, areas=areas, columns=" ".join(widths), rows=" ".join(rows))
+
+
+def _band_of(scene: Scene) -> str | None:
+    """The panel that lies along the whole bottom of the scene, as the strip of scores does."""
+    last = set(scene.areas[-1].split())
+    is_band = len(scene.areas) > 1 and len(last) == 1 and last.isdisjoint(scene.areas[-2].split())
+    return last.pop() if is_band else None
+
+
+def _height(count: int, has_main: bool) -> int:
+    """How many of the smaller panels stand in one column."""
+    if count <= (1 if has_main else 2):
+        return 1
+    return 3 if has_main and count in (3, 5, 6) else 2

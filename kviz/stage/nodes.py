@@ -1,29 +1,41 @@
 """Text, numbers and tables for the stage. A string is always shown as typed: there is no markup."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
-from kviz.stage.sweep import Live
-from kviz.stage.view import Node
+from kviz.stage.protocol.figures import Ids, Live
+from kviz.stage.protocol.nodes import (
+    ColourTone,
+    Grid,
+    Group,
+    Id,
+    Image,
+    Menu,
+    Node,
+    Span,
+    SpanTone,
+    Switch,
+    Table,
+    Text,
+    TextTone,
+    Tile,
+    Value,
+)
+from kviz.stage.sparse_dicts import without_none
 
 
-def node(kind: str, children: Iterable[Node] = (), **fields: Any) -> Node:
-    made = {key: value for key, value in fields.items() if value is not None}
-    made["kind"], made["children"] = kind, [child for child in children if child is not None]
-    return made
+def present(nodes: Iterable[Node]) -> list[Node]:
+    """The nodes that show something."""
+    return [node for node in nodes if node is not None]
 
 
-def text(*parts: Node, tone: str | None = None) -> Node:
-    """A paragraph. Tones: muted, good, warn, bad, formula, large, and title, which widens the rail for prose."""
-    return node("text", parts, tone=tone)
+def text(*parts: Node, tone: TextTone | None = None) -> Node:
+    """A paragraph. The tone "title" also widens the column of controls, to make room for prose."""
+    return without_none(Text(kind="text", children=present(parts), tone=tone))
 
 
-def span(*parts: Node, tone: str | None = None, lights: Sequence[int | str] | None = None) -> Node:
-    """A run of text. Tones: strong, muted, good, warn, bad, positive, negative, accent, sub, sup.
-
-    Under the pointer it `lights` those ids, in figures, tables and tiles.
-    """
-    return node("span", parts, tone=tone, lights=lights)
+def span(*parts: Node, tone: SpanTone | None = None, lights: Sequence[Id] | None = None) -> Node:
+    """A run of text. Under the pointer it `lights` those ids, in figures, tables and tiles."""
+    return without_none(Span(kind="span", children=present(parts), tone=tone, lights=lights))
 
 
 def strong(*parts: Node) -> Node:
@@ -31,60 +43,62 @@ def strong(*parts: Node) -> Node:
 
 
 def heading(*parts: Node) -> Node:
-    return node("heading", parts)
+    return Group(kind="heading", children=present(parts))
 
 
 def divider() -> Node:
-    return node("divider")
+    return Group(kind="divider", children=[])
 
 
-def value(number: float | Live | None, form: str = ".3f", metric: str | None = None) -> Node:
-    """A number, or `at(column)` to follow τ. Forms: d, .3f, .3g, .1%. None and NaN read "undefined".
+def value(number: float | Live | None, form: str = ".3f", *, metric: str | None = None) -> Node:
+    """A number, or `at(column)` to follow τ. Forms: d, .3f, +.3f, .3g, .1%. None and NaN read "undefined".
 
     `metric` becomes `data-metric` in the page, with the unrounded number in `data-value`.
     """
-    return node("value", value=number, form=form, metric=metric)
+    return without_none(Value(kind="value", children=[], value=number, form=form, metric=metric))
 
 
 def fraction(top: Node, bottom: Node) -> Node:
-    return node("fraction", [top, bottom])
+    return Group(kind="fraction", children=[top, bottom])
 
 
 def switch(index: Live, cases: Sequence[Node]) -> Node:
     """The case that a sweep's column of integers picks at the current τ."""
-    return node("switch", cases, index=index)
+    return Switch(kind="switch", children=list(cases), index=index)
 
 
 def tile(
     label: Node,
     *parts: Node,
-    tone: str | None = None,
-    id: int | str | None = None,
-    lights: Sequence[int | str] | None = None,
+    tone: ColourTone | None = None,
+    id: Id | None = None,
+    lights: Sequence[Id] | None = None,
 ) -> Node:
     """A large number under a small label. It lights up with its `id`."""
-    return node("tile", parts, label=label, tone=tone, id=id, lights=lights)
+    made = Tile(kind="tile", children=present(parts), label=label, tone=tone, id=id, lights=lights)
+    return without_none(made)
 
 
 def grid(columns: int | str, *cells: Node) -> Node:
     """Cells in so many equal columns, or in a CSS `grid-template-columns`."""
-    return node("grid", cells, columns=f"repeat({columns}, 1fr)" if isinstance(columns, int) else columns)
+    template = f"repeat({columns}, 1fr)" if isinstance(columns, int) else columns
+    return Grid(kind="grid", children=present(cells), columns=template)
 
 
 def row(*children: Node) -> Node:
-    return node("row", children)
+    return Group(kind="row", children=present(children))
 
 
 def stack(*children: Node) -> Node:
     """Nodes one under another, as one node: a case of a `switch`, say."""
-    return node("stack", children)
+    return Group(kind="stack", children=present(children))
 
 
 def table(
     header: Sequence[Node],
     rows: Sequence[Sequence[Node]],
     *,
-    ids: Sequence[int] | None = None,
+    ids: Ids | None = None,
     pick: str | None = None,
     marked: Sequence[int] = (),
     prose: bool = False,
@@ -93,37 +107,28 @@ def table(
 
     `marked` rows (by position) are emphasised. Cells of `prose` wrap, and start at the left.
     """
-    return node("table", header=header, rows=rows, ids=ids, pick=pick, marked=marked, prose=prose)
+    return without_none(
+        Table(
+            kind="table",
+            children=[],
+            header=header,
+            rows=rows,
+            ids=ids,
+            pick=pick,
+            marked=marked,
+            prose=prose,
+        )
+    )
 
 
-def more(summary: str, *children: Node) -> Node:
-    """More on request, in a box that opens over the page."""
-    return node("menu", children, label=summary)
+def menu(label: str, *children: Node) -> Node:
+    """A button that opens its children in a box over the page."""
+    return Menu(kind="menu", children=present(children), label=label)
 
 
 def code(source: str) -> Node:
-    return node("code", [source])
+    return Group(kind="code", children=[source])
 
 
 def image(uri: str, alt: str) -> Node:
-    return node("image", uri=uri, alt=alt)
-
-
-def plain(item: Node, row: dict[str, Any] | None = None) -> str:
-    """A node's text as the screen would give it, in the sweep's `row`."""
-    if item is None or isinstance(item, str):
-        return item or ""
-    if isinstance(item, list | tuple):
-        return "".join(plain(part, row) for part in item)
-    if item["kind"] == "switch":
-        return plain(item["children"][int((row or {})[item["index"]["$"]])], row)
-    if item["kind"] == "value":
-        number = item.get("value")
-        number = (row or {})[number["$"]] if isinstance(number, dict) else number
-        form = ",.0f" if item["form"] == "d" else item["form"]
-        return "undefined" if number is None or number != number else format(number, form)
-    if item["kind"] == "table":
-        return "\n".join("\t".join(plain(c, row) for c in cells) for cells in [item["header"], *item["rows"]])
-    joint = "/" if item["kind"] == "fraction" else ""
-    label = plain(item.get("label"), row)
-    return (label + " " if label else "") + joint.join(plain(part, row) for part in item["children"])
+    return Image(kind="image", children=[], uri=uri, alt=alt)

@@ -2,16 +2,17 @@
 
 import html
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from kviz.stage.frame import Figure
+from kviz.stage.protocol import Figure, Figure3D, Trace, Trace3D
+from kviz.stage.protocol.sweep import Row
 from kviz.stage.style import GRID, INK, PAPER
-from kviz.stage.traces import Trace
 
+PlotlyFigure: TypeAlias = dict[str, Any]
 _TEXT_KEYS = {"text", "name", "hovertext", "ticktext"}
-FOLLOWING: dict[str, Any] = {}  # as a `row`, it leaves what follows τ for the stage to look up
+_TRIANGLE_SCALE = 1.35  # the stage paints triangles this much larger, so that they weigh as much as circles
 
 
 def literal(text: str) -> str:
@@ -19,33 +20,40 @@ def literal(text: str) -> str:
     return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
 
 
-def _settled(value: Any, row: dict[str, Any], is_text: bool = False) -> Any:
+def _for_plotly(value: Any, row: Row | None, is_text: bool = False) -> Any:
+    """A copy with its text escaped, with no `meta`, and with the numbers of `row` filled in."""
     if isinstance(value, dict):
         if "$" in value:
-            return value if row is FOLLOWING else float(row[value["$"]])
-        return {key: _settled(item, row, key in _TEXT_KEYS) for key, item in value.items() if key != "meta"}
+            return value if row is None else float(row[value["$"]])
+        return {
+            key: _for_plotly(item, row, key in _TEXT_KEYS) for key, item in value.items() if key != "meta"
+        }
     if isinstance(value, list | tuple) or (is_text and isinstance(value, np.ndarray)):
-        return [_settled(item, row, is_text) for item in value]
+        return [_for_plotly(item, row, is_text) for item in value]
     return literal(value) if is_text and isinstance(value, str) else value
 
 
-def _still_trace(trace: Trace, row: dict[str, Any]) -> Trace:
-    settled = {"showlegend": "name" in trace} | _settled(trace, row)
-    if trace.get("mode") == "markers" and str(trace.get("marker", {}).get("symbol")).startswith("triangle"):
-        settled["marker"]["size"] = np.multiply(
-            trace["marker"]["size"], 1.35
-        ).tolist()  # as the stage paints them
-    if when := trace.get("meta", {}).get("when"):
+def _still_trace(trace: Trace | Trace3D, row: Row | None) -> dict[str, Any]:
+    made = {"showlegend": "name" in trace} | _for_plotly(trace, row)
+    if made.get("mode") == "markers" and str(made.get("marker", {}).get("symbol")).startswith("triangle"):
+        made["marker"]["size"] = np.multiply(made["marker"]["size"], _TRIANGLE_SCALE).tolist()
+    meta = trace.get("meta", {})
+    if row and (when := meta.get("when")):
         scores, above = when
-        settled["x"] = np.where((np.asarray(scores) >= row["tau"]) == above, settled["x"], np.nan)
-    if scroll := trace.get("meta", {}).get("scroll"):
-        settled["y"] = np.asarray(settled["y"]) - row[scroll["$"]]
-    return settled
+        made["x"] = np.where((np.asarray(scores) >= row["tau"]) == above, made["x"], np.nan)
+    if row and (scroll := meta.get("scroll")):
+        made["y"] = np.asarray(made["y"]) - row[scroll["$"]]
+    return made
 
 
-def still(figure: Figure, row: dict[str, Any], title: str = "", notes: Sequence[str] = ()) -> Figure:
-    """`row` is `Sweep.values(τ)`, or empty for a figure that does not follow τ. `notes` go under the title."""
-    layout = _settled(figure["layout"], row)
+def still(
+    figure: Figure | Figure3D, row: Row | None, title: str = "", notes: Sequence[str] = ()
+) -> PlotlyFigure:
+    """`row` is `Sweep.values(τ)`. With None, what follows τ is left for the stage to look up.
+
+    `notes` go under the title.
+    """
+    layout = _for_plotly(figure["layout"], row)
     for key in {"xaxis", "yaxis"} & layout.keys():
         layout[key] |= {
             "gridcolor": GRID,
@@ -70,3 +78,9 @@ def still(figure: Figure, row: dict[str, Any], title: str = "", notes: Sequence[
         },
     }
     return {"data": [_still_trace(trace, row) for trace in figure["data"]], "layout": layout}
+
+
+def live_3d(figure: Figure3D) -> Figure3D:
+    """A 3-D figure for the stage, where Plotly draws it and would read tags in its text."""
+    made = still(figure, None)
+    return Figure3D(data=made["data"], layout=made["layout"])

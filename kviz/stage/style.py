@@ -1,6 +1,6 @@
 """Colours and marks. Figures name light-theme colours; the stage swaps each for its twin in the dark."""
 
-from typing import Any
+from kviz.stage.protocol.figures import ColourScale, Symbol
 
 POSITIVE = "#d9670b"
 NEGATIVE = "#1f6fc5"
@@ -36,11 +36,10 @@ PALETTE = {
 }
 SERIES = (ACCENT, GOOD, BAD, GOLD, TEAL, MUTED, INK)  # for curves that are not classes; vary the dash too
 CLASS_COLOUR = {1: POSITIVE, -1: NEGATIVE}
-CLASS_SYMBOL = {1: "triangle-up", -1: "circle"}
+CLASS_SYMBOL: dict[int, Symbol] = {1: "triangle-up", -1: "circle"}
 
-Scale = list[list[Any]]
-DIVERGING: Scale = [[0, NEGATIVE_SHADE], [0.5, PAPER], [1, POSITIVE_SHADE]]
-SEQUENTIAL: Scale = [[0, PAPER], [1, ACCENT]]
+DIVERGING: ColourScale = [(0, NEGATIVE_SHADE), (0.5, PAPER), (1, POSITIVE_SHADE)]
+SEQUENTIAL: ColourScale = [(0, PAPER), (1, ACCENT)]
 
 
 def translucent(colour: str, alpha: float) -> str:

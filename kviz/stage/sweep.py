@@ -1,48 +1,24 @@
-"""Everything that depends on τ, as a table that the browser looks up while τ is dragged."""
+"""Makes the sweep of a ranking, and the stand-ins for numbers that follow τ."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Literal
 
 import numpy as np
 
-from kviz.arrays import Vector
+from kviz.metrics.confusion import CellName, MeasureName
 from kviz.metrics.ranking import Ranking
+from kviz.stage.protocol import Live, Sweep
 
-Live = dict[str, str]
 
+def at(column: CellName | MeasureName | Literal["tau", "tau_shown"]) -> Live:
+    """Stands for a count or a measure at the current τ. Use it for a coordinate, a level or a number.
 
-def at(column: str) -> Live:
-    """Stands for that column's value in the current row. Use it for a coordinate, a level or a number."""
+    For a column that a view has added, use `sweep.at`.
+    """
     return {"$": column}
 
 
-TAU = at("tau")  # τ itself
+AT_TAU = at("tau")  # τ itself
 TAU_SHOWN = at("tau_shown")  # τ as the screen gives it: a probability if the sweep has a sigmoid
-
-
-@dataclass
-class Sweep:
-    """Row 0 is for τ above every threshold; row k is for thresholds[k-1] ≥ τ > thresholds[k]."""
-
-    thresholds: Vector
-    columns: dict[str, Vector]
-    range: tuple[float, float]
-    home: float = 0.0  # where τ goes when it is reset
-    sigmoid: tuple[float, float] | None = None
-
-    def row(self, tau: float) -> int:
-        return int(np.searchsorted(-self.thresholds, -tau, side="right"))
-
-    def values(self, tau: float) -> dict[str, Any]:
-        row = self.row(tau)
-        shown = tau
-        if self.sigmoid:
-            shown = (1 + np.tanh((self.sigmoid[0] * tau + self.sigmoid[1]) / 2)) / 2
-        return {name: column[row] for name, column in self.columns.items()} | {"tau": tau, "tau_shown": shown}
-
-    def column_of(self, ranking: Ranking, measure: str) -> Vector:
-        """Another ranking's measure at each row. Its scores must be among the sweep's thresholds."""
-        return ranking.table[measure][np.r_[0, ranking.rows(self.thresholds)]]
 
 
 def round_up(size: float) -> float:
@@ -65,12 +41,19 @@ def sweep_of(shown: Ranking, *others: Ranking, centred: bool = True) -> Sweep:
     low, high = (float(finite[-1]), float(finite[0])) if len(finite) else (0.0, 0.0)
     if centred:
         limit = round_up(1.02 * max(-low, high))
-        sweep = Sweep(thresholds, {}, (-limit, limit))
+        span, home = (-limit, limit), 0.0
     else:
         pad = 0.06 * (high - low) or 0.5
-        median = float(np.clip(shown.scores[shown.order[len(shown.order) // 2 - 1]], low, high))
-        home = 0.0 if low < 0 < high else 0.5 if 0 <= low < 0.5 < high <= 1 else median
-        sweep = Sweep(thresholds, {}, (low - pad, high + pad), home)
+        span, home = (low - pad, high + pad), _usual_threshold(shown, low, high)
     rows = np.r_[0, shown.rows(thresholds)] if others else slice(None)
-    sweep.columns = {name: column[rows] for name, column in shown.table.items()}
-    return sweep
+    columns = {name: column[rows] for name, column in shown.table.items()}
+    return Sweep(thresholds=thresholds, columns=columns, range=span, home=home)
+
+
+def _usual_threshold(ranking: Ranking, low: float, high: float) -> float:
+    """0 for signed scores, ½ for probabilities, and otherwise the median score."""
+    if low < 0 < high:
+        return 0.0
+    if 0 <= low < 0.5 < high <= 1:
+        return 0.5
+    return float(np.clip(ranking.scores[ranking.order[len(ranking.order) // 2 - 1]], low, high))

@@ -1,175 +1,227 @@
-"""The part of Plotly's schema that the stage paints, as plain dicts.
+"""Makes the traces of a figure. A `name` puts a trace in the legend."""
 
-What Plotly has no word for goes in a trace's `meta`:
-
-- `ids`: one integer a mark. A mark under the pointer lights up wherever its id appears.
-- `handle`: the action that hears when a mark is dragged.
-- `when`: (scores, above). A mark or vertex shows only while `(score ≥ τ) == above`.
-- `taus`: one threshold a vertex. Dragging along the trace moves τ.
-- `scroll`: a sweep's column, which is subtracted from y. What then lies outside the frame is absent.
-"""
-
-from typing import Any
+from collections.abc import Sequence
+from typing import TypedDict, Unpack
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kviz.arrays import Matrix, Vector
-from kviz.stage.style import ACCENT, DIVERGING, INK, PAPER, Scale
+from kviz.stage.protocol.figures import (
+    Colour,
+    ColourScale,
+    Coordinates,
+    Dash,
+    Ids,
+    LineShape,
+    Live,
+    Numbers,
+    Symbol,
+    TextPosition,
+    Texts,
+    Trace,
+    TraceMeta,
+    When,
+)
+from kviz.stage.sparse_dicts import without_none
+from kviz.stage.style import ACCENT, DIVERGING, INK, PAPER
 
-Trace = dict[str, Any]
-When = tuple[Vector, bool]
+
+class MarkStyle(TypedDict, total=False):
+    symbol: Symbol | Sequence[Symbol] | Vector  # an "-open" one is a ring of `width`
+    size: float | Numbers
+    outline: Colour
+    width: float
+    opacity: float
+    handle: str | None
 
 
-def _trace(kind: str, name: str | None, meta: dict[str, Any], **fields: Any) -> Trace:
-    fields |= {"name": name, "meta": {key: value for key, value in meta.items() if value is not None}}
-    return {"type": kind, "showlegend": name is not None} | {k: v for k, v in fields.items() if v is not None}
+class MarkOptions(MarkStyle, total=False):
+    name: str | None
+    ids: Ids | None
+    hover: Texts | None  # the tooltip, which ends with the mark's entry in `values`
+    values: Numbers | None
+    when: When | None
+    taus: Numbers | None
 
 
-def markers(
-    x: Any,
-    y: Any,
-    colour: Any = INK,
-    symbol: Any = "circle",
-    size: Any = 9,
-    *,
-    outline: str = PAPER,
-    width: float = 1,
-    opacity: float = 1,
-    name: str | None = None,
-    ids: Any = None,
-    values: Any = None,
-    hover: Any = None,
-    handle: str | None = None,
-    when: When | None = None,
-    taus: Any = None,
-) -> Trace:
-    """Symbols: circle, triangle-up, square, diamond, star, x; add "-open" for a ring of `width`.
+class LineOptions(TypedDict, total=False):
+    width: float
+    dash: Dash
+    shape: LineShape
+    under: Colour | None  # fills down to y = 0
+    inside: Colour | None  # fills each closed piece
+    arrow: bool
+    opacity: float
+    name: str | None
+    when: When | None
+    taus: Numbers | None
 
-    `colour`, `symbol` and `size` are one value or one a mark. The tooltip is `hover` (one text, or one a mark)
-    followed by the mark's entry in `values`. A `name` puts the trace in the legend.
-    """
-    marker = {"color": colour, "symbol": symbol, "size": size, "line": {"color": outline, "width": width}}
-    meta = {"ids": ids, "handle": handle, "when": when, "taus": taus}
-    return _trace(
-        "scatter",
-        name,
-        meta,
-        mode="markers",
-        x=x,
-        y=y,
-        marker=marker,
-        opacity=opacity,
-        customdata=values,
-        hovertext=hover,
+
+def markers(x: Coordinates, y: Coordinates, colour: Texts = INK, **options: Unpack[MarkOptions]) -> Trace:
+    """`colour`, `symbol`, `size` and `hover` are one value for all marks, or one for each."""
+    meta = TraceMeta(
+        ids=options.get("ids"),
+        handle=options.get("handle"),
+        when=options.get("when"),
+        taus=options.get("taus"),
+    )
+    return without_none(
+        Trace(
+            type="scatter",
+            mode="markers",
+            x=x,
+            y=y,
+            marker={
+                "color": colour,
+                "symbol": options.get("symbol", "circle"),
+                "size": options.get("size", 9),
+                "line": {"color": options.get("outline", PAPER), "width": options.get("width", 1)},
+            },
+            opacity=options.get("opacity", 1),
+            customdata=options.get("values"),
+            hovertext=options.get("hover"),
+            name=options.get("name"),
+            showlegend=options.get("name") is not None,
+            meta=without_none(meta),
+        )
     )
 
 
 def line(
-    x: Any,
-    y: Any,
-    colour: str = ACCENT,
-    width: float = 2.5,
-    dash: str = "solid",
-    *,
-    shape: str = "linear",
-    under: str | None = None,
-    inside: str | None = None,
-    arrow: bool = False,
-    opacity: float = 1,
-    name: str | None = None,
-    when: When | None = None,
-    taus: Any = None,
+    x: Coordinates | None,
+    y: Coordinates | None,
+    colour: Colour = ACCENT,
+    **options: Unpack[LineOptions],
 ) -> Trace:
-    """NaN breaks the line. Dashes: solid, dash, dot, dashdot. Shapes: linear, hv, vh.
-
-    `under` fills down to y = 0 and `inside` fills each closed piece, with that colour.
-    """
-    trace = _trace(
-        "scatter",
-        name,
-        {"when": when, "taus": taus},
+    """NaN breaks the line. Without x or y it runs across the plot, and `figure` supplies its ends."""
+    width, under, inside = options.get("width", 2.5), options.get("under"), options.get("inside")
+    trace = Trace(
+        type="scatter",
         mode="lines",
         x=x,
         y=y,
-        opacity=opacity,
-        line={"color": colour, "width": width, "dash": dash, "shape": shape},
-        fill="tozeroy" if under else "toself" if inside else None,
+        line={
+            "color": colour,
+            "width": width,
+            "dash": options.get("dash", "solid"),
+            "shape": options.get("shape", "linear"),
+        },
+        opacity=options.get("opacity", 1),
         fillcolor=under or inside,
+        name=options.get("name"),
+        showlegend=options.get("name") is not None,
+        meta=without_none(TraceMeta(when=options.get("when"), taus=options.get("taus"))),
     )
-    if arrow:
-        head = {"symbol": "arrow", "angleref": "previous", "size": 6 + 3 * width, "color": colour}
-        trace |= {"mode": "lines+markers", "marker": head}
-    return trace
+    if under or inside:
+        trace["fill"] = "tozeroy" if under else "toself"
+    if options.get("arrow"):
+        trace["mode"] = "lines+markers"
+        trace["marker"] = {"symbol": "arrow", "angleref": "previous", "size": 6 + 3 * width, "color": colour}
+    return without_none(trace)
 
 
-def segments(x0: Any, y0: Any, x1: Any, y1: Any, *args: Any, **options: Any) -> Trace:
-    """Many separate straight lines as one trace, styled as `line`."""
+def marks_at(places: ArrayLike, colour: Texts = INK, **options: Unpack[MarkOptions]) -> Trace:
+    """Marks at one (x, y) pair, or at a row of them."""
+    x, y = np.reshape(places, (-1, 2)).T
+    return markers(x, y, colour, **options)
+
+
+def line_through(places: ArrayLike, colour: Colour = ACCENT, **options: Unpack[LineOptions]) -> Trace:
+    x, y = np.reshape(places, (-1, 2)).T
+    return line(x, y, colour, **options)
+
+
+def segments(
+    x0: ArrayLike,
+    y0: ArrayLike,
+    x1: ArrayLike,
+    y1: ArrayLike,
+    colour: Colour = ACCENT,
+    **options: Unpack[LineOptions],
+) -> Trace:
+    """Many separate straight lines as one trace."""
     x0, y0, x1, y1, gap = np.broadcast_arrays(x0, y0, x1, y1, np.nan)
-    return line(
-        np.column_stack([x0, x1, gap]).ravel(), np.column_stack([y0, y1, gap]).ravel(), *args, **options
-    )
+    xs, ys = np.column_stack([x0, x1, gap]), np.column_stack([y0, y1, gap])
+    return line(xs.ravel(), ys.ravel(), colour, **options)
 
 
-def rule(*, x: Any = None, y: Any = None, colour: str = INK, width: float = 1.5, **options: Any) -> Trace:
-    """A line right across the plot at one x or one y. `figure` supplies its ends."""
-    return line(None if x is None else [x, x], None if y is None else [y, y], colour, width, **options)
+def rule(
+    *,
+    x: float | Live | None = None,
+    y: float | Live | None = None,
+    colour: Colour = INK,
+    **options: Unpack[LineOptions],
+) -> Trace:
+    """A line right across the plot at one x or one y."""
+    options.setdefault("width", 1.5)
+    return line(None if x is None else [x, x], None if y is None else [y, y], colour, **options)
 
 
 def labels(
-    x: Any,
-    y: Any,
-    texts: Any,
-    colour: str = INK,
-    size: float = 13,
-    position: str = "middle center",
+    x: Coordinates,
+    y: Coordinates,
+    texts: Texts,
+    colour: Colour = INK,
     *,
+    size: float = 13,
+    position: TextPosition = "middle center",
     when: When | None = None,
 ) -> Trace:
-    """Text at points. `position` is top, middle or bottom, then left, center or right, of the point."""
-    font = {"color": colour, "size": size}
-    meta = {"when": when}
-    return _trace(
-        "scatter", None, meta, mode="text", x=x, y=y, text=texts, textposition=position, textfont=font
+    """Text at points. `position` says where the text lies, seen from its point."""
+    return Trace(
+        type="scatter",
+        mode="text",
+        x=x,
+        y=y,
+        text=texts,
+        textposition=position,
+        textfont={"color": colour, "size": size},
+        showlegend=False,
+        meta=without_none(TraceMeta(when=when)),
     )
 
 
 def bars(
-    x: Any,
-    y: Any,
-    colour: Any = ACCENT,
-    width: float = 0.8,
+    x: Numbers,
+    y: Numbers,
+    colour: Texts = ACCENT,
     *,
-    base: Any = None,
+    width: float = 0.8,
+    base: float | Numbers | None = None,
     horizontal: bool = False,
     opacity: float = 1,
     name: str | None = None,
-    ids: Any = None,
-    hover: Any = None,
-    values: Any = None,
+    ids: Ids | None = None,
+    hover: Texts | None = None,
+    values: Numbers | None = None,
 ) -> Trace:
     """Bars of length y at x (or of length x at y, if `horizontal`), starting from `base` or zero."""
-    return _trace(
-        "bar",
-        name,
-        {"ids": ids},
-        x=x,
-        y=y,
-        marker={"color": colour},
-        width=width,
-        base=base,
-        orientation="h" if horizontal else "v",
-        opacity=opacity,
-        hovertext=hover,
-        customdata=values,
+    return without_none(
+        Trace(
+            type="bar",
+            x=x,
+            y=y,
+            marker={"color": colour},
+            width=width,
+            base=base,
+            orientation="h" if horizontal else "v",
+            opacity=opacity,
+            hovertext=hover,
+            customdata=values,
+            name=name,
+            showlegend=name is not None,
+            meta=without_none(TraceMeta(ids=ids)),
+        )
     )
 
 
-def scrolled(trace: Trace, by: dict[str, str]) -> Trace:
+def scrolled(trace: Trace, by: Live) -> Trace:
     """The marks, labels or line, moving along the y axis as τ moves."""
-    return trace | {"meta": trace["meta"] | {"scroll": by}}
+    return {**trace, "meta": {**trace["meta"], "scroll": by}}
 
 
-def single(z: Matrix) -> Matrix:
+def single_precision(z: Matrix) -> Matrix:
     """Half the bytes, with no value overflowing or losing its sign."""
     if getattr(z, "dtype", None) == np.float32:
         return z
@@ -178,62 +230,65 @@ def single(z: Matrix) -> Matrix:
 
 
 def heatmap(
-    xs: Vector,
-    ys: Vector,
+    xs: Numbers,
+    ys: Numbers,
     z: Matrix,
+    *,
     low: float,
     high: float,
-    scale: Scale = DIVERGING,
-    *,
+    scale: ColourScale = DIVERGING,
     title: str = "",
     bar: bool = True,
     smooth: bool = True,
-    mark: Any = None,
+    mark: float | Live | None = None,
 ) -> Trace:
     """`z[j, i]` is the value at (xs[i], ys[j]), evenly spaced on screen. NaN is left blank.
 
     `title` names the value on the colour bar and in the tooltip; `mark` is a value to point at on the bar.
     """
-    return _trace(
-        "heatmap",
-        None,
-        {"mark": mark},
+    return Trace(
+        type="heatmap",
         x=xs,
         y=ys,
-        z=single(z),
+        z=single_precision(z),
         zmin=low,
         zmax=high,
-        colorscale=scale,
         zsmooth="best" if smooth else False,
+        colorscale=scale,
         showscale=bar,
         colorbar={"title": {"text": title}, "thickness": 12},
+        showlegend=False,
+        meta=without_none(TraceMeta(mark=mark)),
     )
 
 
 def contour(
-    xs: Vector,
-    ys: Vector,
+    xs: Numbers,
+    ys: Numbers,
     z: Matrix,
-    level: Any = 0.0,
-    colour: str = INK,
-    width: float = 2.5,
-    dash: str = "solid",
+    level: float | Live = 0.0,
+    colour: Colour = INK,
     *,
+    width: float = 2.5,
+    dash: Dash = "solid",
     opacity: float = 1,
     name: str | None = None,
 ) -> Trace:
     """The line z = level."""
-    return _trace(
-        "contour",
-        name,
-        {},
-        x=xs,
-        y=ys,
-        z=single(z),
-        showscale=False,
-        opacity=opacity,
-        autocontour=False,
-        contours={"start": level, "end": level, "size": 1, "coloring": "none"},
-        line={"color": colour, "width": width, "dash": dash},
-        hoverinfo="skip",
+    return without_none(
+        Trace(
+            type="contour",
+            x=xs,
+            y=ys,
+            z=single_precision(z),
+            autocontour=False,
+            contours={"start": level, "end": level, "size": 1, "coloring": "none"},
+            line={"color": colour, "width": width, "dash": dash},
+            opacity=opacity,
+            showscale=False,
+            hoverinfo="skip",
+            name=name,
+            showlegend=name is not None,
+            meta={},
+        )
     )

@@ -1,11 +1,13 @@
 """The Playground: one experiment, and every panel that follows its τ."""
 
+from dataclasses import replace
+
 from scipy.special import logit
 
 from kviz.data.generators import GENERATORS
 from kviz.experiment import settings as shared
 from kviz.experiment.fit import Experiment, run_on
-from kviz.experiment.settings import Settings
+from kviz.experiment.setting_types import Settings
 from kviz.experiment.sources import Points, load, missing_classes
 from kviz.experiment.userdata import Data
 from kviz.shared_panels import drawing_tools, experiment_controls, measures
@@ -14,8 +16,9 @@ from kviz.shared_panels.plane import class_marks, plane
 from kviz.shared_panels.surface import surface_panel
 from kviz.stage.controls import button, threshold, toggle
 from kviz.stage.nodes import divider, grid, row, span, text, tile, value
-from kviz.stage.sweep import Sweep, at, sweep_of
-from kviz.stage.view import Event, Node, Panel, Patch, Scene, View
+from kviz.stage.protocol import Event, Node, Panel, Patch, Scene, Sweep
+from kviz.stage.sweep import sweep_of
+from kviz.stage.view import View
 from kviz.topics.playground.demonstrations import DEMONSTRATIONS
 
 AREAS = ("surface roc pr", "surface pairs counts", "scores scores scores")
@@ -32,7 +35,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         experiment_controls.split_choice(),
         threshold(),
         row(
-            toggle(shared.PROBABILITY) if settings["model"] in ("klr", "platt") else None,
+            toggle(shared.PROBABILITY) if shared.model_entry(settings).gives_probabilities else None,
             button("Reset", "reset", help="Return every setting to its default. Your own data stays."),
         ),
     ]
@@ -46,7 +49,7 @@ def reset(event: Event, settings: Settings, data: Data) -> Patch:
     names = [
         s.name for s in (*shared.GENERATOR_SETTINGS, *shared.MODEL_SETTINGS, *drawing_tools.SKETCH_SETTINGS)
     ]
-    own_data = settings["data"] == "drawn" or (settings["data"] == "file" and "file" in data)
+    own_data = settings[shared.DATA] == "drawn" or (settings[shared.DATA] == "file" and "file" in data)
     return Patch(dict.fromkeys(names if own_data else [*names, "data"]), checkpoint=True)
 
 
@@ -54,10 +57,9 @@ def experiment_sweep(experiment: Experiment, split: str) -> Sweep:
     """The shown split's measures at every τ, with "train_accuracy" and "test_accuracy" beside them."""
     rankings = experiment.rankings
     sweep = sweep_of(rankings[split], *(ranking for name, ranking in rankings.items() if name != split))
-    sweep.columns |= {
-        f"{name}_accuracy": sweep.column_of(ranking, "accuracy") for name, ranking in rankings.items()
-    }
-    return sweep
+    return sweep.with_columns(
+        {f"{name}_accuracy": sweep.column_of(ranking, "accuracy") for name, ranking in rankings.items()}
+    )
 
 
 def _probability_ticks(sweep: Sweep, a: float, b: float) -> dict[float, str]:
@@ -72,21 +74,21 @@ def _probability_ticks(sweep: Sweep, a: float, b: float) -> dict[float, str]:
 
 def _unfitted(points: Points, problem: str, settings: Settings) -> Scene:
     """The plane stays in its place, so that the stroke that brings the second class can go on."""
-    handle = "move" if settings["draw.tool"] == "move" else None
+    handle = "move" if settings[drawing_tools.TOOL] == "move" else None
     marks = class_marks(points.train, points.ids("train"), handle=handle)
     panels = [
         Panel(
-            "surface",
-            "Surface",
-            plane(points, marks, **drawing_tools.gestures(settings)),
+            name="surface",
+            title="Surface",
+            figure=plane(points, marks, **drawing_tools.gestures(settings)),
             tag="training",
             alt=problem,
         ),
-        Panel("roc", "Nothing to fit yet", body=[text(problem, tone="large")]),
-        Panel("scores", "Scores", body=[text("They appear when there is a model.", tone="muted")]),
+        Panel(name="roc", title="Nothing to fit yet", body=[text(problem, tone="large")]),
+        Panel(name="scores", title="Scores", body=[text("They appear when there is a model.", tone="muted")]),
     ]
     areas = ("surface roc roc", "surface roc roc", AREAS[-1])
-    return Scene(panels, areas, COLUMNS, ROWS, status=[span(problem, tone="warn")])
+    return Scene(panels=panels, areas=areas, columns=COLUMNS, rows=ROWS, status=[span(problem, tone="warn")])
 
 
 def build(settings: Settings, data: Data) -> Scene:
@@ -96,18 +98,22 @@ def build(settings: Settings, data: Data) -> Scene:
     experiment, split = run_on(points, settings), points.shown(settings)
     ranking, ids, tag = experiment.rankings[split], points.ids(split), measures.SPLIT_TAG[split]
     sweep, ticks = experiment_sweep(experiment, split), None
-    if settings["probability"] and (link := experiment.sigmoid) and link.a > 0:
-        sweep.sigmoid, ticks = (link.a, link.b), _probability_ticks(sweep, link.a, link.b)
+    if settings[shared.PROBABILITY] and (link := experiment.sigmoid) and link.a > 0:
+        sweep = replace(sweep, sigmoid=(link.a, link.b))
+        ticks = _probability_ticks(sweep, link.a, link.b)
     surface = surface_panel(
         experiment,
         split,
         probability=ticks is not None,
-        both=settings["data"] not in GENERATORS,
-        handle="move" if settings["draw.tool"] == "move" else None,
+        both=settings[shared.DATA] not in GENERATORS,
+        handle="move" if settings[drawing_tools.TOOL] == "move" else None,
         **drawing_tools.gestures(settings),
     )
     accuracies = [
-        tile(f"{measures.SPLIT_TAG[name]} accuracy", value(at(f"{name}_accuracy"), metric=f"{name}_accuracy"))
+        tile(
+            f"{measures.SPLIT_TAG[name]} accuracy",
+            value(sweep.at(f"{name}_accuracy"), metric=f"{name}_accuracy"),
+        )
         for name in experiment.rankings
     ]
     panels = [
@@ -118,15 +124,23 @@ def build(settings: Settings, data: Data) -> Scene:
         measures.counts_panel(tag, grid(len(accuracies), *accuracies)),
         measures.scores_panel(ranking, ids, sweep, tag, ticks),
     ]
-    return Scene(panels, AREAS, COLUMNS, ROWS, sweep, diagnosis(experiment, split, sweep, settings))
+    status, sweep = diagnosis(experiment, split, sweep, settings)
+    return Scene(
+        panels=panels,
+        areas=AREAS,
+        columns=COLUMNS,
+        rows=ROWS,
+        sweep=sweep,
+        status=status,
+    )
 
 
 VIEW = View(
-    "playground",
-    "Playground",
-    build,
-    controls,
-    drawing_tools.SKETCH_SETTINGS,
-    {**drawing_tools.SKETCH_ACTIONS, **DEMONSTRATIONS.actions, "reset": reset},
+    name="playground",
+    title="Playground",
+    build=build,
+    controls=controls,
+    settings=drawing_tools.SKETCH_SETTINGS,
+    actions={**drawing_tools.SKETCH_ACTIONS, **DEMONSTRATIONS.actions, "reset": reset},
     tools=tools,
 )

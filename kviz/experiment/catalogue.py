@@ -1,0 +1,114 @@
+"""Every kernel and model that the app offers. No other module tests their names."""
+
+from kviz.experiment import model_code
+from kviz.experiment.entries import Flexibility, KernelEntry, ModelEntry
+from kviz.experiment.penalty import BIAS, LAM, cost_of
+from kviz.experiment.setting_types import Setting
+from kviz.kernels.expression import as_numpy
+from kviz.kernels.formula import Formula
+from kviz.kernels.vector import Gaussian, Linear, Polynomial
+from kviz.models.logistic import KernelLogistic
+from kviz.models.ridge import KernelRidge
+from kviz.models.svm import SVM
+
+SIGMA = Setting(
+    "sigma",
+    label="σ",
+    default=0.5,
+    help="The Gaussian kernel's squared length.",
+    low=1e-4,
+    high=100,
+    log=True,
+)
+DEGREE = Setting("degree", label="M", default=3, help="The polynomial kernel's degree.", low=1, high=15)
+OFFSET = Setting(
+    "offset",
+    label="c",
+    default=1.0,
+    help="The constant that brings in the lower degrees.",
+    low=0,
+    high=10,
+    step=0.1,
+)
+FORMULA = Setting(
+    "formula",
+    label="K =",
+    default="exp(-d)",
+    help="A kernel in d (distance) and dot (inner product).",
+)
+
+KERNEL_ENTRIES = (
+    KernelEntry(
+        name="linear",
+        title="linear",
+        kernel_class=Linear,
+        code=lambda settings: "return A @ B.T",
+    ),
+    KernelEntry(
+        name="polynomial",
+        title="polynomial",
+        kernel_class=Polynomial,
+        settings=(DEGREE, OFFSET),
+        flexibility=Flexibility(setting=DEGREE, rises_with_setting=True, usual_range=(1, 13)),
+        code=lambda settings: f"return (A @ B.T + {settings[OFFSET]!r}) ** {settings[DEGREE]}",
+        loses_digits=lambda settings: settings[DEGREE] > 5,
+    ),
+    KernelEntry(
+        name="gaussian",
+        title="Gaussian",
+        kernel_class=Gaussian,
+        settings=(SIGMA,),
+        flexibility=Flexibility(setting=SIGMA, rises_with_setting=False, usual_range=(0.01, 100.0)),
+        code=lambda settings: (
+            f"return metrics.pairwise.rbf_kernel(A, B, gamma=1 / {settings[SIGMA]!r})  # gamma = 1/σ"
+        ),
+        gamma=lambda settings: 1 / settings[SIGMA],
+    ),
+    KernelEntry(
+        name="formula",
+        title="yours",
+        kernel_class=Formula,
+        settings=(FORMULA,),
+        code=lambda settings: (
+            "d, dot = np.linalg.norm(A[:, None] - B, axis=2), A @ B.T\n"
+            f"return {as_numpy(settings[FORMULA])} + 0 * d"
+        ),
+        is_typed=True,
+    ),
+)
+
+MODEL_ENTRIES = (
+    ModelEntry(
+        name="ridge",
+        title="ridge",
+        make=lambda kernel, settings: KernelRidge(kernel, lam=settings[LAM], bias=settings[BIAS]),
+        code=model_code.ridge,
+    ),
+    ModelEntry(
+        name="svm",
+        title="SVM",
+        make=lambda kernel, settings: SVM(kernel, C=cost_of(settings[LAM])),
+        code=model_code.svm,
+        has_own_bias=True,
+        uses_cost=True,
+    ),
+    ModelEntry(
+        name="klr",
+        title="KLR",
+        make=lambda kernel, settings: KernelLogistic(kernel, lam=settings[LAM], bias=settings[BIAS]),
+        code=model_code.kernel_logistic,
+        scores_are_log_odds=True,
+    ),
+    ModelEntry(
+        name="platt",
+        title="SVM + Platt",
+        make=lambda kernel, settings: SVM(kernel, C=cost_of(settings[LAM])),
+        code=model_code.svm_with_platt,
+        has_own_bias=True,
+        uses_cost=True,
+        uses_platt=True,
+    ),
+)
+
+KERNELS = {entry.name: entry for entry in KERNEL_ENTRIES}
+MODELS = {entry.name: entry for entry in MODEL_ENTRIES}

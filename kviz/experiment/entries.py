@@ -1,0 +1,72 @@
+"""What the catalogue says about a kernel, and about a model."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from kviz.experiment.setting_types import AnySetting, Setting, Settings
+from kviz.kernels.base import Kernel
+from kviz.kernels.vector import FiniteKernel
+from kviz.models.base import KernelMachine
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flexibility:
+    """The setting that makes a kernel's boundaries simpler or more flexible."""
+
+    setting: Setting[float]
+    rises_with_setting: bool  # True for M: a higher degree is more flexible. False for σ
+    usual_range: tuple[float, float]  # wide enough to show both underfitting and overfitting
+
+    @property
+    def more_flexible(self) -> str:
+        """The changes that make the model more flexible, in words."""
+        label = self.setting.label
+        return f"a higher {label} or a smaller λ" if self.rises_with_setting else f"a smaller {label} or λ"
+
+    @property
+    def simpler(self) -> str:
+        label = self.setting.label
+        return f"a larger λ or a lower {label}" if self.rises_with_setting else f"a larger λ or {label}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class KernelEntry:
+    name: str  # the value of the key `kernel` in links
+    title: str
+    kernel_class: type[Kernel]
+    settings: Sequence[AnySetting] = ()  # the arguments of the class, in order
+    flexibility: Flexibility | None = None
+    # The body of `def kernel(A, B)` in an exported script, which may use `np` and scikit-learn's `metrics`.
+    code: Callable[[Settings], str]
+    gamma: Callable[[Settings], float] | None = None  # scikit-learn's gamma, to show beside the formula
+    is_typed: bool = False  # the user writes it, so it is slow to compute and may not be a kernel at all
+    loses_digits: Callable[[Settings], bool] = lambda settings: False  # plain solvers are then inexact
+
+    @property
+    def has_finite_features(self) -> bool:
+        return issubclass(self.kernel_class, FiniteKernel)
+
+    @property
+    def full_title(self) -> str:
+        return "your kernel" if self.is_typed else f"{self.title} kernel"
+
+    def make(self, settings: Settings) -> Kernel:
+        constructor: Callable[..., Kernel] = self.kernel_class
+        return constructor(*(settings[setting] for setting in self.settings))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelEntry:
+    name: str  # the value of the key `model` in links
+    title: str
+    make: Callable[[Kernel, Settings], KernelMachine]
+    # Lines of an exported script. They find K, K_shown and y, and must set `scores` for the rows of K_shown.
+    code: Callable[[Settings], str]
+    has_own_bias: bool = False  # if not, the switch `bias` fits it with K + 1
+    uses_cost: bool = False  # its penalty is usually written as C = 1/(2λ)
+    scores_are_log_odds: bool = False  # θ(f) is its probability
+    uses_platt: bool = False  # a sigmoid that is fitted to its scores gives its probability
+
+    @property
+    def gives_probabilities(self) -> bool:
+        return self.scores_are_log_odds or self.uses_platt

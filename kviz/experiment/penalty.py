@@ -1,0 +1,19 @@
+"""The settings that every model shares: the weight λ of the penalty, and the bias."""
+
+from kviz.experiment.setting_types import Setting
+
+LAM = Setting(
+    "lam",
+    label="λ",
+    default=0.1,
+    help="The weight of the penalty on ‖w‖².",
+    low=1e-9,
+    high=1e6,
+    log=True,
+)
+BIAS = Setting("bias", label="bias", default=False, help="Fit with K + 1, which adds a constant feature.")
+
+
+def cost_of(lam: float) -> float:
+    """The SVM's C for a given λ."""
+    return 1 / (2 * lam)

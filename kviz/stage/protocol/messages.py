@@ -1,0 +1,107 @@
+"""The browser's request, and the server's reply with its scene."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NotRequired, TypedDict
+
+from kviz.errors import KvizError
+from kviz.experiment.setting_types import SettingValue
+from kviz.experiment.userdata import File
+from kviz.stage.protocol.figures import Figure, Figure3D
+from kviz.stage.protocol.nodes import Node, Patch
+from kviz.stage.protocol.sweep import Row, Sweep
+
+
+@dataclass(frozen=True, kw_only=True)
+class Panel:
+    """A card: a title with headline numbers, then a figure, then other nodes. Any part may be absent."""
+
+    name: str
+    title: str = ""
+    figure: Figure | Figure3D | None = None
+    body: Sequence[Node] = ()
+    headline: Sequence[Node] = ()
+    tag: str = ""  # which points it shows: "training" or "test"
+    alt: str = ""  # what the figure shows, for those who cannot see it
+    menu: Sequence[Node] = ()
+
+    @property
+    def caption(self) -> str:
+        """The title for a figure that leaves its card behind."""
+        return f"{self.title} ({self.tag})" if self.tag else self.title
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scene:
+    """`areas` names a panel for each cell of a CSS grid, one string a row; `columns` and `rows` size it."""
+
+    panels: Sequence[Panel]
+    areas: Sequence[str]
+    columns: str = ""
+    rows: str = ""
+    sweep: Sweep | None = None
+    status: Sequence[Node] = ()  # the line under the panels
+    controls: Sequence[Node] = ()  # those that need the result; they follow the view's own
+
+    def panel(self, name: str) -> Panel:
+        return next(panel for panel in self.panels if panel.name == name)
+
+    def row(self, tau: float) -> Row:
+        """What `at(column)` stands for at this τ."""
+        return self.sweep.values(tau) if self.sweep else {"tau": tau, "tau_shown": tau}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """A gesture, a button or an upload. Coordinates are in the figure's data units."""
+
+    action: str = ""
+    value: Any = None  # a button's or a choice's value
+    setting: str = ""  # the setting that a choice has just changed
+    phase: Literal["start", "move", "end"] = "end"  # of a drag or a stroke
+    x: float = 0.0
+    y: float = 0.0
+    path: Sequence[Sequence[float]] = ()  # the places that a stroke passed since the last event
+    radius: Sequence[float] = (0.0, 0.0)  # the brush's reach along each axis
+    ids: Sequence[int] = ()  # the dragged or picked mark (its index, if it has no id), or a cell's two
+    file: File | None = None
+
+    def uploaded(self) -> File:
+        if self.file is None:
+            raise KvizError("No file arrived. Choose it again.")
+        return self.file
+
+
+class Request(TypedDict):
+    """It holds the whole state, so the server keeps no session."""
+
+    view: str
+    settings: dict[str, SettingValue]
+    data: dict[str, Any]  # by slot: plain JSON, or the token of an upload
+    events: NotRequired[list[dict[str, Any]]]  # each has some of the fields of an Event
+    client: NotRequired[str]  # names the browser's tab, so that jobs which it has left can be dropped
+    settled: NotRequired[bool]  # false during a drag, when the toolbar and the link can wait
+    menu: NotRequired[bool]  # whether a menu is open
+    held: NotRequired[list[str]]  # the arrays that the browser has from the last reply
+
+
+class Link(TypedDict):
+    keys: list[str]  # the settings that the address names
+    fragment: str
+
+
+class Reply(TypedDict, total=False):
+    """With neither a scene nor a problem, work is in progress, and the browser keeps its picture."""
+
+    missing: str  # the token of an upload that the server lacks. Such a reply has nothing else
+    patches: list[Patch]  # one for each event that succeeded
+    notices: list[str]
+    settings: dict[str, SettingValue]
+    scene: Scene
+    problem: list[Node]
+    progress: float
+    controls: list[Node]
+    hidden: list[Node]  # controls that are not shown, but that keys still move
+    tools: list[Node]
+    toolbar: list[Node]
+    link: Link

@@ -1,0 +1,182 @@
+"""Nodes: the words, numbers and controls of a screen. A key whose value would be None is left out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
+
+from kviz.experiment.setting_types import SettingValue
+from kviz.experiment.userdata import Data, File
+from kviz.stage.protocol.figures import Ids, Live
+
+ColourTone: TypeAlias = Literal["muted", "good", "warn", "bad", "positive", "negative", "accent"]
+TextTone: TypeAlias = ColourTone | Literal["formula", "large", "title"]
+SpanTone: TypeAlias = ColourTone | Literal["strong", "formula", "sub", "sup"]
+Id: TypeAlias = int | str  # a point, or a cell of the confusion matrix
+
+
+class Picture(TypedDict):
+    """A figure for the browser to save."""
+
+    figure: dict[str, Any]
+    format: Literal["png", "svg"]
+    name: str
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A change to the browser's state. None returns a setting to its default, or empties a slot."""
+
+    settings: Mapping[str, SettingValue | None] = field(default_factory=dict)
+    _: KW_ONLY
+    data: Data = field(default_factory=dict)
+    message: str = ""
+    checkpoint: bool = False  # Undo comes back to just before this
+    goto: str = ""  # the name of a view to open
+    download: File | None = None
+    image: Picture | None = None
+    link: str | None = None  # copy the page's address, with this fragment
+    dialog: "Sequence[Node]" = ()  # shown over the page
+    replace: bool = False  # forget all other settings and data
+
+
+class _Parent(TypedDict):
+    children: "list[Node]"
+    large: NotRequired[bool]  # the presenter has enlarged it
+
+
+class Text(_Parent):
+    kind: Literal["text"]
+    tone: NotRequired[TextTone | None]
+
+
+class Span(_Parent):
+    kind: Literal["span"]
+    tone: NotRequired[SpanTone | None]
+    lights: NotRequired[Sequence[Id] | None]
+
+
+class Group(_Parent):
+    """A node that is only its children, arranged as its kind says."""
+
+    kind: Literal["heading", "divider", "fraction", "row", "stack", "code", "undo"]
+
+
+class Value(_Parent):
+    kind: Literal["value"]
+    value: NotRequired[float | Live | None]
+    form: str
+    metric: NotRequired[str | None]
+
+
+class Switch(_Parent):
+    kind: Literal["switch"]
+    index: Live
+
+
+class Tile(_Parent):
+    kind: Literal["tile"]
+    label: "Node"
+    tone: NotRequired[ColourTone | None]
+    id: NotRequired[Id | None]
+    lights: NotRequired[Sequence[Id] | None]
+
+
+class Grid(_Parent):
+    kind: Literal["grid"]
+    columns: str
+
+
+class Table(_Parent):
+    kind: Literal["table"]
+    header: "Sequence[Node]"
+    rows: "Sequence[Sequence[Node]]"
+    ids: NotRequired[Ids | None]
+    pick: NotRequired[str | None]
+    marked: Sequence[int]
+    prose: bool
+
+
+class Menu(_Parent):
+    kind: Literal["menu"]
+    label: str
+    help: NotRequired[str | None]
+
+
+class Image(_Parent):
+    kind: Literal["image"]
+    uri: str
+    alt: str
+
+
+class _SettingControl(_Parent):
+    setting: str
+    label: str
+    help: str
+
+
+class Slider(_SettingControl):
+    kind: Literal["slider"]
+    low: float
+    high: float
+    limits: tuple[float, float]  # of a typed value
+    log: bool
+    whole: bool
+    step: NotRequired[float | None]
+    play: NotRequired[float | None]  # the seconds in which Play crosses the range
+
+
+class Threshold(_SettingControl):
+    kind: Literal["threshold"]
+
+
+class Choice(_SettingControl):
+    kind: Literal["choice"]
+    options: list[tuple[str, str]]  # each value, and what the screen calls it
+    dropdown: bool
+    action: NotRequired[str | None]
+    shown: NotRequired[str | None]
+
+
+class Toggle(_SettingControl):
+    kind: Literal["toggle"]
+
+
+class Entry(_SettingControl):
+    kind: Literal["entry"]
+    limit: int
+
+
+class Editor(_Parent):
+    kind: Literal["editor"]
+    slot: str
+    label: str
+    default: str
+    lines: int
+    placeholder: str
+
+
+class Button(_Parent):
+    """It has either a `patch`, which the browser applies, or an `action`, which the server runs."""
+
+    kind: Literal["button"]
+    patch: NotRequired[Patch]
+    action: NotRequired[str]
+    value: NotRequired[Any]
+    sends: NotRequired[Literal["settings", "address"] | None]  # in place of `value`: only the browser has it
+    help: NotRequired[str | None]
+    primary: bool
+    pressed: NotRequired[bool | None]
+    disabled: bool
+
+
+class Upload(_Parent):
+    kind: Literal["upload"]
+    action: str
+    help: NotRequired[str | None]
+
+
+SettingControl: TypeAlias = Slider | Threshold | Choice | Toggle | Entry
+Control: TypeAlias = SettingControl | Editor | Button | Upload
+Element: TypeAlias = Text | Span | Group | Value | Switch | Tile | Grid | Table | Menu | Image | Control
+# A string is always shown as typed. None shows nothing, and a list shows its nodes in turn.
+Node: TypeAlias = "str | Element | Sequence[Node] | None"

@@ -1,0 +1,68 @@
+"""Reads nodes back: their elements, their numbers and their text. Lessons, exports and tests need that."""
+
+from collections.abc import Iterator
+
+from kviz.stage.protocol import Element, Node
+from kviz.stage.protocol.nodes import Value
+from kviz.stage.protocol.sweep import Row
+
+
+def elements(node: Node) -> Iterator[Element]:
+    """Every element in a node, from the outside in."""
+    if node is None or isinstance(node, str):
+        return
+    if not isinstance(node, dict):
+        for part in node:
+            yield from elements(part)
+        return
+    yield node
+    if node["kind"] == "tile":
+        yield from elements(node["label"])
+    yield from elements(node["children"])
+    if node["kind"] == "table":
+        yield from elements([node["header"], node["rows"]])
+
+
+def number_of(node: Value, row: Row) -> float | None:
+    """The number that a value shows in the sweep's `row`."""
+    number = node.get("value")
+    return row[number["$"]] if isinstance(number, dict) else number
+
+
+def plain(node: Node, row: Row | None = None) -> str:
+    """A node's text as the screen would give it, in the sweep's `row`."""
+    row = row or {}
+    if node is None or isinstance(node, str):
+        return node or ""
+    if not isinstance(node, dict):
+        return "".join(plain(part, row) for part in node)
+    if node["kind"] == "switch":
+        return plain(node["children"][int(row[node["index"]["$"]])], row)
+    if node["kind"] == "value":
+        number = number_of(node, row)
+        form = ",.0f" if node["form"] == "d" else node["form"]
+        return "undefined" if number is None or number != number else format(number, form)
+    if node["kind"] == "table":
+        lines = [node["header"], *node["rows"]]
+        return "\n".join("\t".join(plain(cell, row) for cell in cells) for cells in lines)
+    joint = "/" if node["kind"] == "fraction" else ""
+    words = joint.join(plain(part, row) for part in node["children"])
+    label = plain(label_of(node), row)
+    return f"{label} {words}" if label else words
+
+
+def label_of(node: Element) -> Node:
+    match node["kind"]:
+        case "tile" | "menu" | "slider" | "threshold" | "choice" | "toggle" | "entry" | "editor":
+            return node["label"]
+    return None
+
+
+def setting_of(node: Element) -> str | None:
+    """The name of the setting, or of the data slot, that a control changes."""
+    match node["kind"]:
+        case "slider" | "threshold" | "choice" | "toggle" | "entry":
+            return node["setting"]
+        case "editor":
+            return node["slot"]
+    return None
