@@ -113,7 +113,8 @@ def small_fits() -> Iterator[Row]:
 
 def against_grid_search() -> Iterator[Row]:
     data, sigmas, lams = make_dataset("moons", n=200), np.logspace(-2, 2, 20), np.logspace(-4, 3, 20)
-    steps = partial(tuning_map, data.X, data.y, KernelRidge(), [Gaussian(s) for s in sigmas], lams, False)
+    models, kernels = [KernelRidge(lam=lam) for lam in lams], [Gaussian(sigma) for sigma in sigmas]
+    steps = partial(tuning_map, data.X, data.y, models, kernels, False)
     ours, found = timed(lambda: list(steps())[-1][1], 3)
     search = GridSearchCV(
         kernel_ridge.KernelRidge(kernel="rbf"),

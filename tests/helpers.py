@@ -1,9 +1,11 @@
 """Builds scenes and talks to the server's answer, with no browser."""
 
 import json
+import os
 import secrets
 
 import numpy as np
+import pytest
 
 from kviz.experiment.settings import TAU, resolve
 from kviz.experiment.userdata import File
@@ -11,6 +13,16 @@ from kviz.server.answer import FILES, answer
 from kviz.stage.protocol import Event
 from kviz.stage.reading import elements, plain
 from kviz.topics.registry import get_view
+from tests.stage.mistakes import mistakes_in
+
+
+def need(found, what):
+    """Skips the test if a program is missing, except in CI, where that is a failure."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            f"This test needs {what}, which was not found."
+        )
+    return found
 
 
 def settings_of(view="playground", **raw):
@@ -20,7 +32,13 @@ def settings_of(view="playground", **raw):
 
 
 def scene_of(view="playground", slots=None, **raw):
-    return get_view(view).build(settings_of(view, **raw), slots or {})
+    return checked_scene(get_view(view), settings_of(view, **raw), slots or {})
+
+
+def checked_scene(view, settings, data):
+    scene = view.build(settings, data)
+    assert mistakes_in(view, settings, data, scene) == []
+    return scene
 
 
 def metrics(scene, tau=0.0):
@@ -52,7 +70,7 @@ class Tab:
     def scene(self, changes=()):
         self.raw.update(changes)
         assert self.view.controls(self.settings, self.data)
-        return self.view.build(self.settings, self.data)
+        return checked_scene(self.view, self.settings, self.data)
 
     def metrics(self):
         return metrics(self.scene(), self.settings[TAU])

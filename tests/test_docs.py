@@ -22,7 +22,7 @@ def test_the_api_examples_run_and_cover_every_public_name():
 
 
 def test_the_example_panel_builds():
-    source = re.search(r"```python\n(.*?)```", TEXT[ROOT / "docs" / "architecture.md"], re.DOTALL)[1]
+    source = re.findall(r"```python\n(.*?)```", TEXT[ROOT / "docs" / "extending.md"], re.DOTALL)[4]
     exec(source, names := {})
     assert names["recall_panel"](scene_of().sweep).figure["data"][0]["y"][-1] == 1
 

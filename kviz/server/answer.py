@@ -18,7 +18,7 @@ from kviz.server.views import open_view
 from kviz.shared_panels.experiment_controls import SOURCE_ACTIONS, question
 from kviz.stage.nodes import text
 from kviz.stage.protocol import Event, Node, Patch, Reply, Request
-from kviz.stage.view import View
+from kviz.stage.view import Action, View
 from kviz.stage.wire import pack
 
 FILES = Store(limit=200_000_000)
@@ -47,6 +47,10 @@ def _explain(error: Exception) -> str:
     return _UNEXPECTED
 
 
+def actions_of(view: View) -> dict[str, Action]:
+    return {**SOURCE_ACTIONS, **toolbar_actions(view), **view.actions}
+
+
 class _Exchange:
     def __init__(self, request: Request) -> None:
         self.request = request
@@ -71,8 +75,7 @@ class _Exchange:
         given = {key: _with_file(value) for key, value in asked.items() if key in _EVENT_FIELDS}
         try:
             view, settings = self.current()
-            actions = {**SOURCE_ACTIONS, **toolbar_actions(view), **view.actions}
-            patch = actions[asked["action"]](Event(**given), settings, self.data)
+            patch = actions_of(view)[asked["action"]](Event(**given), settings, self.data)
         except Pending:
             self.notices.append("The model is still being fitted. Try that again when it is drawn.")
         except Exception as error:

@@ -1,17 +1,7 @@
-import os
-
 import pytest
 
 from tests.browser.driver import App, Server, chromium, find_chromium
-
-
-def need(found, what):
-    """Skips the test if a program is missing, except in CI, where that is a failure."""
-    if not found:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(
-            f"This test needs {what}, which was not found."
-        )
-    return found
+from tests.helpers import need
 
 
 @pytest.fixture(scope="session")

@@ -3,8 +3,8 @@
 import random
 
 from kviz.server.pages import PAGES
-from tests.browser.conftest import need
 from tests.browser.driver import ROOT
+from tests.helpers import need
 
 AXE = ROOT / ".ci" / "node_modules" / "axe-core" / "axe.min.js"
 

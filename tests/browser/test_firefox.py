@@ -12,9 +12,8 @@ from pytest import approx
 from websockets.sync.client import connect
 
 from kviz.experiment.fit import run
-from tests.browser.conftest import need
 from tests.browser.driver import free_port
-from tests.helpers import settings_of
+from tests.helpers import need, settings_of
 
 
 def eventually(attempt):

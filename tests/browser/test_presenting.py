@@ -8,7 +8,7 @@ import segno
 from PIL import Image
 
 from kviz.server import toolbar
-from kviz.stage.view import Event
+from kviz.stage.protocol import Event
 
 
 def test_presenting_hiding_and_enlarging_are_kept_in_the_link(app, new_app):

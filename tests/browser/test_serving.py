@@ -9,8 +9,8 @@ import zipfile
 import pytest
 
 from kviz import make_dataset
-from tests.browser.conftest import need
 from tests.browser.driver import ROOT, Server
+from tests.helpers import need
 
 _DATA = make_dataset(n=50)
 TABLE = "".join(f"{a},{b},{y}\n" for (a, b), y in zip(_DATA.X, _DATA.y, strict=True)).encode()

@@ -33,9 +33,9 @@ def test_a_bad_value_falls_back_with_a_notice(name, raw):
 )
 def test_any_value_resolves_to_one_that_resolves_to_itself(setting, raw):
     values, _ = resolve({setting.name: raw})
-    assert resolve(values) == (values, [])
+    assert resolve(values.by_name) == (values, [])
 
 
 def test_standardising_is_on_for_files_unless_the_link_says_otherwise():
     links = [{}, {"data": "file"}, {"data": "iris"}, {"data": "iris", "standardize": "0"}]
-    assert [resolve(link)[0]["standardize"] for link in links] == [False, True, True, False]
+    assert [resolve(link)[0].by_name["standardize"] for link in links] == [False, True, True, False]

@@ -5,8 +5,8 @@ import pytest
 from pytest import approx
 
 from kviz.data.generators import GENERATORS
+from kviz.experiment.catalogue import KERNELS, MODELS
 from kviz.experiment.fit import run
-from kviz.experiment.settings import KERNELS, MODELS
 from kviz.experiment.userdata import File
 from kviz.export.code import script
 from tests.helpers import settings_of
@@ -30,8 +30,8 @@ def check(tmp_path, monkeypatch, capsys):
         ranking = experiment.rankings[experiment.points.shown(settings)]
         assert printed["AUC"] == approx(ranking.auc, abs=1e-4)
         assert printed["AP"] == approx(ranking.average_precision, abs=1e-3)
-        assert printed["accuracy"] == approx(ranking.at(settings["tau"]).accuracy)
-        if settings["model"] == "platt":
+        assert printed["accuracy"] == approx(ranking.at(settings.by_name["tau"]).accuracy)
+        if settings.by_name["model"] == "platt":
             assert (printed["A"], printed["B"]) == approx(
                 (experiment.sigmoid.a, experiment.sigmoid.b), abs=5e-3
             )

@@ -3,9 +3,9 @@
 import numpy as np
 
 from kviz.experiment.userdata import File
-from kviz.lessons.attempt import every_node, find_control
+from kviz.lessons.attempt import find_control
 from kviz.server.answer import FILES
-from kviz.stage.nodes import plain
+from kviz.stage.reading import elements, plain
 from tests.helpers import ask
 
 
@@ -36,7 +36,7 @@ class Student:
 
     def press(self, label):
         panels = [panel["body"] for panel in self.reply["scene"]["panels"]]
-        button = find_control(list(every_node([self.reply["controls"], self.reply["tools"], panels])), label)
+        button = find_control(list(elements([self.reply["controls"], self.reply["tools"], panels])), label)
         if "patch" not in button:
             return self.act(button["action"], button.get("value"))
         self.apply(button["patch"])

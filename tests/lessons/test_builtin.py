@@ -40,7 +40,7 @@ def test_the_claims_hold_for_other_ways_of_meeting_the_goals(name, number):
     controls = filter(None, (find_control(end.nodes, control) for control in step.controls))
     moves = [{control["setting"]: x} for control in controls for x in other_values(control)]
     for move in [{}, *moves]:
-        attempt = Attempt(step, end.settings | move, end.data)
+        attempt = Attempt(step, end.settings.changed(move), end.data)
         lookup, met = attempt.at_every_tau if "tau" in (*step.controls, *step.free) else attempt.now, True
         for goal in step.goals.values():
             # A goal on a setting is known without a fit.

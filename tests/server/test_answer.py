@@ -3,7 +3,7 @@ import numpy as np
 from kviz.experiment.drawing import Drawing
 from kviz.experiment.userdata import File
 from kviz.server.answer import FILES, answer
-from kviz.stage.nodes import plain
+from kviz.stage.reading import plain
 from kviz.stage.wire import pack
 from tests.helpers import ask, unpack
 

@@ -33,7 +33,7 @@ def test_one_worker_serves_job_after_job_and_passes_on_their_errors(pool):
     assert worker != os.getpid()
     with pytest.raises(KvizError, match="no data set"):
         finish(pool, make_dataset, "nothing")
-    assert pool.ask("a", "again", os.getpid, ()).value in (worker, None)
+    assert until(lambda: pool.ask("a", "again", os.getpid, ()).value) == worker
     assert len(finish(pool, make_dataset, "xor", 12).y) == 12
 
 
@@ -61,8 +61,11 @@ def test_the_queue_is_bounded(pool, monkeypatch):
         pool.ask("b", "other", abs, (1,))
 
 
-def test_a_large_fit_reports_progress_until_it_is_drawn():
-    replies = []
-    until(lambda: replies.append(ask(settings={"n": 900, "seed": 77})) or "scene" in replies[-1])
-    assert all("progress" in reply and reply["controls"] for reply in replies[:-1])
-    assert "progress" not in replies[-1]
+def test_a_large_fit_reports_progress_until_it_is_drawn(monkeypatch):
+    monkeypatch.setattr(job_pool, "ANSWER_WAIT", 0)  # or a quick worker would leave no progress to report
+    settings = {"n": 900, "seed": 77}
+    first = ask(settings=settings)
+    assert (first["progress"], "scene" in first) == (0, False)
+    assert first["controls"]
+    last = until(lambda: "scene" in (reply := ask(settings=settings)) and reply)
+    assert "progress" not in last

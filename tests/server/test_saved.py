@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from kviz import KvizError, make_dataset
+from kviz.experiment.catalogue import SIGMA
 from kviz.experiment.drawing import Drawing
 from kviz.experiment.fit import run
-from kviz.experiment.settings import resolve
+from kviz.experiment.settings import MODEL, TAU, resolve
 from kviz.experiment.sources import load
 from kviz.experiment.userdata import File
 from kviz.server import links, saved
@@ -29,7 +30,7 @@ def test_a_version_1_file_opens_whole():
     patch = open_work(File("work.kviz.json", VERSION_1))
     settings, notices = resolve(patch.settings)
     assert notices == []
-    assert (patch.goto, settings["model"], settings["sigma"], settings["tau"]) == (
+    assert (patch.goto, settings[MODEL], settings[SIGMA], settings[TAU]) == (
         "playground",
         "svm",
         2,
@@ -40,7 +41,7 @@ def test_a_version_1_file_opens_whole():
     assert experiment.points.train.class_names == ("fail", "pass")
     assert (len(experiment.points.train.y), len(experiment.points.test.y)) == (14, 6)
     assert experiment.rankings["test"].auc == approx(9 / 9)
-    assert load(settings | {"data": "drawn"}, patch.data).train.X.tolist() == [[1, 0.5], [-1, 0]]
+    assert load(settings.changed({"data": "drawn"}), patch.data).train.X.tolist() == [[1, 0.5], [-1, 0]]
 
 
 def test_a_first_release_link_still_gives_its_points():

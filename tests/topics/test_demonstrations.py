@@ -1,6 +1,6 @@
 import pytest
 
-from kviz.lessons.attempt import every_node
+from kviz.stage.reading import elements
 from kviz.topics.registry import view_names
 from tests.helpers import Tab
 
@@ -16,7 +16,7 @@ OWN_DATA = {"data": "iris", "n": 77, "noise": 0.4, "standardize": False}
     ],
 )
 def test_a_demonstration_leaves_alone_the_data_that_it_does_not_use(view, title):
-    assert OWN_DATA.items() <= Tab(view, OWN_DATA).demonstrate(title).settings.items()
+    assert OWN_DATA.items() <= Tab(view, OWN_DATA).demonstrate(title).settings.by_name.items()
 
 
 def test_a_demonstration_starts_from_the_defaults():
@@ -30,11 +30,11 @@ def test_a_demonstration_starts_from_the_defaults():
 def test_every_demonstration_is_offered_and_names_only_real_settings(view):
     tab = Tab(view)
     offered = [
-        n["value"] for n in every_node(tab.view.tools(tab.settings, {})) if n.get("action") == "demonstrate"
+        n["value"] for n in elements(tab.view.tools(tab.settings, {})) if n.get("action") == "demonstrate"
     ]
     assert offered
     for title in offered:
-        assert tab.demonstrate(title).raw.keys() <= tab.settings.keys()
+        assert tab.demonstrate(title).raw.keys() <= tab.settings.by_name.keys()
 
 
 def test_the_planted_problem_of_a_demonstration_is_the_same_after_any_seed():

@@ -1,23 +1,16 @@
 """What holds for any view, present or future."""
 
-import numpy as np
 import pytest
 from plotly.graph_objects import Figure
 
+from kviz.experiment.setting_types import Settings
 from kviz.experiment.settings import SHARED
 from kviz.export.pictures import standalone
 from kviz.server.present import PRESENT_SETTINGS, arrange
 from kviz.stage.wire import pack
 from kviz.topics.registry import get_view, view_names
 from tests.helpers import scene_of, settings_of
-
-
-def is_a_grid_of(scene):
-    """Whether each panel has one rectangle of the scene's areas, and nothing else has any."""
-    cells = np.array([row.split() for row in scene.areas])
-    places = [np.argwhere(cells == panel.name) for panel in scene.panels]
-    whole = all(len(place) and len(place) == np.prod(np.ptp(place, axis=0) + 1) for place in places)
-    return whole and sum(map(len, places)) == (cells != ".").sum()
+from tests.stage.mistakes import is_a_grid_of
 
 
 @pytest.mark.parametrize("name", view_names())
@@ -31,7 +24,7 @@ def test_a_view_is_plotly_figures_with_text_alternatives_in_any_layout(name):
         assert len(traces) == (len(panel.figure["data"]) if panel.figure else 1)
         assert panel.alt or not panel.figure
         for layout in ({"hide": panel.name, "large": ""}, {"hide": "", "large": panel.name}):
-            assert is_a_grid_of(arrange(scene, settings_of(name) | layout))
+            assert is_a_grid_of(arrange(scene, Settings({**settings_of(name).by_name, **layout})))
 
 
 def test_a_name_means_one_setting_everywhere():

@@ -5,12 +5,13 @@ import pytest
 
 from kviz import KvizError, make_dataset
 from kviz.experiment.drawing import Drawing
+from kviz.experiment.fit import run
 from kviz.experiment.sources import load
 from kviz.experiment.userdata import File
-from kviz.stage.nodes import plain
-from kviz.stage.view import Event
+from kviz.stage.protocol import Event
+from kviz.stage.reading import plain
 from kviz.topics.playground.playground import VIEW
-from tests.helpers import Tab, scene_of, settings_of
+from tests.helpers import Tab, metrics, scene_of, settings_of
 
 
 def sentence(slots=None, **raw):
@@ -38,6 +39,15 @@ def sentence(slots=None, **raw):
 )
 def test_the_sentence_names_the_trouble(raw, start):
     assert sentence(**raw).startswith(start)
+
+
+def test_tau_as_a_probability_is_platts_own_sigmoid():
+    raw = {"data": "blobs", "positive_share": 0.2, "model": "platt", "kernel": "linear", "lam": 50}
+    sigmoid = run(settings_of(**raw), {}).sigmoid
+    scene = scene_of(**raw, probability=True)
+    assert abs(sigmoid.b) > 0.5
+    for tau in (-0.9, 0, 0.4):
+        assert metrics(scene, tau)["tau"] == pytest.approx(1 / (1 + np.exp(-sigmoid.a * tau - sigmoid.b)))
 
 
 def test_a_fit_that_lost_precision_says_so():

@@ -1,0 +1,37 @@
+"""A new kernel and a new model take one file and one entry each, exactly as docs/extending.md says."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from kviz.experiment.catalogue import KERNELS, MODELS
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_a_kernel_and_a_model_from_the_manual_work_everywhere(tmp_path):
+    manual = (ROOT / "docs" / "extending.md").read_text(encoding="utf-8")
+    kernel, kernel_entry, model, model_entry, *_ = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    package = shutil.copytree(ROOT / "kviz", tmp_path / "kviz")
+    (package / "kernels" / "laplacian.py").write_text(kernel, encoding="utf-8")
+    (package / "models" / "nearest_mean.py").write_text(model, encoding="utf-8")
+    catalogue = package / "experiment" / "catalogue.py"
+    source = catalogue.read_text(encoding="utf-8")
+    source = source.replace("KERNEL_ENTRIES = (", f"{kernel_entry}\nKERNEL_ENTRIES = (LAPLACIAN,")
+    source = source.replace("MODEL_ENTRIES = (", f"{model_entry}\nMODEL_ENTRIES = (NEAREST_MEAN,")
+    catalogue.write_text(source, encoding="utf-8")
+
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT)])}
+    command = [sys.executable, "-m", "tests.experiment.new_entries"]
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert (done.returncode, done.stdout.splitlines()[-1:]) == (0, ["All views work."]), done.stderr
+
+
+def test_no_other_module_tests_the_name_of_a_kernel_or_a_model():
+    names = "|".join([*KERNELS, *MODELS])
+    comparison = re.compile(rf'settings\[(shared\.)?(KERNEL|MODEL)\] (==|!=|in|not in) \(?"({names})"')
+    sources = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "kviz").rglob("*.py")}
+    assert [name for name, source in sources.items() if comparison.search(source)] == []
