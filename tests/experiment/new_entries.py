@@ -2,6 +2,9 @@
 
 import math
 
+import pytest
+
+from kviz import KvizError
 from kviz.export.code import script
 from kviz.server.job_pool import POOL
 from kviz.stage.reading import plain
@@ -12,7 +15,11 @@ NEW = {"kernel": "laplacian", "length": 0.7, "model": "mean", "n": 40}
 
 
 def check_views():
-    for name in VIEWS:
+    # The trick writes a kernel's features out, which only the kernel's own mathematics can do.
+    with pytest.raises(KvizError, match="cannot write out the features of the Laplacian kernel"):
+        scene_of("kernels.trick", **NEW)
+    assert scene_of("kernels.trick", model="mean").panels
+    for name in VIEWS.keys() - {"kernels.trick"}:
         scene = scene_of(name, **NEW)
         words = plain([scene.status, [[p.title, p.headline, p.body] for p in scene.panels]], scene.row(0))
         assert not any(untrue in words for untrue in ("typed", "no setting")), (name, words)
