@@ -22,6 +22,10 @@ class OneFeature(KvizError):
     """There is a label and a single numeric column: no points, but perhaps a score table."""
 
 
+class NoLabels(KvizError):
+    """There are numeric columns for points, but no column of classes: the labels may be in a second file."""
+
+
 def read_dataset(
     path_or_file: Source,
     features: Features = None,
@@ -48,6 +52,8 @@ def choose_points(
 ) -> Dataset:
     """The points of a table. Either of the two features may be None, to have it guessed."""
     given = _given_features(table, features)
+    if label is None:
+        _check_has_labels(table)
     used = [column for column in given if column]
     column, label_notes = find_label(table, label, used, (positive, negative), wanted=2 - len(used))
     chosen, feature_notes = _complete_features(table, given, column)
@@ -94,6 +100,14 @@ def with_test_points(dataset: Dataset, table: Table) -> Dataset:
     test = choose_test_points(table, dataset)
     source = f"The test set is {counted(len(test.y), 'row')} from {table.name or 'a second table'}."
     return replace(dataset, test=test).noting(source, *(f"Test set: {note}" for note in test.notes))
+
+
+def _check_has_labels(table: Table) -> None:
+    if table.label is None and len(table.numeric_names) >= 2 and not table.label_names:
+        raise NoLabels(
+            "No column looks like a label. The labels can come from a second file, with one label on each "
+            "line. Or add a column of classes, such as 0 and 1."
+        )
 
 
 def _given_features(table: Table, features: Features) -> list[Column | None]:

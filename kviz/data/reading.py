@@ -12,12 +12,13 @@ from kviz.data.formats.delimited import read_delimited
 from kviz.data.formats.libsvm import is_libsvm, read_libsvm
 from kviz.data.formats.matlab import is_matlab, read_matlab
 from kviz.data.formats.workbook import read_workbook
+from kviz.data.label_files import with_labels
 from kviz.data.limits import MAX_BYTES, MEGABYTE
 from kviz.data.table import Table
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
 
-__all__ = ["ENCODINGS", "MAX_BYTES", "Source", "open_table", "read_table"]
+__all__ = ["ENCODINGS", "MAX_BYTES", "Source", "open_table", "read_table", "with_labels"]
 
 Source = str | os.PathLike[str] | IO[Any]
 

@@ -45,6 +45,11 @@ def score_names(table: Table) -> tuple[str, ...]:
     return tuple(column.name for column in table.columns if column.is_numeric and not is_identifier(column))
 
 
+def looks_like_scores(table: Table) -> bool:
+    """Whether the table is better opened as a model's scores than as points."""
+    return bool(table.label_names) and len(set(score_names(table)) - set(table.label_names)) == 1
+
+
 def choose_scores(
     table: Table, score: str | int | None = None, label: str | int | None = None, positive: object = None
 ) -> ScoreColumn:
