@@ -8,9 +8,13 @@ export default [
     rules: {
       eqeqeq: "error",
       "no-eval": "error",
+      "no-nested-ternary": "error",
+      "no-sequences": ["error", { allowInParentheses: false }],
+      "no-unused-expressions": "error",
       "no-var": "error",
       "prefer-const": ["error", { destructuring: "all" }],
       "no-restricted-properties": ["error", { property: "innerHTML", message: "Users' text must stay text." }],
     },
   },
+  { files: ["tests/**"], languageOptions: { globals: globals.node } },
 ];

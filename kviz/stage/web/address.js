@@ -1,32 +1,75 @@
 // Keeps the state in the page's address and in the browser's storage, and reads it back.
-import { state, tell } from "./state.js";
+import { isFile } from "./files.js";
+import { complain, state } from "./state.js";
 import { toJson } from "./wire.js";
 
-const KEPT = "kept."; // data slots with this prefix outlive the tab
+/** @import { Data } from "./protocol.js" */
+/** @import { Checkpoint, Settings } from "./types.js" */
+/** @typedef {{settings: Settings, data: Data, history: Checkpoint[]}} Workspace */
+/** @typedef {Record<string, Workspace | undefined>} Shelf */
+/**
+ * What sessionStorage holds. `bench` is the name of the current workspace.
+ * @typedef {Workspace & {address: string, openTabs: Record<string, string>, bench: string, shelf: Shelf}} Stored
+ */
+
+const KEPT_PREFIX = "kept."; // data slots with this prefix outlive the tab
+const STORED_UNDOS = 3;
+
 /** @type {Record<string, string>} the open tab of each page */
 export const openTabs = {};
 
-/** Those of the slots that outlive the tab, or all the others. @param {Record<string, any>} data */
-export const keptIn = (data, kept = true) => Object.fromEntries(Object.entries(data).filter(([slot]) => slot.startsWith(KEPT) === kept));
-
-const STORED_UNDOS = 3;
-/** Most pages share one experiment. Those that are `apart` each have their own, and the others wait on the shelf. */
-export const benches = { /** @type {string[]} */ apart: [], current: "", /** @type {Record<string, any>} */ shelf: {} };
-
-/** Bring out the settings and data that a page works on. @param {string} page */
-export function useBench(page) {
-  const wanted = benches.apart.includes(page) ? page : "";
-  if (wanted === benches.current) return;
-  const { settings, data, history } = state;
-  const files = Object.fromEntries(Object.entries(data).filter(([, value]) => value?.$file));
-  const next = benches.shelf[wanted] ?? { settings: {}, data: files, history: [] };
-  benches.shelf = { ...benches.shelf, [benches.current]: { settings, data, history: history.slice(-STORED_UNDOS) }, [wanted]: undefined };
-  benches.current = wanted;
-  state.settings = { ...next.settings, present: settings.present };
-  Object.assign(state, { data: { ...next.data, ...keptIn(data) }, history: next.history });
+/**
+ * @param {Data} data
+ * @param {(slot: string, value: unknown) => boolean} isWanted
+ * @returns {Data}
+ */
+function filterSlots(data, isWanted) {
+  return Object.fromEntries(Object.entries(data).filter(([slot, value]) => isWanted(slot, value)));
 }
 
-/** @param {"sessionStorage" | "localStorage"} storage */
+/**
+ * The slots that outlive the browser's tab.
+ * @param {Data} data
+ */
+export const keptSlots = (data) => filterSlots(data, (slot) => slot.startsWith(KEPT_PREFIX));
+
+/**
+ * The slots that end with the browser's tab.
+ * @param {Data} data
+ */
+export const tabSlots = (data) => filterSlots(data, (slot) => !slot.startsWith(KEPT_PREFIX));
+
+/**
+ * Most pages share one workspace, named "". Each page apart has its own. Those not in use wait on the shelf.
+ * @type {{pagesApart: string[], current: string, shelf: Shelf}}
+ */
+export const workspaces = { pagesApart: [], current: "", shelf: {} };
+
+/**
+ * Brings out the settings and data that a page works on.
+ * @param {string} page
+ */
+export function useWorkspace(page) {
+  const wanted = workspaces.pagesApart.includes(page) ? page : "";
+  if (wanted === workspaces.current) return;
+  const { settings, data, history } = state;
+  const files = filterSlots(data, (_, value) => isFile(value));
+  const next = workspaces.shelf[wanted] ?? { settings: {}, data: files, history: [] };
+  workspaces.shelf = {
+    ...workspaces.shelf,
+    [workspaces.current]: { settings, data, history: history.slice(-STORED_UNDOS) },
+    [wanted]: undefined,
+  };
+  workspaces.current = wanted;
+  state.settings = { ...next.settings, present: settings.present };
+  state.data = { ...next.data, ...keptSlots(data) };
+  state.history = next.history;
+}
+
+/**
+ * @param {"sessionStorage" | "localStorage"} storage
+ * @returns {unknown}
+ */
 function read(storage) {
   try {
     return JSON.parse(window[storage].getItem("kviz") ?? "null");
@@ -35,47 +78,59 @@ function read(storage) {
   }
 }
 
+export const hasDataFragment = () => /^#d\d+=/.test(location.hash);
+
 /**
  * A reload gets everything back. A link starts from the defaults, so that it shows what its maker saw.
- * @param {string} page @returns {{fragment: string, isNew: boolean}}
+ * @param {string} page
+ * @returns {{fragment: string, isNew: boolean}}
  */
 export function restore(page) {
-  const saved = read("sessionStorage");
+  const saved = /** @type {Stored | null} */ (read("sessionStorage"));
   const query = new URLSearchParams(location.search);
-  const fragment = /^#d\d+=/.test(location.hash) ? location.hash.slice(1) : "";
+  const fragment = hasDataFragment() ? location.hash.slice(1) : "";
   const isLink = (query.size > 0 || fragment !== "") && saved?.address !== location.href;
-  Object.assign(openTabs, saved?.openTabs);
   if (saved) {
-    Object.assign(state, { settings: saved.settings, data: saved.data, history: saved.history });
-    Object.assign(benches, { current: saved.bench, shelf: saved.shelf });
+    Object.assign(openTabs, saved.openTabs);
+    state.settings = saved.settings;
+    state.data = saved.data;
+    state.history = saved.history;
+    workspaces.current = saved.bench;
+    workspaces.shelf = saved.shelf;
   }
-  useBench(page);
+  useWorkspace(page);
   if (isLink) {
     openTabs[page] = query.has("view") ? `${page}.${query.get("view")}` : "";
     query.delete("view");
     state.settings = Object.fromEntries(query);
     // Uploads stay, and so does a drawing that the link does not speak of.
-    const stays = (/** @type {[string, any]} */ [slot, value]) =>
-      value?.$file || (slot === "points" && (query.get("data") !== "drawn" || value.private));
-    state.data = Object.fromEntries(Object.entries(state.data).filter(stays));
+    state.data = filterSlots(state.data, (slot, value) => {
+      if (isFile(value)) return true;
+      if (slot !== "points") return false;
+      const drawing = /** @type {{private?: boolean}} */ (value);
+      return query.get("data") !== "drawn" || Boolean(drawing.private);
+    });
   }
   Object.assign(state.data, read("localStorage"));
   return { fragment: isLink ? fragment : "", isNew: !("data" in state.settings) };
 }
 
-/** @param {string} fragment */
+/**
+ * The link to the current state.
+ * @param {string} fragment
+ */
 export function address(fragment) {
   const query = new URLSearchParams();
   if (state.view.includes(".")) query.set("view", state.view.split(".")[1]);
   for (const key of state.reply.link?.keys ?? []) {
     const value = state.settings[key];
-    query.set(key, typeof value === "boolean" ? String(Number(value)) : value);
+    query.set(key, String(typeof value === "boolean" ? Number(value) : value));
   }
-  return `${location.origin}${location.pathname}?${query}${fragment && "#"}${fragment}`;
+  const hash = fragment ? `#${fragment}` : "";
+  return `${location.origin}${location.pathname}?${query}${hash}`;
 }
 
-let warned = false;
-
+/** Writes the state to the address and to storage. */
 export function remember() {
   try {
     const wanted = state.reply.link && address(state.reply.link.fragment);
@@ -86,14 +141,26 @@ export function remember() {
   store();
 }
 
+let hasWarned = false;
+
 export function store() {
+  /** @type {Stored} */
+  const stored = {
+    address: location.href,
+    settings: state.settings,
+    data: state.data,
+    openTabs,
+    history: state.history.slice(-STORED_UNDOS),
+    bench: workspaces.current,
+    shelf: workspaces.shelf,
+  };
+  const kept = keptSlots(state.data);
   try {
-    const { settings, data } = state;
-    const rest = { openTabs, history: state.history.slice(-STORED_UNDOS), bench: benches.current, shelf: benches.shelf };
-    sessionStorage.setItem("kviz", toJson({ address: location.href, settings, data, ...rest }));
-    if (Object.keys(keptIn(data)).length) localStorage.setItem("kviz", toJson(keptIn(data)));
+    sessionStorage.setItem("kviz", toJson(stored));
+    if (Object.keys(kept).length) localStorage.setItem("kviz", toJson(kept));
   } catch {
-    if (!warned) tell("This browser would not store your work, so a reload may lose it. Save it to a file.", true);
-    warned = true;
+    if (hasWarned) return;
+    hasWarned = true;
+    complain("This browser would not store your work, so a reload may lose it. Save it to a file.");
   }
 }

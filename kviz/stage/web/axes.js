@@ -1,72 +1,125 @@
 // Where a figure's plot lies on its canvas, and the axes and colour bar around it.
 import { format, powerOfTen } from "./format.js";
+import { clamp } from "./numbers.js";
 import { colourTable } from "./raster.js";
-import { font, named, theme } from "./theme.js";
+import { font, paletteColour, theme } from "./theme.js";
+
+/** @import { FlatFigure, Frame, HeatmapTrace, Pen, RangedAxis, Scale } from "./types.js" */
+/** @typedef {[value: number, label: string]} Tick */
+
+const LABEL_SIZE = 12.5;
+const TITLE_SIZE = 13.5;
+
+/** The unit of the margins, in pixels. */
+const emSize = () => 14 * theme.scale;
 
 /**
- * @typedef {{pixel: (value: number) => number, value: (pixel: number) => number}} Scale
- * @typedef {{left: number, right: number, top: number, bottom: number, x: Scale, y: Scale}} Frame
+ * @param {RangedAxis} axis
+ * @param {number} start
+ * @param {number} end
+ * @returns {Scale}
  */
-
-/** @param {any} axis @param {number} start @param {number} end @returns {Scale} */
-function scale({ range: [low, high], type }, start, end) {
+function scaleOf({ range: [low, high], type }, start, end) {
   const log = type === "log";
   const slope = (end - start) / (high - low);
   return {
     pixel(value) {
-      const found = start + ((log ? Math.log10(value ?? NaN) : (value ?? NaN)) - low) * slope;
-      return Math.max(-1e6, Math.min(1e6, found));
+      const number = value ?? NaN; // in a list, NaN arrives as null
+      const position = log ? Math.log10(number) : number;
+      return clamp(start + (position - low) * slope, -1e6, 1e6);
     },
     value(pixel) {
-      const found = low + (pixel - start) / slope;
-      return log ? 10 ** found : found;
+      const position = low + (pixel - start) / slope;
+      return log ? 10 ** position : position;
     },
   };
 }
 
-/** @param {any} axis @param {number} room how many labels fit @returns {[number, string][]} */
-function ticks(axis, room) {
-  if (axis.visible === false) return [];
-  if (axis.tickvals) return axis.tickvals.map((/** @type {number} */ at, /** @type {number} */ i) => [at, axis.ticktext[i]]);
-  const [low, high] = [Math.min(...axis.range), Math.max(...axis.range)];
-  const rough = (high - low) / Math.max(room, 2.5);
-  const unit = 10 ** Math.floor(Math.log10(rough));
-  const log = axis.type === "log";
-  const step = log ? Math.ceil(rough) : unit * ([1, 2, 5].find((size) => size * unit >= 0.85 * rough) ?? 10);
+/**
+ * @param {number} low
+ * @param {number} high
+ * @param {number} step
+ */
+function multiplesBetween(low, high, step) {
   const first = Math.ceil(low / step - 1e-9);
   const count = Math.min(Math.floor(high / step + 1e-9) - first + 1, 50) || 0;
-  const places = Array.from({ length: count }, (_, i) => (first + i) * step);
-  if (!log) return places.map((at) => [at, format(at, ".10g")]);
-  if (places.length > 1) return places.map((at) => [10 ** at, powerOfTen(at)]);
-  return ticks({ range: [10 ** low, 10 ** high] }, room).filter(([at]) => at > 0);
+  return Array.from({ length: count }, (_, i) => (first + i) * step);
 }
 
-/** @param {any} figure */
-const barTrace = (figure) => figure.data.find((/** @type {any} */ trace) => trace.type === "heatmap" && trace.showscale);
+/**
+ * @param {number} low
+ * @param {number} high
+ * @param {number} room how many labels fit
+ * @returns {Tick[]}
+ */
+function linearTicks(low, high, room) {
+  const roughStep = (high - low) / Math.max(room, 2.5);
+  const unit = 10 ** Math.floor(Math.log10(roughStep));
+  const factor = [1, 2, 5].find((size) => size * unit >= 0.85 * roughStep) ?? 10;
+  return multiplesBetween(low, high, unit * factor).map((value) => [value, format(value, ".10g")]);
+}
 
-/** @param {CanvasRenderingContext2D} pen @param {any} figure @param {number} width @param {number} height @returns {Frame} */
-export function measure(pen, figure, width, height) {
+/**
+ * @param {RangedAxis} axis
+ * @param {number} room how many labels fit
+ * @returns {Tick[]}
+ */
+function ticksOf({ visible, tickvals, ticktext = [], range, type }, room) {
+  if (!visible) return [];
+  if (tickvals) return tickvals.map((value, i) => [value, ticktext[i]]);
+  const low = Math.min(...range);
+  const high = Math.max(...range);
+  if (type !== "log") return linearTicks(low, high, room);
+  const exponents = multiplesBetween(low, high, Math.ceil((high - low) / Math.max(room, 2.5)));
+  if (exponents.length > 1) return exponents.map((exponent) => [10 ** exponent, powerOfTen(exponent)]);
+  return linearTicks(10 ** low, 10 ** high, room).filter(([value]) => value > 0);
+}
+
+/** @param {FlatFigure} figure */
+export function colourBarTrace(figure) {
+  return figure.data.filter((trace) => trace.type === "heatmap").find((trace) => trace.showscale);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {FlatFigure} figure
+ * @param {number} width
+ * @param {number} height
+ * @returns {Frame}
+ */
+export function measureFrame(pen, figure, width, height) {
   const { xaxis, yaxis } = figure.layout;
-  const em = 14 * theme.scale;
-  const titled = (/** @type {any} */ axis) => (axis.visible !== false && axis.title.text ? 1.3 * em : 0);
-  pen.font = font(12.5);
-  const widths = ticks(yaxis, height / (3.6 * em)).map(([, label]) => pen.measureText(label).width);
-  const labelWidth = widths.length ? Math.ceil(Math.max(...widths, 1.2 * em) / 8) * 8 + 5 : 0;
-  let left = Math.max(labelWidth + titled(yaxis), 0.4 * em);
-  let right = width - (barTrace(figure) ? 3.9 * em : 0.6 * em);
+  const em = emSize();
+  /** @param {RangedAxis} axis */
+  const titleRoom = (axis) => (axis.visible && axis.title.text ? 1.3 * em : 0);
+  pen.font = font(LABEL_SIZE);
+  const widths = ticksOf(yaxis, height / (3.6 * em)).map(([, label]) => pen.measureText(label).width);
+  const yLabelRoom = widths.length ? Math.ceil(Math.max(...widths, 1.2 * em) / 8) * 8 + 5 : 0;
+  const xLabelRoom = ticksOf(xaxis, 5).length ? 1.25 * em : 0;
+  let left = Math.max(yLabelRoom + titleRoom(yaxis), 0.4 * em);
+  let right = width - (colourBarTrace(figure) ? 3.9 * em : 0.6 * em);
   let top = 0.4 * em;
-  let bottom = height - Math.max((ticks(xaxis, 5).length ? 1.25 * em : 0) + titled(xaxis), 0.3 * em);
+  let bottom = height - Math.max(xLabelRoom + titleRoom(xaxis), 0.3 * em);
   if (yaxis.scaleanchor) {
     const aspect = Math.abs((xaxis.range[1] - xaxis.range[0]) / (yaxis.range[1] - yaxis.range[0]));
     const spareX = Math.max(0, right - left - (bottom - top) * aspect) / 2;
     const spareY = Math.max(0, bottom - top - (right - left) / aspect) / 2;
-    [left, right, top, bottom] = [left + spareX, right - spareX, top + spareY, bottom - spareY];
+    left += spareX;
+    right -= spareX;
+    top += spareY;
+    bottom -= spareY;
   }
-  return { left, right, top, bottom, x: scale(xaxis, left, right), y: scale(yaxis, bottom, top) };
+  return { left, right, top, bottom, x: scaleOf(xaxis, left, right), y: scaleOf(yaxis, bottom, top) };
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {string} text @param {number} x @param {number} y @param {number} room */
-function upright(pen, text, x, y, room) {
+/**
+ * @param {Pen} pen
+ * @param {string} text
+ * @param {number} x
+ * @param {number} y
+ * @param {number} room
+ */
+function fillVerticalText(pen, text, x, y, room) {
   pen.save();
   pen.translate(x, y);
   pen.rotate(-Math.PI / 2);
@@ -74,68 +127,109 @@ function upright(pen, text, x, y, room) {
   pen.restore();
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {any} figure @param {Frame} frame @param {number} height */
+/** @param {Pen} pen */
+function useTitleStyle(pen) {
+  pen.font = font(TITLE_SIZE);
+  pen.textAlign = "center";
+  pen.fillStyle = paletteColour("ink");
+}
+
+/**
+ * @param {Pen} pen
+ * @param {FlatFigure} figure
+ * @param {Frame} frame
+ * @param {number} height
+ */
 export function paintAxes(pen, figure, frame, height) {
-  const { xaxis, yaxis } = figure.layout;
+  const { xaxis, yaxis, meta } = figure.layout;
   const { left, right, top, bottom } = frame;
-  const em = 14 * theme.scale;
-  Object.assign(pen, { font: font(12.5), textBaseline: "middle", textAlign: "center" });
-  const xTicks = ticks(xaxis, (right - left) / (4.6 * em));
-  let labelWidth = 0;
+  const em = emSize();
+  pen.font = font(LABEL_SIZE);
+  pen.textBaseline = "middle";
+
+  pen.textAlign = "center";
+  const xTicks = ticksOf(xaxis, (right - left) / (4.6 * em));
   for (const [value, label] of xTicks) {
     const x = frame.x.pixel(value);
     if (!(x >= left - 1 && x <= right + 1)) continue;
-    pen.fillStyle = named("grid");
+    pen.fillStyle = paletteColour("grid");
     if (xaxis.showgrid) pen.fillRect(Math.round(x), top, 1, bottom - top);
-    pen.fillStyle = named("muted");
+    pen.fillStyle = paletteColour("muted");
     const half = pen.measureText(label).width / 2;
-    pen.fillText(label, Math.max(half, Math.min(x, right + 0.6 * em - half)), bottom + 0.75 * em);
+    pen.fillText(label, clamp(x, half, right + 0.6 * em - half), bottom + 0.75 * em);
   }
+
   pen.textAlign = "right";
-  for (const [value, label] of ticks(yaxis, height / (3.6 * em))) {
+  let labelWidth = 0;
+  for (const [value, label] of ticksOf(yaxis, height / (3.6 * em))) {
     const y = frame.y.pixel(value);
     if (!(y >= top - 1 && y <= bottom + 1)) continue;
-    pen.fillStyle = named("grid");
+    pen.fillStyle = paletteColour("grid");
     if (yaxis.showgrid) pen.fillRect(left, Math.round(y), right - left, 1);
-    pen.fillStyle = named("muted");
+    pen.fillStyle = paletteColour("muted");
     pen.fillText(label, left - 4, y);
     labelWidth = Math.max(labelWidth, pen.measureText(label).width + 4);
   }
-  Object.assign(pen, { font: font(13.5), textAlign: "center", fillStyle: named("ink") });
-  if (xaxis.visible !== false) {
-    pen.fillText(xaxis.title.text, (left + right) / 2, bottom + (xTicks.length ? 1.85 : 0.75) * em, right - left + em);
+
+  useTitleStyle(pen);
+  if (xaxis.visible) {
+    const y = bottom + (xTicks.length ? 1.85 : 0.75) * em;
+    pen.fillText(xaxis.title.text, (left + right) / 2, y, right - left + em);
   }
-  if (yaxis.visible !== false) {
-    upright(pen, yaxis.title.text, Math.max(0.55 * em, left - labelWidth - 0.8 * em), (top + bottom) / 2, bottom - top);
+  if (yaxis.visible) {
+    const x = Math.max(0.55 * em, left - labelWidth - 0.8 * em);
+    fillVerticalText(pen, yaxis.title.text, x, (top + bottom) / 2, bottom - top);
   }
-  Object.assign(pen, { strokeStyle: named("faint"), lineWidth: 1 });
-  if (xaxis.visible !== false || yaxis.visible !== false || figure.layout.meta.plane) {
+
+  pen.strokeStyle = paletteColour("faint");
+  pen.lineWidth = 1;
+  if (xaxis.visible || yaxis.visible || meta.plane) {
     pen.strokeRect(left - 0.5, top - 0.5, right - left + 1, bottom - top + 1);
   }
-  if (barTrace(figure)) paintBar(pen, barTrace(figure), frame);
+  const bar = colourBarTrace(figure);
+  if (bar) paintColourBar(pen, bar, frame);
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {any} trace @param {Frame} frame */
-function paintBar(pen, { colorscale, zmin, zmax, colorbar }, { right, top, bottom }) {
-  const em = 14 * theme.scale;
-  const table = new Uint8Array(colourTable(colorscale).buffer);
+/**
+ * @param {Pen} pen
+ * @param {HeatmapTrace} trace
+ * @param {Frame} frame
+ */
+function paintColourBar(pen, { colorscale, zmin, zmax, colorbar }, { right, top, bottom }) {
+  const em = emSize();
+  const height = bottom - top;
+  const bytes = new Uint8Array(colourTable(colorscale).buffer);
   const gradient = pen.createLinearGradient(0, bottom, 0, top);
-  for (let i = 0; i <= 255; i += 15) gradient.addColorStop(i / 255, `rgba(${table.slice(4 * i, 4 * i + 3).join()},${table[4 * i + 3] / 255})`);
-  pen.fillStyle = gradient;
-  pen.fillRect(right + 0.6 * em, top, 0.7 * em, bottom - top);
-  pen.strokeRect(right + 0.6 * em, top, 0.7 * em, bottom - top);
-  Object.assign(pen, { font: font(12.5), textAlign: "left", fillStyle: named("muted") });
-  for (const [share, shift] of [[0, -0.4], [0.5, 0], [1, 0.4]]) {
-    const y = bottom + share * (top - bottom) + shift * em;
-    pen.fillText(format(zmin + share * (zmax - zmin)), right + 1.55 * em, y, 2.35 * em);
+  for (let i = 0; i <= 255; i += 15) {
+    const [red, green, blue, alpha] = bytes.slice(4 * i, 4 * i + 4);
+    gradient.addColorStop(i / 255, `rgba(${red},${green},${blue},${alpha / 255})`);
   }
-  Object.assign(pen, { font: font(13.5), textAlign: "center", fillStyle: named("ink") });
-  upright(pen, colorbar.title.text, right + 2.1 * em, top + (bottom - top) / 4 + 0.1 * em, (bottom - top) / 2 - 1.9 * em);
+  pen.fillStyle = gradient;
+  pen.fillRect(right + 0.6 * em, top, 0.7 * em, height);
+  pen.strokeRect(right + 0.6 * em, top, 0.7 * em, height);
+
+  pen.font = font(LABEL_SIZE);
+  pen.textAlign = "left";
+  pen.fillStyle = paletteColour("muted");
+  for (const share of [0, 0.5, 1]) {
+    const inwards = 0.8 * (share - 0.5) * em; // keeps the end labels within the bar's height
+    const label = format(zmin + share * (zmax - zmin));
+    pen.fillText(label, right + 1.55 * em, bottom - share * height + inwards, 2.35 * em);
+  }
+  useTitleStyle(pen);
+  const titleY = top + height / 4 + 0.1 * em;
+  fillVerticalText(pen, colorbar.title.text, right + 2.1 * em, titleY, height / 2 - 1.9 * em);
 }
 
-/** A pointer at one value on the colour bar. @param {CanvasRenderingContext2D} pen @param {any} trace @param {Frame} frame @param {number} value */
-export function paintBarMark(pen, { zmin, zmax }, { right, top, bottom }, value) {
-  const share = Math.max(0, Math.min(1, (value - zmin) / (zmax - zmin)));
-  pen.fillStyle = named("ink");
+/**
+ * A pointer at one value on the colour bar.
+ * @param {Pen} pen
+ * @param {HeatmapTrace} trace
+ * @param {Frame} frame
+ * @param {number} value
+ */
+export function paintColourBarMark(pen, { zmin, zmax }, { right, top, bottom }, value) {
+  const share = clamp((value - zmin) / (zmax - zmin), 0, 1);
+  pen.fillStyle = paletteColour("ink");
   pen.fillRect(right + 5 * theme.scale, bottom + share * (top - bottom) - 1.5, 15 * theme.scale, 3);
 }

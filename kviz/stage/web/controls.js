@@ -1,93 +1,141 @@
 // Choices, switches, text boxes, buttons and uploads.
 import { address } from "./address.js";
+import { applyUsersPatch, change, send, undo } from "./client.js";
 import { h } from "./dom.js";
 import { keepFile } from "./files.js";
-import { change, press, send, undo } from "./link.js";
-import { redraw, state, tell } from "./state.js";
+import { closeMenu, complain, state } from "./state.js";
 
-// In MB. The server checks too; this spares it a file that it would refuse.
-const [MAX_DATA, MAX_SAVED_WORK] = [20, 100];
+/** @import { Button, Choice, Editor, Entry, Toggle, Upload } from "./protocol.js" */
+/** @import { Child, OnInput, Props, StatePart } from "./types.js" */
 
-/** What a button's `sends` may name: parts of the state that only the browser has. @type {Record<string, () => any>} */
-const KNOWN_HERE = { settings: () => state.settings, address: () => address(state.reply.link?.fragment ?? "") };
+// The server checks too; this spares it a file that it would refuse.
+const MAX_DATA_MB = 20;
+const MAX_SAVED_WORK_MB = 100;
 
-function closeMenu() {
-  state.menu = null;
-  redraw();
-}
+/** What a button's `sends` may name: parts of the state that only the browser has. */
+const SENDABLE = {
+  settings: () => state.settings,
+  address: () => address(state.reply.link?.fragment ?? ""),
+};
 
-/** @param {any} spec */
+/** @param {Choice} node */
 export function choice({ setting, options, shown, dropdown, action, label }) {
   const current = String(state.settings[setting] || (shown ?? ""));
-  const named = { "data-setting": setting, "aria-label": label || setting };
-  const choose = (/** @type {string} */ value) => {
+  const names = { "data-setting": setting, "aria-label": label || setting };
+  /** @param {string} value */
+  function choose(value) {
     change("settings", setting, value);
     if (action) send({ action, value, setting });
-  };
-  if (!dropdown) {
-    const buttons = options.map((/** @type {string[]} */ [value, words]) =>
-      h("button", { key: value, "data-option": value, "aria-pressed": String(value === current), onclick: () => choose(value) }, words));
-    return h("div", { class: "segments", role: "group", ...named }, buttons);
   }
-  const listed = options.some((/** @type {string[]} */ [value]) => value === current) ? options : [[current, current || "choose…"], ...options];
-  const items = listed.map((/** @type {string[]} */ [value, words]) => h("option", { key: value, value }, words));
-  return h("select", { ...named, value: current, onchange: ({ target }) => choose(target.value) }, items);
+  if (!dropdown) {
+    const buttons = options.map(([value, text]) => {
+      const props = { key: value, "data-option": value, "aria-pressed": String(value === current) };
+      return h("button", { ...props, onclick: () => choose(value) }, text);
+    });
+    return h("div", { class: "segments", role: "group", ...names }, buttons);
+  }
+  const isListed = options.some(([value]) => value === current);
+  const listed = isListed ? options : [[current, current || "choose…"], ...options];
+  const items = listed.map(([value, text]) => h("option", { key: value, value }, text));
+  return h("select", { ...names, value: current, onchange: ({ target }) => choose(target.value) }, items);
 }
 
-/** @param {any} spec */
+/** @param {Toggle} node */
 export function toggle({ setting }) {
-  const onchange = ({ target }) => change("settings", setting, target.checked);
-  return h("input", { type: "checkbox", "data-setting": setting, checked: state.settings[setting] === true, onchange });
+  return h("input", {
+    type: "checkbox",
+    "data-setting": setting,
+    checked: state.settings[setting] === true,
+    onchange: ({ target }) => change("settings", setting, target.checked),
+  });
 }
 
-/** @param {"settings" | "data"} part @param {string} key */
-function typing(part, key) {
-  return { spellcheck: "false", autocomplete: "off", oninput: ({ target }) => change(part, key, target.value) };
-}
-
-/** @param {any} spec */
-export function entry({ setting, label, limit }) {
-  const props = { type: "text", "data-setting": setting, "aria-label": label || setting, maxlength: limit };
-  return h("input", { ...props, value: state.settings[setting] ?? "", ...typing("settings", setting) });
-}
-
-/** @param {any} spec */
-export function editor({ slot, label, lines, placeholder, default: initial }) {
-  const value = typeof state.data[slot] === "string" ? state.data[slot] : initial;
-  const props = { "data-slot": slot, "aria-label": label || slot, rows: lines, wrap: "off", placeholder };
-  return h("textarea", { ...props, value, ...typing("data", slot) });
-}
-
-/** @param {any} spec @param {any[]} inside */
-export function button({ patch, action, value, sends, help, primary, pressed, disabled }, inside) {
-  const onclick = () => {
-    if (pressed === undefined) closeMenu();
-    if (patch) press(patch);
-    else send({ action, value: sends ? KNOWN_HERE[sends]() : value });
+/**
+ * @param {StatePart} part
+ * @param {string} key
+ * @returns {Props}
+ */
+function textBoxProps(part, key) {
+  return {
+    spellcheck: "false",
+    autocomplete: "off",
+    oninput: ({ target }) => change(part, key, target.value),
   };
-  const props = { class: primary && "primary", "data-action": action, title: help, onclick };
-  const canAct = !state.offline || (patch && Object.keys(patch.settings).join() === "tau");
-  return h("button", { ...props, disabled: disabled || !canAct, "aria-pressed": pressed?.toString() }, inside);
+}
+
+/** @param {Entry} node */
+export function entry({ setting, label, limit }) {
+  return h("input", {
+    type: "text",
+    "data-setting": setting,
+    "aria-label": label || setting,
+    maxlength: limit,
+    value: state.settings[setting] ?? "",
+    ...textBoxProps("settings", setting),
+  });
+}
+
+/** @param {Editor} node */
+export function editor({ slot, label, lines, placeholder, default: initial }) {
+  const typed = state.data[slot];
+  return h("textarea", {
+    "data-slot": slot,
+    "aria-label": label || slot,
+    rows: lines,
+    wrap: "off",
+    placeholder,
+    value: typeof typed === "string" ? typed : initial,
+    ...textBoxProps("data", slot),
+  });
+}
+
+/**
+ * @param {Button} node
+ * @param {Child} inside
+ */
+export function button({ patch, action, value, sends, help, primary, pressed, disabled }, inside) {
+  function onclick() {
+    if (pressed === undefined) closeMenu();
+    if (patch) applyUsersPatch(patch);
+    else send({ action, value: sends ? SENDABLE[sends]() : value });
+  }
+  const onlyMovesTau = patch && Object.keys(patch.settings).join() === "tau";
+  const props = {
+    class: primary && "primary",
+    "data-action": action,
+    title: help,
+    onclick,
+    disabled: disabled || (state.offline && !onlyMovesTau),
+    "aria-pressed": pressed?.toString(),
+  };
+  return h("button", props, inside);
 }
 
 export function undoButton() {
   return h("button", { "data-action": "undo", disabled: !state.history.length, onclick: undo }, "Undo");
 }
 
-/** @param {any} spec @param {any[]} inside */
+/**
+ * @param {Upload} node
+ * @param {Child} inside
+ */
 export function upload({ action, help }, inside) {
+  /** @param {OnInput<Event>} event */
   async function onchange({ target }) {
-    const [file] = target.files;
+    const file = target.files?.[0];
     if (!file) return;
     try {
-      const limit = /\.json$/i.test(file.name) ? MAX_SAVED_WORK : MAX_DATA;
-      if (file.size > limit * 2 ** 20) throw new Error(`it is ${Math.round(file.size / 1e6)} MB, and the limit is ${limit} MB`);
+      const limit = /\.json$/i.test(file.name) ? MAX_SAVED_WORK_MB : MAX_DATA_MB;
+      if (file.size > limit * 2 ** 20) {
+        throw new Error(`it is ${Math.round(file.size / 1e6)} MB, and the limit is ${limit} MB`);
+      }
       send({ action, file: await keepFile(file.name, await file.arrayBuffer()) });
     } catch (error) {
-      tell(`${file.name} was not loaded: ${/** @type {Error} */ (error).message}.`, true);
+      complain(`${file.name} was not loaded: ${/** @type {Error} */ (error).message}.`);
     }
     target.value = "";
     closeMenu();
   }
-  return h("label", { class: "upload", title: help }, inside, h("input", { type: "file", "data-action": action, onchange }));
+  const input = h("input", { type: "file", "data-action": action, onchange });
+  return h("label", { class: "upload", title: help }, inside, input);
 }

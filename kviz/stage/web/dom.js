@@ -1,14 +1,19 @@
 // Describes elements as plain objects, and changes the page only where it differs from the description.
 
-/** @typedef {{tag: string, props: Record<string, any>, children: (VNode|string)[]}} VNode */
+/** @import { Child, InputBox, Props, VNode } from "./types.js" */
+/**
+ * A description, and what stands for it in the page.
+ * @typedef {{description: VNode | string, child: HTMLElement | Text}} Mounted
+ */
 
-/** @typedef {{node: VNode | string, child: any}} Placed a description, and what stands for it in the page */
-
-/** @type {WeakMap<Element, Placed[]>} */
-const placed = new WeakMap();
+/** @type {WeakMap<Element, Mounted[]>} */
+const mountedIn = new WeakMap();
 const NOT_ATTRIBUTES = new Set(["key", "ref", "value", "checked"]);
 
-/** @param {any[]} items @param {any[]} into */
+/**
+ * @param {Child[]} items
+ * @param {(VNode | string)[]} into
+ */
 function flatten(items, into) {
   for (const item of items) {
     if (Array.isArray(item)) flatten(item, into);
@@ -18,65 +23,108 @@ function flatten(items, into) {
 }
 
 /**
- * `props` are attributes, `on…` handlers, `value`, `checked`, a `key` that names the element among its
- * siblings, and `ref`, which is handed an element whose inside it manages. Strings become text, never markup.
- * @param {string} tag @param {Record<string, any>} props @param {...any} children @returns {VNode}
+ * Describes an HTML element, as `h` does in Preact and Vue. Strings become text, never markup.
+ * @param {string} tag
+ * @param {Props} props
+ * @param {...Child} children
+ * @returns {VNode}
  */
 export function h(tag, props, ...children) {
   return { tag, props, children: flatten(children, []) };
 }
 
-/** @param {any} element @param {string} name @param {any} value */
+/**
+ * A class attribute from the names that apply.
+ * @param {...(string | false | undefined)} names
+ */
+export const classes = (...names) => names.filter(Boolean).join(" ");
+
+/**
+ * @param {HTMLElement} element
+ * @param {string} name
+ * @param {unknown} value
+ */
 function setProp(element, name, value) {
   if (NOT_ATTRIBUTES.has(name)) return;
-  if (name.startsWith("on")) element[name] = value ?? null;
+  if (name.startsWith("on")) Reflect.set(element, name, value ?? null);
   else if (value === undefined || value === null || value === false) element.removeAttribute(name);
-  else element.setAttribute(name, value === true ? "" : value);
+  else element.setAttribute(name, value === true ? "" : String(value));
 }
 
-/** @param {any} element @param {VNode} node @param {Record<string, any>} old */
-function update(element, { props, children }, old) {
-  for (const name in old) if (!(name in props)) setProp(element, name, null);
-  for (const name in props) if (props[name] !== old[name]) setProp(element, name, props[name]);
-  patch(element, children);
+/**
+ * @param {HTMLElement} element
+ * @param {VNode} description
+ * @param {Props} oldProps
+ */
+function update(element, { props, children }, oldProps) {
+  for (const name in oldProps) {
+    if (!(name in props)) setProp(element, name, null);
+  }
+  for (const name in props) {
+    if (props[name] !== oldProps[name]) setProp(element, name, props[name]);
+  }
+  updateChildren(element, children);
   props.ref?.(element);
-  if ("checked" in props) element.checked = props.checked;
-  if ("value" in props && !element.typing && element.value !== String(props.value)) element.value = props.value;
+  const input = /** @type {InputBox} */ (element);
+  if ("checked" in props) input.checked = Boolean(props.checked);
+  if ("value" in props && !input.typing && input.value !== String(props.value)) {
+    input.value = String(props.value);
+  }
 }
 
-/** @param {any} a @param {any} b */
-const alike = (a, b) => a.tag === b.tag && a.props?.key === b.props?.key;
+/**
+ * Whether what stands for one description can be reused for the other.
+ * @param {VNode | string} a
+ * @param {VNode | string} b
+ */
+function alike(a, b) {
+  if (typeof a === "string" || typeof b === "string") return typeof a === typeof b;
+  return a.tag === b.tag && a.props.key === b.props.key;
+}
 
 /**
  * Elements that stay are never moved past one that goes, so a drag or the focus survives.
- * @param {Element} parent @param {Placed[]} old @param {(VNode|string)[]} nodes @returns {Placed[]}
+ * @param {Element} parent
+ * @param {Mounted[]} old
+ * @param {(VNode | string)[]} descriptions
+ * @returns {Mounted[]}
  */
-function rearrange(parent, old, nodes) {
+function rearrange(parent, old, descriptions) {
   const spare = [...old];
-  const kept = nodes.map((node) => {
-    const index = spare.findIndex((other) => alike(other.node, node));
+  const mounted = descriptions.map((description) => {
+    const index = spare.findIndex((other) => alike(other.description, description));
     if (index >= 0) return spare.splice(index, 1)[0];
-    if (typeof node === "string") return { node: "", child: new Text() };
-    return { node: h(node.tag, {}), child: document.createElement(node.tag) };
+    if (typeof description === "string") return { description: "", child: new Text() };
+    return { description: h(description.tag, {}), child: document.createElement(description.tag) };
   });
   for (const { child } of spare) child.remove();
   let next = parent.firstChild;
-  for (const { child } of kept) {
+  for (const { child } of mounted) {
     if (child === next) next = child.nextSibling;
     else parent.insertBefore(child, next);
   }
-  placed.set(parent, kept);
-  return kept;
+  mountedIn.set(parent, mounted);
+  return mounted;
 }
 
-/** @param {Element} parent @param {(VNode|string)[]} nodes */
-export function patch(parent, nodes) {
-  const old = placed.get(parent) ?? [];
-  const sameShape = old.length === nodes.length && nodes.every((node, i) => alike(node, old[i].node));
-  (sameShape ? old : rearrange(parent, old, nodes)).forEach((place, i) => {
-    const node = nodes[i];
-    if (typeof node !== "string") update(place.child, node, /** @type {VNode} */ (place.node).props);
-    else if (node !== place.node) place.child.data = node;
-    place.node = node;
+/**
+ * Makes the inside of `parent` match the descriptions.
+ * @param {Element} parent
+ * @param {(VNode | string)[]} descriptions
+ */
+export function updateChildren(parent, descriptions) {
+  const old = mountedIn.get(parent) ?? [];
+  const sameShape =
+    old.length === descriptions.length && descriptions.every((one, i) => alike(one, old[i].description));
+  const mounted = sameShape ? old : rearrange(parent, old, descriptions);
+  mounted.forEach((entry, i) => {
+    const description = descriptions[i];
+    if (typeof description !== "string") {
+      const before = /** @type {VNode} */ (entry.description);
+      update(/** @type {HTMLElement} */ (entry.child), description, before.props);
+    } else if (description !== entry.description) {
+      entry.child.nodeValue = description;
+    }
+    entry.description = description;
   });
 }

@@ -1,16 +1,30 @@
 // Uploaded files, kept in this browser under random tokens, and the files that the page hands back.
 
-const KEEP_DAYS = 30;
+/** @import { File } from "./protocol.js" */
+
+const KEEP_MS = 30 * 24 * 60 * 60 * 1000; // 30 days
 /** @type {Map<string, Blob>} */
 const inMemory = new Map();
 
+/**
+ * @param {unknown} value
+ * @returns {value is File}
+ */
+export const isFile = (value) => typeof value === "object" && value !== null && "$file" in value;
+
 /** @returns {string} 128 random bits */
 export function randomToken() {
-  return [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** @param {(store: IDBObjectStore) => IDBRequest} use @returns {Promise<any>} undefined if storage is refused */
-function stored(use) {
+/**
+ * Makes one request of IndexedDB.
+ * @template T
+ * @param {(store: IDBObjectStore) => IDBRequest<T>} use
+ * @returns {Promise<T | undefined>} undefined if storage is refused
+ */
+function withStore(use) {
   return new Promise((resolve) => {
     const opening = indexedDB.open("kviz", 1);
     opening.onupgradeneeded = () => opening.result.createObjectStore("files");
@@ -25,44 +39,64 @@ function stored(use) {
   }).catch(() => undefined);
 }
 
-/** @param {string} name @param {BlobPart} content @returns {Promise<{$file: string, name: string}>} */
+/**
+ * @param {string} name
+ * @param {BlobPart} content
+ * @returns {Promise<File>}
+ */
 export async function keepFile(name, content) {
-  const [token, blob] = [randomToken(), new Blob([content])];
+  const token = randomToken();
+  const blob = new Blob([content]);
   inMemory.set(token, blob);
-  await stored((store) => store.put({ blob, time: Date.now() }, token));
+  await withStore((store) => store.put({ blob, time: Date.now() }, token));
   return { $file: token, name };
 }
 
-/** @param {string} token @returns {Promise<Blob | undefined>} */
+/**
+ * @param {string} token
+ * @returns {Promise<Blob | undefined>}
+ */
 export async function findFile(token) {
-  return inMemory.get(token) ?? (await stored((store) => store.get(token)))?.blob;
+  return inMemory.get(token) ?? (await withStore((store) => store.get(token)))?.blob;
 }
 
 export function forgetOldFiles() {
-  stored((store) => {
+  withStore((store) => {
     const request = store.openCursor();
     request.onsuccess = () => {
-      if (Date.now() - request.result?.value.time > KEEP_DAYS * 864e5) request.result?.delete();
-      request.result?.continue();
+      const cursor = request.result;
+      if (!cursor) return;
+      if (Date.now() - cursor.value.time > KEEP_MS) cursor.delete();
+      cursor.continue();
     };
     return request;
   });
 }
 
-/** @param {string} name @param {Blob} blob */
+/**
+ * @param {string} name
+ * @param {Blob} blob
+ */
 export function download(name, blob) {
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(blob);
+  link.download = name;
   link.click();
   setTimeout(URL.revokeObjectURL, 60_000, link.href);
 }
 
-/** A classroom's plain http has no clipboard API, so the old command stands in. @param {string} text */
+/**
+ * A classroom's plain http has no clipboard API, so the old command stands in.
+ * @param {string} text
+ */
 export async function copyText(text) {
   try {
     await navigator.clipboard.writeText(text);
     return true;
   } catch {
-    const box = document.body.appendChild(Object.assign(document.createElement("textarea"), { value: text }));
+    const box = document.createElement("textarea");
+    box.value = text;
+    document.body.append(box);
     box.select();
     const copied = document.execCommand("copy");
     box.remove();

@@ -1,36 +1,59 @@
 // Numbers as text.
 
 const SUPERSCRIPT = "⁰¹²³⁴⁵⁶⁷⁸⁹";
-const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const WHOLE_NUMBER = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const MINUS_OF_ZERO = /^-(?=[0.]+%?$)/;
 
-/** At most so many significant digits, with an exponent only when it is shorter. @param {number} value */
-export function brief(value, digits = 3) {
+/**
+ * At most so many significant digits, with an exponent only when it is shorter.
+ * @param {number} value
+ */
+export function significant(value, digits = 3) {
   const size = Math.abs(value);
   const rounded = Number(value.toPrecision(digits));
-  return size && (size < 1e-3 || size >= 1e6) ? rounded.toExponential().replace("e+", "e") : String(rounded);
+  const needsExponent = size > 0 && (size < 1e-3 || size >= 1e6);
+  return needsExponent ? rounded.toExponential().replace("e+", "e") : String(rounded);
 }
 
-/** A share that falls short of 1 gets the digits that show it. @param {number} value @param {number} digits */
+/**
+ * A share that falls short of 1 gets the digits that show it.
+ * @param {number} value
+ * @param {number} digits
+ * @returns {string}
+ */
 function fixed(value, digits) {
   const text = value.toFixed(digits);
-  return digits > 1 && value < 0.999995 && Number(text) === 1 ? fixed(value, digits + 1) : text;
+  const roundsUpToOne = value < 0.999995 && Number(text) === 1;
+  return digits > 1 && roundsUpToOne ? fixed(value, digits + 1) : text;
 }
 
-/** @param {number|null|undefined} value @param {string} form d, .3f, +.3f, .3g or .1%, as in Python @returns {string} */
+/**
+ * @param {number} value
+ * @param {string} form
+ */
+function formatFinite(value, form) {
+  const digits = Number(form.match(/\d+/)?.[0] ?? 0);
+  if (form === "d") return WHOLE_NUMBER.format(value);
+  if (form.endsWith("%")) return `${(100 * value).toFixed(digits)}%`;
+  if (form.endsWith("f") && Math.abs(value) < 1e7) return fixed(value, digits);
+  return significant(value, digits || 3);
+}
+
+/**
+ * @param {number | null | undefined} value
+ * @param {string} form d, .3f, +.3f, .3g or .1%, as in Python
+ * @returns {string}
+ */
 export function format(value, form = ".3g") {
   if (value === null || value === undefined || Number.isNaN(value)) return "undefined";
   if (form.startsWith("+")) return (value > 0 ? "+" : "") + format(value, form.slice(1));
   if (!Number.isFinite(value)) return value > 0 ? "∞" : "−∞";
-  const digits = Number(form.match(/\d+/)?.[0] ?? 0);
-  let text = brief(value, digits || 3);
-  if (form === "d") text = whole.format(value);
-  else if (form.endsWith("%")) text = `${(100 * value).toFixed(digits)}%`;
-  else if (form.endsWith("f") && Math.abs(value) < 1e7) text = fixed(value, digits);
-  return text.replace(/^-(?=[0.]+%?$)/, "").replaceAll("-", "−");
+  return formatFinite(value, form).replace(MINUS_OF_ZERO, "").replaceAll("-", "−");
 }
 
 /** @param {number} exponent */
 export function powerOfTen(exponent) {
-  if (exponent >= -2 && exponent <= 3) return brief(10 ** exponent);
-  return `10${[...String(exponent)].map((digit) => SUPERSCRIPT[Number(digit)] ?? "⁻").join("")}`;
+  if (exponent >= -2 && exponent <= 3) return significant(10 ** exponent);
+  const raised = [...String(exponent)].map((digit) => SUPERSCRIPT[Number(digit)] ?? "⁻");
+  return `10${raised.join("")}`;
 }

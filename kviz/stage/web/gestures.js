@@ -1,162 +1,266 @@
 // A figure's gestures, by mouse, touch or keys: move τ, drag a handle, stroke the plane, pick an id.
-import { describe, nearest } from "./hits.js";
-import { change, send } from "./link.js";
-import { nudge, startDrag, endDrag } from "./sliders.js";
-import { light, redraw, state } from "./state.js";
-import { currentSweep, rowOf, tauOfRow, tidyTau } from "./sweep.js";
+import { change, send } from "./client.js";
+import { hitAt, nearestMark } from "./hits.js";
+import { clamp } from "./numbers.js";
+import { endDrag, startDrag } from "./sliders.js";
+import { highlight, redraw, state } from "./state.js";
+import { nudge } from "./stepping.js";
+import { currentSweep, roundTau, rowOf, tauOfRow } from "./sweep.js";
 import { theme } from "./theme.js";
 
-export const BRUSH = 20;
-/** @type {Record<string, number[]>} */
+/** @import { Mark } from "./hits.js" */
+/** @import { Event as StageEvent, TraceMeta } from "./protocol.js" */
+/** @import { FlatFigure, Frame, Point } from "./types.js" */
+/**
+ * What gestures need of a plot. Its figure and frame change with each answer, even during a drag.
+ * @typedef {object} Surface
+ * @property {HTMLElement} element
+ * @property {FlatFigure} figure
+ * @property {Frame} frame
+ * @property {Point | null} pointer
+ * @property {boolean} byKeys whether the arrow keys move the pointer
+ */
+/** @typedef {(at: Point, phase: StageEvent["phase"]) => void} Drag */
+
+export const BRUSH_RADIUS = 20;
+/** @type {Record<string, Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const TAU_CURSORS = { x: "ew-resize", y: "ns-resize" };
 
-/** @typedef {import("./plot.js").Plot} Plot @typedef {(at: number[], phase: string) => void} Drag */
+/**
+ * @param {Surface} surface
+ * @param {keyof TraceMeta} key
+ */
+const tracesWith = (surface, key) => surface.figure.data.filter((trace) => trace.meta[key]);
 
-/** @param {Plot} plot @param {string} key */
-const tracesWith = (plot, key) => plot.figure.data.filter((/** @type {any} */ trace) => trace.meta?.[key]);
+/**
+ * @param {Surface} surface
+ * @param {Point} at
+ */
+const handleAt = (surface, at) =>
+  nearestMark(tracesWith(surface, "handle"), surface.frame, at, 18 * theme.scale);
 
-/** @param {Plot} plot @param {number[]} at */
-const handleAt = (plot, at) => nearest(tracesWith(plot, "handle"), plot.frame, at, 18 * theme.scale);
-
-/** @param {Plot} plot */
-export const movesTau = (plot) => Boolean(currentSweep() && (plot.figure.layout.meta.tau || tracesWith(plot, "taus").length));
-
-/** @param {Plot} plot */
-export const isDraggable = (plot) => movesTau(plot) || Boolean(plot.figure.layout.meta.plane || tracesWith(plot, "handle").length);
-
-/** @param {Plot} plot @param {number[]} at */
-function inside({ frame: { left, right, top, bottom } }, [x, y]) {
-  return [Math.max(left, Math.min(right, x)), Math.max(top, Math.min(bottom, y))];
+/** @param {Surface} surface */
+function movesTau(surface) {
+  if (!currentSweep()) return false;
+  return Boolean(surface.figure.layout.meta.tau) || tracesWith(surface, "taus").length > 0;
 }
 
-/** @param {Plot} plot @param {number[]} at */
-function valuesAt(plot, at) {
-  const [x, y] = inside(plot, at);
-  return [plot.frame.x.value(x), plot.frame.y.value(y)];
+/** @param {Surface} surface */
+export function isDraggable(surface) {
+  return (
+    movesTau(surface) || Boolean(surface.figure.layout.meta.plane) || tracesWith(surface, "handle").length > 0
+  );
 }
 
-/** @param {Plot} plot @returns {Drag} */
-function tauDrag(plot) {
+/**
+ * @param {Frame} frame
+ * @param {Point} at
+ */
+const keptInside = ({ left, right, top, bottom }, [x, y]) => [clamp(x, left, right), clamp(y, top, bottom)];
+
+/**
+ * A pixel's place in the figure's data units.
+ * @param {Surface} surface
+ * @param {Point} at
+ */
+function valuesAt({ frame }, at) {
+  const [x, y] = keptInside(frame, at);
+  return [frame.x.value(x), frame.y.value(y)];
+}
+
+/**
+ * @param {Surface} surface
+ * @returns {Drag}
+ */
+function tauDrag(surface) {
   return (at) => {
-    const key = plot.figure.layout.meta.tau;
-    if (key) return change("settings", "tau", tidyTau(valuesAt(plot, at)[Number(key === "y")]));
-    const vertex = nearest(tracesWith(plot, "taus"), plot.frame, at, Infinity);
-    if (vertex) change("settings", "tau", tauOfRow(rowOf(vertex.trace.meta.taus[vertex.index])));
+    const sweep = currentSweep();
+    if (!sweep) return;
+    const axis = surface.figure.layout.meta.tau;
+    if (axis) {
+      const [x, y] = valuesAt(surface, at);
+      return change("settings", "tau", roundTau(sweep, axis === "x" ? x : y));
+    }
+    const vertex = nearestMark(tracesWith(surface, "taus"), surface.frame, at, Infinity);
+    const tau = vertex?.trace.meta.taus?.[vertex.index];
+    if (tau !== undefined) change("settings", "tau", tauOfRow(sweep, rowOf(sweep, tau)));
   };
 }
 
-/** @param {Plot} plot @param {string} action @param {number[]} start @returns {Drag} */
-function strokeDrag(plot, action, start) {
-  const reach = BRUSH * theme.scale;
+/**
+ * @param {Surface} surface
+ * @param {string} action
+ * @param {Point} start
+ * @returns {Drag}
+ */
+function strokeDrag(surface, action, start) {
+  const reach = BRUSH_RADIUS * theme.scale;
+  const spacing = reach / 2; // even, so that a stroke does the same at any speed
   let last = start;
   return (at, phase) => {
-    const path = phase === "start" ? [valuesAt(plot, at)] : [];
-    // Evenly spaced, so that a stroke does the same at any speed.
-    for (let far; (far = Math.hypot(at[0] - last[0], at[1] - last[1])) >= reach / 2; path.push(valuesAt(plot, last))) {
-      last = [0, 1].map((k) => last[k] + ((at[k] - last[k]) * reach) / 2 / far);
+    const path = phase === "start" ? [valuesAt(surface, at)] : [];
+    const distanceLeft = () => Math.hypot(at[0] - last[0], at[1] - last[1]);
+    for (let distance = distanceLeft(); distance >= spacing; distance = distanceLeft()) {
+      last = last.map((from, k) => from + ((at[k] - from) * spacing) / distance);
+      path.push(valuesAt(surface, last));
     }
-    const [x, y] = valuesAt(plot, at);
-    const radius = [plot.frame.x, plot.frame.y].map(({ value }, k) => Math.abs(value(at[k] + reach) - value(at[k])));
+    const [x, y] = valuesAt(surface, at);
+    const scales = [surface.frame.x, surface.frame.y];
+    const radius = scales.map((scale, k) => Math.abs(scale.value(at[k] + reach) - scale.value(at[k])));
     send({ action, phase, x, y, path, radius });
   };
 }
 
-/** What a press at this place begins, if anything. @param {Plot} plot @param {number[]} start @returns {Drag | null} */
-function dragFrom(plot, start) {
-  const { plane, pick } = plot.figure.layout.meta;
-  const handle = !state.offline && handleAt(plot, start);
-  if (handle) {
-    const { meta } = handle.trace;
-    const ids = [meta.ids?.[handle.index] ?? handle.index];
-    const grip = [handle.x - start[0], handle.y - start[1]];
-    return (at, phase) => {
-      const [x, y] = valuesAt(plot, [at[0] + grip[0], at[1] + grip[1]]);
-      send({ action: meta.handle, phase, x, y, ids, path: [] });
-    };
-  }
-  const { ids } = describe(plot.figure, plot.frame, start);
-  if (pick && ids.length && !state.offline) return (send({ action: pick, ids }), null);
-  if (plane && !state.offline) return strokeDrag(plot, plane, start);
-  return movesTau(plot) ? tauDrag(plot) : null;
+/**
+ * @param {Surface} surface
+ * @param {Mark} handle
+ * @param {Point} start
+ * @returns {Drag}
+ */
+function handleDrag(surface, handle, start) {
+  const { meta } = handle.trace;
+  const ids = [meta.ids?.[handle.index] ?? handle.index];
+  const grip = [handle.x - start[0], handle.y - start[1]];
+  return (at, phase) => {
+    const [x, y] = valuesAt(surface, [at[0] + grip[0], at[1] + grip[1]]);
+    send({ action: meta.handle, phase, x, y, ids, path: [] });
+  };
 }
 
-/** @param {Plot} plot */
-export function listen(plot) {
-  const { element } = plot;
+/**
+ * Picks what is at this place, or gives the drag that a press there begins.
+ * @param {Surface} surface
+ * @param {Point} start
+ * @returns {Drag | null}
+ */
+function beginGesture(surface, start) {
+  if (!state.offline) {
+    const handle = handleAt(surface, start);
+    if (handle) return handleDrag(surface, handle, start);
+    const { plane, pick } = surface.figure.layout.meta;
+    const { ids } = hitAt(surface.figure, surface.frame, start);
+    if (pick && ids.length) {
+      send({ action: pick, ids });
+      return null;
+    }
+    if (plane) return strokeDrag(surface, plane, start);
+  }
+  return movesTau(surface) ? tauDrag(surface) : null;
+}
+
+/**
+ * @param {Surface} surface
+ * @param {Point} at
+ * @param {number[]} ids those at that place
+ */
+function cursorAt(surface, at, ids) {
+  const { plane, pick, tau } = surface.figure.layout.meta;
+  if (handleAt(surface, at)) return "grab";
+  if (pick && ids.length) return "pointer";
+  if (plane) return "crosshair";
+  if (!movesTau(surface)) return "";
+  return tau ? TAU_CURSORS[tau] : "pointer";
+}
+
+/**
+ * The keys take the pointer to the most central handle at first, or else to the centre.
+ * @param {Surface} surface
+ * @returns {Point}
+ */
+function keyPointer(surface) {
+  if (surface.byKeys && surface.pointer) return surface.pointer;
+  const { left, right, top, bottom } = surface.frame;
+  const centre = [(left + right) / 2, (top + bottom) / 2];
+  const handle = nearestMark(tracesWith(surface, "handle"), surface.frame, centre, Infinity);
+  return handle ? [handle.x, handle.y] : centre;
+}
+
+/** @param {Surface} surface */
+export function listenForGestures(surface) {
+  const { element } = surface;
   /** @type {Drag | null} */
   let drag = null;
 
-  /** @param {number[]} at */
+  /** @param {Point} at */
   function move(at) {
-    plot.pointer = at;
+    surface.pointer = at;
     redraw();
     if (drag) return drag(at, "move");
-    const { ids, text } = describe(plot.figure, plot.frame, at);
+    const { ids, text } = hitAt(surface.figure, surface.frame, at);
     const { left, top } = element.getBoundingClientRect();
-    const { plane, pick, tau } = plot.figure.layout.meta;
-    light(ids, text ? { x: left + at[0], y: top + at[1], text } : null);
-    const alongTau = { x: "ew-resize", y: "ns-resize" }[/** @type {"x"} */ (tau)] ?? "pointer";
-    const otherwise = plane ? "crosshair" : movesTau(plot) ? alongTau : "";
-    element.style.cursor = handleAt(plot, at) ? "grab" : pick && ids.length ? "pointer" : otherwise;
+    highlight(ids, text ? { x: left + at[0], y: top + at[1], text } : null);
+    element.style.cursor = cursorAt(surface, at, ids);
   }
 
-  /** @param {number[]} at */
+  /** @param {Point} at */
   function press(at) {
     move(at);
-    drag = dragFrom(plot, at);
+    drag = beginGesture(surface, at);
     if (!drag) return;
-    light([]);
+    highlight([]);
     startDrag();
     drag(at, "start");
   }
 
   function release() {
-    if (!drag || !plot.pointer) return;
-    drag(plot.pointer, "end");
+    if (!drag || !surface.pointer) return;
+    drag(surface.pointer, "end");
     drag = null;
     endDrag();
   }
 
   function leave() {
     release();
-    plot.pointer = null;
-    plot.byKeys = false;
-    light([]);
+    surface.pointer = null;
+    surface.byKeys = false;
+    highlight([]);
     redraw();
   }
 
-  /** @param {PointerEvent} event */
-  function place(event) {
+  /**
+   * Takes the pointer over from the keys, and gives its place.
+   * @param {PointerEvent} event
+   */
+  function followPointer(event) {
     const { left, top } = element.getBoundingClientRect();
-    plot.byKeys = false;
+    surface.byKeys = false;
     return [event.clientX - left, event.clientY - top];
   }
 
   element.onpointerdown = (event) => {
     if (event.button !== 0 || drag) return;
     element.setPointerCapture(event.pointerId);
-    press(place(event));
+    press(followPointer(event));
   };
-  element.onpointermove = (event) => move(place(event));
-  element.onpointerup = element.onpointercancel = release;
-  element.onpointerleave = (event) => event.pointerType === "touch" || leave();
-  element.onblur = () => plot.byKeys && leave();
+  element.onpointermove = (event) => move(followPointer(event));
+  element.onpointerup = release;
+  element.onpointercancel = release;
+  element.onpointerleave = (event) => {
+    if (event.pointerType !== "touch") leave();
+  };
+  element.onblur = () => {
+    if (surface.byKeys) leave();
+  };
   element.onkeydown = (event) => {
     const arrow = ARROWS[event.key];
     if (!arrow && event.key !== "Enter") return;
-    const handles = tracesWith(plot, "handle");
     // After a click the keys stay the page's, so that a lecturer can go on to move σ.
-    if (!plot.byKeys && !element.matches(":focus-visible")) return;
+    if (!surface.byKeys && !element.matches(":focus-visible")) return;
     event.preventDefault();
-    if (arrow && movesTau(plot) && !handles.length) return nudge("tau", arrow[0] - arrow[1], event.shiftKey);
-    const { left, right, top, bottom } = plot.frame;
-    const centre = [(left + right) / 2, (top + bottom) / 2];
-    const first = nearest(handles, plot.frame, centre, Infinity);
-    const at = (plot.byKeys && plot.pointer) || (first ? [first.x, first.y] : centre);
-    plot.byKeys = true;
-    if (arrow) return move(inside(plot, at.map((value, k) => value + arrow[k] * (event.shiftKey ? 2 : 12))));
-    if (drag) return release();
-    press(at);
-    if (!handleAt(plot, at)) release();
+    if (arrow && movesTau(surface) && !tracesWith(surface, "handle").length) {
+      return nudge("tau", arrow[0] - arrow[1], event.shiftKey);
+    }
+    const at = keyPointer(surface);
+    surface.byKeys = true;
+    if (arrow) {
+      const step = event.shiftKey ? 2 : 12;
+      move(keptInside(surface.frame, [at[0] + arrow[0] * step, at[1] + arrow[1] * step]));
+    } else if (drag) {
+      release();
+    } else {
+      press(at);
+      if (!handleAt(surface, at)) release();
+    }
   };
 }

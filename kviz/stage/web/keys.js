@@ -1,35 +1,55 @@
 // The page's own keys, which act while no control is using them.
-import { change, send, undo } from "./link.js";
-import { nudge, togglePlay } from "./sliders.js";
-import { light, redraw, state } from "./state.js";
+import { change, send, undo } from "./client.js";
+import { closeMenu, highlight, state } from "./state.js";
+import { nudge, togglePlay } from "./stepping.js";
 
-/** @type {Record<string, [string, number]>} */
+/** @type {Record<string, [setting: string, steps: number]>} */
 const NUDGES = {
-  ArrowLeft: ["tau", -1], ArrowRight: ["tau", 1], ArrowDown: ["sigma", -1], ArrowUp: ["sigma", 1],
-  "[": ["degree", -1], "]": ["degree", 1], "-": ["lam", -1], "+": ["lam", 1], "=": ["lam", 1],
+  ArrowLeft: ["tau", -1],
+  ArrowRight: ["tau", 1],
+  ArrowDown: ["sigma", -1],
+  ArrowUp: ["sigma", 1],
+  "[": ["degree", -1],
+  "]": ["degree", 1],
+  "-": ["lam", -1],
+  "+": ["lam", 1],
+  "=": ["lam", 1],
 };
+const USES_KEYS = "textarea, select, input[type=text], input[type=number], dialog *, [role=menu] *";
+const USES_SPACE = "button, a, input:not([type=range])";
+
+/** @param {HTMLElement} target */
+function onEscape(target) {
+  const opener = document.querySelector(".kviz [aria-expanded=true]");
+  if (opener instanceof HTMLElement) opener.focus();
+  else target.blur();
+  closeMenu();
+  highlight([]);
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @param {HTMLElement} target
+ * @returns {(() => void) | null}
+ */
+function shortcutFor({ key, ctrlKey, metaKey, shiftKey }, target) {
+  if (ctrlKey || metaKey) return key === "z" ? undo : null;
+  const scrolls =
+    /Up|Down/.test(key) && target.scrollHeight > target.clientHeight + 1 && target.closest(".kviz");
+  if (key in NUDGES && !scrolls) return () => nudge(...NUDGES[key], shiftKey);
+  if (key === " " && !target.matches(USES_SPACE)) return () => togglePlay();
+  if (key === "p") return () => change("settings", "present", !state.settings.present);
+  if (key === "?") return () => send({ action: "keys" });
+  return null;
+}
 
 /** @param {KeyboardEvent} event */
 export function onKey(event) {
   const target = /** @type {HTMLElement} */ (event.target);
-  if (event.key === "Escape") {
-    const opener = /** @type {HTMLElement | null} */ (document.querySelector(".kviz [aria-expanded=true]"));
-    if (opener) opener.focus();
-    else target.blur();
-    state.menu = null;
-    light([]);
-    return redraw();
-  }
-  const typing = "textarea, select, input[type=text], input[type=number], dialog *, [role=menu] *";
-  if (event.defaultPrevented || event.altKey || target.matches(typing)) return;
-  const scrolls = /Up|Down/.test(event.key) && target.scrollHeight > target.clientHeight + 1 && target.closest(".kviz");
-  if (event.ctrlKey || event.metaKey) {
-    if (event.key !== "z") return;
-    undo();
-  } else if (event.key in NUDGES && !scrolls) nudge(...NUDGES[event.key], event.shiftKey);
-  else if (event.key === " " && !target.matches("button, a, input:not([type=range])")) togglePlay();
-  else if (event.key === "p") change("settings", "present", !state.settings.present);
-  else if (event.key === "?") send({ action: "keys" });
-  else return;
+  if (event.key === "Escape") return onEscape(target);
+  if (event.defaultPrevented || event.altKey || target.matches(USES_KEYS)) return;
+  const shortcut = shortcutFor(event, target);
+  if (!shortcut) return;
+  shortcut();
   event.preventDefault();
 }

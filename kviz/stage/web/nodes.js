@@ -1,143 +1,232 @@
-// Turns the nodes of kviz/stage/nodes.py and controls.py into elements.
+// Turns the nodes of kviz/stage/protocol/nodes.py into elements.
+import { requestAnswer, send } from "./client.js";
 import * as controls from "./controls.js";
-import { h } from "./dom.js";
+import { classes, h } from "./dom.js";
 import { format } from "./format.js";
-import { ask, send } from "./link.js";
+import { glossary, hoverProps, withTerms } from "./glossary.js";
 import { slider } from "./sliders.js";
-import { light, redraw, state } from "./state.js";
-import { look } from "./sweep.js";
+import { redraw, state } from "./state.js";
+import { valueAtTau } from "./sweep.js";
 
-/** @typedef {{path: string, bare?: boolean, seen: Set<string>}} Place where a node stands; `bare` text has no glossary terms */
+/** @import * as wire from "./protocol.js" */
+/** @import { Child, OnElement, Props } from "./types.js" */
+/**
+ * Where a node stands.
+ * @typedef {object} Place
+ * @property {string} path names the part of the page
+ * @property {Set<string>} seen the definitions that this part has offered so far
+ * @property {boolean} [bare] whether its text has no glossary terms
+ */
 
-/** @type {Record<string, string>} */
-let glossary = {};
-let terms = /(?!)/u;
-/** @type {Map<string, string[]>} texts that were split at their terms */
-const splits = new Map();
+const LONG_LABEL = 9;
 
-/** @param {Record<string, string>} entries */
-export function setGlossary(entries) {
-  glossary = entries;
-  const spellings = Object.keys(entries).sort((a, b) => b.length - a.length);
-  const escaped = spellings.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
-  if (escaped.length) terms = new RegExp(`(?<![\\p{L}\\p{N}_])(${escaped.join("|")})(?![\\p{L}\\d_])`, "u");
+/**
+ * @param {Place} place
+ * @returns {Place}
+ */
+const withoutTerms = (place) => ({ ...place, bare: true });
+
+/**
+ * An element is lit with its `id`, and lights its `lights` when it is pointed at.
+ * @param {{id?: wire.Id, lights?: wire.Id[]}} node
+ * @returns {Props}
+ */
+function highlightProps({ id, lights }) {
+  const isLit = id !== undefined && state.lit.includes(id);
+  if (!lights) return { "data-lit": isLit };
+  return { "data-lit": isLit, tabindex: 0, ...hoverProps("", lights) };
 }
 
-/** @param {string} text what to show while the element has the pointer or the focus @param {(number|string)[]} ids */
-function pointing(text, ids = []) {
-  const show = (/** @type {any} */ { currentTarget }) => {
-    const { left, bottom } = currentTarget.getBoundingClientRect();
-    light(ids, text ? { x: left - 14, y: bottom - 12, text } : null);
+/**
+ * A control with its label.
+ * @param {wire.SettingControl | wire.Editor} node
+ * @param {Child} control
+ */
+function field(node, control) {
+  const isToggle = node.kind === "toggle";
+  const help = ("help" in node && node.help) || glossary[node.label];
+  const labelProps = {
+    class: "label",
+    tabindex: node.label in glossary && !isToggle && "0",
+    ...(help && hoverProps(help)),
   };
-  const hide = () => light([]);
-  return { onmouseenter: show, onfocus: show, onmouseleave: hide, onblur: hide };
+  const label = node.label && h("span", labelProps, node.label);
+  const props = {
+    key: node.kind === "editor" ? node.slot : node.setting,
+    class: classes("field", node.kind, node.label.length > LONG_LABEL && "long", node.large && "large"),
+    "aria-description": help,
+  };
+  return isToggle ? h("label", props, control, label) : h("div", props, label, control);
 }
 
-/** Only a term's first use in a panel is underlined and is a stop for Tab. @param {string} text @param {Place} place */
-function words(text, { bare, seen }) {
-  if (bare) return text;
-  if (splits.size > 2000) splits.clear();
-  const parts = splits.get(text) ?? text.split(terms);
-  splits.set(text, parts);
-  return parts.map((part, i) => {
-    if (i % 2 === 0) return part;
-    const first = !seen.has(glossary[part]) && seen.add(glossary[part]);
-    return h("span", { class: first && "term", tabindex: first && "0", "aria-description": glossary[part], ...pointing(glossary[part]) }, part);
+/**
+ * @param {wire.Slider | wire.Threshold} node
+ * @param {Place} place
+ */
+function sliderField(node, place) {
+  const note = node.children.length > 0 && h("div", { class: "note" }, render(node.children, place));
+  return field(node, [slider(node), note]);
+}
+
+/**
+ * @param {wire.Table} node
+ * @param {number} index
+ * @returns {Props}
+ */
+function rowProps({ ids, pick, marked }, index) {
+  /** @type {Props} */
+  const props = { class: classes(marked.includes(index) && "marked", pick && "pickable") };
+  if (!ids) return props;
+  const id = ids[index];
+  Object.assign(props, highlightProps({ id }), hoverProps("", [id]));
+  if (pick) {
+    const choose = () => send({ action: pick, ids: [id] });
+    props.tabindex = 0;
+    props.onclick = choose;
+    props.onkeydown = ({ key }) => {
+      if (key === "Enter") choose();
+    };
+  }
+  return props;
+}
+
+/**
+ * @param {wire.Table} node
+ * @param {Place} place
+ */
+function table(node, place) {
+  const rows = node.rows.map((row, index) => {
+    const cells = row.map((cell) => h("td", {}, render(cell, withoutTerms(place))));
+    return h("tr", rowProps(node, index), cells);
   });
+  const headings = node.header.map((cell) => h(cell ? "th" : "td", {}, render(cell, place)));
+  const head = headings.length > 0 && h("thead", {}, h("tr", {}, headings));
+  const props = { class: classes("table", node.prose && "prose"), tabindex: 0 };
+  return h("div", props, h("table", {}, head, h("tbody", {}, rows)));
 }
 
-/** @param {any} spec */
-function lighting({ id, lights }) {
-  return { "data-lit": id !== undefined && state.lit.includes(id), ...(lights && { tabindex: 0, ...pointing("", lights) }) };
+/**
+ * A popup opens from its button towards the middle of the window.
+ * @param {DOMRect} button
+ */
+function popupStyle({ left, right, top, bottom }) {
+  const across =
+    left < innerWidth / 2
+      ? `left:${left}px;--room:${innerWidth - left}px`
+      : `right:${innerWidth - right}px;--room:${right}px`;
+  const down =
+    top < innerHeight / 2
+      ? `top:${bottom + 4}px;max-height:${innerHeight - bottom - 12}px`
+      : `bottom:${innerHeight - top + 4}px;max-height:${top - 60}px`;
+  return `${across};${down}`;
 }
 
-/** A control with its label. @param {any} spec @param {(label: any) => any} inside */
-function field(spec, inside) {
-  const explained = spec.help || glossary[spec.label];
-  const label = spec.label && h("span", { class: "label", tabindex: spec.label in glossary && spec.kind !== "toggle" && "0", ...(explained && pointing(explained)) }, spec.label);
-  const classes = ["field", spec.kind, spec.label.length > 9 && "long", spec.large && "large"];
-  const props = { key: spec.setting ?? spec.slot, class: classes.filter(Boolean).join(" "), "aria-description": explained };
-  return h(spec.kind === "toggle" ? "label" : "div", props, inside(label));
-}
-
-/** @param {any} spec @param {Place} place */
-function sliderField(spec, place) {
-  const note = spec.children.length && h("div", { class: "note" }, show(spec.children, place));
-  return field(spec, (label) => slider(spec, label, note));
-}
-
-/** @param {any} spec @param {Place} place */
-function table({ header, rows, ids, pick, marked, prose }, place) {
-  const cells = (/** @type {string} */ tag, /** @type {any[]} */ row) => row.map((cell) => h(tag, {}, show(cell, { ...place, bare: true })));
-  const body = rows.map((/** @type {any[]} */ row, /** @type {number} */ i) => {
-    const choose = () => send({ action: pick, ids: [ids[i]] });
-    const classes = [marked.includes(i) && "marked", pick && "pickable"];
-    const picking = pick && { tabindex: 0, onclick: choose, onkeydown: ({ key }) => key === "Enter" && choose() };
-    const props = { class: classes.filter(Boolean).join(" "), ...(ids && { ...lighting({ id: ids[i] }), ...pointing("", [ids[i]]) }) };
-    return h("tr", { ...props, ...picking }, cells("td", row));
-  });
-  const head = header.length && h("thead", {}, h("tr", {}, header.map((/** @type {any} */ cell) => h(cell ? "th" : "td", {}, show(cell, place)))));
-  return h("div", { class: prose ? "table prose" : "table", tabindex: 0 }, h("table", {}, head, h("tbody", {}, body)));
-}
-
-/** @param {any} spec @param {Place} place */
+/**
+ * @param {wire.Menu} node
+ * @param {Place} place
+ */
 function menu({ label, children, help }, place) {
   const id = `${place.path} ${label}`;
-  const box = state.menu?.id === id && state.menu.box;
-  const onclick = (/** @type {any} */ { currentTarget }) => {
-    state.menu = box ? null : { id, box: currentTarget.getBoundingClientRect() };
-    if (!children.length) ask(); // a long menu is filled only while one is open
+  const open = state.menu?.id === id ? state.menu : null;
+  /** @param {OnElement<MouseEvent>} event */
+  function onclick({ currentTarget }) {
+    state.menu = open ? null : { id, box: currentTarget.getBoundingClientRect() };
+    if (!children.length) requestAnswer(); // a long menu is filled only while one is open
     redraw();
+  }
+  const props = {
+    "aria-expanded": String(Boolean(open)),
+    "aria-label": help,
+    "data-menu": help ?? label,
+    onclick,
   };
-  const opener = h("button", { "aria-expanded": String(Boolean(box)), "aria-label": help, "data-menu": help ?? label, onclick }, label);
-  if (!box) return h("span", { class: "menu" }, opener);
-  const across = box.left < innerWidth / 2 ? `left:${box.left}px;--room:${innerWidth - box.left}px` : `right:${innerWidth - box.right}px;--room:${box.right}px`;
-  const down = box.top < innerHeight / 2 ? `top:${box.bottom + 4}px;max-height:${innerHeight - box.bottom - 12}px` : `bottom:${innerHeight - box.top + 4}px;max-height:${box.top - 60}px`;
-  return h("span", { class: "menu" }, opener, h("div", { class: "popup", style: `${across};${down}` }, show(children, place)));
+  const popup = open && h("div", { class: "popup", style: popupStyle(open.box) }, render(children, place));
+  return h("span", { class: "menu" }, h("button", props, label), popup);
 }
 
-/** @type {Record<string, (spec: any, place: Place) => any>} */
-const KINDS = {
-  text: (spec, place) => h("p", { class: spec.tone }, show(spec.children, { ...place, bare: place.bare || spec.tone === "formula" })),
-  span: (spec, place) => h("span", { class: spec.tone, ...lighting(spec) }, show(spec.children, place)),
-  heading: (spec, place) => h("h3", {}, show(spec.children, place)),
+/** @param {wire.Value} node */
+function value(node) {
+  const number = valueAtTau(node.value) ?? NaN;
+  const exact = Number.isNaN(number) ? "" : String(number);
+  const props = {
+    class: classes("value", !exact && "none"),
+    "data-metric": node.metric,
+    "data-value": node.metric && exact,
+  };
+  return h("span", props, format(number, node.form));
+}
+
+/**
+ * @param {wire.Group} node
+ * @param {Place} place
+ */
+function fraction({ children }, place) {
+  const numerator = h("span", {}, render(children[0], place));
+  const denominator = h("span", {}, render(children[1], place));
+  return h("span", { class: "fraction" }, numerator, h("span", { class: "unseen" }, "/"), denominator);
+}
+
+/**
+ * @param {wire.Tile} node
+ * @param {Place} place
+ */
+function tile(node, place) {
+  const label = h("div", { class: "label" }, render(node.label, place));
+  const number = h("div", { class: "number" }, render(node.children, place));
+  return h("div", { class: classes("tile", node.tone), ...highlightProps(node) }, label, number);
+}
+
+/**
+ * The type checker holds this to one entry for each kind of element.
+ * @type {{[Kind in wire.Element["kind"]]: (node: wire.Element & {kind: Kind}, place: Place) => Child}}
+ */
+const RENDERERS = {
+  text: ({ tone, children }, place) =>
+    h("p", { class: tone }, render(children, tone === "formula" ? withoutTerms(place) : place)),
+  span: (node, place) =>
+    h("span", { class: node.tone, ...highlightProps(node) }, render(node.children, place)),
+  heading: ({ children }, place) => h("h3", {}, render(children, place)),
   divider: () => h("hr", {}),
-  value({ value, form, metric }) {
-    const number = look(value);
-    const exact = number === undefined || number === null || Number.isNaN(number) ? "" : String(number);
-    return h("span", { class: exact ? "value" : "value none", "data-metric": metric, "data-value": metric && exact }, format(number, form));
-  },
-  fraction: ({ children: [top, bottom] }, place) =>
-    h("span", { class: "fraction" }, h("span", {}, show(top, place)), h("span", { class: "unseen" }, "/"), h("span", {}, show(bottom, place))),
-  switch: ({ children, index }, place) => show(children[look(index)], place),
-  tile: (spec, place) =>
-    h("div", { class: `tile ${spec.tone ?? ""}`, ...lighting(spec) }, h("div", { class: "label" }, show(spec.label, place)), h("div", { class: "number" }, show(spec.children, place))),
-  grid: (spec, place) => h("div", { class: "grid", style: `grid-template-columns:${spec.columns}` }, show(spec.children, place)),
-  row: (spec, place) => h("div", { class: "row" }, show(spec.children, place)),
-  stack: (spec, place) => h("div", { class: "stack" }, show(spec.children, place)),
-  code: (spec) => h("pre", { tabindex: 0 }, spec.children),
+  value,
+  fraction,
+  switch: ({ children, index }, place) => render(children[Number(valueAtTau(index))], place),
+  tile,
+  grid: ({ columns, children }, place) =>
+    h("div", { class: "grid", style: `grid-template-columns:${columns}` }, render(children, place)),
+  row: ({ children }, place) => h("div", { class: "row" }, render(children, place)),
+  stack: ({ children }, place) => h("div", { class: "stack" }, render(children, place)),
+  code: ({ children }, place) => h("pre", { tabindex: 0 }, render(children, withoutTerms(place))),
   image: ({ uri, alt }) => h("img", { src: uri, alt }),
   table,
   menu,
   slider: sliderField,
   threshold: sliderField,
-  choice: (spec) => field(spec, (label) => [label, controls.choice(spec)]),
-  toggle: (spec) => field(spec, (label) => [controls.toggle(spec), label]),
-  entry: (spec) => field(spec, (label) => [label, controls.entry(spec)]),
-  editor: (spec) => field(spec, (label) => [label, controls.editor(spec)]),
-  button: (spec, place) => controls.button(spec, show(spec.children, { ...place, bare: true })),
-  upload: (spec, place) => controls.upload(spec, show(spec.children, { ...place, bare: true })),
+  choice: (node) => field(node, controls.choice(node)),
+  toggle: (node) => field(node, controls.toggle(node)),
+  entry: (node) => field(node, controls.entry(node)),
+  editor: (node) => field(node, controls.editor(node)),
+  button: (node, place) => controls.button(node, render(node.children, withoutTerms(place))),
+  upload: (node, place) => controls.upload(node, render(node.children, withoutTerms(place))),
   undo: controls.undoButton,
 };
 
-/** @param {any} node a node, a string or a list of them @param {Place} place @returns {any} */
-export function show(node, place) {
+/**
+ * @param {wire.Node | undefined} node
+ * @param {Place} place
+ * @returns {Child}
+ */
+function render(node, place) {
   if (node === null || node === undefined) return null;
-  if (Array.isArray(node)) return node.map((item) => show(item, place));
-  if (typeof node !== "object") return words(String(node), place);
-  const shown = KINDS[node.kind](node, place);
-  return node.large && !node.setting ? h("div", { class: "large" }, shown) : shown;
+  if (Array.isArray(node)) return node.map((item) => render(item, place));
+  if (typeof node !== "object") return place.bare ? String(node) : withTerms(String(node), place.seen);
+  const renderer = /** @type {(node: wire.Element, place: Place) => Child} */ (RENDERERS[node.kind]);
+  const rendered = renderer(node, place);
+  const needsWrapper = node.large && !("setting" in node); // a setting's field enlarges itself
+  return needsWrapper ? h("div", { class: "large" }, rendered) : rendered;
 }
 
-/** @param {any} nodes @param {string} path names the part of the page that they stand in */
-export const showAll = (nodes, path) => show(nodes, { path, seen: new Set() });
+/**
+ * @param {wire.Node | undefined} nodes
+ * @param {string} path names the part of the page that they stand in
+ */
+export const renderNodes = (nodes, path) => render(nodes, { path, seen: new Set() });

@@ -1,71 +1,154 @@
 // The grid of panels, each with its header, figure, legend and body.
-import { h } from "./dom.js";
-import { showAll } from "./nodes.js";
+import { classes, h } from "./dom.js";
+import { renderNodes } from "./nodes.js";
+import { clamp } from "./numbers.js";
 import { Plot } from "./plot.js";
-import { Solid } from "./plotly.js";
-import { colour } from "./theme.js";
+import { Plot3D } from "./plotly.js";
+import { themed } from "./theme.js";
+
+/** @import { Figure, Figure3D, Menu, Panel, Scene, Trace } from "./protocol.js" */
+/** @import { FlatFigure } from "./types.js" */
 
 /** @type {Record<string, string>} */
 const GLYPHS = {
-  circle: "●", "circle-open": "○", "triangle-up": "▲", "triangle-up-open": "△", "triangle-down": "▼", square: "■",
-  "square-open": "□", diamond: "◆", "diamond-open": "◇", star: "★", "star-open": "☆", x: "✕",
+  circle: "●",
+  "circle-open": "○",
+  "triangle-up": "▲",
+  "triangle-up-open": "△",
+  "triangle-down": "▼",
+  square: "■",
+  "square-open": "□",
+  diamond: "◆",
+  "diamond-open": "◇",
+  star: "★",
+  "star-open": "☆",
+  x: "✕",
 };
+const BORDER_STYLES = { solid: "solid", dash: "dashed", dashdot: "dashed", dot: "dotted" };
 
-/** @type {Map<HTMLElement, Plot | Solid>} */
-const painters = new Map();
+/** @type {Map<HTMLElement, Plot | Plot3D>} */
+const plots = new Map();
 
 export function closeRemovedFigures() {
-  for (const [element, painter] of painters) {
-    if (!element.isConnected && painters.delete(element)) painter.close();
+  for (const [element, plot] of plots) {
+    if (element.isConnected) continue;
+    plots.delete(element);
+    plot.close();
   }
 }
 
-/** @param {any} trace */
-function legendEntry({ name, type, mode, marker, line, fillcolor }) {
-  const paint = (/** @type {any} */ text) => (typeof text === "string" ? colour(text) : "currentColor");
-  const isLine = (type === "contour" || mode?.startsWith("lines")) && line?.width;
-  const dash = { dash: "dashed", dashdot: "dashed", dot: "dotted" }[/** @type {"dot"} */ (line?.dash)] ?? "solid";
-  const style = isLine ? `border-top:${Math.min(Math.max(line.width, 2), 4)}px ${dash} ${paint(line.color)}` : `color:${paint(fillcolor ?? marker?.color)}`;
-  const glyph = isLine ? "" : (GLYPHS[marker?.symbol ?? (mode === "markers" ? "circle" : "")] ?? "■");
+/** @param {unknown} colour one for the whole trace, or one for each mark */
+const legendColour = (colour) => (typeof colour === "string" ? themed(colour) : "currentColor");
+
+/** @param {Trace} trace */
+function legendSample({ type, mode, marker, line, fillcolor }) {
+  if ((type === "contour" || mode?.startsWith("lines")) && line?.width) {
+    const border = BORDER_STYLES[line.dash ?? "solid"] ?? "solid";
+    const style = `border-top:${clamp(line.width, 2, 4)}px ${border} ${legendColour(line.color)}`;
+    return h("i", { class: "stroke", style, "aria-hidden": "true" });
+  }
+  const symbol = marker?.symbol ?? (mode === "markers" ? "circle" : "square");
+  const style = `color:${legendColour(fillcolor ?? marker?.color)}`;
+  return h("i", { style, "aria-hidden": "true" }, GLYPHS[String(symbol)] ?? GLYPHS.square);
+}
+
+/** @param {Trace} trace */
+function legendEntry(trace) {
+  const { name = "", type } = trace;
   // 3-D figures arrive with their text escaped for Plotly.
-  const words = type.endsWith("3d") ? new DOMParser().parseFromString(name, "text/html").body.textContent : name;
-  return h("span", {}, h("i", { class: isLine && "stroke", style, "aria-hidden": "true" }, glyph), words);
+  const text = type.endsWith("3d")
+    ? new DOMParser().parseFromString(name, "text/html").body.textContent
+    : name;
+  return h("span", {}, legendSample(trace), text);
 }
 
-/** @param {any} panel */
-function picture({ figure, alt, title }) {
-  const Painter = figure.layout.scene ? Solid : Plot;
-  const ref = (/** @type {HTMLElement} */ element) => {
-    if (!painters.has(element)) painters.set(element, new Painter(element));
-    painters.get(element)?.show(figure);
+/**
+ * @param {Figure | Figure3D} figure
+ * @param {string} description
+ */
+function figureWithLegend(figure, description) {
+  const is3D = "scene" in figure.layout;
+  /** @param {HTMLElement} element */
+  function ref(element) {
+    const plot = plots.get(element) ?? (is3D ? new Plot3D(element) : new Plot(element));
+    plots.set(element, plot);
+    if (plot instanceof Plot) plot.show(/** @type {FlatFigure} */ (figure));
+    else plot.show(/** @type {Figure3D} */ (figure));
+  }
+  const props = {
+    key: is3D ? "3-D" : "2-D",
+    class: "figure",
+    role: "img",
+    "aria-label": description,
+    tabindex: !is3D && "0",
+    ref,
   };
-  const named = figure.data.filter((/** @type {any} */ trace) => trace.name && trace.showlegend !== false);
-  const props = { key: Painter.name, class: "figure", role: "img", "aria-label": alt || title, tabindex: Painter === Plot && "0", ref };
-  return [h("div", props), named.length && h("div", { key: "legend", class: "legend" }, named.map(legendEntry))];
+  const traces = /** @type {Trace[]} */ (figure.data); // 3-D traces have the keys that a legend reads
+  const entries = traces.filter((trace) => trace.name && trace.showlegend !== false).map(legendEntry);
+  return [h("div", props), entries.length > 0 && h("div", { key: "legend", class: "legend" }, entries)];
 }
 
-/** @param {any} panel @param {boolean} isBand whether it is a low strip, which it stays on a phone */
-function card(panel, isBand) {
-  const { name, title, tag, headline, menu, figure, body } = panel;
-  const part = (/** @type {any} */ nodes, /** @type {string} */ where) => showAll(nodes, `${name} ${where}`);
-  const header = h(
-    "header", {},
-    title && h("h2", {}, part(title, "title")),
+/** @param {Panel} panel */
+function header({ name, title, tag, headline, menu }) {
+  /** @type {Menu} */
+  const options = { kind: "menu", label: "⋯", help: `${title || name} panel options`, children: menu };
+  return h(
+    "header",
+    {},
+    title && h("h2", {}, renderNodes(title, `${name} title`)),
     tag && h("span", { class: "tag" }, tag),
-    h("div", { class: "headline" }, part(headline, "headline")),
-    menu.length && part({ kind: "menu", label: "⋯", help: `${title || name} panel options`, children: menu }, "menu"),
+    h("div", { class: "headline" }, renderNodes(headline, `${name} headline`)),
+    menu.length > 0 && renderNodes(options, `${name} menu`),
   );
-  const props = { key: name, class: `panel ${figure ? "" : "wordy"} ${isBand ? "band" : ""}`, "data-panel": name, style: `grid-area:${name}`, "aria-label": title || name };
-  const words = body.length && h("div", { key: "body", class: "body", tabindex: !figure && "0" }, part(body, "body"));
-  return h("section", props, header, figure && picture(panel), words);
 }
 
-/** @param {any} scene @param {boolean} stale */
-export function panelGrid({ panels, areas, columns, rows }, stale) {
-  // A bare "1fr" would grow with its content, and the page would jump.
-  const tracks = (/** @type {string} */ sizes) => sizes.replace(/(^|\s)([\d.]+fr)(?=\s|$)/g, "$1minmax(0,$2)") || "none";
-  const style = `--areas:${areas.map((/** @type {string} */ row) => `"${row}"`).join(" ")};--columns:${tracks(columns)};--rows:${tracks(rows)}`;
-  const band = rows.endsWith("em") ? areas.at(-1).split(" ") : [];
-  const cards = panels.map((/** @type {any} */ panel) => card(panel, band.every((/** @type {string} */ name) => name === panel.name) && band.length > 0));
+/**
+ * @param {Panel} panel
+ * @param {boolean} isBand whether it is a low strip, which it stays on a phone
+ */
+function card(panel, isBand) {
+  const { name, title, figure, alt, body } = panel;
+  const props = {
+    key: name,
+    class: classes("panel", !figure && "wordy", isBand && "band"),
+    "data-panel": name,
+    style: `grid-area:${name}`,
+    "aria-label": title || name,
+  };
+  const bodyProps = { key: "body", class: "body", tabindex: !figure && "0" };
+  return h(
+    "section",
+    props,
+    header(panel),
+    figure && figureWithLegend(figure, alt || title),
+    body.length > 0 && h("div", bodyProps, renderNodes(body, `${name} body`)),
+  );
+}
+
+/**
+ * A bare "1fr" would grow with its content, and the page would jump.
+ * @param {string} sizes
+ */
+const steadyTracks = (sizes) => sizes.replace(/(^|\s)([\d.]+fr)(?=\s|$)/g, "$1minmax(0,$2)") || "none";
+
+/**
+ * The name of the panel that fills a last row of fixed height, if one does.
+ * @param {Scene} scene
+ */
+function bandName({ areas, rows }) {
+  if (!rows.endsWith("em")) return null;
+  const [first, ...others] = areas[areas.length - 1].split(" ");
+  return others.every((name) => name === first) ? first : null;
+}
+
+/**
+ * @param {Scene} scene
+ * @param {boolean} stale
+ */
+export function panelGrid(scene, stale) {
+  const areas = scene.areas.map((row) => `"${row}"`).join(" ");
+  const style = `--areas:${areas};--columns:${steadyTracks(scene.columns)};--rows:${steadyTracks(scene.rows)}`;
+  const band = bandName(scene);
+  const cards = scene.panels.map((panel) => card(panel, panel.name === band));
   return h("div", { key: "panels", class: "panels", style, inert: stale }, cards);
 }

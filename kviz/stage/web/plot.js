@@ -1,155 +1,269 @@
 // A 2-D figure. What stands still is painted once, off the page; what follows τ or the pointer goes over a copy.
-import { measure, paintAxes, paintBarMark } from "./axes.js";
-import { BRUSH, isDraggable, listen } from "./gestures.js";
-import { cellEdges } from "./hits.js";
-import { barBox, each, followsTau, paintTrace, walk } from "./paint.js";
+import { colourBarTrace, measureFrame, paintAxes, paintColourBarMark } from "./axes.js";
+import { barBox, cellEdges, followsTau, forEachPoint, valueForMark } from "./geometry.js";
+import { BRUSH_RADIUS, isDraggable, listenForGestures } from "./gestures.js";
+import { paintTrace } from "./paint.js";
 import { redraw, state } from "./state.js";
-import { look, tau } from "./sweep.js";
-import { named, theme } from "./theme.js";
+import { currentTau, valueAtTau } from "./sweep.js";
+import { paletteColour, theme } from "./theme.js";
+
+/** @import { Surface } from "./gestures.js" */
+/** @import { Cells } from "./protocol.js" */
+/** @import { FlatFigure, FlatTrace, Frame, Pen } from "./types.js" */
+/** @typedef {{x: number, y: number, radius: number}} Ring */
 
 const MANY_MARKS = 80; // from here on, copying a layer is quicker than painting its marks
+
+/**
+ * A canvas that is not on the page.
+ * @param {CanvasRenderingContext2DSettings} [options]
+ */
+const newPen = (options) => /** @type {Pen} */ (document.createElement("canvas").getContext("2d", options));
+
+/**
+ * @param {Pen} from
+ * @param {Pen} to
+ */
+function copyCanvas({ canvas }, to) {
+  to.drawImage(canvas, 0, 0, canvas.width / devicePixelRatio, canvas.height / devicePixelRatio);
+}
+
+/**
+ * Equal for marks that look the same. An array is known by its id.
+ * @param {FlatTrace} trace
+ */
+function marksKey({ x, y, marker, opacity }) {
+  return JSON.stringify([x, y, marker, opacity], (_, part) => part?.id ?? part);
+}
+
+/**
+ * Outlines the lit bars.
+ * @param {Pen} pen
+ * @param {FlatFigure} figure
+ * @param {Frame} frame
+ * @returns {Ring[]} one for each other lit mark
+ */
+function outlineLitBars(pen, figure, frame) {
+  /** @type {Ring[]} */
+  const rings = [];
+  pen.strokeStyle = paletteColour("ink");
+  pen.lineWidth = 2;
+  for (const trace of figure.data) {
+    const { ids } = trace.meta;
+    if (!ids) continue;
+    forEachPoint(trace, frame, (x, y, index) => {
+      if (!state.lit.includes(ids[index])) return;
+      if (trace.type === "bar") {
+        const { left, top, width, height } = barBox(trace, frame, index);
+        pen.strokeRect(left - 1, top - 1, width + 2, height + 2);
+      } else if (trace.mode === "markers" && !Number.isNaN(x + y)) {
+        rings.push({ x, y, radius: valueForMark(trace.marker.size, index) / 2 + 7 });
+      }
+    });
+  }
+  return rings;
+}
+
+/**
+ * Shades the column and the row of each lit id.
+ * @param {Pen} pen
+ * @param {Cells} cells
+ * @param {Frame} frame
+ */
+function shadeLitCells(pen, cells, frame) {
+  /**
+   * @param {"x" | "y"} axis
+   * @param {number} index
+   */
+  function band(axis, index) {
+    const [from, to] = cellEdges(cells, frame, axis, index);
+    return [Math.min(from, to), Math.max(Math.abs(to - from), 1.5)];
+  }
+  pen.fillStyle = paletteColour("ink");
+  pen.globalAlpha = 0.3;
+  for (const id of state.lit) {
+    if (typeof id !== "number") continue;
+    const column = cells.x.indexOf(id);
+    if (column >= 0) {
+      const [left, width] = band("x", column);
+      pen.fillRect(left, frame.top, width, frame.bottom - frame.top);
+    }
+    const row = cells.y.indexOf(id);
+    if (row >= 0) {
+      const [top, height] = band("y", row);
+      pen.fillRect(frame.left, top, frame.right - frame.left, height);
+    }
+  }
+  pen.globalAlpha = 1;
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Ring[]} rings
+ * @param {string} colourName
+ * @param {number} width
+ */
+function strokeRings(pen, rings, colourName, width) {
+  pen.strokeStyle = paletteColour(colourName);
+  pen.lineWidth = width * theme.scale;
+  for (const { x, y, radius } of rings) {
+    pen.beginPath();
+    pen.arc(x, y, radius * theme.scale, 0, 2 * Math.PI);
+    pen.stroke();
+  }
+}
 
 export class Plot {
   /** @param {HTMLElement} element */
   constructor(element) {
     this.element = element;
-    [this.below, this.above] = [0, 1].map(
-      () => /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d", { alpha: false })),
-    );
-    /** @type {any} */
+    this.below = newPen({ alpha: false });
+    this.above = newPen({ alpha: false });
+    /** @type {FlatFigure | null} */
     this.figure = null;
-    /** @type {import("./axes.js").Frame} */
-    this.frame = /** @type {any} */ (null);
-    /** @type {number[] | null} */
-    this.pointer = null;
-    this.byKeys = false;
-    this.painted = { below: "", above: "" };
-    /** @type {Map<string, any>} */
+    /** @type {Surface | null} what is painted, once something is */
+    this.surface = null;
+    /** Each canvas is painted again when its key changes. */
+    this.paintedKeys = { below: "", above: "" };
+    /**
+     * @type {Map<string, Pen | null>} the layers of the last painting; null for one that has come only once
+     */
     this.layers = new Map();
     this.size = [0, 0];
     // Sizes are reported after layout and before the frame is shown, so a new panel is never seen blank.
-    this.sizes = new ResizeObserver(([{ contentRect }]) => {
+    this.sizeObserver = new ResizeObserver(([{ contentRect }]) => {
       this.size = [contentRect.width, contentRect.height];
-      this.show(this.figure);
+      if (this.figure) this.show(this.figure);
       redraw();
     });
-    this.sizes.observe(element);
+    this.sizeObserver.observe(element);
   }
 
-  /** Gives the canvas whole device pixels, which spares the browser from resampling it. @param {CanvasRenderingContext2D} pen */
-  fit(pen) {
+  /**
+   * Gives the canvas whole device pixels, which spares the browser from resampling it.
+   * @param {Pen} pen
+   */
+  fitCanvas(pen) {
+    const { canvas } = pen;
     const [width, height] = this.size.map((side) => Math.floor(side * devicePixelRatio));
-    if (pen.canvas.width !== width || pen.canvas.height !== height) {
-      Object.assign(pen.canvas, { width, height });
-      Object.assign(pen.canvas.style, { width: `${width / devicePixelRatio}px`, height: `${height / devicePixelRatio}px` });
+    if (canvas.width !== width || canvas.height !== height) {
+      canvas.width = width;
+      canvas.height = height;
+      canvas.style.width = `${width / devicePixelRatio}px`;
+      canvas.style.height = `${height / devicePixelRatio}px`;
     }
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    return pen;
   }
 
-  /** @param {CanvasRenderingContext2D} from @param {CanvasRenderingContext2D} to */
-  copy({ canvas }, to) {
-    to.drawImage(canvas, 0, 0, canvas.width / devicePixelRatio, canvas.height / devicePixelRatio);
-  }
-
-  /** @param {any} figure */
+  /** @param {FlatFigure} figure */
   show(figure) {
     const isNew = figure !== this.figure;
     this.figure = figure;
     const [width, height] = this.size;
     if (width < 40 || height < 20) return;
     const below = [this.size, theme.version].join();
-    if (isNew || below !== this.painted.below) {
-      if (!this.frame) {
-        this.element.append(this.above.canvas);
-        listen(this);
-      }
-      this.paintBelow(below);
-      const { xaxis, yaxis } = figure.layout;
-      this.element.dataset.frame = JSON.stringify({ ...this.frame, x: xaxis, y: yaxis });
-      this.element.style.touchAction = isDraggable(this) ? "none" : "";
+    let { surface } = this;
+    if (!surface || isNew || below !== this.paintedKeys.below) {
+      surface = this.updateSurface(figure, this.paintBelow(figure, below));
     }
-    const above = [below, tau(), state.lit, (figure.layout.meta.brush || this.byKeys) && this.pointer].join();
-    if (isNew || above !== this.painted.above) this.paintAbove();
-    this.painted = { below, above };
+    const showsPointer = figure.layout.meta.brush || surface.byKeys;
+    const above = [below, currentTau(), state.lit, showsPointer && surface.pointer].join();
+    if (isNew || above !== this.paintedKeys.above) this.paintAbove(surface);
+    this.paintedKeys = { below, above };
   }
 
-  /** @param {string} style what decides how the figure looks, apart from the figure */
-  paintBelow(style) {
-    const { below: pen, figure } = this;
-    const [width, height] = this.size;
-    const [before, layers] = [this.layers, (this.layers = new Map())];
-    const bar = figure.data.find((/** @type {any} */ trace) => trace.showscale);
-    const setting = JSON.stringify([style, figure.layout.xaxis, figure.layout.yaxis, Boolean(bar)]);
+  /**
+   * Tells the gestures what has been painted.
+   * @param {FlatFigure} figure
+   * @param {Frame} frame
+   */
+  updateSurface(figure, frame) {
+    const { element } = this;
+    if (!this.surface) {
+      this.surface = { element, figure, frame, pointer: null, byKeys: false };
+      element.append(this.above.canvas);
+      listenForGestures(this.surface);
+    }
+    this.surface.figure = figure;
+    this.surface.frame = frame;
+    element.dataset.frame = JSON.stringify({ ...frame, x: figure.layout.xaxis, y: figure.layout.yaxis });
+    element.style.touchAction = isDraggable(this.surface) ? "none" : "";
+    return this.surface;
+  }
 
-    /** What comes twice running, as the axes and the points do while σ moves, is kept as an image. @type {(key: string, paint: (pen: any) => void) => void} */
-    const layer = (key, paint) => {
-      let kept = before.get(key);
-      if (kept === null) paint(this.fit((kept = document.createElement("canvas").getContext("2d"))));
-      layers.set(key, kept ?? null);
-      if (kept) this.copy(kept, pen);
+  /**
+   * @param {FlatFigure} figure
+   * @param {string} styleKey what decides how the figure looks, apart from the figure
+   */
+  paintBelow(figure, styleKey) {
+    const pen = this.below;
+    const [width, height] = this.size;
+    const earlierLayers = this.layers;
+    this.layers = new Map();
+
+    /**
+     * What comes twice running, as the axes and the points do while σ moves, is kept as an image.
+     * @param {string} key
+     * @param {(pen: Pen) => void} paint
+     */
+    const paintLayer = (key, paint) => {
+      let image = earlierLayers.get(key);
+      if (image === null) {
+        image = newPen();
+        this.fitCanvas(image);
+        paint(image);
+      }
+      this.layers.set(key, image ?? null);
+      if (image) copyCanvas(image, pen);
       else paint(pen);
     };
 
-    const frame = (this.frame = measure(this.fit(pen), figure, width, height));
-    Object.assign(pen, { fillStyle: named("paper") }).fillRect(0, 0, width, height);
-    const scale = bar && JSON.stringify([bar.zmin, bar.zmax, bar.colorscale, bar.colorbar]);
-    layer(`${setting} ${scale} ${figure.layout.meta.plane}`, (on) => paintAxes(on, figure, frame, height));
-    for (const trace of figure.data.filter((/** @type {any} */ one) => !followsTau(one))) {
-      const paint = (/** @type {any} */ on) => paintTrace(on, trace, frame);
-      if (trace.mode !== "markers" || trace.x.length < MANY_MARKS) paint(pen);
-      else layer(setting + JSON.stringify([trace.x, trace.y, trace.marker, trace.opacity], (_, part) => part?.id ?? part), paint);
-    }
-  }
+    this.fitCanvas(pen);
+    const frame = measureFrame(pen, figure, width, height);
+    pen.fillStyle = paletteColour("paper");
+    pen.fillRect(0, 0, width, height);
 
-  paintAbove() {
-    const { above: pen, figure, frame } = this;
-    this.copy(this.below, this.fit(pen));
+    const { xaxis, yaxis, meta } = figure.layout;
+    const bar = colourBarTrace(figure);
+    const frameKey = JSON.stringify([styleKey, xaxis, yaxis, Boolean(bar)]);
+    const barKey = bar && JSON.stringify([bar.zmin, bar.zmax, bar.colorscale, bar.colorbar]);
+    paintLayer(`${frameKey} ${barKey} ${meta.plane}`, (layer) => paintAxes(layer, figure, frame, height));
     for (const trace of figure.data) {
-      if (followsTau(trace)) paintTrace(pen, trace, frame);
-      if (trace.showscale && trace.meta.mark !== undefined) paintBarMark(pen, trace, frame, look(trace.meta.mark));
-    }
-    const rings = state.lit.length ? this.litMarks() : [];
-    this.element.dataset.lit = String(rings.length);
-    if (this.pointer && figure.layout.meta.brush) rings.push([...this.pointer, BRUSH]);
-    if (this.pointer && this.byKeys) rings.push([...this.pointer, 4]);
-    for (const [name, width] of /** @type {const} */ ([["paper", 5], ["ink", 2.5]])) {
-      Object.assign(pen, { strokeStyle: named(name), lineWidth: width * theme.scale });
-      for (const [x, y, radius] of rings) {
-        pen.beginPath();
-        pen.arc(x, y, radius * theme.scale, 0, 2 * Math.PI);
-        pen.stroke();
+      if (followsTau(trace)) continue;
+      if (trace.mode === "markers" && trace.x.length >= MANY_MARKS) {
+        paintLayer(frameKey + marksKey(trace), (layer) => paintTrace(layer, trace, frame));
+      } else {
+        paintTrace(pen, trace, frame);
       }
     }
+    return frame;
   }
 
-  /** Outlines the lit bars, columns and rows. @returns {number[][]} the place and radius of each lit mark */
-  litMarks() {
-    const { above: pen, figure, frame } = this;
-    /** @type {number[][]} */
-    const rings = [];
-    Object.assign(pen, { strokeStyle: named("ink"), fillStyle: named("ink"), lineWidth: 2 });
-    for (const trace of figure.data.filter((/** @type {any} */ { meta }) => meta?.ids)) {
-      walk(trace, frame, (x, y, i) => {
-        if (!state.lit.includes(trace.meta.ids[i])) return;
-        const [left, top, width, height] = trace.type === "bar" ? barBox(trace, frame, i) : [];
-        if (trace.type === "bar") pen.strokeRect(left - 1, top - 1, width + 2, height + 2);
-        else if (!Number.isNaN(x + y)) rings.push([x, y, each(trace.marker.size, i) / 2 + 7]);
-      });
+  /** @param {Surface} surface */
+  paintAbove({ figure, frame, pointer, byKeys }) {
+    const pen = this.above;
+    const { cells, brush } = figure.layout.meta;
+    this.fitCanvas(pen);
+    copyCanvas(this.below, pen);
+    for (const trace of figure.data) {
+      if (followsTau(trace)) paintTrace(pen, trace, frame);
+      if (trace.type === "heatmap" && trace.showscale && trace.meta.mark !== undefined) {
+        paintColourBarMark(pen, trace, frame, valueAtTau(trace.meta.mark));
+      }
     }
-    const { cells } = figure.layout.meta;
-    pen.globalAlpha = 0.3;
-    for (const id of cells ? state.lit : []) {
-      const [column, row] = [cells.x.indexOf(id), cells.y.indexOf(id)];
-      const [[left, right], [bottom, top]] = [cellEdges(cells, frame, "x", column), cellEdges(cells, frame, "y", row)];
-      if (column >= 0) pen.fillRect(Math.min(left, right), frame.top, Math.max(Math.abs(right - left), 1.5), frame.bottom - frame.top);
-      if (row >= 0) pen.fillRect(frame.left, Math.min(top, bottom), frame.right - frame.left, Math.max(Math.abs(bottom - top), 1.5));
+    const rings = state.lit.length ? outlineLitBars(pen, figure, frame) : [];
+    if (cells) shadeLitCells(pen, cells, frame);
+    this.element.dataset.lit = String(rings.length);
+    if (pointer) {
+      const [x, y] = pointer;
+      if (brush) rings.push({ x, y, radius: BRUSH_RADIUS });
+      if (byKeys) rings.push({ x, y, radius: 4 });
     }
-    pen.globalAlpha = 1;
-    return rings;
+    strokeRings(pen, rings, "paper", 5);
+    strokeRings(pen, rings, "ink", 2.5);
   }
 
   close() {
-    this.sizes.disconnect();
+    this.sizeObserver.disconnect();
   }
 }

@@ -1,106 +1,186 @@
-// Grids of values: as an image, as a contour line, and at one point.
+// Grids of values: as pixels, as a contour line, and at one point.
 import { channels, theme } from "./theme.js";
 
-/** @type {Map<string, Uint32Array>} */
-const tables = new Map();
+/** @import { ColourScale, NumericArray } from "./protocol.js" */
+/** @import { HeatmapTrace } from "./types.js" */
+/**
+ * Each crossed edge's neighbours along the contour. Edge 2k runs right from grid point k, and 2k + 1 runs
+ * up.
+ * @typedef {Map<number, number[]>} Neighbours
+ */
 
-/** @param {[number, string][]} stops @returns {Uint32Array} 256 colours, as ImageData holds them */
+/** @type {Map<string, Uint32Array>} */
+const colourTables = new Map();
+
+/**
+ * @param {ColourScale} stops
+ * @returns {Uint32Array} 256 colours, as ImageData holds them
+ */
 export function colourTable(stops) {
   const key = `${stops} ${theme.dark}`;
-  const found = tables.get(key) ?? mix(stops);
-  if (tables.size > 100) tables.clear();
-  tables.set(key, found);
-  return found;
+  const table = colourTables.get(key) ?? mixColours(stops);
+  if (colourTables.size > 100) colourTables.clear();
+  colourTables.set(key, table);
+  return table;
 }
 
-/** @param {[number, string][]} stops */
-function mix(stops) {
-  const bytes = new Uint8Array(1024);
+/** @param {ColourScale} stops */
+function mixColours(stops) {
+  const bytes = new Uint8Array(4 * 256);
+  const places = stops.map(([place]) => place);
   const colours = stops.map(([, text]) => channels(text));
   for (let i = 0; i < 256; i++) {
-    const next = Math.max(1, stops.findIndex(([at]) => at >= i / 255));
-    const share = (i / 255 - stops[next - 1][0]) / (stops[next][0] - stops[next - 1][0] || 1);
-    const mixed = colours[next].map((part, k) => share * part + (1 - share) * colours[next - 1][k]);
-    bytes.set([...mixed.slice(0, 3), 255 * mixed[3]].map(Math.round), 4 * i);
+    const firstReached = places.findIndex((place) => place >= i / 255);
+    const next = Math.max(1, firstReached);
+    const share = (i / 255 - places[next - 1]) / (places[next] - places[next - 1] || 1);
+    const [red, green, blue, alpha] = colours[next].map(
+      (part, k) => share * part + (1 - share) * colours[next - 1][k],
+    );
+    bytes.set([red, green, blue, 255 * alpha].map(Math.round), 4 * i);
   }
   return new Uint32Array(bytes.buffer);
 }
 
-const scratch = document.createElement("canvas");
-
-/** One pixel a value. The canvas is reused by the next call. @param {any} trace */
-export function imageOf({ z, zmin, zmax, colorscale }) {
-  const [height, width] = z.shape;
-  const image = new ImageData(width, height);
-  const pixels = new Uint32Array(image.data.buffer);
+/**
+ * Colours one pixel for each value. NaN is transparent.
+ * @param {Uint32Array} pixels
+ * @param {HeatmapTrace} trace
+ */
+export function fillPixels(pixels, { z, zmin, zmax, colorscale }) {
   const table = colourTable(colorscale);
   const slope = 255 / (zmax - zmin || 1);
   for (let i = 0; i < z.length; i++) {
-    const at = (z[i] - zmin) * slope;
-    pixels[i] = Number.isNaN(at) ? 0 : table[at < 0 ? 0 : at > 255 ? 255 : (at + 0.5) | 0];
+    const shade = (z[i] - zmin) * slope;
+    if (Number.isNaN(shade)) pixels[i] = 0;
+    else if (shade < 0) pixels[i] = table[0];
+    else if (shade > 255) pixels[i] = table[255];
+    else pixels[i] = table[(shade + 0.5) | 0];
   }
-  Object.assign(scratch, { width, height }).getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
-  return scratch;
 }
 
-/** @param {any} z @param {number} column @param {number} row both may be fractions */
-export function valueAt(z, column, row) {
+/**
+ * The grid's value between its points, by bilinear interpolation.
+ * @param {NumericArray} z
+ * @param {number} column
+ * @param {number} row
+ */
+export function interpolate(z, column, row) {
   const [height, width] = z.shape;
-  const [i, j] = [Math.min(Math.floor(column), width - 2), Math.min(Math.floor(row), height - 2)];
-  const across = (/** @type {number} */ at) => z[at] + (column - i) * (z[at + 1] - z[at]);
+  const i = Math.min(Math.floor(column), width - 2);
+  const j = Math.min(Math.floor(row), height - 2);
+  /** @param {number} k */
+  const across = (k) => z[k] + (column - i) * (z[k + 1] - z[k]);
   return across(j * width + i) * (j + 1 - row) + across((j + 1) * width + i) * (row - j);
 }
 
 /**
  * The first cell from `k` on whose corners are not all on one side of the level, or `end`.
- * @param {Float32Array} z @param {number} k @param {number} end @param {number} width @param {number} level
+ * @param {NumericArray} z
+ * @param {number} k
+ * @param {number} end
+ * @param {number} width
+ * @param {number} level
  */
-function nextCrossing(z, k, end, width, level) {
-  const side = z[k] >= level;
-  if (z[k + width] >= level !== side) return k;
-  while (k < end && z[k + 1] >= level === side && z[k + width + 1] >= level === side) k++;
+function nextCrossedCell(z, k, end, width, level) {
+  const isAbove = z[k] >= level;
+  if (z[k + width] >= level !== isAbove) return k;
+  while (k < end && z[k + 1] >= level === isAbove && z[k + width + 1] >= level === isAbove) k++;
   return k;
 }
 
 /**
- * Marching squares. The pieces are joined into whole lines, so that dashes run evenly along them.
- * @param {any} z @param {number} level @returns {number[][][]} lines of [column, row]
+ * The edges of cell `k` that the contour crosses, ordered so that each pair is joined.
+ * @param {NumericArray} z
+ * @param {number} k
+ * @param {number} width
+ * @param {number} level
  */
-export function contourLines(z, level) {
+function crossedEdges(z, k, width, level) {
+  const corners = [z[k], z[k + 1], z[k + width + 1], z[k + width]];
+  const centre = (z[k] + z[k + 1] + z[k + width] + z[k + width + 1]) / 4;
+  if (Number.isNaN(centre)) return [];
+  const above = corners.map((value) => value >= level);
+  const sides = [2 * k, 2 * k + 3, 2 * (k + width), 2 * k + 1];
+  const edges = sides.filter((_, side) => above[side] !== above[(side + 1) % 4]);
+  // At a saddle, the corners that are on the centre's side of the level stay connected.
+  const centreIsAbove = centre >= level;
+  if (edges.length === 4 && centreIsAbove !== above[0]) return [...edges.slice(1), edges[0]];
+  return edges;
+}
+
+/**
+ * @param {NumericArray} z
+ * @param {number} level
+ */
+function findNeighbours(z, level) {
   const [height, width] = z.shape;
-  /** @type {Map<number, number[]>} Edge 2k runs right from grid point k, and edge 2k + 1 runs up. */
-  const links = new Map();
-  const join = (/** @type {number} */ a, /** @type {number} */ b) => {
-    links.get(a)?.push(b) ?? links.set(a, [b]);
-    links.get(b)?.push(a) ?? links.set(b, [a]);
-  };
-  for (let j = 0; j < height - 1; j++) {
-    const end = (j + 1) * width - 1;
-    for (let k = nextCrossing(z, j * width, end, width, level); k < end; k = nextCrossing(z, k + 1, end, width, level)) {
-      const a = z[k] >= level, b = z[k + 1] >= level, c = z[k + width + 1] >= level, d = z[k + width] >= level;
-      const mean = (z[k] + z[k + 1] + z[k + width] + z[k + width + 1]) / 4;
-      if (Number.isNaN(mean)) continue;
-      const crossed = [a !== b, b !== c, c !== d, d !== a];
-      const edges = [2 * k, 2 * k + 3, 2 * (k + width), 2 * k + 1].filter((_, side) => crossed[side]);
-      if (edges.length === 4 && mean >= level !== a) edges.push(/** @type {number} */ (edges.shift()));
-      join(edges[0], edges[1]);
-      if (edges.length === 4) join(edges[2], edges[3]);
+  /** @type {Neighbours} */
+  const neighbours = new Map();
+  /**
+   * @param {number} from
+   * @param {number} to
+   */
+  function connect(from, to) {
+    const known = neighbours.get(from);
+    if (known) known.push(to);
+    else neighbours.set(from, [to]);
+  }
+  for (let row = 0; row < height - 1; row++) {
+    const end = (row + 1) * width - 1;
+    let k = nextCrossedCell(z, row * width, end, width, level);
+    while (k < end) {
+      const edges = crossedEdges(z, k, width, level);
+      for (let i = 0; i < edges.length; i += 2) {
+        connect(edges[i], edges[i + 1]);
+        connect(edges[i + 1], edges[i]);
+      }
+      k = nextCrossedCell(z, k + 1, end, width, level);
     }
   }
-  const place = (/** @type {number} */ edge) => {
-    const [k, up] = [edge >> 1, edge & 1];
-    const share = (level - z[k]) / (z[k + (up ? width : 1)] - z[k]);
-    return [(k % width) + (up ? 0 : share), Math.floor(k / width) + (up ? share : 0)];
-  };
+  return neighbours;
+}
+
+/**
+ * The edges along one line, whose pieces are removed from `neighbours`.
+ * @param {Neighbours} neighbours
+ * @param {number} start
+ */
+function takeLine(neighbours, start) {
+  const line = [start];
+  let next = neighbours.get(start)?.pop();
+  while (next !== undefined) {
+    const onward = neighbours.get(next) ?? [];
+    onward.splice(onward.indexOf(line[line.length - 1]), 1);
+    line.push(next);
+    next = onward.pop();
+  }
+  return line;
+}
+
+/**
+ * Marching squares. The pieces are joined into whole lines, so that dashes run evenly along them.
+ * @param {NumericArray} z
+ * @param {number} level
+ * @returns {number[][][]} lines of [column, row]
+ */
+export function contourLines(z, level) {
+  const width = z.shape[1];
+  /** @param {number} edge */
+  function crossingOn(edge) {
+    const k = edge >> 1;
+    const runsUp = edge % 2 === 1;
+    const share = (level - z[k]) / (z[runsUp ? k + width : k + 1] - z[k]);
+    const column = k % width;
+    const row = Math.floor(k / width);
+    return runsUp ? [column, row + share] : [column + share, row];
+  }
+  const neighbours = findNeighbours(z, level);
+  // Open lines are taken first, from their ends. Only loops are left after that.
+  const ends = [...neighbours.keys()].filter((edge) => neighbours.get(edge)?.length === 1);
   const lines = [];
-  const ends = [...links.keys()].filter((edge) => links.get(edge)?.length === 1);
-  for (const start of [...ends, ...links.keys()]) {
-    const line = [start];
-    for (let next; (next = links.get(line[line.length - 1])?.pop()) !== undefined; line.push(next)) {
-      const back = /** @type {number[]} */ (links.get(next));
-      back.splice(back.indexOf(line[line.length - 1]), 1);
-    }
-    if (line.length > 1) lines.push(line.map(place));
+  for (const start of [...ends, ...neighbours.keys()]) {
+    const line = takeLine(neighbours, start);
+    if (line.length > 1) lines.push(line.map(crossingOn));
   }
   return lines;
 }

@@ -1,24 +1,29 @@
 // All that the stage knows. It lives at module level, so it outlasts Streamlit's reruns and page changes.
 
+/** @import { Data, Id, Node, Reply } from "./protocol.js" */
+/** @import { Checkpoint, Settings } from "./types.js" */
+/** @typedef {{text: string, isComplaint: boolean}} Message */
+/** @typedef {{x: number, y: number, text: string}} Tooltip */
+
 export const state = {
   view: "",
-  /** @type {Record<string, any>} every page's settings */
+  /** @type {Settings} every page's settings */
   settings: {},
-  /** @type {Record<string, any>} slot to JSON, or to {$file: token, name} */
+  /** @type {Data} slot to JSON, or to {$file: token, name} */
   data: {},
-  /** @type {Record<string, any>} the latest scene, controls, toolbar, problem and progress */
+  /** @type {Reply & {lost?: boolean}} the latest of each part, and whether the connection is lost */
   reply: {},
-  /** @type {{settings: Record<string, any>, data: Record<string, any>}[]} */
+  /** @type {Checkpoint[]} */
   history: [],
-  /** @type {{text: string, bad: boolean}[]} */
+  /** @type {Message[]} */
   messages: [],
-  /** @type {(number|string)[]} the ids under the pointer */
+  /** @type {Id[]} the ids under the pointer */
   lit: [],
-  /** @type {{x: number, y: number, text: string} | null} */
+  /** @type {Tooltip | null} */
   tip: null,
   /** @type {{id: string, box: DOMRect} | null} the open menu, and where its button is */
   menu: null,
-  /** @type {any[] | null} */
+  /** @type {Node[] | null} */
   dialog: null,
   /** @type {string | null} the setting that is being played */
   playing: null,
@@ -29,7 +34,7 @@ export const state = {
   answers: 0,
 };
 
-let frame = 0;
+let pendingFrame = 0;
 let draw = () => {};
 
 /** @param {() => void} listener */
@@ -38,8 +43,9 @@ export function onRedraw(listener) {
 }
 
 export function redraw() {
-  frame ||= requestAnimationFrame(() => {
-    frame = 0;
+  if (pendingFrame) return;
+  pendingFrame = requestAnimationFrame(() => {
+    pendingFrame = 0;
     draw();
   });
 }
@@ -49,23 +55,50 @@ export function redrawAtOnce() {
   setTimeout(draw);
 }
 
-/** A complaint stays until it is dismissed or outdated; other news fades. @param {string} text */
-export function tell(text, bad = false) {
-  const message = { text, bad };
-  state.messages = [...state.messages.filter((other) => other.text !== text && other.bad).slice(-5), message];
-  if (!bad) setTimeout(dismiss, 3000 + 90 * text.length, message);
+/** @param {Message} message */
+function addMessage(message) {
+  const complaints = state.messages.filter((other) => other.isComplaint && other.text !== message.text);
+  state.messages = [...complaints.slice(-5), message];
   redraw();
 }
 
-/** @param {{text: string, bad: boolean}} message */
+/**
+ * Shows news, which fades.
+ * @param {string} text
+ */
+export function announce(text) {
+  const message = { text, isComplaint: false };
+  addMessage(message);
+  setTimeout(dismiss, 3000 + 90 * text.length, message);
+}
+
+/**
+ * Shows a complaint, which stays until it is dismissed or outdated.
+ * @param {string} text
+ */
+export function complain(text) {
+  addMessage({ text, isComplaint: true });
+}
+
+/** @param {Message} message */
 export function dismiss(message) {
   state.messages = state.messages.filter((other) => other !== message);
   redraw();
 }
 
-/** @param {(number|string)[]} ids @param {{x: number, y: number, text: string} | null} tip */
-export function light(ids, tip = null) {
+export function closeMenu() {
+  state.menu = null;
+  redraw();
+}
+
+/**
+ * Lights these ids wherever they appear.
+ * @param {Id[]} ids
+ * @param {Tooltip | null} tip
+ */
+export function highlight(ids, tip = null) {
   if (!ids.length && !tip && !state.lit.length && !state.tip) return;
-  Object.assign(state, { lit: ids, tip });
+  state.lit = ids;
+  state.tip = tip;
   redraw();
 }

@@ -1,42 +1,67 @@
 // Reads the bytes that kviz/stage/wire.py packs.
 
-/** @type {Record<string, any>} */
-const TYPES = { uint8: Uint8Array, int32: Int32Array, float32: Float32Array, float64: Float64Array };
+/** @import { NumericArray, Reply } from "./protocol.js" */
+/** @typedef {[type: keyof typeof ARRAY_TYPES, offset: number, shape: number[]]} ArrayEntry */
+
+const ARRAY_TYPES = { uint8: Uint8Array, int32: Int32Array, float32: Float32Array, float64: Float64Array };
+const LENGTH_BYTES = 4;
 
 /**
  * @param {ArrayBuffer} buffer
- * @param {Map<string, any>} held the arrays that the server was told we have
- * @returns {{body: any, arrays: Map<string, any>}} with every array that the body uses
+ * @param {Map<string, NumericArray>} held the arrays that the server was told we have
+ * @returns {{body: Reply, arrays: Map<string, NumericArray>}} with every array that the body uses
  */
 export function unpack(buffer, held = new Map()) {
-  const length = new DataView(buffer).getUint32(0, true);
-  const header = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)));
+  const headerLength = new DataView(buffer).getUint32(0, true);
+  /** @type {{body: unknown, arrays: Record<string, ArrayEntry>}} */
+  const header = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, LENGTH_BYTES, headerLength)));
+  /** @type {Map<string, NumericArray>} */
   const arrays = new Map();
 
-  /** @param {string} id */
-  function array(id) {
+  /**
+   * @param {string} id
+   * @returns {NumericArray}
+   */
+  function readArray(id) {
     const [type, offset, shape] = header.arrays[id];
-    const start = 4 + length + offset;
-    const count = shape.reduce((/** @type {number} */ a, /** @type {number} */ b) => a * b, 1);
-    return Object.assign(new TYPES[type](buffer.slice(start, start + count * TYPES[type].BYTES_PER_ELEMENT)), { shape, id });
+    const ArrayType = ARRAY_TYPES[type];
+    const count = shape.reduce((product, side) => product * side, 1);
+    const start = LENGTH_BYTES + headerLength + offset;
+    const end = start + count * ArrayType.BYTES_PER_ELEMENT;
+    return Object.assign(new ArrayType(buffer.slice(start, end)), { shape, id });
   }
 
-  /** @param {any} value @returns {any} */
+  /**
+   * Puts each array in the place of its {"#": id}.
+   * @param {unknown} value
+   * @returns {unknown}
+   */
   function revive(value) {
     if (value === null || typeof value !== "object") return value;
     if ("#" in value) {
-      const id = value["#"];
-      if (!arrays.has(id)) arrays.set(id, held.get(id) ?? array(id));
+      const id = String(value["#"]);
+      if (!arrays.has(id)) arrays.set(id, held.get(id) ?? readArray(id));
       return arrays.get(id);
     }
-    for (const key in value) if (typeof value[key] === "object") value[key] = revive(value[key]);
-    return value;
+    const parent = /** @type {Record<string, unknown>} */ (value);
+    for (const key in parent) {
+      if (typeof parent[key] === "object") parent[key] = revive(parent[key]);
+    }
+    return parent;
   }
 
-  return { body: revive(header.body), arrays };
+  return { body: /** @type {Reply} */ (revive(header.body)), arrays };
 }
 
-/** JSON, with infinities as the text that Python reads. @param {any} message */
+/**
+ * JSON, with infinities as the text that Python reads.
+ * @param {unknown} message
+ */
 export function toJson(message) {
-  return JSON.stringify(message, (_, value) => (value === Infinity || value === -Infinity ? String(value) : value));
+  return JSON.stringify(message, (_, value) =>
+    value === Infinity || value === -Infinity ? String(value) : value,
+  );
 }
+
+/** @param {string} base64 */
+export const decodeBase64 = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));

@@ -1,0 +1,9 @@
+// Arithmetic that several modules need.
+
+/**
+ * The nearest number to `value` from `low` to `high`. NaN stays NaN.
+ * @param {number} value
+ * @param {number} low
+ * @param {number} high
+ */
+export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));

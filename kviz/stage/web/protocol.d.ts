@@ -1,0 +1,428 @@
+// Generated from kviz/stage/protocol by `python -m kviz.stage.protocol.typescript`. Do not edit.
+
+/** A NumPy array, row after row. Its `id` is a digest of its content. */
+export type NumericArray = (Uint8Array | Int32Array | Float32Array | Float64Array) & {
+  shape: number[];
+  id: string;
+};
+
+/** An upload has its token in `$file`. A file that the server made has `content` instead. */
+export interface File {
+  $file: string;
+  name: string;
+  content?: Uint8Array<ArrayBuffer> | null;
+}
+
+export interface Axis {
+  title: Title;
+  type: "linear" | "log";
+  showgrid: boolean;
+  visible: boolean;
+  range?: number[];
+  tickvals?: number[];
+  ticktext?: string[];
+  scaleanchor?: "x";
+  constrain?: "domain";
+}
+
+/** It has either a `patch`, which the browser applies, or an `action`, which the server runs. */
+export interface Button extends _Parent {
+  kind: "button";
+  patch?: Patch;
+  action?: string;
+  value?: unknown;
+  sends?: "settings" | "address";
+  help?: string;
+  primary: boolean;
+  pressed?: boolean;
+  disabled: boolean;
+}
+
+/** An even grid whose columns and rows stand for items. */
+export interface Cells {
+  x: NumericArray;
+  y: NumericArray;
+  x_span: number[];
+  y_span: number[];
+  scores: [NumericArray, NumericArray] | null;
+}
+
+export interface Choice extends _SettingControl {
+  kind: "choice";
+  options: [string, string][];
+  dropdown: boolean;
+  action?: string;
+  shown?: string;
+}
+
+export type Colour = string;
+
+export interface ColourBar {
+  title: Title;
+  thickness: number;
+}
+
+export type ColourScale = [number, Colour][];
+
+export type ColourTone = "muted" | "good" | "warn" | "bad" | "positive" | "negative" | "accent";
+
+export interface Contours {
+  start: number | Live;
+  end: number | Live;
+  size: number;
+  coloring: "none";
+}
+
+export type Control = SettingControl | Editor | Button | Upload;
+
+export type Coordinates = NumericArray | (number | Live)[];
+
+export type Dash = "solid" | "dash" | "dot" | "dashdot";
+
+export type Data = { [key: string]: unknown };
+
+export interface Editor extends _Parent {
+  kind: "editor";
+  slot: string;
+  label: string;
+  default: string;
+  lines: number;
+  placeholder: string;
+}
+
+export type Element = Text | Span | Group | Value | Switch | Tile | Grid | Table | Menu | Image | Control;
+
+export interface Entry extends _SettingControl {
+  kind: "entry";
+  limit: number;
+}
+
+/** A gesture, a button or an upload. Coordinates are in the figure's data units. */
+export interface Event {
+  action: string;
+  value: unknown;
+  setting: string;
+  phase: "start" | "move" | "end";
+  x: number;
+  y: number;
+  path: number[][];
+  radius: number[];
+  ids: number[];
+  file: File | null;
+}
+
+export interface Figure {
+  data: Trace[];
+  layout: Layout;
+}
+
+export interface Figure3D {
+  data: Trace3D[];
+  layout: Layout3D;
+}
+
+export interface Font {
+  color: Colour;
+  size: number;
+}
+
+/** What the pointer does in a figure. */
+export interface Gestures {
+  tau?: "x" | "y";
+  plane?: string;
+  brush?: boolean;
+  pick?: string;
+  cells?: Cells;
+}
+
+export interface Grid extends _Parent {
+  kind: "grid";
+  columns: string;
+}
+
+/** A node that is only its children, arranged as its kind says. */
+export interface Group extends _Parent {
+  kind: "heading" | "divider" | "fraction" | "row" | "stack" | "code" | "undo";
+}
+
+export type Id = number | string;
+
+export type Ids = NumericArray | number[];
+
+export interface Image extends _Parent {
+  kind: "image";
+  uri: string;
+  alt: string;
+}
+
+export interface Layout {
+  xaxis: Axis;
+  yaxis: Axis;
+  meta: Gestures;
+}
+
+export interface Layout3D {
+  scene: { [key: string]: unknown };
+  uirevision: string;
+}
+
+export interface Line {
+  color: Colour;
+  width: number;
+  dash?: Dash;
+  shape?: LineShape;
+}
+
+export type LineShape = "linear" | "hv" | "vh";
+
+export interface Link {
+  keys: string[];
+  fragment: string;
+}
+
+export interface Live {
+  "$": string;
+}
+
+export interface Marker {
+  color: Texts;
+  symbol?: Symbol | Symbol[] | NumericArray;
+  size?: number | Numbers;
+  line?: Line;
+  angleref?: "previous";
+}
+
+export interface Menu extends _Parent {
+  kind: "menu";
+  label: string;
+  help?: string;
+}
+
+export type Node = string | Element | Node[] | null;
+
+export type Numbers = NumericArray | number[];
+
+/** A card: a title with headline numbers, then a figure, then other nodes. Any part may be absent. */
+export interface Panel {
+  name: string;
+  title: string;
+  figure: Figure | Figure3D | null;
+  body: Node[];
+  headline: Node[];
+  tag: string;
+  alt: string;
+  menu: Node[];
+}
+
+/** A change to the browser's state. None returns a setting to its default, or empties a slot. */
+export interface Patch {
+  settings: { [key: string]: SettingValue | null };
+  data: Data;
+  message: string;
+  checkpoint: boolean;
+  goto: string;
+  download: File | null;
+  image: Picture | null;
+  link: string | null;
+  dialog: Node[];
+  replace: boolean;
+}
+
+/** A figure for the browser to save. */
+export interface Picture {
+  figure: { [key: string]: unknown };
+  format: "png" | "svg";
+  name: string;
+}
+
+/** With neither a scene nor a problem, work is in progress, and the browser keeps its picture. */
+export interface Reply {
+  missing?: string;
+  patches?: Patch[];
+  notices?: string[];
+  settings?: { [key: string]: SettingValue };
+  scene?: Scene;
+  problem?: Node[];
+  progress?: number;
+  controls?: Node[];
+  hidden?: Node[];
+  tools?: Node[];
+  toolbar?: Node[];
+  link?: Link;
+}
+
+/** It holds the whole state, so the server keeps no session. */
+export interface Request {
+  view: string;
+  settings: { [key: string]: SettingValue };
+  data: { [key: string]: unknown };
+  events?: { [key: string]: unknown }[];
+  client?: string;
+  settled?: boolean;
+  menu?: boolean;
+  held?: string[];
+}
+
+export type Row = { [key: string]: number };
+
+/** `areas` names a panel for each cell of a CSS grid, one string a row; `columns` and `rows` size it. */
+export interface Scene {
+  panels: Panel[];
+  areas: string[];
+  columns: string;
+  rows: string;
+  sweep: Sweep | null;
+  status: Node[];
+  controls: Node[];
+}
+
+export type SettingControl = Slider | Threshold | Choice | Toggle | Entry;
+
+export type SettingValue = boolean | number | string;
+
+export interface Slider extends _SettingControl {
+  kind: "slider";
+  low: number;
+  high: number;
+  limits: [number, number];
+  log: boolean;
+  whole: boolean;
+  step?: number;
+  play?: number;
+}
+
+export interface Span extends _Parent {
+  kind: "span";
+  tone?: SpanTone;
+  lights?: Id[];
+}
+
+export type SpanTone = ColourTone | "strong" | "formula" | "sub" | "sup";
+
+/** Row 0 is for τ above every threshold; row k is for thresholds[k-1] ≥ τ > thresholds[k]. */
+export interface Sweep {
+  thresholds: NumericArray;
+  columns: { [key: string]: NumericArray };
+  range: [number, number];
+  home: number;
+  sigmoid: [number, number] | null;
+}
+
+export interface Switch extends _Parent {
+  kind: "switch";
+  index: Live;
+}
+
+export type Symbol = "circle" | "circle-open" | "triangle-up" | "triangle-up-open" | "triangle-down" | "square" | "square-open" | "diamond" | "diamond-open" | "star" | "star-open" | "x" | "arrow";
+
+export interface Table extends _Parent {
+  kind: "table";
+  header: Node[];
+  rows: Node[][];
+  ids?: Ids;
+  pick?: string;
+  marked: number[];
+  prose: boolean;
+}
+
+export interface Text extends _Parent {
+  kind: "text";
+  tone?: TextTone;
+}
+
+export type TextPosition = "top left" | "top center" | "top right" | "middle left" | "middle center" | "middle right" | "bottom left" | "bottom center" | "bottom right";
+
+export type TextTone = ColourTone | "formula" | "large" | "title";
+
+export type Texts = string | string[] | NumericArray;
+
+export interface Threshold extends _SettingControl {
+  kind: "threshold";
+}
+
+export interface Tile extends _Parent {
+  kind: "tile";
+  label: Node;
+  tone?: ColourTone;
+  id?: Id;
+  lights?: Id[];
+}
+
+export interface Title {
+  text: string;
+}
+
+export interface Toggle extends _SettingControl {
+  kind: "toggle";
+}
+
+/** A key whose value would be None is left out. */
+export interface Trace {
+  type: "scatter" | "bar" | "heatmap" | "contour";
+  meta: TraceMeta;
+  showlegend: boolean;
+  name?: string;
+  x?: Coordinates;
+  y?: Coordinates;
+  opacity?: number;
+  hovertext?: Texts;
+  hoverinfo?: "skip";
+  customdata?: Numbers;
+  mode?: "markers" | "lines" | "lines+markers" | "text";
+  marker?: Marker;
+  line?: Line;
+  fill?: "tozeroy" | "toself";
+  fillcolor?: Colour;
+  text?: Texts;
+  textposition?: TextPosition;
+  textfont?: Font;
+  width?: number;
+  base?: number | Numbers;
+  orientation?: "h" | "v";
+  z?: NumericArray;
+  zmin?: number;
+  zmax?: number;
+  zsmooth?: "best" | false;
+  colorscale?: ColourScale;
+  showscale?: boolean;
+  colorbar?: ColourBar;
+  autocontour?: boolean;
+  contours?: Contours;
+}
+
+export type Trace3D = { [key: string]: unknown };
+
+export interface TraceMeta {
+  ids?: Ids;
+  handle?: string;
+  when?: When;
+  taus?: Numbers;
+  scroll?: Live;
+  mark?: number | Live;
+}
+
+export interface Upload extends _Parent {
+  kind: "upload";
+  action: string;
+  help?: string;
+}
+
+export interface Value extends _Parent {
+  kind: "value";
+  value?: number | Live;
+  form: string;
+  metric?: string;
+}
+
+export type When = [NumericArray, boolean];
+
+export interface _Parent {
+  children: Node[];
+  large?: boolean;
+}
+
+export interface _SettingControl extends _Parent {
+  setting: string;
+  label: string;
+  help: string;
+}

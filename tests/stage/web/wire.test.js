@@ -1,0 +1,57 @@
+// The bytes come from the `packed` fixture of test_javascript.py, so run this through pytest.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { decodeBase64, toJson, unpack } from "../../../kviz/stage/web/wire.js";
+
+const packed = (name) => new Uint8Array(readFileSync(join(process.env.KVIZ_PACKED, name))).buffer;
+
+const ARRAYS = {
+  bytes: [Uint8Array, [3], [1, 2, 255]],
+  doubles: [Float64Array, [3], [0.1, NaN, -Infinity]],
+  counts: [Int32Array, [3], [-1, 0, 2 ** 31 - 1]],
+  large: [Float64Array, [1], [2 ** 40]],
+  flags: [Int32Array, [2], [1, 0]],
+  empty: [Float64Array, [0], []],
+  grid: [Float32Array, [2, 3], [0.5, 1.5, 2.5, 3.5, 4.5, 5.5]],
+  transposed: [Float32Array, [3, 2], [0.5, 3.5, 1.5, 4.5, 2.5, 5.5]],
+};
+for (const [name, expected] of Object.entries(ARRAYS)) {
+  test(`the array "${name}" keeps its type, shape and values`, () => {
+    const array = unpack(packed("arrays")).body[name];
+    assert.deepEqual([array.constructor, array.shape, [...array]], expected);
+  });
+}
+
+test("equal arrays are one object, known by its id", () => {
+  const { body, arrays } = unpack(packed("arrays"));
+  assert.equal(body.nested[0].again, body.grid);
+  assert.equal(arrays.get(body.grid.id), body.grid);
+});
+
+test("a held array is reused, and those that are no longer used are let go", () => {
+  const first = unpack(packed("arrays"));
+  const { body, arrays } = unpack(packed("held"), first.arrays);
+  assert.equal(body.grid, first.body.grid);
+  assert.deepEqual([...body.new], [7]);
+  assert.deepEqual([...arrays.keys()], [body.grid.id, body.new.id]);
+  assert.throws(() => unpack(packed("held")));
+});
+
+test("plain values, dataclasses and files arrive", () => {
+  const { text, numbers, labels, patch } = unpack(packed("plain")).body;
+  assert.equal(text, "τ ≥ NaN, Infinity");
+  assert.deepEqual(numbers, [null, Infinity, -Infinity, 0.25]);
+  assert.deepEqual(labels, ["a", "b"]);
+  assert.deepEqual(patch.settings, { tau: null });
+  assert.equal(patch.download.name, "a.csv");
+  assert.equal(new TextDecoder().decode(patch.download.content), "x,y");
+});
+
+test("infinities are sent as text", () => {
+  assert.equal(toJson({ tau: [Infinity, -Infinity, 1.5] }), '{"tau":["Infinity","-Infinity",1.5]}');
+});
+
+test("base64 is read as bytes", () => assert.deepEqual([...decodeBase64("AP+A")], [0, 255, 128]));
