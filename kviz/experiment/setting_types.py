@@ -35,6 +35,7 @@ class Setting(Generic[T_co]):
     log: bool = False
     options: Mapping[str, str] | None = None  # each value, and what the screen calls it
     max_length: int = 300
+    in_links: bool = True  # False for one that says what the user is doing, and not what is shown
 
     def parse(self, raw: object) -> T_co:
         """The value that `raw`, from a link, a file or a control, stands for."""
@@ -43,6 +44,13 @@ class Setting(Generic[T_co]):
         if isinstance(self.default, str):
             return cast(T_co, self._parse_text(str(raw)))
         return cast(T_co, self._parse_number(str(raw)))
+
+    def accepts(self, raw: object) -> bool:
+        try:
+            self.parse(raw)
+        except KvizError:
+            return False
+        return True
 
     def _parse_switch(self, text: str) -> bool:
         if text.lower() not in _TRUE_WORDS + _FALSE_WORDS:

@@ -1,5 +1,6 @@
 """The settings of an experiment, which every page shares, and the checking of their values."""
 
+from kviz.experiment.screen_settings import PRESENT_SETTINGS, START
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -84,6 +85,7 @@ PROBABILITY = Setting(
 
 # How the uploaded file is read. An empty value leaves the choice to the reader.
 FILE = Setting("file", label="file", default="", help="The name of the file that a link wants.")
+FILE_ID = Setting("file.id", label="file", default="", help="A digest of that file's content.")
 FILE_X = Setting("file.x", label="x₁", default="", help="The column drawn from left to right.")
 FILE_Y = Setting("file.y", label="x₂", default="", help="The column drawn from bottom to top.")
 FILE_LABEL = Setting("file.label", label="label", default="", help="The column that holds the classes.")
@@ -98,6 +100,9 @@ FILE_SHEET = Setting("file.sheet", label="sheet", default="", help="The sheet of
 FILE_TEST = Setting(
     "file.test", label="test file", default="", help="The name of the second file, which holds the test set."
 )
+FILE_TEST_ID = Setting("file.test_id", label="test file", default="", help="A digest of the test file's content.")
+FILE_LABELS = Setting("file.labels", label="labels", default="", help="The name of a second file that holds the labels.")
+FILE_LABELS_ID = Setting("file.labels_id", label="labels", default="", help="A digest of the content of the file of labels.")
 FILE_TEST_ENCODING = Setting(
     "file.test_encoding", label="encoding", default="", help="The text encoding of the test file."
 )
@@ -111,8 +116,11 @@ SAMPLE_SETTINGS = tuple(
 )
 
 GENERATOR_SETTINGS: tuple[AnySetting, ...] = (N, NOISE, POSITIVE_SHARE, SEED)
-TEST_FILE_SETTINGS = (FILE_TEST, FILE_TEST_ENCODING, FILE_TEST_SHEET)
+TEST_FILE_SETTINGS = (FILE_TEST, FILE_TEST_ID, FILE_TEST_ENCODING, FILE_TEST_SHEET)
 COLUMN_SETTINGS = (
+    FILE_ID,
+    FILE_LABELS,
+    FILE_LABELS_ID,
     FILE_X,
     FILE_Y,
     FILE_LABEL,
@@ -134,7 +142,7 @@ MODEL_SETTINGS: tuple[AnySetting, ...] = (
     TAU,
     PROBABILITY,
 )
-SHARED: tuple[AnySetting, ...] = (
+EXPERIMENT_SETTINGS: tuple[AnySetting, ...] = (
     DATA,
     *GENERATOR_SETTINGS,
     TEST_SHARE,
@@ -143,6 +151,7 @@ SHARED: tuple[AnySetting, ...] = (
     *SAMPLE_SETTINGS,
     *MODEL_SETTINGS,
 )
+SHARED: tuple[AnySetting, ...] = (*EXPERIMENT_SETTINGS, START, *PRESENT_SETTINGS)
 
 
 def kernel_entry(settings: Settings) -> KernelEntry:
@@ -178,6 +187,12 @@ def resolve(raw: RawSettings, own: Iterable[AnySetting] = ()) -> tuple[Settings,
             shown = int(default) if isinstance(default, bool) else default
             notices.append(f"{setting.name} {error}, not “{str(given)[:40]}”. Using {shown or repr(shown)}.")
     return Settings(values), notices
+
+
+def rejected(raw: RawSettings, own: Iterable[AnySetting] = ()) -> list[str]:
+    """The names of the settings that `resolve` gives a notice for."""
+    known = {setting.name: setting for setting in (*SHARED, *own)}
+    return [name for name, given in raw.items() if name in known and not known[name].accepts(given)]
 
 
 def resolve_strictly(raw: RawSettings, own: Iterable[AnySetting] = ()) -> Settings:

@@ -1,5 +1,8 @@
 """Settings and a user's data in; training and test points, their scaling and their plane out."""
 
+from kviz.experiment.uploads import POINTS_UPLOAD, TEST_UPLOAD, LABELS_UPLOAD, SOURCE_UPLOADS
+from kviz.data.label_files import with_labels
+from kviz.experiment.setting_types import Changes
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -121,41 +124,53 @@ def table_of(file: File, encoding: str = "", sheet: str = "") -> Table:
 
 
 def uploaded_file(settings: Settings, data: Data) -> File:
-    file, wanted = file_in(data, "file"), settings[FILE]
-    if wanted and (file is None or file.name != wanted):
-        raise KvizError(f"This link wants the file “{wanted}”, which it does not carry. Upload that file.")
+    file = POINTS_UPLOAD.named_file(settings, data) or file_in(data, POINTS_UPLOAD.slot)
     if file is None:
         raise KvizError("There is no file yet. Upload one, or choose other data.")
     return file
 
 
 def uploaded_table(settings: Settings, data: Data) -> Table:
-    return table_of(uploaded_file(settings, data), settings[FILE_ENCODING], settings[FILE_SHEET])
+    """The uploaded file, with the labels of a second file if there is one."""
+    table = table_of(uploaded_file(settings, data), settings[FILE_ENCODING], settings[FILE_SHEET])
+    labels = LABELS_UPLOAD.named_file(settings, data)
+    return with_labels(table, table_of(labels, settings[FILE_ENCODING])) if labels else table
 
 
 def uploaded_dataset(settings: Settings, data: Data) -> Dataset:
     """The whole of the uploaded file, before it is split."""
-    choices = (FILE_ENCODING, FILE_SHEET, FILE_X, FILE_Y, FILE_LABEL, FILE_POSITIVE, FILE_NEGATIVE)
-    return _dataset_of(uploaded_file(settings, data), *(settings[setting] for setting in choices))
+    files = {upload.slot: data.get(upload.slot) for upload in (POINTS_UPLOAD, LABELS_UPLOAD)}
+    return _dataset_of(settings.only(FILE, *COLUMN_SETTINGS), files)
 
 
 @cached
-def _dataset_of(file: File, encoding: str, sheet: str, *choices: str) -> Dataset:
-    x, y, *classes = (choice or None for choice in choices)
-    return choose_points(table_of(file, encoding, sheet), [x, y], *classes)
+def _dataset_of(settings: Settings, files: Data) -> Dataset:
+    choices = (FILE_X, FILE_Y, FILE_LABEL, FILE_POSITIVE, FILE_NEGATIVE)
+    x, y, label, positive, negative = (settings[setting] or None for setting in choices)
+    return choose_points(uploaded_table(settings, files), [x, y], label, positive, negative)
+
+
+def file_reading(settings: Settings, data: Data) -> Changes:
+    """How the upload was read, guesses included, so that no later guess can read it differently."""
+    table, dataset = uploaded_table(settings, data), uploaded_dataset(settings, data)
+    return {
+        FILE_X.name: dataset.feature_names[0],
+        FILE_Y.name: dataset.feature_names[1],
+        FILE_LABEL.name: dataset.label_name,
+        FILE_NEGATIVE.name: dataset.class_names[0],
+        FILE_POSITIVE.name: dataset.class_names[1],
+        FILE_ENCODING.name: table.encoding,
+        FILE_SHEET.name: table.sheet,
+    }
 
 
 def uploaded_test_table(settings: Settings, data: Data) -> Table | None:
     """The second file, if there is one. Its questions are answered by settings of its own."""
-    file, wanted = file_in(data, "test_file"), settings[FILE_TEST]
-    if wanted and (file is None or file.name != wanted):
-        raise KvizError(f"This link wants the test file “{wanted}” too. Upload it on the Data page.")
+    file = TEST_UPLOAD.named_file(settings, data)
     try:
         return table_of(file, settings[FILE_TEST_ENCODING], settings[FILE_TEST_SHEET]) if file else None
     except ChoiceNeeded as error:
-        raise ChoiceNeeded(
-            f"The test file: {error.question}", f"test_{error.argument}", error.options
-        ) from error
+        raise ChoiceNeeded(f"The test file: {error.question}", f"test_{error.argument}", error.options) from error
 
 
 def whole_dataset(settings: Settings, data: Data) -> Dataset:
@@ -184,16 +199,16 @@ def source_settings(source: str) -> tuple[AnySetting, ...]:
 
 
 def source_slots(source: str) -> list[str]:
-    return {"file": ["file", "test_file"], "drawn": ["points"]}.get(source, [])
+    return {"file": [upload.slot for upload in SOURCE_UPLOADS], "drawn": ["points"]}.get(source, [])
 
 
 def load(settings: Settings, data: Data) -> Points:
     """The experiment's points. A drawing may have one class or none; every other source has two."""
     source = settings[DATA]
-    if source == "drawn" and settings[FILE] and not {"points", "file"} & data.keys():
+    if source == "drawn" and settings[FILE] and "points" not in data:
         raise KvizError(
             f"This link wants a drawing that was made from “{settings[FILE]}”, and does not carry it. "
-            "Ask for a link with the uploaded data, or upload that file."
+            "Ask its maker for a link that includes the uploaded data."
         )
     used = settings.only(DATA, STANDARDIZE, *source_settings(source))
     return _load(used, {slot: data.get(slot) for slot in source_slots(source)})

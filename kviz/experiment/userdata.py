@@ -12,6 +12,7 @@ from kviz.arrays import Matrix
 from kviz.errors import KvizError
 
 Data: TypeAlias = Mapping[str, Any]  # slot -> a File or plain JSON
+KEPT_PREFIX = "kept."  # slots that all the tabs of a browser share, and that outlive them
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,13 @@ class File:
 
     @cached_property
     def digest(self) -> str:
+        """Stands for the file in the keys of the cache."""
         return hashlib.sha256(self.content).hexdigest() + self.name
+
+    @property
+    def content_id(self) -> str:
+        """Names the content in links. It only tells files apart: the server gives out nothing for it."""
+        return self.digest[:16]
 
     @property
     def is_saved_work(self) -> bool:

@@ -1,5 +1,6 @@
 """A step's view at some settings: what it shows, the numbers on it, and whether they meet the goals."""
 
+from kviz.stage.controls import undo
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -82,7 +83,7 @@ class Attempt:
     def own_controls(self) -> list[Element]:
         """Those that the view offers even when it cannot be built."""
         tools = self.view.tools(self.settings, self.data) if self.view.tools else ()
-        return list(elements([self.view.controls(self.settings, self.data), tools]))
+        return list(elements([self.view.controls(self.settings, self.data), tools, undo()]))
 
     @cached_property
     def nodes(self) -> list[Element]:
@@ -156,8 +157,8 @@ class Attempt:
         return not self.strayed and all(map(self.meets, self.step.goals.values()))
 
     def after(self, patch: Patch) -> "Attempt":
-        settings = resolve({**self.settings.by_name, **patch.settings}, step_settings(self.step))[0]
-        data = {slot: held for slot, held in {**self.data, **patch.data}.items() if held is not None}
+        raw, data = patch.applied_to(self.settings.by_name, self.data)
+        settings = resolve(raw, step_settings(self.step))[0]
         return Attempt(self.step, settings, data)
 
     def pressing(self, label: str) -> "Attempt":

@@ -39,8 +39,9 @@ def _lead(word: str, tone: ColourTone = "accent") -> Node:
 class Card:
     """`sweep` is the scene's, with a column for each goal that follows τ, so that a drag ticks it at once."""
 
-    def __init__(self, attempt: Attempt, mark: Mark, onward: Node) -> None:
-        self.attempt, self.step, self.mark, self.onward = attempt, attempt.step, mark, onward
+    def __init__(self, attempt: Attempt, number: int, mark: Mark, onward: Node) -> None:
+        self.attempt, self.step, self.number = attempt, attempt.step, number
+        self.mark, self.onward = mark, onward
         self.sweep = attempt.scene.sweep
 
     def nodes(self) -> list[Node]:
@@ -50,7 +51,7 @@ class Card:
             opening.append(text(_lead("Predict."), *filled(step.question, attempt)))
             if self.mark.answer is None:
                 says = [span(*filled(answer.say, attempt)) for answer in step.answers]
-                return [*opening, *(button(say, "lesson.answer", i) for i, say in enumerate(says))]
+                return [*opening, *(button(say, "lesson.answer", (self.number, i)) for i, say in enumerate(says))]
             said = filled(step.answers[self.mark.answer].say, attempt)
             opening.append(text("You said: ", *said, tone="muted"))
         task = [_lead("Try it." if step.answers else "Challenge."), *filled(step.task, attempt)]

@@ -22,6 +22,7 @@ FIND = Setting(
     help="Show only the entries that contain these letters.",
     max_length=60,
 )
+_UNDOABLE = "It is forgotten. Undo, or Ctrl+Z, brings it back."
 
 
 def open_lessons(raw: RawSettings, data: Data) -> View:
@@ -33,7 +34,7 @@ def open_lessons(raw: RawSettings, data: Data) -> View:
         if number not in [str(n + 1) for n in range(len(lesson.steps))]:
             steps = counted(len(lesson.steps), "step")
             raise KvizError(f"{quoted(lesson.title)} has {steps}, so there is no step {quoted(number)}.")
-        return OpenStep(lesson, int(number)).view(data)
+        return OpenStep(lesson, int(number)).view()
     except KvizError as error:
         return _contents(str(error))
 
@@ -94,7 +95,7 @@ def _tools(settings: Settings, data: Data) -> list[Node]:
     return [
         upload("Load your own lesson", "load_lesson", "A TOML file"),
         button("Download an example", Patch(download=library.example()), help="A lesson to edit"),
-        menu("Forget", button("Forget all my progress", Patch(data={progress.SLOT: {}})), *removals),
+        menu("Forget", button("Forget all my progress", Patch(data=progress.forgetting(data), message=_UNDOABLE)), *removals),
     ]
 
 
@@ -102,7 +103,7 @@ def _open(event: Event, settings: Settings, data: Data) -> Patch:
     """At the first step that is not done."""
     lesson = library.find_lesson(event.value, data)
     done = progress.finished(data, lesson)
-    return going_to(lesson, 1 if all(done) else done.index(False) + 1, data)
+    return going_to(lesson, 1 if all(done) else done.index(False) + 1)
 
 
 def _load(event: Event, settings: Settings, data: Data) -> Patch:
@@ -110,7 +111,7 @@ def _load(event: Event, settings: Settings, data: Data) -> Patch:
 
 
 def _remove(event: Event, settings: Settings, data: Data) -> Patch:
-    return Patch(data={library.slot_of(event.value): None, **progress.without(data, event.value)})
+    return Patch(data={library.slot_of(event.value): None, **progress.forgetting(data, event.value)}, message=_UNDOABLE)
 
 
 def _link_keys(settings: Settings) -> list[str]:

@@ -74,8 +74,19 @@ def load(file: File, data: Data) -> Patch:
     message = f"Loaded {quoted(lesson.title)}. The link of any of its steps carries the whole lesson."
     if unchecked:
         message += f" Too slow to check now, so try it yourself: step {listed(unchecked)}."
-    changed = {} if data.get(slot_of(name)) == source else progress.without(data, name)
-    return Patch(data={slot_of(name): source, **changed}, message=message)
+    return Patch(data=merged_kept({slot_of(name): source}, data), message=message)
+
+
+def merged_kept(incoming: Data, held: Data) -> Data:
+    """The changes that add a link's or a file's lessons and marks to the browser's.
+
+    A lesson whose text has changed asks new questions, so the marks for its old text are forgotten.
+    """
+    changes: dict[str, object] = {}
+    for slot, source in incoming.items():
+        if slot.startswith(_SLOT) and source != held.get(slot):
+            changes |= {slot: source, **progress.forgetting(held, slot.removeprefix(_SLOT))}
+    return {**changes, **progress.further_marks(incoming, {**held, **changes})}
 
 
 def example() -> File:

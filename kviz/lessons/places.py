@@ -16,18 +16,9 @@ LESSON = Setting(
     max_length=60,
 )
 STEP = Setting("step", label="step", default=1, help="The open step of the lesson.", low=1, high=MAX_STEPS)
-TO_CONTENTS = Patch({"lesson": None, "step": None})
+TO_CONTENTS = Patch(replace=True)
 
 
-def slots_of(step: Step, data: Data) -> list[str]:
-    """The view's slots, without what the user typed or uploaded on its own page: a step leaves that alone."""
-    slots = get_view(step.view).slots
-    return [slot for slot in slots if slot in step.controls or not isinstance(data.get(slot), str | File)]
-
-
-def going_to(lesson: Lesson, number: int, data: Data) -> Patch:
-    """Empties the step's settings, so that they fall back on its set-up."""
-    step = lesson.steps[number - 1]
-    with naming_step(number, step.title):
-        emptied = dict.fromkeys(setting.name for setting in step_settings(step))
-    return Patch(emptied | {"lesson": lesson.name, "step": number}, data=dict.fromkeys(slots_of(step, data)))
+def going_to(lesson: Lesson, number: int) -> Patch:
+    """Forgets every other setting, so that they fall back on the step's set-up."""
+    return Patch({LESSON.name: lesson.name, STEP.name: number}, replace=True)

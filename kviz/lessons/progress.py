@@ -1,11 +1,11 @@
-"""What a student has answered and finished. It stays in the browser, in a slot that outlives the tab."""
+"""What a student has answered and finished. The browser keeps one slot for each step."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from kviz.experiment.userdata import Data
+from kviz.experiment.userdata import KEPT_PREFIX, Data
 from kviz.lessons.lesson import Lesson
 
-SLOT = "kept.progress"
+PREFIX = f"{KEPT_PREFIX}mark."  # then "lesson/step"
 
 
 class Mark(NamedTuple):
@@ -13,18 +13,12 @@ class Mark(NamedTuple):
     done: bool = False
 
 
-def _stored(data: Data) -> dict[str, Any]:
-    """Marks by "lesson/step". Anything else in the slot counts as no progress."""
-    found = data.get(SLOT)
-    return found if isinstance(found, dict) else {}
-
-
 def mark_of(data: Data, lesson: Lesson, number: int) -> Mark:
-    answers = lesson.steps[number - 1].answers
-    match _stored(data).get(f"{lesson.name}/{number}"):
-        case [int(answer), bool(done)] if 0 <= answer < len(answers):
+    """A slot that holds anything but a mark counts as no progress."""
+    match data.get(f"{PREFIX}{lesson.name}/{number}"):
+        case [int(answer), bool(done)] if 0 <= answer < len(lesson.steps[number - 1].answers):
             return Mark(answer, done)
-        case [None, bool(done)] if not answers:
+        case [None, bool(done)]:
             return Mark(None, done)
     return Mark()
 
@@ -33,11 +27,21 @@ def finished(data: Data, lesson: Lesson) -> list[bool]:
     return [mark_of(data, lesson, number).done for number in range(1, len(lesson.steps) + 1)]
 
 
-def marked(data: Data, lesson: Lesson, number: int, mark: Mark) -> Data:
+def marked(lesson: Lesson, number: int, mark: Mark) -> Data:
     """The change to the data that records this mark."""
-    return {SLOT: _stored(data) | {f"{lesson.name}/{number}": list(mark)}}
+    return {f"{PREFIX}{lesson.name}/{number}": list(mark)}
 
 
-def without(data: Data, name: str) -> Data:
-    """The change to the data that forgets one lesson's marks."""
-    return {SLOT: {key: mark for key, mark in _stored(data).items() if key.rpartition("/")[0] != name}}
+def forgetting(data: Data, name: str = "") -> Data:
+    """The change to the data that forgets one lesson's marks, or every lesson's."""
+    start = f"{PREFIX}{name}/" if name else PREFIX
+    return {slot: None for slot in data if slot.startswith(start)}
+
+
+def further_marks(incoming: Data, held: Data) -> Data:
+    """The marks among `incoming`, except where the student has already finished that step."""
+
+    def is_done(mark: object) -> bool:
+        return isinstance(mark, list) and mark[1:] == [True]
+
+    return {slot: mark for slot, mark in incoming.items() if slot.startswith(PREFIX) and not is_done(held.get(slot))}

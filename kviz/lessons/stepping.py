@@ -1,5 +1,6 @@
 """One step of a lesson, as a view: the step's real view, with the lesson's card in place of its controls."""
 
+from kviz.experiment.userdata import KEPT_PREFIX
 from dataclasses import dataclass, replace
 
 from kviz.errors import KvizError
@@ -11,7 +12,7 @@ from kviz.lessons import library, progress
 from kviz.lessons.attempt import Attempt, solution, step_settings
 from kviz.lessons.card import Card, chosen_controls, title
 from kviz.lessons.lesson import Lesson, Step
-from kviz.lessons.places import LESSON, STEP, TO_CONTENTS, going_to, slots_of
+from kviz.lessons.places import LESSON, STEP, TO_CONTENTS, going_to
 from kviz.lessons.progress import Mark
 from kviz.lessons.reading import naming_step
 from kviz.stage.controls import button
@@ -31,7 +32,7 @@ class OpenStep:
     def step(self) -> Step:
         return self.lesson.steps[self.number - 1]
 
-    def view(self, data: Data) -> View:
+    def view(self) -> View:
         with naming_step(self.number, self.step.title):
             real, own = get_view(self.step.view), step_settings(self.step)
         actions = {
@@ -40,7 +41,6 @@ class OpenStep:
             "lesson.solve": self.solve,
             "lesson.restart": self.restart,
             "lesson.go": self.go,
-            "upload": _keep_file,
         }
 
         def link_keys(settings: Settings) -> list[str]:
@@ -53,7 +53,9 @@ class OpenStep:
             controls=lambda *_: (),
             settings=[LESSON, STEP, *own],
             actions={**real.actions, **actions},
-            slots=[*slots_of(self.step, data), library.slot_of(self.lesson.name)],
+            slots=[*real.slots, library.slot_of(self.lesson.name)],
+            uploads=real.uploads,
+            place=f"{self.lesson.name}/{self.number}",
             tools=self.tools,
             link_keys=link_keys,
         )
@@ -64,7 +66,7 @@ class OpenStep:
         shown = (self.step.answers and mark.answer is None and self.step.first_panels) or self.step.panels
         try:
             with naming_step(self.number, self.step.title):
-                card = Card(attempt, mark, self.onward())
+                card = Card(attempt, self.number, mark, self.onward())
                 nodes, scene = card.nodes(), laid_out(attempt.scene, attempt.panels(shown))
         except KvizError as error:
             body = [text(str(error), tone="large"), text("“Start again” brings back the step's own set-up.")]
@@ -77,8 +79,8 @@ class OpenStep:
         return replace(scene, sweep=card.sweep, status=(), controls=nodes)
 
     def attempt(self, settings: Settings, data: Data) -> Attempt:
-        slots = [*source_slots(settings[DATA]), *slots_of(self.step, data)]
-        return Attempt(self.step, settings, {slot: data[slot] for slot in slots if slot in data})
+        own = {slot: value for slot, value in data.items() if not slot.startswith(KEPT_PREFIX)}
+        return Attempt(self.step, settings, own)
 
     def mark(self, data: Data) -> Mark:
         return progress.mark_of(data, self.lesson, self.number)
@@ -106,31 +108,29 @@ class OpenStep:
             again,
         ]
 
-    def _recording(self, data: Data, mark: Mark) -> Data:
-        return progress.marked(data, self.lesson, self.number, mark)
-
     def go(self, event: Event, settings: Settings, data: Data) -> Patch:
-        return going_to(self.lesson, event.value, data)
+        return going_to(self.lesson, event.value)
 
     def answer(self, event: Event, settings: Settings, data: Data) -> Patch:
-        """A question with nothing to try is explained at once."""
-        return Patch(data=self._recording(data, Mark(event.value, done=not self.step.goals)))
+        """An answer names its step, because the card on screen may be an earlier one than the settings say.
+
+        A question with nothing to try is explained at once.
+        """
+        number, answer = event.value if isinstance(event.value, list | tuple) else (self.number, event.value)
+        done = progress.mark_of(data, self.lesson, number).done or not self.lesson.steps[number - 1].goals
+        return Patch(data=progress.marked(self.lesson, number, Mark(answer, done)))
 
     def check(self, event: Event, settings: Settings, data: Data) -> Patch:
         if not self.attempt(settings, data).solved:
             raise KvizError("Not yet: each goal needs its tick.")
-        return Patch(data=self._recording(data, self.mark(data)._replace(done=True)))
+        return Patch(data=progress.marked(self.lesson, self.number, self.mark(data)._replace(done=True)))
 
     def solve(self, event: Event, settings: Settings, data: Data) -> Patch:
-        start, end = going_to(self.lesson, self.number, data), solution(self.step)
+        start, end = going_to(self.lesson, self.number), solution(self.step)
         changed = {s.name: end.settings[s] for s in step_settings(self.step)}
-        return Patch(changed, data={**start.data, **end.data}, checkpoint=bool(end.data))
+        return replace(start, settings={**start.settings, **changed}, data=end.data)
 
     def restart(self, event: Event, settings: Settings, data: Data) -> Patch:
-        start = going_to(self.lesson, self.number, data)
-        return replace(start, data={**start.data, **self._recording(data, Mark())})
-
-
-def _keep_file(event: Event, settings: Settings, data: Data) -> Patch:
-    """The file of `kviz FILE` arrives with a new visitor. It waits for the other pages: a step has its own data."""
-    return Patch(data={"file": event.file})
+        """The question is asked again, and a tick that was earned stays."""
+        mark = Mark(answer=None, done=self.mark(data).done)
+        return replace(going_to(self.lesson, self.number), data=progress.marked(self.lesson, self.number, mark))

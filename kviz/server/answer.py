@@ -1,5 +1,8 @@
 """One request of the stage: apply its events, build the view, and pack the reply."""
 
+from kviz.experiment.screen_settings import HIDE
+from kviz.experiment.settings import rejected
+from kviz.server.start_switch import start_switch
 import logging
 from collections.abc import Callable
 from dataclasses import fields
@@ -12,10 +15,10 @@ from kviz.experiment.setting_types import Settings
 from kviz.experiment.settings import resolve
 from kviz.server import links
 from kviz.server.job_pool import POOL
-from kviz.server.present import HIDE, PRESENT_SETTINGS, arrange, arrange_controls, layout_menu
+from kviz.server.present import arrange, arrange_controls, layout_menu
 from kviz.server.toolbar import toolbar, toolbar_actions
 from kviz.server.views import open_view
-from kviz.shared_panels.experiment_controls import SOURCE_ACTIONS, question
+from kviz.shared_panels.experiment_controls import SOURCE_ACTIONS, problem_nodes
 from kviz.stage.nodes import text
 from kviz.stage.protocol import Event, Node, Patch, Reply, Request
 from kviz.stage.view import Action, View
@@ -38,6 +41,12 @@ def _with_file(value: Any) -> Any:
     if file is MISSING:
         raise _FileMissing(value["$file"])
     return file
+
+
+def _with_files_inside(value: Any) -> Any:
+    """The browser's whole state, which an event may carry, has files at any depth."""
+    value = _with_file(value)
+    return {key: _with_files_inside(item) for key, item in value.items()} if isinstance(value, dict) else value
 
 
 def _explain(error: Exception) -> str:
@@ -67,12 +76,12 @@ class _Exchange:
 
     def current(self) -> tuple[View, Settings]:
         view = open_view(self.request["view"], self.raw, self.data)
-        settings, notices = resolve(self.raw, (*view.settings, *PRESENT_SETTINGS))
+        settings, notices = resolve(self.raw, view.settings)
         self.notices += [notice for notice in notices if notice not in self.notices]
         return view, settings
 
     def act(self, asked: dict[str, Any]) -> None:
-        given = {key: _with_file(value) for key, value in asked.items() if key in _EVENT_FIELDS}
+        given = {key: _with_files_inside(value) for key, value in asked.items() if key in _EVENT_FIELDS}
         try:
             view, settings = self.current()
             patch = actions_of(view)[asked["action"]](Event(**given), settings, self.data)
@@ -82,9 +91,7 @@ class _Exchange:
             self.notices.append(_explain(error))
         else:
             self.patches.append(patch)
-            self.raw = ({} if patch.replace else self.raw) | dict(patch.settings)
-            changed = ({} if patch.replace else self.data) | dict(patch.data)
-            self.data = {slot: value for slot, value in changed.items() if value is not None}
+            self.raw, self.data = patch.applied_to(self.raw, self.data)
 
     def reply(self) -> Reply:
         for event in self.request.get("events", ()):
@@ -92,6 +99,10 @@ class _Exchange:
         reply: Reply = {"patches": self.patches, "notices": self.notices}
         scene, controls = None, list[Node]()
         view, settings = self.current()
+        if self.notices:
+            reply["rejected"] = rejected(self.raw, view.settings)
+        if awaited := links.awaited_files(view, settings, self.data):
+            reply["awaited"] = awaited
         try:
             controls = [*view.controls(settings, self.data)]
             scene = view.build(settings, self.data)
@@ -99,8 +110,8 @@ class _Exchange:
             reply["scene"] = arrange(scene, settings)
         except Pending:
             pass
-        except ChoiceNeeded as error:
-            reply["problem"] = question(error)
+        except KvizError as error:
+            reply["problem"] = problem_nodes(error)
         except Exception as error:
             reply["problem"] = [text(_explain(error), tone="large")]
         if unfinished := [progress.fraction for progress in self.jobs.values() if not progress.done]:
@@ -109,7 +120,7 @@ class _Exchange:
         reply["controls"] = arrange_controls(controls, settings)
         reply["hidden"] = controls if settings[HIDE] else []  # keys still move a hidden slider
         if self.request.get("settled", True):  # the rest can wait for the end of a drag
-            reply["tools"] = list(view.tools(settings, self.data)) if view.tools else []
+            reply["tools"] = [start_switch(view, settings), *(view.tools(settings, self.data) if view.tools else ())]
             layout = layout_menu(scene, controls, settings) if self.request.get("menu") else []  # it is long
             reply["toolbar"] = toolbar(scene, layout, settings, self.data)
             reply["link"] = links.link(view, settings, self.data)

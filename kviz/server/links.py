@@ -1,5 +1,10 @@
 """What a link holds: settings in its query, and the user's own points and lists in its fragment."""
 
+import contextlib
+from kviz.experiment.uploads import POINTS_UPLOAD, SOURCE_UPLOADS, Upload
+from kviz.experiment.sources import file_reading
+from kviz.experiment.userdata import file_in
+from kviz.experiment.setting_types import Changes
 import base64
 import json
 import zlib
@@ -23,7 +28,7 @@ from kviz.experiment.settings import (
 )
 from kviz.experiment.sources import source_settings, source_slots
 from kviz.experiment.userdata import Data, File
-from kviz.server.present import PRESENT_SETTINGS
+from kviz.experiment.screen_settings import PRESENT_SETTINGS
 from kviz.server.saved import data_from_json, data_to_json
 from kviz.stage.protocol.messages import Link
 from kviz.stage.view import View
@@ -48,7 +53,7 @@ def query_keys(view: View, settings: Settings) -> list[str]:
     if view.name != "playground":  # other views may use a kernel or a generator that is not the chosen one
         named += [setting for kernel in KERNEL_ENTRIES if not kernel.is_typed for setting in kernel.settings]
         named += GENERATOR_SETTINGS
-    named += [LAM, BIAS, STANDARDIZE, SPLIT, TAU, *view.settings]
+    named += [LAM, BIAS, STANDARDIZE, SPLIT, TAU, *(setting for setting in view.settings if setting.in_links)]
     if settings[PROBABILITY]:
         named.append(PROBABILITY)
     by_name = {setting.name: setting for setting in (*named, *presenting)}
@@ -59,8 +64,41 @@ def is_private(value: Any) -> bool:
     return isinstance(value, File) or (isinstance(value, dict) and bool(value.get("private")))
 
 
+def uploads_of(view: View) -> list[Upload]:
+    return [*SOURCE_UPLOADS, *view.uploads]
+
+
+def uploads_in_use(view: View, settings: Settings) -> list[Upload]:
+    applying = [upload for upload in uploads_of(view) if upload.applies(settings)]
+    return [upload for upload in applying if settings[upload.name] or upload is POINTS_UPLOAD]
+
+
+def awaited_files(view: View, settings: Settings, data: Data) -> dict[str, str]:
+    """The digest of each file that the settings want and the browser has not given."""
+    awaited = [upload for upload in uploads_in_use(view, settings) if upload.is_awaited(settings, data)]
+    return {upload.slot: settings[upload.digest] for upload in awaited if settings[upload.digest]}
+
+
+def readings(view: View, settings: Settings, data: Data) -> Changes:
+    """Which files are in use, and which of their columns and classes. A table that raises a question has none."""
+    found: Changes = {}
+    for upload in uploads_in_use(view, settings):
+        if (file := file_in(data, upload.slot)) and not upload.is_awaited(settings, data):
+            found |= upload.naming(file)
+    with contextlib.suppress(KvizError):
+        if POINTS_UPLOAD.applies(settings):
+            found |= file_reading(settings, data)
+    with contextlib.suppress(KvizError):
+        if view.reading:
+            found |= view.reading(settings, data)
+    return {name: value for name, value in found.items() if value}
+
+
 def linked_data(view: View, settings: Settings, data: Data) -> dict[str, Any]:
-    return {slot: data[slot] for slot in (*source_slots(settings[DATA]), *view.slots) if slot in data}
+    slots = [*view.slots, *(upload.slot for upload in uploads_in_use(view, settings))]
+    if settings[DATA] == "drawn":
+        slots.append("points")
+    return {slot: data[slot] for slot in slots if slot in data}
 
 
 def to_fragment(data: Data) -> str:
@@ -100,4 +138,5 @@ def link(view: View, settings: Settings, data: Data) -> Link:
     keys = query_keys(view, settings)
     if settings[DATA] == "drawn" and settings[FILE] and "points" not in public:  # traced from an upload
         keys.append(FILE.name)
-    return Link(keys=keys, fragment=fragment)
+    fixed = readings(view, settings, data)
+    return Link(keys=list(dict.fromkeys([*keys, *fixed])), fixed=fixed, fragment=fragment, place=view.place)

@@ -1,33 +1,59 @@
-"""Opening a file of any kind: saved work, or data."""
+"""Opening what arrives from outside: saved work, a file of data, or the data in a link."""
 
 from kviz.errors import KvizError
 from kviz.experiment.drawing import Drawing
+from kviz.experiment.screen_settings import START
 from kviz.experiment.setting_types import Settings
-from kviz.experiment.userdata import Data, File
-from kviz.server import saved
-from kviz.server.views import open_view
+from kviz.experiment.userdata import KEPT_PREFIX, Data, File
+from kviz.lessons.library import merged_kept
+from kviz.server import links, saved
+from kviz.server.views import all_views, open_view
 from kviz.shared_panels.experiment_controls import upload_file
-from kviz.stage.protocol import Patch
+from kviz.stage.protocol import Event, Patch
+from kviz.stage.protocol.work import TabCopy, Work
 
 
-def open_work(file: File) -> Patch:
+def _check(found: saved.SavedFile) -> None:
+    work = found.work
+    for name in (found.view, *work["tabs"]):
+        open_view(name, {}, {})
+    for data in (work["data"], *(tab["data"] for tab in work["tabs"].values())):
+        if data.get("points") is not None:
+            Drawing.from_json(data["points"])
+
+
+def _from_version_1(found: saved.SavedFile, held: Data, message: str) -> Patch:
+    """It has one experiment, which every page but Lessons showed, so now every such tab starts from it."""
+    settings = {name: value for name, value in found.work["settings"].items() if name != "present"}
+    data = {slot: value for slot, value in found.work["data"].items() if not slot.startswith(KEPT_PREFIX)}
+    with_kept = {**data, **merged_kept(found.work["data"], held)}
+    if found.view == "lessons":
+        return Patch({**settings, START.name: "given"}, data=with_kept, replace=True, goto=found.view, message=message)
+    tab = TabCopy(start="mine", screen={"detail": True}, settings={}, data={})
+    own = {name: value for name, value in settings.items() if name not in ("hide", "large")}
+    work = Work(settings=own, data=data, tabs={view.name: tab for view in all_views() if view.name != "lessons"})
+    # The open tab takes the same settings again, which gives it its layout, and its list of scores its τ.
+    return Patch(settings, data=with_kept, work=work, goto=found.view, message=message)
+
+
+def open_work(file: File, held: Data) -> Patch:
     """The whole state that a saved file holds. It is checked first, so that a bad one replaces nothing."""
-    work = saved.load(file)
+    found = saved.read(file)
     try:
-        open_view(work.view, work.settings, work.data)
-        if "points" in work.data:
-            Drawing.from_json(work.data["points"])
+        _check(found)
     except KvizError as error:
         raise KvizError(f"{file.name} cannot be opened. {error}") from error
-    return Patch(
-        work.settings,
-        data=work.data,
-        message=f"Opened {file.name}.",
-        checkpoint=True,
-        goto=work.view,
-        replace=True,
-    )
+    message = f"Opened {file.name}. Undo brings back your earlier work."
+    if found.version == 1:
+        return _from_version_1(found, held, message)
+    return Patch(data=merged_kept(found.kept, held), work=found.work, goto=found.view, message=message)
 
 
 def open_any(file: File, settings: Settings, data: Data) -> Patch:
-    return open_work(file) if file.is_saved_work else upload_file(file, settings, data)
+    return open_work(file, data) if file.is_saved_work else upload_file(file, settings, data)
+
+
+def open_fragment(event: Event, settings: Settings, data: Data) -> Patch:
+    carried = links.from_fragment(str(event.value))
+    slots = {slot: value for slot, value in carried.items() if not slot.startswith(KEPT_PREFIX)}
+    return Patch(data={**slots, **merged_kept(carried, data)})

@@ -1,5 +1,6 @@
 """Streamlit's part: navigation between the pages, and mounting the stage in each."""
 
+from kviz.server.rules import rules
 from pathlib import Path
 
 import streamlit as st
@@ -22,7 +23,6 @@ PAGES = (
     "compare",
     "lessons",
 )
-PAGES_APART = ("lessons",)  # these set up experiments of their own, and leave the user's alone
 
 _MOUNT = """
 export default function (component) {
@@ -50,7 +50,7 @@ def show(*views: str) -> None:
     page = views[0].partition(".")[0]
     data = {
         "page": page,
-        "apart": PAGES_APART,
+        "rules": rules(),
         "tabs": [{"view": name, "title": open_view(name, {}, {}).title} for name in views],
         "assets": base_path() + asset_path(),
         "routes": base_path() + "/_kviz/",

@@ -1,5 +1,6 @@
 """Presenter mode, and hiding or enlarging any panel or control. All of it is kept in the link."""
 
+from kviz.experiment.screen_settings import HIDE, LARGE
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -13,16 +14,6 @@ from kviz.stage.nodes import grid, heading, present, span
 from kviz.stage.protocol import Element, Event, Node, Panel, Patch, Scene
 from kviz.stage.reading import label_of, plain, setting_of
 from kviz.stage.still import live_3d
-
-PRESENT = Setting("present", label="Present", default=False, help="Large type and thick marks.")
-HIDE = Setting(
-    "hide", label="hidden", default="", help="The panels and controls that are hidden.", max_length=1000
-)
-LARGE = Setting(
-    "large", label="enlarged", default="", help="The panels and controls that are enlarged.", max_length=1000
-)
-PRESENT_SETTINGS = (PRESENT, HIDE, LARGE)
-
 
 _LISTS = {HIDE.name: HIDE, LARGE.name: LARGE}
 _LONGEST_NAME = 24

@@ -1,21 +1,23 @@
-"""Saved work: the .kviz.json format, which docs/links.md describes."""
+"""The .kviz.json format, which docs/links.md describes."""
 
 import base64
 import json
+import math
 from typing import Any, NamedTuple
 
 from kviz.errors import KvizError
-from kviz.experiment.setting_types import RawSettings
 from kviz.experiment.userdata import Data, File
+from kviz.stage.protocol.work import TabCopy, Work
 
-FORMAT, VERSION = "kviz", 1
-MAX_SAVED_BYTES = 100_000_000  # room for three uploads of the largest size, in base64
+FORMAT, VERSION = "kviz", 2
+MAX_SAVED_BYTES = 120_000_000  # room for four uploads of the largest size, in base64
 
 
-class Work(NamedTuple):
-    view: str
-    settings: RawSettings
-    data: Data
+class SavedFile(NamedTuple):
+    version: int
+    view: str  # the tab that was open
+    work: Work  # in version 1 it has no tabs
+    kept: Data  # lesson progress and loaded lessons
 
 
 def data_to_json(data: Data) -> dict[str, Any]:
@@ -44,12 +46,39 @@ def data_from_json(stored: Any) -> dict[str, Any]:
     return data
 
 
-def save(work: Work) -> bytes:
-    stored = {"format": FORMAT, "version": VERSION, **work._asdict(), "data": data_to_json(work.data)}
-    return json.dumps(stored).encode()
+def _checked_settings(settings: Any) -> dict[str, Any]:
+    """JSON has no infinity, so an infinite τ is written as text."""
+    if not isinstance(settings, dict):
+        raise ValueError("its settings are missing")
+    if not all(isinstance(value, str | int | float | None) for value in settings.values()):
+        raise ValueError("a setting is neither a number nor text")
+    return {
+        name: str(value) if isinstance(value, float) and not math.isfinite(value) else value
+        for name, value in settings.items()
+    }
 
 
-def load(file: File) -> Work:
+def write(view: str, work: Work, kept: Data) -> bytes:
+    def part(copy: Work | TabCopy) -> dict[str, Any]:
+        return {"settings": _checked_settings(copy["settings"]), "data": data_to_json(copy["data"])}
+
+    tabs = {name: {**tab, **part(tab)} for name, tab in work["tabs"].items()}
+    stored = {"format": FORMAT, "version": VERSION, "view": view, **part(work), "tabs": tabs}
+    return json.dumps(stored | {"kept": data_to_json(kept)}, allow_nan=False).encode()
+
+
+def _read_tab(stored: Any) -> TabCopy:
+    if not isinstance(stored, dict) or stored.get("start") not in ("example", "mine", "given"):
+        raise ValueError("a tab does not say where it starts")
+    return TabCopy(
+        start=stored["start"],
+        screen=_checked_settings(stored.get("screen")),
+        settings=_checked_settings(stored.get("settings")),
+        data=data_from_json(stored.get("data")),
+    )
+
+
+def read(file: File) -> SavedFile:
     try:
         stored = json.loads(file.content)
     except (ValueError, RecursionError) as error:
@@ -59,14 +88,18 @@ def load(file: File) -> Work:
     version = stored.get("version")
     if type(version) is int and version > VERSION:
         raise KvizError(
-            f"{file.name} has format version {version}, and this kviz reads up to {VERSION}. Upgrade kviz to open it."
+            f"{file.name} has format version {version}, and this kviz reads up to {VERSION}. "
+            "Upgrade kviz to open it."
         )
     try:
-        view, settings = stored.get("view"), stored.get("settings")
-        if version != VERSION or not isinstance(view, str) or not isinstance(settings, dict):
-            raise ValueError("its version, view or settings are missing")
-        if not all(isinstance(value, str | int | float) for value in settings.values()):
-            raise ValueError("a setting is neither a number nor text")
-        return Work(view, settings, data_from_json(stored.get("data")))
+        view, tabs = stored.get("view"), stored.get("tabs", {})
+        if version not in (1, 2) or not isinstance(view, str) or not isinstance(tabs, dict):
+            raise ValueError("its version, view or tabs are missing")
+        work = Work(
+            settings=_checked_settings(stored.get("settings")),
+            data=data_from_json(stored.get("data")),
+            tabs={name: _read_tab(tab) for name, tab in tabs.items()},
+        )
+        return SavedFile(version, view, work, kept=data_from_json(stored.get("kept", {})))
     except (ValueError, RecursionError) as error:
         raise KvizError(f"{file.name} is damaged: {error}.") from error

@@ -1,5 +1,7 @@
 """What every page offers: links, saved work, things to take away, and presenting."""
 
+from kviz.server.saving import save_work
+from kviz.experiment.screen_settings import PRESENT
 import re
 from collections.abc import Sequence
 from functools import partial
@@ -17,9 +19,9 @@ from kviz.export.tables import curves_csv, points_csv
 from kviz.server import links, saved
 from kviz.server.network import class_origin
 from kviz.server.offline import offline_page
-from kviz.server.opening import open_any, open_work
-from kviz.server.present import PRESENT, arrange, switch_listed
-from kviz.stage.controls import button, upload
+from kviz.server.opening import open_any, open_fragment, open_work
+from kviz.server.present import arrange, switch_listed
+from kviz.stage.controls import button, redo, undo, upload
 from kviz.stage.nodes import code, heading, image, menu, row, strong, table, text
 from kviz.stage.protocol import Event, Node, Patch, Scene
 from kviz.stage.view import Action, View
@@ -31,7 +33,8 @@ KEYS = (
     ("− +", "lower or raise λ"),
     ("Space", "play or pause"),
     ("P", "presenter mode"),
-    ("Ctrl+Z", "undo a change to the data"),
+    ("Ctrl+Z", "undo the last change"),
+    ("Ctrl+Y", "redo it"),
     ("Tab", "go to a control or a figure"),
     ("Arrows, in a figure", "move its pointer; with Shift, in small steps"),
     ("Enter, in a figure", "click there, or pick up a handle and put it down"),
@@ -42,13 +45,15 @@ KEYS = (
 def toolbar(scene: Scene | None, layout: Sequence[Node], settings: Settings, data: Data) -> list[Node]:
     has_upload = any(links.is_private(value) for value in data.values())
     return [
+        undo(),
+        redo(),
         button("Copy link", "link", False, help="A link that reproduces this page"),
         button("QR code", "qr", help="This link, for the class to scan", sends="address")
         if class_origin()
         else None,
         menu(
             "Save",
-            button("Save work (.kviz.json)", "save", sends="settings"),
+            button("Save work (.kviz.json)", "save", sends="work"),
             upload("Open saved work", "open"),
             button("Copy link with my uploaded data", "link", True) if has_upload else None,
             heading("Take away"),
@@ -110,13 +115,6 @@ def _page(view: View, event: Event, settings: Settings, data: Data) -> Patch:
     return Patch(download=File("kviz.html", offline_page(view, scene, settings)))
 
 
-def _save(view: View, event: Event, settings: Settings, data: Data) -> Patch:
-    """The browser sends the settings of every page, of which this view knows only its own."""
-    own = {slot: value for slot, value in data.items() if slot in view.slots or not slot.startswith("kept.")}
-    work = saved.Work(view.name, {**(event.value or {}), **settings.by_name}, own)
-    return Patch(download=File("work.kviz.json", saved.save(work)))
-
-
 def _keys(event: Event, settings: Settings, data: Data) -> Patch:
     rows = [[strong(key), meaning] for key, meaning in KEYS]
     note = text("Keys act while no control has the focus. Escape lets go of one.", tone="muted")
@@ -125,8 +123,8 @@ def _keys(event: Event, settings: Settings, data: Data) -> Patch:
 
 _ACTIONS: dict[str, Action] = {
     "upload": lambda event, settings, data: open_any(event.uploaded(), settings, data),
-    "open": lambda event, *_: open_work(event.uploaded()),
-    "fragment": lambda event, *_: Patch(data=links.from_fragment(str(event.value))),
+    "open": lambda event, settings, data: open_work(event.uploaded(), data),
+    "fragment": open_fragment,
     "points": lambda _, settings, data: Patch(
         download=File("kviz-points.csv", points_csv(run(settings, data), settings[TAU]))
     ),
@@ -140,7 +138,7 @@ _VIEW_ACTIONS = {
     "code": _code,
     "curves": _curves,
     "page": _page,
-    "save": _save,
+    "save": save_work,
 }
 
 

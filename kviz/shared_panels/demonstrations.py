@@ -1,5 +1,6 @@
 """Demonstrations: ready set-ups beside the tabs, each with a line on what to watch."""
 
+from kviz.experiment.screen_settings import START
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -14,29 +15,24 @@ from kviz.stage.nodes import menu, span, strong
 from kviz.stage.protocol import Event, Node, Patch
 from kviz.stage.view import Action
 
-EXPERIMENT = (shared.DATA, *shared.GENERATOR_SETTINGS, *shared.MODEL_SETTINGS)
 MAX_BUTTONS = 2  # more would not fit beside the tabs, and go into a menu
 _ACTION = "demonstrate"
 
 
 class Demonstration(NamedTuple):
-    """One that does not use the shared data `resets` only the shared settings that it does use."""
+    """It opens in a copy, so it leaves the user's own experiment alone."""
 
     title: str
     watch: str
     settings: dict[str, SettingValue]  # those that differ from the defaults
     points: Callable[[], tuple[Dataset, Dataset | None]] | None = None  # special training and test points
-    resets: Sequence[AnySetting] = EXPERIMENT
 
 
 class Demonstrations:
-    """A view takes `tools` and `actions`. Each demonstration resets its `own` settings and empties its `slots`."""
+    """A view takes `tools` and `actions`."""
 
-    def __init__(
-        self, *listed: Demonstration, own: Sequence[AnySetting] = (), slots: Sequence[str] = ()
-    ) -> None:
+    def __init__(self, *listed: Demonstration) -> None:
         self.by_title = {demonstration.title: demonstration for demonstration in listed}
-        self.own, self.slots = own, slots
         self.actions: dict[str, Action] = {_ACTION: self._load}
 
     def tools(self, settings: Settings, data: Data) -> list[Node]:
@@ -49,18 +45,8 @@ class Demonstrations:
         ]
         return [menu("Demonstrations", *items)]
 
-    def patch(self, title: str) -> Patch:
-        chosen = self.by_title[title]
-        defaults = dict.fromkeys(setting.name for setting in (*chosen.resets, *self.own))
-        special = use_points(*chosen.points()) if chosen.points else Patch()
-        return Patch(
-            {**defaults, **special.settings, **chosen.settings},
-            data={**dict.fromkeys(self.slots), **special.data},
-            message=chosen.watch,
-            checkpoint=True,
-        )
-
     def _load(self, event: Event, settings: Settings, data: Data) -> Patch:
-        patch = self.patch(event.value)
-        warning = replacing_drawing(data) if "points" in patch.data else ""
-        return replace(patch, message=f"{patch.message} {warning}".strip())
+        chosen = self.by_title[event.value]
+        special = use_points(*chosen.points()) if chosen.points else Patch()
+        changes = {**special.settings, **chosen.settings, START.name: "given"}
+        return Patch(changes, data=special.data, replace=True, message=chosen.watch)

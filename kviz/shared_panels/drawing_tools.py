@@ -22,6 +22,7 @@ TOOL = Setting(
     default="look",
     help="What a click or a stroke on the plane does.",
     options=TOOLS,
+    in_links=False,
 )
 CLASS = Setting(
     "draw.class",
@@ -29,6 +30,7 @@ CLASS = Setting(
     default="positive",
     help="The class of new points.",
     options={"positive": "▲ +", "negative": "● −"},
+    in_links=False,
 )
 SKETCH_SETTINGS = (TOOL, CLASS)
 

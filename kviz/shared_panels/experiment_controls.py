@@ -1,5 +1,10 @@
 """The controls of the shared experiment, which every page draws from: data, model, kernel and split."""
 
+from dataclasses import replace
+from kviz.data.points import NoLabels
+from kviz.experiment.uploads import POINTS_UPLOAD, LABELS_UPLOAD, SOURCE_UPLOADS
+from kviz.experiment.sources import source_slots
+from kviz.experiment.screen_settings import START
 import contextlib
 from collections.abc import Sequence
 from typing import cast
@@ -33,26 +38,55 @@ _DEPENDENTS = {
 
 
 def use_file(file: File) -> Patch:
-    """Switch to a file, unless it cannot be used. One that only raises a question is taken, and asked about."""
+    """Make a file the user's data, unless it cannot be used. One that only raises a question is taken."""
     changes: Changes = dict.fromkeys(setting.name for setting in shared.COLUMN_SETTINGS)
-    changes |= {"data": "file", "file": file.name, "standardize": True, "split": None, "draw.tool": None}
+    changes |= POINTS_UPLOAD.naming(file)
+    changes |= {"data": "file", "standardize": True, "split": None, "draw.tool": None}
     try:
         uploaded_dataset(resolve(changes)[0], {"file": file})
-    except ChoiceNeeded:
+    except (ChoiceNeeded, NoLabels):
         pass
     except KvizError as error:
         raise KvizError(f"{file.name} was not loaded. {error}") from error
-    return Patch(changes, data={"file": file, "test_file": None}, checkpoint=True)
+    slots = dict.fromkeys(source_slots("file"), None) | {POINTS_UPLOAD.slot: file}
+    return Patch(changes, data=slots, own=True)
+
+
+def awaited_upload(file: File, settings: Settings, data: Data) -> Patch | None:
+    """Puts a file in the place where a link waits for it, under any name, and keeps the link's choices."""
+    for place in SOURCE_UPLOADS:
+        if place.is_awaited(settings, data) and place.is_wanted(file, settings):
+            return Patch({"data": "file", **place.naming(file)}, data={place.slot: file})
+    return None
 
 
 def upload_file(file: File, settings: Settings, data: Data) -> Patch:
     """The file that a link wants is read with the link's own choices. Any other starts afresh."""
-    held = file_in(data, "file")
-    if settings[shared.FILE] == file.name and (held is None or held.name != file.name):
-        with contextlib.suppress(KvizError):
-            uploaded_dataset(settings, {"file": file})
-            return Patch({"data": "file"}, data={"file": file}, checkpoint=True)
-    return use_file(file)
+    note = POINTS_UPLOAD.other_file_note(settings, data)
+    return awaited_upload(file, settings, data) or replace(use_file(file), message=note)
+
+
+def use_labels_file(event: Event, settings: Settings, data: Data) -> Patch:
+    file = event.uploaded()
+    if patch := awaited_upload(file, settings, data):
+        return patch
+    changes = dict.fromkeys(_CHOSEN_COLUMNS, "") | LABELS_UPLOAD.naming(file)
+    try:
+        uploaded_table(settings.changed(changes), {**data, LABELS_UPLOAD.slot: file})
+    except KvizError as error:
+        raise KvizError(f"{file.name} was not loaded. {error}") from error
+    return Patch(changes, data={LABELS_UPLOAD.slot: file}, own=settings[START] == "mine")
+
+
+def labels_upload() -> Node:
+    return upload("Upload a file of labels", "labels_file", "One label on each line, in the order of the points")
+
+
+def problem_nodes(error: KvizError) -> list[Node]:
+    """What is wrong, with the buttons that can cure it."""
+    if isinstance(error, ChoiceNeeded):
+        return question(error)
+    return [text(str(error), tone="large"), row(labels_upload()) if isinstance(error, NoLabels) else None]
 
 
 def replacing_drawing(data: Data) -> str:
@@ -70,10 +104,10 @@ def use_points(train: Dataset, test: Dataset | None = None, **settings: SettingV
 
 
 def _choose_source(event: Event, settings: Settings, data: Data) -> Patch:
-    file = file_in(data, "file")
-    return Patch(
-        {"standardize": standardized_by_default(settings[shared.DATA]), "file": file.name if file else None}
-    )
+    changes: Changes = {"standardize": standardized_by_default(settings[shared.DATA])}
+    for place in SOURCE_UPLOADS:
+        changes |= place.naming(file_in(data, place.slot))
+    return Patch(changes)
 
 
 def _choose_column(event: Event, settings: Settings, data: Data) -> Patch:
@@ -92,6 +126,7 @@ SOURCE_ACTIONS: dict[str, Action] = {
     "source": _choose_source,
     "column": _choose_column,
     "resample": _resample,
+    "labels_file": use_labels_file,
 }
 
 
@@ -110,7 +145,7 @@ def question(error: ChoiceNeeded, prefix: str = "file.", action: str = "") -> li
 def source_choice(settings: Settings, data: Data) -> Node:
     file = file_in(data, "file")
     options = dict(shared.SOURCES)
-    if file and settings[shared.FILE] in ("", file.name):
+    if file and not POINTS_UPLOAD.is_awaited(settings, data):
         options["file"] = file.name
     for source, slot in (("file", "file"), ("drawn", "points")):
         if slot not in data and settings[shared.DATA] != source:
@@ -119,7 +154,7 @@ def source_choice(settings: Settings, data: Data) -> Node:
 
 
 def file_upload() -> Node:
-    return upload("Upload a file", "upload", "CSV, text, xlsx, LIBSVM, ARFF or .mat, up to 20 MB")
+    return upload("Upload a file", "upload", "CSV, text, xlsx, JSON, NumPy, LIBSVM, ARFF or .mat, up to 20 MB")
 
 
 def data_controls(settings: Settings, data: Data, full: bool = False) -> list[Node]:
@@ -130,8 +165,8 @@ def data_controls(settings: Settings, data: Data, full: bool = False) -> list[No
     has_no_split, lacks_file = source == "drawn", source == "file"
     with contextlib.suppress(KvizError):
         if source == "file":
-            lacks_file = not uploaded_file(settings, data)
-            has_no_split = "test_file" in data or uploaded_dataset(settings, data).test is not None
+            lacks_file = not uploaded_file(settings, data) or any(place.is_awaited(settings, data) for place in SOURCE_UPLOADS)
+            has_no_split = bool(settings[shared.FILE_TEST]) or uploaded_dataset(settings, data).test is not None
     if full or lacks_file:
         controls.append(row(file_upload(), None if has_no_split else resample))
     if source in GENERATORS:

@@ -1,5 +1,7 @@
 """An uploaded table of labels and scores: its settings, its controls and its ranking."""
 
+from kviz.experiment.uploads import Upload
+from kviz.experiment.screen_settings import START
 import contextlib
 from dataclasses import replace
 
@@ -19,6 +21,7 @@ from kviz.stage.view import Action
 
 SLOT = "scores.file"
 FILE = Setting("scores.file", label="file", default="", help="The name of the score table that a link wants.")
+FILE_ID = Setting("scores.id", label="file", default="", help="A digest of that table's content.")
 SCORE = Setting("scores.score", label="score", default="", help="The column that holds the scores.")
 LABEL = Setting("scores.label", label="label", default="", help="The column that holds the true classes.")
 POSITIVE = Setting(
@@ -26,19 +29,15 @@ POSITIVE = Setting(
 )
 ENCODING = Setting("scores.encoding", label="encoding", default="", help="The text encoding of the file.")
 SHEET = Setting("scores.sheet", label="sheet", default="", help="The sheet of the workbook.")
-SCORE_TABLE_SETTINGS = (FILE, SCORE, LABEL, POSITIVE, ENCODING, SHEET)
+SCORE_TABLE_SETTINGS = (FILE, FILE_ID, SCORE, LABEL, POSITIVE, ENCODING, SHEET)
 _COLUMNS = (SCORE.name, LABEL.name, POSITIVE.name)
 _EXAMPLE = ("mean radius", "mean texture", "mean smoothness", "diagnosis")
 _DEPENDENTS = {ENCODING.name: _COLUMNS, SHEET.name: _COLUMNS, LABEL.name: (POSITIVE.name,)}
 
 
-def _file(settings: Settings, data: Data) -> File | None:
-    file, wanted = file_in(data, SLOT), settings[FILE]
-    if wanted and (file is None or file.name != wanted):
-        raise KvizError(
-            f"This link wants the score table “{wanted}”, which it does not carry. Upload that file."
-        )
-    return file if wanted else None
+SOURCE_NAME, TABLE = "scores.source", "table"  # the choice that makes the Thresholds page show this table
+# A view that can show other scores too says, with `replace`, when the table applies.
+UPLOAD = Upload(slot=SLOT, name=FILE, digest=FILE_ID, kind="score table", applies=lambda settings: True)
 
 
 def _table(file: File | None, encoding: str, sheet: str) -> Table:
@@ -51,12 +50,12 @@ def _table(file: File | None, encoding: str, sheet: str) -> Table:
 
 def score_table(settings: Settings, data: Data) -> Table:
     """The user's table, or an example until there is one."""
-    return _table(_file(settings, data), settings[ENCODING], settings[SHEET])
+    return _table(UPLOAD.named_file(settings, data), settings[ENCODING], settings[SHEET])
 
 
 def chosen_scores(settings: Settings, data: Data) -> tuple[ScoreColumn, Ranking]:
     choices = (settings[setting] for setting in (ENCODING, SHEET, SCORE, LABEL, POSITIVE))
-    return _chosen(_file(settings, data), *choices)
+    return _chosen(UPLOAD.named_file(settings, data), *choices)
 
 
 @cached
@@ -73,20 +72,32 @@ def home(settings: Settings, data: Data) -> dict[str, float]:
     return {"tau": sweep_of(chosen_scores(settings, data)[1], centred=False).home}
 
 
+def table_reading(settings: Settings, data: Data) -> Changes:
+    """How the table was read, guesses included, so that no later guess can read it differently."""
+    table, column = score_table(settings, data), chosen_scores(settings, data)[0]
+    return {
+        SCORE.name: column.score_name,
+        LABEL.name: column.label_name,
+        POSITIVE.name: column.class_names[1],
+        ENCODING.name: table.encoding,
+        SHEET.name: table.sheet,
+    }
+
+
 def use_score_table(file: File, settings: Settings, data: Data) -> Patch:
     """A table that cannot be used is refused. The one that a link wants keeps the link's choices."""
-    held = file_in(data, SLOT)
-    if settings[FILE] == file.name and (held is None or held.name != file.name):
-        return Patch(data={SLOT: file}, checkpoint=True)
+    if UPLOAD.is_awaited(settings, data) and UPLOAD.is_wanted(file, settings):
+        return Patch(UPLOAD.naming(file), data={SLOT: file})
     changes: Changes = {setting.name: "" for setting in SCORE_TABLE_SETTINGS}
-    changes |= {FILE.name: file.name}
+    changes |= UPLOAD.naming(file)
     try:
         changes |= home(settings.changed(changes), {SLOT: file})
     except ChoiceNeeded:
         pass
     except KvizError as error:
         raise KvizError(f"{file.name} was not loaded. {error}") from error
-    return Patch(changes, data={SLOT: file}, checkpoint=True)
+    note = UPLOAD.other_file_note(settings, data)
+    return Patch({**changes, SOURCE_NAME: TABLE}, data={SLOT: file}, own=True, message=note)
 
 
 def _choose(event: Event, settings: Settings, data: Data) -> Patch:
@@ -95,7 +106,7 @@ def _choose(event: Event, settings: Settings, data: Data) -> Patch:
     changes: Changes = dict.fromkeys(_DEPENDENTS.get(name, ()), "") | {name: value}
     with contextlib.suppress(KvizError):
         changes |= home(settings.changed(changes), data)
-    return Patch(changes)
+    return Patch(changes, own=settings[START] == "mine")  # every tab reads the user's table in the same way
 
 
 CHOOSE = "score_column"

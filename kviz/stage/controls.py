@@ -128,7 +128,7 @@ def button(
     does: Patch | str,
     value: Any = None,
     *,
-    sends: Literal["settings", "address"] | None = None,
+    sends: Literal["work", "address"] | None = None,
     help: str | None = None,
     primary: bool = False,
     pressed: bool | None = None,
@@ -153,6 +153,10 @@ def button(
 
 def undo() -> Node:
     return Group(kind="undo", children=[])
+
+
+def redo() -> Node:
+    return Group(kind="redo", children=[])
 
 
 def upload(label: str, action: str, help: str | None = None) -> Node:

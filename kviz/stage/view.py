@@ -1,5 +1,8 @@
 """What a view is: settings and data in, a scene out; an event in, a patch out."""
 
+from kviz.experiment.uploads import Upload
+from kviz.stage.protocol.work import ScoreLists
+from kviz.experiment.setting_types import Changes, SettingValue
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
@@ -22,5 +25,11 @@ class View:
     settings: Sequence[AnySetting] = ()
     actions: Mapping[str, Action] = field(default_factory=dict)
     slots: Sequence[str] = ()  # the data slots of its own that a link carries
+    uploads: Sequence[Upload] = ()  # the places for files of its own
+    shows_own_experiment: bool = False  # if not, it works on a copy
+    example: Mapping[str, SettingValue] = field(default_factory=dict)  # what it opens on
+    score_lists: ScoreLists | None = None  # if it can show scores that are not the model's
+    reading: Callable[[Settings, Data], Changes] | None = None  # the columns that it uses of its own tables
+    place: str = ""  # a view that is made for one lesson step names it, so that Back can return there
     tools: Callable[[Settings, Data], Sequence[Node]] | None = None  # beside the tabs
     link_keys: Callable[[Settings], Sequence[str]] | None = None  # the settings that a link names, if not all

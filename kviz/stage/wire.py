@@ -39,7 +39,7 @@ class _Packer:
             return value.tolist()
         if isinstance(value, File):
             content = None if value.token else self.array(np.frombuffer(value.content, np.uint8))
-            return {"$file": value.token, "name": value.name, "content": content}
+            return {"$file": value.token, "name": value.name, "id": value.content_id, "content": content}
         if dataclasses.is_dataclass(value):
             return vars(value)
         raise TypeError(f"A scene cannot hold a {type(value).__name__}.")

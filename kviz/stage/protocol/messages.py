@@ -1,6 +1,6 @@
 """The browser's request, and the server's reply with its scene."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NotRequired, TypedDict
 
@@ -87,7 +87,9 @@ class Request(TypedDict):
 
 class Link(TypedDict):
     keys: list[str]  # the settings that the address names
+    fixed: Mapping[str, SettingValue | None]  # values for those that a reader had to guess
     fragment: str
+    place: str  # a new one is a new stop for the browser's Back button
 
 
 class Reply(TypedDict, total=False):
@@ -96,6 +98,8 @@ class Reply(TypedDict, total=False):
     missing: str  # the token of an upload that the server lacks. Such a reply has nothing else
     patches: list[Patch]  # one for each event that succeeded
     notices: list[str]
+    rejected: list[str]  # the settings whose values could not be used
+    awaited: dict[str, str]  # for each slot whose file is not here, the digest of that file
     settings: dict[str, SettingValue]
     scene: Scene
     problem: list[Node]

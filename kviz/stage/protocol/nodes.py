@@ -1,5 +1,9 @@
 """Nodes: the words, numbers and controls of a screen. A key whose value would be None is left out."""
 
+from kviz.experiment.setting_types import RawSettings
+from kviz.experiment.userdata import KEPT_PREFIX
+from kviz.experiment.screen_settings import SCREEN_NAMES
+from kviz.stage.protocol.work import Work
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
@@ -24,19 +28,35 @@ class Picture(TypedDict):
 
 @dataclass(frozen=True)
 class Patch:
-    """A change to the browser's state. None returns a setting to its default, or empties a slot."""
+    """A change to the copy that a tab shows. None returns a setting to its default, or empties a slot.
+
+    The browser makes each gesture one step of Undo, however many patches it brings.
+    """
 
     settings: Mapping[str, SettingValue | None] = field(default_factory=dict)
     _: KW_ONLY
     data: Data = field(default_factory=dict)
+    suggested: Mapping[str, float] = field(default_factory=dict)  # a τ for a list that has none yet
+    replace: bool = False  # first forget the copy's other settings and data
+    own: bool = False  # change the user's own experiment instead, and make the tab show that
+    goto: str = ""  # the name of a view to change and open, in place of this one
+    work: Work | None = None  # first replace the whole state
     message: str = ""
-    checkpoint: bool = False  # Undo comes back to just before this
-    goto: str = ""  # the name of a view to open
     download: File | None = None
     image: Picture | None = None
     link: str | None = None  # copy the page's address, with this fragment
     dialog: "Sequence[Node]" = ()  # shown over the page
-    replace: bool = False  # forget all other settings and data
+
+    def applied_to(self, settings: RawSettings, data: Data) -> tuple[dict[str, Any], dict[str, Any]]:
+        """One copy's settings and data after this patch."""
+        if self.replace or self.work:
+            settings = {name: value for name, value in settings.items() if name in SCREEN_NAMES}
+            data = {slot: value for slot, value in data.items() if slot.startswith(KEPT_PREFIX)}
+        merged_settings, merged_data = {**self.suggested, **settings, **self.settings}, {**data, **self.data}
+        return (
+            {name: value for name, value in merged_settings.items() if value is not None},
+            {slot: value for slot, value in merged_data.items() if value is not None},
+        )
 
 
 class _Parent(TypedDict):
@@ -58,7 +78,7 @@ class Span(_Parent):
 class Group(_Parent):
     """A node that is only its children, arranged as its kind says."""
 
-    kind: Literal["heading", "divider", "fraction", "row", "stack", "code", "undo"]
+    kind: Literal["heading", "divider", "fraction", "row", "stack", "code", "undo", "redo"]
 
 
 class Value(_Parent):
@@ -162,7 +182,7 @@ class Button(_Parent):
     patch: NotRequired[Patch]
     action: NotRequired[str]
     value: NotRequired[Any]
-    sends: NotRequired[Literal["settings", "address"] | None]  # in place of `value`: only the browser has it
+    sends: NotRequired[Literal["work", "address"] | None]  # in place of `value`: only the browser has it
     help: NotRequired[str | None]
     primary: bool
     pressed: NotRequired[bool | None]

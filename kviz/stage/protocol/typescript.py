@@ -30,6 +30,8 @@ export type NumericArray = (Uint8Array | Int32Array | Float32Array | Float64Arra
 export interface File {{
   $file: string;
   name: string;
+  /** A digest of its content, which the server adds. */
+  id?: string;
   content?: Uint8Array<ArrayBuffer> | null;
 }}
 """

@@ -1,39 +1,39 @@
 // Talks to the server: one request in flight, and the latest state wins.
-import { address, keptSlots, remember, tabSlots, useWorkspace } from "./address.js";
-import { copyText, download, findFile, isFile, keepFile, randomToken } from "./files.js";
+import { address, remember } from "./address.js";
+import { copyText, download, findFile, findFileById, isFile, keepFiles, randomToken } from "./files.js";
 import { saveImage } from "./plotly.js";
-import { announce, complain, redraw, redrawAtOnce, state } from "./state.js";
+import { announce, complain, currentSession, redraw, redrawAtOnce, state } from "./state.js";
 import { toJson, unpack } from "./wire.js";
 
 /** @import { NumericArray, Patch, Reply, Request } from "./protocol.js" */
-/** @import { SentEvent, StatePart } from "./types.js" */
+/** @import { SentEvent } from "./types.js" */
+/** @typedef {{event: SentEvent, view: string, gesture: string}} QueuedEvent */
 
 const TIMEOUT_MS = 30_000;
 const RETRY_MS = 700;
 const POLL_MS = 120;
 const OVERDUE_MS = 70;
-const MAX_HISTORY = 100;
 
 /** What the page around the client gives it. */
 export const host = {
   routes: "",
-  /** @type {(view: string) => void} */
+  /** @type {(view: string, message?: string) => void} */
   open: () => {},
   /** @type {HTMLElement | null} */
   root: null,
 };
 
 const clientId = randomToken();
-/** @type {SentEvent[]} */
+/** @type {QueuedEvent[]} */
 let queuedEvents = [];
 /** @type {Map<string, NumericArray>} */
 let heldArrays = new Map();
 let answerWanted = false;
 let running = false;
 /**
- * @type {Set<string>} what the user has changed since the request in flight left: its answer must not undo that
+ * @type {Set<string>} the settings that the user has changed since the request in flight left, which its answer must not undo
  */
-const touched = new Set();
+export const touched = new Set();
 /** @type {(() => void)[]} */
 const whenIdle = [];
 let endPause = () => {};
@@ -57,83 +57,43 @@ export function requestAnswer() {
 }
 
 /**
- * @param {StatePart} part
- * @param {string} key
- * @param {unknown} value null for none
- */
-function put(part, key, value) {
-  /** @type {Record<string, unknown>} */
-  const values = state[part];
-  if (value === null) delete values[key];
-  else values[key] = value;
-}
-
-/**
- * @param {StatePart} part
- * @param {string} key
- * @param {unknown} value
- */
-export function change(part, key, value) {
-  put(part, key, value);
-  touched.add(`${part} ${key}`);
-  if (key === "tau" && (state.dragging || state.playing === "tau")) redraw();
-  else requestAnswer();
-}
-
-/**
  * The moves of one drag merge while they wait: the last place wins, and a stroke keeps its whole path.
- * @param {SentEvent} event
+ * @param {QueuedEvent} queued
  */
-export function send(event) {
+export function queueEvent(queued) {
+  const { event } = queued;
   const last = queuedEvents.at(-1);
-  if (event.phase === "move" && last?.phase === "move" && last.action === event.action) {
-    const path = [...(last.path ?? []), ...(event.path ?? [])];
-    queuedEvents[queuedEvents.length - 1] = { ...event, path };
+  if (event.phase === "move" && last?.event.phase === "move" && last.event.action === event.action) {
+    last.event = { ...event, path: [...(last.event.path ?? []), ...(event.path ?? [])] };
   } else {
-    queuedEvents.push(event);
+    queuedEvents.push(queued);
   }
-  if (event.file) state.messages = [];
   requestAnswer();
 }
 
 /**
- * Applies a button's own patch.
- * @param {Patch} patch
+ * Makes a call once the server has answered every event.
+ * @param {() => void} call
  */
-export async function applyUsersPatch(patch) {
-  await applyPatch(patch, true);
-  requestAnswer();
-}
-
-/** @param {Patch} patch which is about to be applied */
-function addCheckpoint(patch) {
-  const names = Object.keys(patch.replace ? { ...state.settings, ...patch.settings } : patch.settings);
-  const settings = Object.fromEntries(names.map((name) => [name, state.settings[name] ?? null]));
-  state.history = [...state.history.slice(-MAX_HISTORY), { settings, data: { ...state.data } }];
+export function whenAnswered(call) {
+  const isWaiting = running && !("progress" in state.reply) && !state.reply.lost;
+  if (isWaiting) whenIdle.push(call);
+  else call();
 }
 
 /**
  * @param {Patch} patch
- * @param {boolean} isUsers
+ * @param {string} view on which it was made
+ * @param {string} gesture
  */
-async function applyPatch(patch, isUsers) {
-  if (patch.goto) useWorkspace(patch.goto.split(".")[0]);
-  /** @type {[StatePart, string, unknown][]} */
-  const changes = [];
-  for (const [slot, value] of Object.entries(patch.data)) {
-    const kept = isFile(value) && value.content ? await keepFile(value.name, value.content) : value;
-    changes.push(["data", slot, kept]);
+export async function applyPatch(patch, view, gesture) {
+  const { present, ...settings } = patch.settings;
+  if (present !== undefined) state.settings.present = Boolean(present);
+  const holders = [patch, patch.work, ...Object.values(patch.work?.tabs ?? {})];
+  for (const holder of holders) {
+    if (holder && Object.values(holder.data).some(isFile)) await keepFiles(holder.data);
   }
-  for (const [name, value] of Object.entries(patch.settings)) changes.push(["settings", name, value]);
-  if (patch.checkpoint) addCheckpoint(patch);
-  if (patch.replace) {
-    state.settings = {};
-    state.data = keptSlots(state.data);
-  }
-  for (const [part, key, value] of changes) {
-    if (isUsers) touched.add(`${part} ${key}`);
-    if (isUsers || !touched.has(`${part} ${key}`)) put(part, key, value);
-  }
+  currentSession().edit(view, { ...patch, settings }, gesture);
   performEffects(patch);
 }
 
@@ -146,8 +106,8 @@ function performEffects({ dialog, download: file, image, link, message, goto }) 
   if (file) download(file.name, new Blob([file.content ?? ""]));
   if (image) saveImage(image);
   if (link !== null) whenIdle.push(() => copyLink(address(link), message));
+  else if (goto) whenIdle.push(() => host.open(goto, message));
   else if (message) announce(message);
-  if (goto) whenIdle.push(() => host.open(goto));
 }
 
 /**
@@ -163,41 +123,48 @@ async function copyLink(link, message) {
   redraw();
 }
 
-export function undo() {
-  if (running && !("progress" in state.reply)) {
-    whenIdle.push(undo);
-    return;
-  }
-  const before = state.history.pop();
-  if (!before) return;
-  state.data = { ...tabSlots(before.data), ...keptSlots(state.data) };
-  for (const [name, value] of Object.entries(before.settings)) change("settings", name, value);
-  requestAnswer();
-}
-
 /**
  * Gives the server a file that it lacks. If that cannot be done, the file is forgotten.
  * @param {string} token
- * @param {SentEvent[]} events
- * @returns {Promise<SentEvent[]>} the events to send again
+ * @param {Request} request
+ * @returns {Promise<boolean>} whether the server has it now
  */
-async function lendFile(token, events) {
-  /** @param {unknown} value */
-  const isThisFile = (value) => isFile(value) && value.$file === token;
-  const files = [...Object.values(state.data), ...events.map((event) => event.file)].filter(isFile);
-  const name = files.find(isThisFile)?.name ?? "";
+async function lendFile(token, request) {
+  let name = "";
+  JSON.stringify(request, (_, value) => {
+    if (isFile(value) && value.$file === token) name = value.name;
+    return value;
+  });
   const body = await findFile(token);
   if (body) {
     const url = `${host.routes}file?name=${encodeURIComponent(name)}`;
     const response = await fetch(url, { method: "PUT", body, headers: { "X-Kviz-Token": token } });
-    if (response.ok) return events;
+    if (response.ok) return true;
     if (response.status >= 500) throw new Error(response.statusText);
     complain(`The server refused ${name}: it is too large.`);
   } else {
     complain(`This browser no longer has ${name}. Upload it again.`);
   }
-  state.data = Object.fromEntries(Object.entries(state.data).filter(([, value]) => !isThisFile(value)));
-  return events.filter((event) => !isThisFile(event.file));
+  currentSession().forgetValues((value) => isFile(value) && value.$file === token);
+  return false;
+}
+
+/**
+ * Drops the settings that the server could not use, and brings out the files that a link wants.
+ * @param {Reply} reply
+ * @param {string} view
+ * @returns {Promise<boolean>} whether a file was found
+ */
+async function correctState({ rejected = [], awaited = {} }, view) {
+  const names = rejected.filter((name) => !touched.has(name));
+  currentSession().edit(view, { settings: Object.fromEntries(names.map((name) => [name, null])) }, null);
+  let found = false;
+  for (const [slot, id] of Object.entries(awaited)) {
+    const file = await findFileById(id);
+    if (file) currentSession().edit(view, { data: { [slot]: file } }, null);
+    found ||= Boolean(file);
+  }
+  return found;
 }
 
 /**
@@ -206,8 +173,9 @@ async function lendFile(token, events) {
  */
 function acceptReply(reply) {
   for (const [name, value] of Object.entries(reply.settings ?? {})) {
-    if (!touched.has(`settings ${name}`)) state.settings[name] = value;
+    if (!touched.has(name)) state.settings[name] = value;
   }
+  state.data = currentSession().read(state.view).data;
   const { scene, controls, tools, toolbar, link } = state.reply;
   state.reply = { scene, controls, tools, toolbar, link, ...reply };
   if (reply.scene || reply.problem) state.answers++;
@@ -215,18 +183,27 @@ function acceptReply(reply) {
 }
 
 /**
- * One request and its reply.
- * @param {SentEvent[]} events
- * @returns {Promise<SentEvent[]>} the events to send again
+ * Whether the server, which knows only the copy that it was sent, could not foresee a patch's result.
+ * @param {Patch} patch
  */
-async function exchange(events) {
+const leavesCopy = ({ own, goto, work, replace, settings }) =>
+  own || Boolean(goto || work) || replace || "start" in settings;
+
+/**
+ * One request and its reply.
+ * @param {QueuedEvent[]} queued the events of one gesture, or none
+ * @returns {Promise<boolean>} whether the events have been dealt with
+ */
+async function exchange(queued) {
+  const view = queued[0]?.view ?? state.view;
+  const { settings, data } = currentSession().read(view);
   /** @type {Request} */
   const request = {
     client: clientId,
-    view: state.view,
-    settings: state.settings,
-    data: state.data,
-    events,
+    view,
+    settings: { ...settings, present: state.settings.present ?? false },
+    data,
+    events: queued.map(({ event }) => event),
     settled: !state.dragging && !state.playing,
     menu: Boolean(state.menu),
     held: [...heldArrays.keys()],
@@ -241,20 +218,27 @@ async function exchange(events) {
   if (response.status >= 500) throw new Error(response.statusText);
   if (!response.ok) {
     complain(await response.text());
-    return [];
+    return true;
   }
   const { body: reply, arrays } = unpack(await response.arrayBuffer(), heldArrays);
   if (reply.missing) {
     answerWanted = true;
-    return lendFile(reply.missing, events);
+    const isLent = await lendFile(reply.missing, request);
+    return !isLent && toJson(request.events).includes(reply.missing);
   }
-  for (const patch of reply.patches ?? []) await applyPatch(patch, false);
-  for (const notice of reply.notices ?? []) complain(notice);
-  if (request.view === state.view) {
+  for (const patch of reply.patches ?? []) {
+    const untouched = Object.entries(patch.settings).filter(([name]) => !touched.has(name));
+    await applyPatch({ ...patch, settings: Object.fromEntries(untouched) }, view, queued[0].gesture);
+  }
+  const foundFile = await correctState(reply, view);
+  if (view !== state.view || foundFile || reply.patches?.some(leavesCopy)) {
+    answerWanted = true;
+  } else {
     acceptReply(reply);
     if (reply.scene) heldArrays = arrays;
   }
-  return [];
+  for (const notice of reply.notices ?? []) complain(notice);
+  return true;
 }
 
 /**
@@ -273,10 +257,10 @@ async function exchangeUntilIdle() {
   await null; // lets one gesture make all of its changes first
   while (answerWanted) {
     answerWanted = false;
-    let events = queuedEvents;
-    queuedEvents = [];
+    const others = queuedEvents.findIndex(({ gesture }) => gesture !== queuedEvents[0].gesture);
+    let events = queuedEvents.splice(0, others < 0 ? Infinity : others);
     try {
-      events = await exchange(events);
+      if (await exchange(events)) events = [];
       delete state.reply.lost;
     } catch {
       state.reply.lost = true;
@@ -286,6 +270,7 @@ async function exchangeUntilIdle() {
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
     queuedEvents = [...events, ...queuedEvents];
+    answerWanted ||= queuedEvents.length > 0;
     clearTimeout(overdueTimer);
     overdueTimer = 0;
     if (state.dragging) redrawAtOnce();

@@ -1,20 +1,21 @@
 // Choices, switches, text boxes, buttons and uploads.
 import { address } from "./address.js";
-import { applyUsersPatch, change, send, undo } from "./client.js";
 import { h } from "./dom.js";
+import { applyUsersPatch, changeSetting, redo, send, typeText, undo } from "./editing.js";
 import { keepFile } from "./files.js";
-import { closeMenu, complain, state } from "./state.js";
+import { closeMenu, complain, currentSession, state } from "./state.js";
+import { stopPlaying } from "./stepping.js";
 
 /** @import { Button, Choice, Editor, Entry, Toggle, Upload } from "./protocol.js" */
 /** @import { Child, OnInput, Props, StatePart } from "./types.js" */
 
 // The server checks too; this spares it a file that it would refuse.
 const MAX_DATA_MB = 20;
-const MAX_SAVED_WORK_MB = 100;
+const MAX_SAVED_WORK_MB = 114;
 
 /** What a button's `sends` may name: parts of the state that only the browser has. */
 const SENDABLE = {
-  settings: () => state.settings,
+  work: () => currentSession().work(),
   address: () => address(state.reply.link?.fragment ?? ""),
 };
 
@@ -24,7 +25,7 @@ export function choice({ setting, options, shown, dropdown, action, label }) {
   const names = { "data-setting": setting, "aria-label": label || setting };
   /** @param {string} value */
   function choose(value) {
-    change("settings", setting, value);
+    changeSetting(setting, value);
     if (action) send({ action, value, setting });
   }
   if (!dropdown) {
@@ -46,7 +47,7 @@ export function toggle({ setting }) {
     type: "checkbox",
     "data-setting": setting,
     checked: state.settings[setting] === true,
-    onchange: ({ target }) => change("settings", setting, target.checked),
+    onchange: ({ target }) => changeSetting(setting, target.checked),
   });
 }
 
@@ -59,7 +60,7 @@ function textBoxProps(part, key) {
   return {
     spellcheck: "false",
     autocomplete: "off",
-    oninput: ({ target }) => change(part, key, target.value),
+    oninput: ({ target }) => typeText(part, key, target.value),
   };
 }
 
@@ -95,6 +96,7 @@ export function editor({ slot, label, lines, placeholder, default: initial }) {
  */
 export function button({ patch, action, value, sends, help, primary, pressed, disabled }, inside) {
   function onclick() {
+    stopPlaying();
     if (pressed === undefined) closeMenu();
     if (patch) applyUsersPatch(patch);
     else send({ action, value: sends ? SENDABLE[sends]() : value });
@@ -112,7 +114,13 @@ export function button({ patch, action, value, sends, help, primary, pressed, di
 }
 
 export function undoButton() {
-  return h("button", { "data-action": "undo", disabled: !state.history.length, onclick: undo }, "Undo");
+  const props = { "data-action": "undo", title: "Undo (Ctrl+Z)", disabled: !state.session?.undos.length };
+  return h("button", { ...props, onclick: undo }, "Undo");
+}
+
+export function redoButton() {
+  const props = { "data-action": "redo", title: "Redo (Ctrl+Y)", disabled: !state.session?.redos.length };
+  return h("button", { ...props, onclick: redo }, "Redo");
 }
 
 /**

@@ -1,9 +1,10 @@
 // Uploaded files, kept in this browser under random tokens, and the files that the page hands back.
 
-/** @import { File } from "./protocol.js" */
+/** @import { Data, File } from "./protocol.js" */
+/** @typedef {{blob: Blob, time: number, name?: string, id?: string}} KeptFile */
 
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000; // 30 days
-/** @type {Map<string, Blob>} */
+/** @type {Map<string, KeptFile>} */
 const inMemory = new Map();
 
 /**
@@ -40,16 +41,39 @@ function withStore(use) {
 }
 
 /**
+ * @param {string} token
+ * @param {KeptFile} file
+ */
+async function keep(token, file) {
+  inMemory.set(token, file);
+  await withStore((store) => store.put(file, token));
+}
+
+/**
  * @param {string} name
  * @param {BlobPart} content
  * @returns {Promise<File>}
  */
 export async function keepFile(name, content) {
   const token = randomToken();
-  const blob = new Blob([content]);
-  inMemory.set(token, blob);
-  await withStore((store) => store.put({ blob, time: Date.now() }, token));
+  await keep(token, { blob: new Blob([content]), time: Date.now() });
   return { $file: token, name };
+}
+
+/**
+ * Keeps the files among a patch's slots, with the digests that the server has worked out for them.
+ * A file that came with its content is replaced by its token.
+ * @param {Data} slots
+ */
+export async function keepFiles(slots) {
+  for (const [slot, file] of Object.entries(slots)) {
+    if (!isFile(file)) continue;
+    const { name, id, content } = file;
+    const token = file.$file || randomToken();
+    const blob = content ? new Blob([content]) : await findFile(token);
+    if (blob) await keep(token, { blob, time: Date.now(), name, id });
+    slots[slot] = { $file: token, name };
+  }
 }
 
 /**
@@ -57,7 +81,21 @@ export async function keepFile(name, content) {
  * @returns {Promise<Blob | undefined>}
  */
 export async function findFile(token) {
-  return inMemory.get(token) ?? (await withStore((store) => store.get(token)))?.blob;
+  return (inMemory.get(token) ?? (await withStore((store) => store.get(token))))?.blob;
+}
+
+/**
+ * A file with this content, if it was ever uploaded in this browser.
+ * @param {string} id
+ * @returns {Promise<File | null>}
+ */
+export async function findFileById(id) {
+  const tokens = [...inMemory.keys(), ...((await withStore((store) => store.getAllKeys())) ?? [])].map(String);
+  for (const token of tokens) {
+    const file = inMemory.get(token) ?? (await withStore((store) => store.get(token)));
+    if (file?.id === id) return { $file: token, name: file.name };
+  }
+  return null;
 }
 
 export function forgetOldFiles() {

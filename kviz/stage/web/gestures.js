@@ -1,5 +1,5 @@
 // A figure's gestures, by mouse, touch or keys: move τ, drag a handle, stroke the plane, pick an id.
-import { change, send } from "./client.js";
+import { changeSetting, send } from "./editing.js";
 import { hitAt, nearestMark } from "./hits.js";
 import { clamp } from "./numbers.js";
 import { endDrag, startDrag } from "./sliders.js";
@@ -80,11 +80,11 @@ function tauDrag(surface) {
     const axis = surface.figure.layout.meta.tau;
     if (axis) {
       const [x, y] = valuesAt(surface, at);
-      return change("settings", "tau", roundTau(sweep, axis === "x" ? x : y));
+      return changeSetting("tau", roundTau(sweep, axis === "x" ? x : y));
     }
     const vertex = nearestMark(tracesWith(surface, "taus"), surface.frame, at, Infinity);
     const tau = vertex?.trace.meta.taus?.[vertex.index];
-    if (tau !== undefined) change("settings", "tau", tauOfRow(sweep, rowOf(sweep, tau)));
+    if (tau !== undefined) changeSetting("tau", tauOfRow(sweep, rowOf(sweep, tau)));
   };
 }
 
@@ -122,9 +122,12 @@ function handleDrag(surface, handle, start) {
   const { meta } = handle.trace;
   const ids = [meta.ids?.[handle.index] ?? handle.index];
   const grip = [handle.x - start[0], handle.y - start[1]];
+  let hasMoved = false; // a click that does not move the handle changes nothing
   return (at, phase) => {
+    if (!hasMoved && (phase !== "move" || Math.hypot(at[0] - start[0], at[1] - start[1]) < 2)) return;
     const [x, y] = valuesAt(surface, [at[0] + grip[0], at[1] + grip[1]]);
-    send({ action: meta.handle, phase, x, y, ids, path: [] });
+    send({ action: meta.handle, phase: hasMoved ? phase : "start", x, y, ids, path: [] });
+    hasMoved = true;
   };
 }
 

@@ -1,5 +1,5 @@
 // The page's own keys, which act while no control is using them.
-import { change, send, undo } from "./client.js";
+import { changeSetting, redo, send, undo } from "./editing.js";
 import { closeMenu, highlight, state } from "./state.js";
 import { nudge, togglePlay } from "./stepping.js";
 
@@ -33,12 +33,15 @@ function onEscape(target) {
  * @returns {(() => void) | null}
  */
 function shortcutFor({ key, ctrlKey, metaKey, shiftKey }, target) {
-  if (ctrlKey || metaKey) return key === "z" ? undo : null;
+  if (ctrlKey || metaKey) {
+    if (key.toLowerCase() === "z") return shiftKey ? redo : undo;
+    return key === "y" ? redo : null;
+  }
   const scrolls =
     /Up|Down/.test(key) && target.scrollHeight > target.clientHeight + 1 && target.closest(".kviz");
   if (key in NUDGES && !scrolls) return () => nudge(...NUDGES[key], shiftKey);
   if (key === " " && !target.matches(USES_SPACE)) return () => togglePlay();
-  if (key === "p") return () => change("settings", "present", !state.settings.present);
+  if (key === "p") return () => changeSetting("present", !state.settings.present);
   if (key === "?") return () => send({ action: "keys" });
   return null;
 }

@@ -1,5 +1,6 @@
 // Turns the nodes of kviz/stage/protocol/nodes.py into elements.
-import { requestAnswer, send } from "./client.js";
+import { requestAnswer } from "./client.js";
+import { send } from "./editing.js";
 import * as controls from "./controls.js";
 import { classes, h } from "./dom.js";
 import { format } from "./format.js";
@@ -208,6 +209,7 @@ const RENDERERS = {
   button: (node, place) => controls.button(node, render(node.children, withoutTerms(place))),
   upload: (node, place) => controls.upload(node, render(node.children, withoutTerms(place))),
   undo: controls.undoButton,
+  redo: controls.redoButton,
 };
 
 /**

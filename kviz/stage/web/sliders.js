@@ -1,5 +1,6 @@
 // A slider's track, the box in which its value is typed, and its Play buttons.
-import { change, requestAnswer } from "./client.js";
+import { requestAnswer } from "./client.js";
+import { changeSetting } from "./editing.js";
 import { h } from "./dom.js";
 import { significant } from "./format.js";
 import { clamp } from "./numbers.js";
@@ -30,6 +31,7 @@ const KEY_STEPS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1, Pag
 export function startDrag() {
   stopPlaying();
   state.dragging = true;
+  state.moves++;
 }
 
 export function endDrag() {
@@ -143,7 +145,7 @@ function track({ setting, label }, { range, log, step, disabled, fromDragged }, 
     onpointerdown: startDrag,
     oninput({ target }) {
       const next = fromDragged(log ? 10 ** target.valueAsNumber : target.valueAsNumber);
-      if (next !== value) change("settings", setting, next);
+      if (next !== value) changeSetting(setting, next);
     },
   });
 }
@@ -175,7 +177,7 @@ function numberBox({ setting, label }, { limits, whole, disabled, fromTyped }, t
       target.typing = false;
       stopPlaying();
       if (typed >= least && typed <= most && (!whole || Number.isInteger(typed))) {
-        return change("settings", setting, fromTyped(typed));
+        return changeSetting(setting, fromTyped(typed));
       }
       const kind = whole ? "whole number" : "number";
       const bounds = Number.isFinite(most) ? ` from ${significant(least)} to ${significant(most)}` : "";

@@ -1,18 +1,20 @@
 // The stage: one component that shows any view. It names no page.
-import { hasDataFragment, openTabs, restore, store, useWorkspace, workspaces } from "./address.js";
-import { host, requestAnswer, send } from "./client.js";
-import { forgetOldFiles, keepFile } from "./files.js";
+import { known, openTabs, readLink, store, warnOfStorage } from "./address.js";
+import { host, queueEvent, requestAnswer } from "./client.js";
+import { forgetOldFiles, keepFile, randomToken } from "./files.js";
 import { setGlossary } from "./glossary.js";
 import { onKey } from "./keys.js";
 import { plotlySource } from "./plotly.js";
 import { drawScreen } from "./screen.js";
 import { endDrag } from "./sliders.js";
-import { closeMenu, complain, onRedraw, redraw, state } from "./state.js";
+import { announce, closeMenu, complain, currentSession, onRedraw, redraw, state } from "./state.js";
+import { loadSession, storageNamed } from "./storage.js";
 import { readTheme, theme } from "./theme.js";
 import { decodeBase64, unpack } from "./wire.js";
 
+/** @import { QueuedEvent } from "./client.js" */
 /** @import { Reply } from "./protocol.js" */
-/** @import { Appearance, Component, PageData, SentEvent } from "./types.js" */
+/** @import { Appearance, Component, PageData } from "./types.js" */
 
 const root = document.createElement("div");
 root.className = "kviz";
@@ -72,47 +74,96 @@ function loadStyle(url) {
 }
 
 /**
- * What happens once, when the browser's tab first shows kviz.
+ * Opens the link in the address bar, as one step of Undo.
+ * @param {string} page
+ * @returns {QueuedEvent[]} what the server must do to finish it
+ */
+function openLink(page) {
+  const { tab, query, fragment } = readLink();
+  const named = tabs.find(({ view }) => view === `${page}.${tab}`);
+  if (tab && !named) complain(`This page has no tab called “${tab}”. Showing its first.`);
+  const { view } = named ?? tabs[0];
+  const { present, ...settings } = query;
+  const gesture = randomToken();
+  const isBare = Object.keys(query).length === 0 && !fragment;
+  openTabs[page] = view;
+  known.view = "";
+  state.settings.present = /^(1|true|on|yes)$/i.test(present ?? "");
+  currentSession().openLink(view, isBare ? null : settings, gesture);
+  return fragment ? [{ event: { action: "fragment", value: fragment }, view, gesture }] : [];
+}
+
+/**
+ * The file that the `kviz` command was given becomes a newcomer's data, and serves a link that names it.
  * @param {PageData} data
- * @returns {Promise<SentEvent[]>} the events of the first request
+ * @param {boolean} isNewcomer
+ * @returns {Promise<QueuedEvent[]>}
+ */
+async function startFileEvents({ startFile, routes, page }, isNewcomer) {
+  const { query, fragment } = readLink();
+  const view = openTabs[page] ?? tabs[0].view;
+  const isAwaited = query.data === "file" && query.file === startFile && !fragment;
+  const lacksFile = !currentSession().read(view).data.file;
+  if (!startFile || !(isAwaited ? lacksFile : isNewcomer && !("data" in query))) return [];
+  const response = await fetch(`${routes}start-file`);
+  if (!response.ok) {
+    complain(await response.text());
+    return [];
+  }
+  const event = { action: "upload", file: await keepFile(startFile, await response.arrayBuffer()) };
+  return [{ event, view: isAwaited ? view : "playground", gesture: randomToken() }];
+}
+
+/** The address changes without a reload on Back, and when a pasted link differs only after "#". */
+function followAddress() {
+  if (location.href === known.address || location.pathname !== new URL(known.address).pathname) return;
+  const [page] = state.view.split(".");
+  const events = openLink(page);
+  host.open(openTabs[page]);
+  events.forEach(queueEvent);
+}
+
+/**
+ * What happens once, when the browser's tab first shows kviz. A reload gets everything back.
+ * @param {PageData} data
+ * @returns {Promise<QueuedEvent[]>} the events of the first requests
  */
 async function startSession(data) {
   setUp(data);
   host.routes = data.routes;
-  workspaces.pagesApart = data.apart;
   plotlySource.url = `${data.assets}plotly.min.js`;
   const styled = Promise.all(["stage.css", "controls.css"].map((name) => loadStyle(data.assets + name)));
-  const { fragment, isNew } = restore(data.page);
-  /** @type {SentEvent[]} */
-  const events = fragment ? [{ action: "fragment", value: fragment }] : [];
-  const namesStartFile = state.settings.data === "file" && state.settings.file === data.startFile;
-  const lacksStartFile = namesStartFile && !state.data.file && !fragment;
-  if (data.startFile && (isNew || lacksStartFile)) {
-    const response = await fetch(`${data.routes}start-file`);
-    if (response.ok) {
-      events.push({ action: "upload", file: await keepFile(data.startFile, await response.arrayBuffer()) });
-    } else {
-      complain(await response.text());
-    }
-  }
+  const storages = { session: storageNamed("sessionStorage"), local: storageNamed("localStorage") };
+  const { session, position } = loadSession(data.rules, storages, warnOfStorage);
+  state.session = session;
+  state.settings.present = position?.settings.present === true;
+  Object.assign(openTabs, position?.openTabs);
+  known.address = location.href;
+  const isLink = position?.address !== location.href && (location.search + location.hash).length > 1;
+  const events = isLink ? openLink(data.page) : [];
+  events.push(...(await startFileEvents(data, position === null)));
   addEventListener("pagehide", store);
-  addEventListener("hashchange", () => {
-    if (hasDataFragment()) location.reload();
-  });
+  addEventListener("popstate", followAddress);
+  addEventListener("storage", () => state.view === "lessons" && requestAnswer());
   forgetOldFiles();
   await styled;
   return events;
 }
 
+let messageOnArrival = "";
+
 /**
  * @param {string} view
+ * @param {string} message to show once it is open
  * @param {Component} component
  */
-function openView(view, { data, setTriggerValue }) {
+function openView(view, message, { data, setTriggerValue }) {
   const [page] = view.split(".");
   openTabs[page] = view;
+  messageOnArrival ||= message;
   if (page !== data.page) return setTriggerValue("page", page);
   if (view !== state.view) {
+    if (state.view) state.messages = [];
     state.view = view;
     state.reply = { toolbar: state.reply.toolbar };
     state.playing = null;
@@ -120,11 +171,13 @@ function openView(view, { data, setTriggerValue }) {
     state.lit = [];
     state.tip = null;
   }
+  if (messageOnArrival) announce(messageOnArrival);
+  messageOnArrival = "";
   requestAnswer();
 }
 
-/** @type {Promise<SentEvent[]> | null} */
-let session = null;
+/** @type {Promise<QueuedEvent[]> | null} */
+let started = null;
 
 /**
  * Streamlit calls this on every page, and again after each rerun or reconnection.
@@ -132,20 +185,16 @@ let session = null;
  */
 export async function mount(component) {
   const { data, parentElement } = component;
-  session ??= startSession(data);
-  const firstEvents = await session;
+  tabs = data.tabs;
+  started ??= startSession(data);
+  const firstEvents = await started;
   if (!parentElement.isConnected) return;
   if (root.parentNode !== parentElement) parentElement.append(root);
   readTheme(root);
-  tabs = data.tabs;
-  useWorkspace(data.page);
-  host.open = (view) => openView(view, component);
-  const wanted = openTabs[data.page];
-  const exists = tabs.some(({ view }) => view === wanted);
-  if (wanted && !exists)
-    complain(`This page has no tab called “${wanted.split(".")[1]}”. Showing its first.`);
-  host.open(exists ? wanted : tabs[0].view);
-  for (const event of firstEvents.splice(0)) send(event);
+  host.open = (view, message = "") => openView(view, message, component);
+  const wanted = data.tabs.find(({ view }) => view === openTabs[data.page]) ?? data.tabs[0];
+  host.open(wanted.view);
+  firstEvents.splice(0).forEach(queueEvent);
 }
 
 /**

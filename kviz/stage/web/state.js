@@ -1,20 +1,21 @@
 // All that the stage knows. It lives at module level, so it outlasts Streamlit's reruns and page changes.
 
 /** @import { Data, Id, Node, Reply } from "./protocol.js" */
-/** @import { Checkpoint, Settings } from "./types.js" */
+/** @import { Session } from "./session.js" */
+/** @import { Settings } from "./types.js" */
 /** @typedef {{text: string, isComplaint: boolean}} Message */
 /** @typedef {{x: number, y: number, text: string}} Tooltip */
 
 export const state = {
   view: "",
-  /** @type {Settings} every page's settings */
+  /** @type {Settings} the values on screen: the server's, or the user's where those are newer */
   settings: {},
-  /** @type {Data} slot to JSON, or to {$file: token, name} */
+  /** @type {Data} the slots of the open view */
   data: {},
   /** @type {Reply & {lost?: boolean}} the latest of each part, and whether the connection is lost */
   reply: {},
-  /** @type {Checkpoint[]} */
-  history: [],
+  /** @type {Session | null} every tab's settings and data. A saved page has none */
+  session: null,
   /** @type {Message[]} */
   messages: [],
   /** @type {Id[]} the ids under the pointer */
@@ -28,11 +29,18 @@ export const state = {
   /** @type {string | null} the setting that is being played */
   playing: null,
   dragging: false,
+  /** names the latest drag or run of Play */
+  moves: Date.now(),
   /** a change has not been answered yet */
   busy: true,
   offline: false,
   answers: 0,
 };
+
+export function currentSession() {
+  if (!state.session) throw new Error("A saved page has no session.");
+  return state.session;
+}
 
 let pendingFrame = 0;
 let draw = () => {};

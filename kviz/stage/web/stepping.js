@@ -1,5 +1,6 @@
 // Moves a slider's setting without the pointer: by steps, or by playing it across its range.
-import { change, requestAnswer } from "./client.js";
+import { requestAnswer } from "./client.js";
+import { changeSetting } from "./editing.js";
 import { clamp } from "./numbers.js";
 import { redraw, state } from "./state.js";
 import { currentSweep, currentTau, nextTau, roundTau, rowOf, tauOfRow } from "./sweep.js";
@@ -77,9 +78,9 @@ function steppedValue(slider, steps) {
  */
 export function nudge(name, steps, fine = false) {
   const sweep = currentSweep();
-  if (name === "tau" && sweep) return change("settings", "tau", steppedTau(sweep, steps, fine));
+  if (name === "tau" && sweep) return changeSetting("tau", steppedTau(sweep, steps, fine));
   const slider = sliderOf(name);
-  if (slider) change("settings", name, steppedValue(slider, steps));
+  if (slider) changeSetting(name, steppedValue(slider, steps));
 }
 
 export function stopPlaying() {
@@ -136,6 +137,7 @@ function play(name, course) {
   const began = performance.now();
   latestCourse = course;
   state.playing = name;
+  state.moves++;
   function advance() {
     if (state.playing !== name || latestCourse !== course) return;
     const elapsed = (performance.now() - began) / 1000;
@@ -143,7 +145,7 @@ function play(name, course) {
     const share = Math.min(1, course.start + seconds / course.seconds);
     const value = course.valueAt(share);
     if (value === null) return stopPlaying();
-    if (value !== state.settings[name]) change("settings", name, value);
+    if (value !== state.settings[name]) changeSetting(name, value);
     if (share < 1) requestAnimationFrame(advance);
     else stopPlaying();
   }

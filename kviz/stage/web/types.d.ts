@@ -96,12 +96,6 @@ export type StatePart = "settings" | "data";
 /** An event as the browser sends it. The server fills in the rest. */
 export type SentEvent = Partial<wire.Event>;
 
-/** What Undo puts back. A setting that was at its default is null. */
-export interface Checkpoint {
-  settings: wire.Patch["settings"];
-  data: wire.Data;
-}
-
 // What the stage is started with
 
 export interface Appearance {
@@ -113,7 +107,7 @@ export interface Appearance {
 /** The `data` of `show` in kviz/server/pages.py. */
 export interface PageData extends Appearance {
   page: string;
-  apart: string[];
+  rules: wire.Rules;
   tabs: { view: string; title: string }[];
   assets: string;
   routes: string;

@@ -1,5 +1,6 @@
 """The Data page's points: where they come from, how they were read, and what they look like."""
 
+from kviz.experiment.uploads import TEST_UPLOAD
 import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
@@ -49,6 +50,7 @@ AREAS = ("plot table", "plot notes")
 COLUMNS = "1fr 1.08fr"
 ROWS = "2.1fr 1fr"
 HOLLOW: dict[int, Symbol] = {1: "triangle-up-open", -1: "circle-open"}
+TO_PLAYGROUND = Patch(own=True, goto="playground")
 _NO_TEST_FILE = dict.fromkeys(setting.name for setting in shared.TEST_FILE_SETTINGS)
 _SAMPLE_X, _SAMPLE_Y, _SAMPLE_POSITIVE, _SAMPLE_NEGATIVE = shared.SAMPLE_SETTINGS
 
@@ -59,7 +61,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         sliders = [slider(shared.N), slider(shared.NOISE), slider(shared.POSITIVE_SHARE)]
         found = [*sliders, slider(shared.SEED, high=99), row(button("↻ New sample", "resample"))]
     elif source == "drawn":
-        found = [row(button("Edit on the Playground", Patch(goto="playground")))]
+        found = [row(button("Edit on the Playground", TO_PLAYGROUND))]
     else:
         found = _sample_controls(settings, data) if source in SAMPLES else _file_controls(settings, data)
         found += [divider(), *_test_controls(settings, data)]
@@ -97,6 +99,9 @@ def _file_controls(settings: Settings, data: Data) -> list[Node]:
         table = uploaded_table(settings, data)
         dataset = uploaded_dataset(settings, data)
         found.append(_negative_choice(shared.FILE_NEGATIVE, table.classes(dataset.label_name), dataset))
+    if name := settings[shared.FILE_LABELS]:
+        found.append(text("Labels from: ", strong(short(name))))
+    found.append(row(experiment_controls.labels_upload()))
     return [*found, *reading_controls(table, shared.FILE_ENCODING, shared.FILE_SHEET, settings, "column")]
 
 
@@ -104,10 +109,8 @@ def _test_controls(settings: Settings, data: Data) -> list[Node]:
     new_split = button("↻ New split", "resample")
     if settings[shared.DATA] != "file":
         return [slider(shared.TEST_SHARE), row(new_split)]
-    if settings[shared.FILE_TEST] or "test_file" in data:
-        held = file_in(data, "test_file")
-        remove = button("Remove", Patch(_NO_TEST_FILE, data={"test_file": None}, checkpoint=True))
-        name = settings[shared.FILE_TEST] or (held.name if held else "")
+    if name := settings[shared.FILE_TEST]:
+        remove = button("Remove", Patch(_NO_TEST_FILE, data={TEST_UPLOAD.slot: None}))
         return [text("Test set: ", strong(short(name))), row(upload("Upload", "test_file"), remove)]
     second = upload("Use a second file as the test set", "test_file")
     with contextlib.suppress(KvizError):
@@ -119,9 +122,9 @@ def _test_controls(settings: Settings, data: Data) -> list[Node]:
 def use_test_file(event: Event, settings: Settings, data: Data) -> Patch:
     """A file that does not match the training file is refused. One that raises a question is taken."""
     file = event.uploaded()
-    changes = {"file.test": file.name}
-    if file.name != settings[shared.FILE_TEST]:  # The file that a link wants keeps the link's choices.
-        changes = dict.fromkeys(_NO_TEST_FILE, "") | changes
+    if awaited := experiment_controls.awaited_upload(file, settings, data):
+        return awaited
+    changes = dict.fromkeys(_NO_TEST_FILE, "") | TEST_UPLOAD.naming(file)
     try:
         whole_dataset(settings.changed(changes), {**data, "test_file": file})
     except KvizError as error:
@@ -232,7 +235,7 @@ def _notes(points: Points, settings: Settings) -> list[str]:
 
 
 def _status(points: Points) -> list[Node]:
-    onward = button("To the Playground", Patch(goto="playground"), primary=True)
+    onward = button("To the Playground", TO_PLAYGROUND, primary=True)
     if problem := missing_classes(points.train):
         return [span(problem, tone="warn"), " ", onward]
     y = points.train.y

@@ -1,5 +1,6 @@
 """The Data page's score table: anyone's labels and scores get the curves, with no fitting."""
 
+from kviz.shared_panels.score_table import SOURCE_NAME, TABLE
 import math
 
 import numpy as np
@@ -23,7 +24,7 @@ from kviz.stage.sweep import sweep_of
 AREAS = ("table roc pr", "table pairs counts", "notes pairs counts", "scores scores scores")
 COLUMNS = "1.7fr 1fr 1.04fr"
 ROWS = "1fr 0.45fr 0.65fr 7.4em"
-ONWARD = Patch({"scores.source": "table"}, goto="thresholds.build")
+ONWARD = Patch({SOURCE_NAME: TABLE}, own=True, goto="thresholds.build")
 
 
 def build(settings: Settings, data: Data) -> Scene:

@@ -1,5 +1,8 @@
 """The Data page: bring a table in, see how it was read, and change any choice."""
 
+from kviz.data.scores import looks_like_scores
+from kviz.experiment.sources import table_of
+from kviz.experiment.setting_types import Changes
 import contextlib
 from dataclasses import replace
 
@@ -44,7 +47,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
 
 
 def tools(settings: Settings, data: Data) -> list[Node]:
-    return [choice(KIND, action="kind"), undo()]
+    return [choice(KIND, action="kind")]
 
 
 def build(settings: Settings, data: Data) -> Scene:
@@ -53,19 +56,25 @@ def build(settings: Settings, data: Data) -> Scene:
     return points.build(settings, data)
 
 
+def _holds_scores(file: File) -> bool:
+    try:
+        return looks_like_scores(table_of(file))
+    except KvizError:
+        return False
+
+
 def _use_table(file: File, settings: Settings, data: Data) -> Patch:
-    """A table with one numeric column has no points, but may well hold scores."""
+    """A table that is asked for as points may well hold a model's scores."""
     if _shows_scores(settings):
         patch = score_table.use_score_table(file, settings, data)
+    elif awaited := experiment_controls.awaited_upload(file, settings, data):
+        patch = awaited
+    elif _holds_scores(file):
+        patch = score_table.use_score_table(file, settings, data)
+        message = f"{file.name} seems to hold scores and not points, so it was read as a score table."
+        patch = replace(patch, settings={**patch.settings, KIND.name: "scores"}, message=message)
     else:
-        try:
-            patch = experiment_controls.upload_file(file, settings, data)
-        except KvizError as error:
-            if not isinstance(error.__cause__, OneFeature):
-                raise
-            patch = score_table.use_score_table(file, settings, data)
-            message = f"{file.name} has only one numeric column, so it was read as a score table."
-            patch = replace(patch, settings={**patch.settings, KIND.name: "scores"}, message=message)
+        patch = experiment_controls.upload_file(file, settings, data)
     first_page = dict.fromkeys(setting.name for setting in PREVIEW_SETTINGS)
     return replace(patch, settings={**patch.settings, **first_page})
 
@@ -83,11 +92,15 @@ def _paste(event: Event, settings: Settings, data: Data) -> Patch:
 
 
 def _choose_kind(event: Event, settings: Settings, data: Data) -> Patch:
-    """τ is in the units of the scores, so it starts afresh."""
+    """τ is in the units of the scores, so a table that has none yet gets one."""
     if _shows_scores(settings):
         with contextlib.suppress(KvizError):
-            return Patch(score_table.home(settings, data))
-    return Patch({"tau": None})
+            return Patch(suggested=score_table.home(settings, data))
+    return Patch()
+
+
+def _reading(settings: Settings, data: Data) -> Changes:
+    return score_table.table_reading(settings, data) if _shows_scores(settings) else {}
 
 
 VIEW = View(
@@ -103,6 +116,9 @@ VIEW = View(
         "test_file": points.use_test_file,
         **score_table.SCORE_TABLE_ACTIONS,
     },
-    slots=(score_table.SLOT,),
+    uploads=(replace(score_table.UPLOAD, applies=_shows_scores),),
+    shows_own_experiment=True,
+    score_lists={"setting": KIND.name, "names": {"scores": score_table.TABLE}},
+    reading=_reading,
     tools=tools,
 )

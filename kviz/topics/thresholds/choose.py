@@ -1,5 +1,6 @@
 """Choose τ: the measures against τ, and rules that pick it in one click."""
 
+from kviz.experiment.screen_settings import PRESENT
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -241,7 +242,7 @@ def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
         ),
         Panel(name="counts", title="At τ", body=[measures.confusion_matrix()], tag=tag),
     ]
-    has_band = not settings.by_name.get("present")  # large type leaves no room for it
+    has_band = not settings[PRESENT]  # large type leaves no room for it
     if has_band:
         panels.append(band_panel(scores, sweep))
     return Scene(

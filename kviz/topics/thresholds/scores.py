@@ -1,5 +1,6 @@
 """The scores that all four tabs show: where they come from, and the user's edits to them."""
 
+from kviz.experiment.setting_types import Changes
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -22,7 +23,7 @@ from kviz.topics.thresholds.maths.score_lists import Bell, edited, five_points, 
 
 TYPED_SLOT = "thresholds.typed"
 EDITS_SLOT = "thresholds.edits"
-SLOTS = (score_table.SLOT, TYPED_SLOT, EDITS_SLOT)
+SLOTS = (TYPED_SLOT, EDITS_SLOT)
 MAX_EDITS = 300
 BELL_RANGE = (-7.0, 7.0)
 TYPED_EXAMPLE = """label, score, rival
@@ -145,12 +146,22 @@ def as_upload(settings: Settings, data: Data) -> tuple[Settings, Data]:
     typed = data.get(TYPED_SLOT)
     file = File("typed table", (typed if isinstance(typed, str) else TYPED_EXAMPLE).encode(errors="replace"))
     reading = {
-        score_table.FILE.name: file.name,
+        **score_table.UPLOAD.naming(file),
         score_table.ENCODING.name: "UTF-8",
         score_table.SHEET.name: "",
     }
     columns = {name: settings[own] for name, own in TYPED_COLUMNS.items()}
     return settings.changed(reading | columns), {score_table.SLOT: file}
+
+
+def table_reading(settings: Settings, data: Data) -> Changes:
+    """The columns that are used of the uploaded or the typed table."""
+    if settings[SOURCE] not in TABLES:
+        return {}
+    found = score_table.table_reading(*as_upload(settings, data))
+    if settings[SOURCE] == "typed":
+        return {own.name: found[name] for name, own in TYPED_COLUMNS.items()}
+    return found
 
 
 def _from_table(settings: Settings, data: Data) -> Scores:

@@ -56,25 +56,25 @@ def _typed_column_choices(settings: Settings, data: Data) -> list[Node]:
 
 
 def use_example(name: str) -> Patch:
-    return Patch({SOURCE.name: name, "tau": 0.0}, data={EDITS_SLOT: None}, checkpoint=True)
+    return Patch({SOURCE.name: name})
 
 
 def _upload(event: Event, settings: Settings, data: Data) -> Patch:
     patch = score_table.use_score_table(event.uploaded(), settings, data)
-    afresh = {SECOND.name: None} if patch.settings else {}  # the file that a link wants keeps its choices
+    afresh = {SECOND.name: None} if patch.own else {}  # the file that a link wants keeps its choices
     return replace(patch, settings={**patch.settings, **afresh, SOURCE.name: "table"})
 
 
 def _rescore(event: Event, settings: Settings, data: Data) -> Patch:
-    """After a new source or typed column: forget the choices that hung on the old one, and bring τ along."""
+    """After a new source or typed column: forget the choices that hung on the old one, and give τ a place."""
     name, chosen = (event.setting, event.value) if event.setting else event.value
     dependents = {SOURCE.name: [SECOND.name], "typed.label": ["typed.positive"]}
     changes: Changes = dict.fromkeys(dependents.get(name, ()), "") | {name: chosen}
     settings = settings.changed(changes)
-    if settings[SOURCE] not in source.TABLES:
-        return Patch({**changes, "tau": 0.0})
-    with contextlib.suppress(KvizError):
-        return Patch({**changes, **score_table.home(*source.as_upload(settings, data))})
+    if settings[SOURCE] in source.TABLES:
+        with contextlib.suppress(KvizError):
+            home = score_table.home(*source.as_upload(settings, data))
+            return Patch(changes, suggested=home) if name == SOURCE.name else Patch({**changes, **home})
     return Patch(changes)
 
 

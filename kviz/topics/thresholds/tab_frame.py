@@ -1,5 +1,7 @@
 """What makes a tab of this page: the scores are loaded, and their controls stand beside it."""
 
+from dataclasses import replace
+from kviz.topics.thresholds.scores import SOURCES, table_reading
 from collections.abc import Callable, Mapping, Sequence
 
 from kviz.errors import ChoiceNeeded
@@ -48,6 +50,9 @@ def scores_view(
         settings=(*SETTINGS, *settings),
         actions={**source_controls.ACTIONS, **(actions or {})},
         slots=SLOTS,
+        uploads=(replace(score_table.UPLOAD, applies=lambda settings: settings[SOURCE] == "table"),),
+        score_lists={"setting": SOURCE.name, "names": {name: name for name in SOURCES if name != "model"}},
+        reading=table_reading,
         tools=tools,
     )
 

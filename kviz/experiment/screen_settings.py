@@ -1,0 +1,20 @@
+"""How a tab is shown. These settings belong to the tab, and not to the experiment on it."""
+
+from kviz.experiment.setting_types import Setting
+
+START = Setting(
+    "start",
+    label="",
+    default="given",
+    help="Where this tab's copy of the experiment starts. A link or a demonstration is “given”.",
+    options={"example": "example", "mine": "my data", "given": "given"},
+)
+PRESENT = Setting("present", label="Present", default=False, help="Large type and thick marks.")
+HIDE = Setting(
+    "hide", label="hidden", default="", help="The panels and controls that are hidden.", max_length=1000
+)
+LARGE = Setting(
+    "large", label="enlarged", default="", help="The panels and controls that are enlarged.", max_length=1000
+)
+PRESENT_SETTINGS = (PRESENT, HIDE, LARGE)
+SCREEN_NAMES = {setting.name for setting in (START, *PRESENT_SETTINGS)}

@@ -1,0 +1,81 @@
+// What the user's gestures do to the state: changes, events for the server, Undo and Redo.
+import { applyPatch, host, queueEvent, requestAnswer, touched, whenAnswered } from "./client.js";
+import { randomToken } from "./files.js";
+import { currentSession, redraw, state } from "./state.js";
+
+/** @import { Patch, SettingValue } from "./protocol.js" */
+/** @import { SentEvent } from "./types.js" */
+
+let gesture = "";
+
+/** Names what the user is doing now. A drag, a run of Play, or all that one click does, is one step of Undo. */
+export function currentGesture() {
+  if (state.dragging || state.playing) return `move ${state.moves}`;
+  if (!gesture) {
+    gesture = randomToken();
+    queueMicrotask(() => (gesture = ""));
+  }
+  return gesture;
+}
+
+/**
+ * @param {string} name
+ * @param {SettingValue} value
+ * @param {string} gesture
+ */
+export function changeSetting(name, value, gesture = currentGesture()) {
+  state.settings[name] = value;
+  touched.add(name);
+  if (!state.offline && name !== "present") currentSession().edit(state.view, { settings: { [name]: value } }, gesture);
+  if (name === "tau" && (state.dragging || state.playing === "tau")) redraw();
+  else requestAnswer();
+}
+
+/**
+ * Typing in one box is one step of Undo, until something else is done.
+ * @param {"settings" | "data"} part
+ * @param {string} name
+ * @param {string} text
+ */
+export function typeText(part, name, text) {
+  const gesture = `typing ${state.view} ${name}`;
+  if (part === "settings") return changeSetting(name, text, gesture);
+  state.data[name] = text;
+  currentSession().edit(state.view, { data: { [name]: text } }, gesture);
+  requestAnswer();
+}
+
+/** @param {SentEvent} event */
+export function send(event) {
+  if (event.file) state.messages = [];
+  queueEvent({ event, view: state.view, gesture: currentGesture() });
+}
+
+/**
+ * Applies a button's own patch.
+ * @param {Patch} patch
+ */
+export async function applyUsersPatch(patch) {
+  for (const [name, value] of Object.entries(patch.goto ? {} : patch.settings)) {
+    if (value === null) continue;
+    state.settings[name] = value;
+    touched.add(name);
+  }
+  if (!state.offline) await applyPatch(patch, state.view, currentGesture());
+  requestAnswer();
+}
+
+/**
+ * A step that was made on another tab is undone there, in sight.
+ * @param {"undo" | "redo"} direction
+ */
+function travel(direction) {
+  if (state.offline) return;
+  whenAnswered(() => {
+    const view = currentSession()[direction]();
+    if (view) host.open(view);
+  });
+}
+
+export const undo = () => travel("undo");
+export const redo = () => travel("redo");

@@ -1,0 +1,337 @@
+// Whose state is it? The rules for settings and data. Nothing here touches the page or the network.
+//
+// The user has one experiment, which the Playground, Data and Compare show. Every other tab works on a copy.
+// A copy holds only its differences from where it starts:
+//   "example"  the tab's own example
+//   "mine"     the user's experiment, as it is now
+//   "given"    nothing, so that a link or a demonstration says everything
+// Each value lies in a cell of its own. A step of Undo holds the earlier values of the cells that it changed.
+
+/** @import { Data, Patch, Rules, Start, Work } from "./protocol.js" */
+/** @import { Settings, StatePart } from "./types.js" */
+/** @typedef {{settings: Record<string, unknown>, data: Data}} Copy null stands for "back to the default" */
+/** @typedef {[place: string, part: StatePart, name: string]} Cell */
+/** @typedef {{cell: Cell, value?: unknown, replacedBy?: unknown}} EarlierValue */
+/** @typedef {{view: string, gesture: string, earlier: EarlierValue[]}} Step */
+/** @typedef {{copies: Record<string, Copy>, undos: Step[], redos: Step[]}} SessionRecord */
+/**
+ * The slots that every tab of the browser shares: lesson progress and loaded lessons.
+ * @typedef {{all: () => Data, set: (slot: string, value: unknown) => void}} KeptSlots
+ */
+
+const OWN = "own";
+const SCREENS = "screens"; // how each tab is shown, whichever copy it shows
+const KEPT = "kept";
+const KEPT_PREFIX = "kept.";
+const SCREEN_SETTINGS = ["start", "hide", "large", "detail"];
+const MAX_STEPS = 100;
+/** @type {StatePart[]} */
+const PARTS = ["settings", "data"];
+
+/**
+ * @param {unknown} a
+ * @param {unknown} b
+ */
+const same = (a, b) => a === b || (typeof a === "object" && JSON.stringify(a) === JSON.stringify(b));
+
+/** @param {Record<string, unknown>} values */
+const withoutNulls = (values) => Object.fromEntries(Object.entries(values).filter(([, value]) => value !== null));
+
+export class Session {
+  /** @type {Step | null} the step that changes go into */
+  #step = null;
+
+  /**
+   * @param {Rules} rules
+   * @param {KeptSlots} kept
+   * @param {SessionRecord} record what `record` gave before a reload
+   */
+  constructor(rules, kept, record = { copies: {}, undos: [], redos: [] }) {
+    this.rules = rules;
+    this.kept = kept;
+    this.copies = record.copies;
+    this.undos = record.undos;
+    this.redos = record.redos;
+  }
+
+  /** @returns {SessionRecord} */
+  record() {
+    return { copies: this.copies, undos: this.undos, redos: this.redos };
+  }
+
+  /**
+   * What a view works on.
+   * @param {string} view
+   * @returns {{settings: Settings, data: Data}}
+   */
+  read(view) {
+    const whole = this.#whole(this.#placeOf(view));
+    const settings = Object.fromEntries(Object.entries(whole.settings).filter(([name]) => !name.includes("@")));
+    settings.tau = whole.settings[this.#tauName(view, settings)];
+    Object.assign(settings, this.#screen(view), { start: this.#startOf(view) });
+    if (settings.tau === undefined) delete settings.tau;
+    return { settings: /** @type {Settings} */ (settings), data: { ...whole.data, ...this.kept.all() } };
+  }
+
+  /**
+   * Changes a view's copy. All the edits of one gesture make one step of Undo.
+   * @param {string} from the view on which the user made it
+   * @param {Partial<Patch>} patch
+   * @param {string | null} gesture null for a correction that is not to be undone
+   */
+  edit(from, { settings = {}, data = {}, suggested = {}, goto, own, replace, work }, gesture) {
+    const view = goto || from;
+    this.#inStep(from, gesture, () => {
+      if (work) this.#openWork(work);
+      const start = own ? "mine" : settings.start;
+      if (start) this.#put([SCREENS, "settings", `start@${view}`], start);
+      const place = own ? OWN : this.#placeOf(view);
+      if (replace) this.#clear(place);
+      const { tau, ...others } = settings;
+      for (const [name, value] of Object.entries(others)) {
+        if (!SCREEN_SETTINGS.includes(name)) this.#write([place, "settings", name], value);
+        else if (name !== "start") this.#put([SCREENS, "settings", `${name}@${view}`], value ?? undefined);
+      }
+      // Last, because the other settings say which list of scores τ belongs to.
+      const now = this.read(view).settings;
+      const newTau = tau === undefined && !("tau" in now) ? suggested.tau : tau;
+      if (newTau !== undefined) this.#write([place, "settings", this.#tauName(view, now)], newTau);
+      for (const [slot, value] of Object.entries(data)) {
+        if (slot.startsWith(KEPT_PREFIX)) this.#put([KEPT, "data", slot], value ?? undefined);
+        else this.#write([place, "data", slot], value);
+      }
+    });
+  }
+
+  /**
+   * A link says everything: whatever it leaves out is at its default. With no settings it opens the example.
+   * @param {string} view
+   * @param {Record<string, string> | null} query
+   * @param {string} gesture
+   */
+  openLink(view, query, gesture) {
+    const { own, settings: names, slots } = this.rules.views[view];
+    const isBare = query === null;
+    const screen = { hide: null, large: null, detail: isBare ? null : "1" };
+    if (!own) {
+      const start = isBare ? "example" : "given";
+      this.edit(view, { settings: { ...screen, ...query, start }, replace: true }, gesture);
+    } else if (query) {
+      /** @param {readonly string[]} keys */
+      const emptied = (keys) => Object.fromEntries(keys.map((key) => [key, null]));
+      const data = emptied([...slots, ...(this.rules.source_slots[query.data] ?? [])]);
+      this.edit(view, { settings: { ...emptied(names), ...screen, ...query, start: "mine" }, data }, gesture);
+    }
+  }
+
+  /**
+   * Empties every slot that holds such a value, for good.
+   * @param {(value: unknown) => boolean} isLost
+   */
+  forgetValues(isLost) {
+    for (const [place, { data }] of Object.entries(this.copies)) {
+      for (const slot in data) {
+        if (isLost(data[slot])) this.#put([place, "data", slot], undefined);
+      }
+    }
+  }
+
+  /** @returns {string | undefined} the view on which the step was made */
+  undo() {
+    return this.#revert(this.undos, this.redos);
+  }
+
+  /** @returns {string | undefined} */
+  redo() {
+    return this.#revert(this.redos, this.undos);
+  }
+
+  /**
+   * All that is in use, in a form that does not depend on this release's examples.
+   * @returns {Work}
+   */
+  work() {
+    /** @type {Record<string, unknown>} */
+    const tabs = {};
+    for (const view in this.rules.views) {
+      const place = this.#placeOf(view);
+      const screen = this.#screen(view);
+      const copy = place === OWN ? undefined : this.copies[place];
+      const start = this.#startOf(view);
+      if (start === "mine") tabs[view] = { settings: {}, data: {}, ...copy, start, screen };
+      else if (copy || start === "given") tabs[view] = { ...this.#whole(place), start: "given", screen };
+      else tabs[view] = { settings: {}, data: {}, start, screen };
+    }
+    return /** @type {Work} */ ({ ...this.#whole(OWN), tabs });
+  }
+
+  /** @param {Work} work */
+  #openWork(work) {
+    const emptied = Object.keys(this.#base(OWN).settings).map((name) => [name, null]);
+    this.#fill(OWN, { settings: { ...Object.fromEntries(emptied), ...work.settings }, data: work.data });
+    this.#clear(SCREENS);
+    for (const [view, tab] of Object.entries(work.tabs)) {
+      for (const [name, value] of Object.entries({ ...tab.screen, start: tab.start })) {
+        this.#put([SCREENS, "settings", `${name}@${view}`], value);
+      }
+      if (this.#placeOf(view) !== OWN) this.#fill(this.#placeOf(view), tab);
+    }
+  }
+
+  /**
+   * @param {string} view
+   * @returns {Start}
+   */
+  #startOf(view) {
+    const chosen = /** @type {Start | undefined} */ (this.#get([SCREENS, "settings", `start@${view}`]));
+    return chosen ?? (this.rules.views[view].own ? "mine" : "example");
+  }
+
+  /** @param {string} view */
+  #screen(view) {
+    const values = SCREEN_SETTINGS.map((name) => [name, this.#get([SCREENS, "settings", `${name}@${view}`])]);
+    return Object.fromEntries(values.filter(([name, value]) => name !== "start" && value !== undefined));
+  }
+
+  /** @param {string} view */
+  #placeOf(view) {
+    const start = this.#startOf(view);
+    return start === "mine" && this.rules.views[view].own ? OWN : `${view} ${start}`;
+  }
+
+  /**
+   * τ belongs to a list of scores. A model's τ is kept as "tau", and any other list's as "tau@" and its name.
+   * @param {string} view
+   * @param {Record<string, unknown>} settings
+   */
+  #tauName(view, settings) {
+    const lists = this.rules.views[view].score_lists;
+    const list = lists?.names[String(settings[lists.setting])];
+    return list ? `tau@${list}` : "tau";
+  }
+
+  /**
+   * Where a copy starts.
+   * @param {string} place
+   * @returns {Copy}
+   */
+  #base(place) {
+    if (place === OWN) return { settings: this.rules.first_experiment, data: {} };
+    const [view, start] = place.split(" ");
+    if (start === "mine") return this.#whole(OWN);
+    if (start !== "example") return { settings: {}, data: {} };
+    const { tau, ...settings } = this.rules.views[view].example;
+    if (tau !== undefined) settings[this.#tauName(view, settings)] = tau;
+    return { settings, data: {} };
+  }
+
+  /**
+   * @param {string} place
+   * @returns {Copy}
+   */
+  #whole(place) {
+    const base = this.#base(place);
+    const copy = this.copies[place];
+    return {
+      settings: withoutNulls({ ...base.settings, ...copy?.settings }),
+      data: withoutNulls({ ...base.data, ...copy?.data }),
+    };
+  }
+
+  /**
+   * Keeps a value if it differs from where the copy starts. The latest choice wins: a change to the user's
+   * experiment shows in the copies that start from it, even where they had chosen otherwise.
+   * @param {Cell} cell
+   * @param {unknown} value
+   */
+  #write([place, part, name], value) {
+    const differs = !same(value, this.#base(place)[part][name] ?? null);
+    this.#put([place, part, name], differs ? value : undefined);
+    if (place !== OWN) return;
+    for (const other in this.copies) {
+      if (other.endsWith(" mine")) this.#put([other, part, name], undefined);
+    }
+  }
+
+  /** @param {string} place */
+  #clear(place) {
+    for (const part of PARTS) {
+      for (const name in this.copies[place]?.[part]) this.#put([place, part, name], undefined);
+    }
+  }
+
+  /**
+   * @param {string} place
+   * @param {Copy} copy
+   */
+  #fill(place, copy) {
+    this.#clear(place);
+    for (const part of PARTS) {
+      for (const [name, value] of Object.entries(copy[part])) this.#write([place, part, name], value);
+    }
+  }
+
+  /** @param {Cell} cell */
+  #get([place, part, name]) {
+    return place === KEPT ? this.kept.all()[name] : this.copies[place]?.[part][name];
+  }
+
+  /**
+   * The one way in which a cell changes.
+   * @param {Cell} cell
+   * @param {unknown} value undefined empties it
+   */
+  #put(cell, value) {
+    const [place, part, name] = cell;
+    const before = this.#get(cell);
+    if (same(before, value)) return;
+    let noted = this.#step?.earlier.find((other) => same(other.cell, cell));
+    if (!noted) {
+      noted = { cell, value: before };
+      this.#step?.earlier.push(noted);
+    }
+    if (place === KEPT) {
+      noted.replacedBy = value;
+      return this.kept.set(name, value);
+    }
+    const copy = (this.copies[place] ??= { settings: {}, data: {} });
+    if (value === undefined) delete copy[part][name];
+    else copy[part][name] = value;
+    if (PARTS.every((key) => Object.keys(copy[key]).length === 0)) delete this.copies[place];
+  }
+
+  /**
+   * @param {string} view
+   * @param {string | null} gesture
+   * @param {() => void} makeChanges
+   */
+  #inStep(view, gesture, makeChanges) {
+    if (gesture === null) return makeChanges();
+    const last = this.undos.at(-1);
+    const continues = last?.gesture === gesture && this.redos.length === 0;
+    const step = continues ? last : { view, gesture, earlier: [] };
+    this.#step = step;
+    makeChanges();
+    this.#step = null;
+    if (continues || step.earlier.length === 0) return;
+    this.undos = [...this.undos.slice(1 - MAX_STEPS), step];
+    this.redos = [];
+  }
+
+  /**
+   * @param {Step[]} source
+   * @param {Step[]} target receives the step that would bring the changes back
+   */
+  #revert(source, target) {
+    const step = source.pop();
+    if (!step) return undefined;
+    this.#step = { view: step.view, gesture: "", earlier: [] };
+    for (const { cell, value, replacedBy } of step.earlier) {
+      const isAnotherTabs = cell[0] === KEPT && !same(this.#get(cell), replacedBy);
+      if (!isAnotherTabs) this.#put(cell, value);
+    }
+    target.push(this.#step);
+    this.#step = null;
+    return step.view;
+  }
+}
