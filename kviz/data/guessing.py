@@ -1,14 +1,21 @@
 """Which column is the label, which are worth plotting, and which class is positive."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from kviz.data import vocabulary
-from kviz.data.cells import fold, is_number
+from kviz.data.cells import is_number, parse_number
+from kviz.data.predicted import is_prediction_of, predicted_classes
 from kviz.data.table import MAX_CLASSES, Column, Table
 from kviz.data.wording import named
 from kviz.errors import ChoiceNeeded, KvizError
+
+_FEW_CLASSES = 10  # More whole numbers than this are measurements, unless something says otherwise.
+
+
+class NoLabels(KvizError):
+    """There are numeric columns, but no column of true classes: the labels may be in a second file."""
 
 
 def is_identifier(column: Column) -> bool:
@@ -30,72 +37,122 @@ def counts_rows(column: Column) -> bool:
 
 
 def measurements(table: Table, excluding: Sequence[Column], wanted: int) -> list[Column]:
-    """The numeric columns that are no IDs. Poor ones are left out while `wanted` others remain."""
+    """The numeric columns that are no IDs. The `wanted` best come first, in the order of the table."""
     columns = [c for c in table.columns if c.is_numeric and c not in excluding and not is_identifier(c)]
-    for is_poor in (_is_constant, counts_rows, _is_mostly_empty, _is_binary, _repeats_like_classes):
-        better = [column for column in columns if not is_poor(column)]
-        if len(better) >= wanted:
-            columns = better
-    return columns
+    best = sorted(columns, key=_weaknesses)[:wanted]
+    return sorted(columns, key=lambda column: column not in best)
+
+
+def varied_measurements(table: Table, excluding: Sequence[Column]) -> list[Column]:
+    """The numeric columns that could rank the rows: no IDs, constants or flags, while others remain."""
+    columns = measurements(table, excluding, wanted=0)
+    predictions = predicted_classes(table)
+    return _narrow(
+        columns,
+        lambda column: not _is_constant(column),
+        lambda column: column not in predictions,
+        lambda column: not counts_rows(column) or vocabulary.names_score(column.name),
+        lambda column: not (_is_binary(column) and column.is_whole),
+    )
 
 
 def guess_label(table: Table, excluding: Sequence[Column], classes: Sequence[object], wanted: int) -> Column:
     """The label: a column that holds `classes`, and leaves `wanted` more numeric columns to use."""
-    free = [column for column in table.columns if column not in excluding and not is_identifier(column)]
-    if declared := [column for column in free if column.name == table.label]:
+    if len(table.columns) == 1:
+        raise KvizError(
+            "The file has only one column. If it holds labels, open the file of points first, and then add "
+            "this one as the file of labels. Otherwise, add the missing columns."
+        )
+    if declared := [c for c in table.columns if c.name == table.label and c not in excluding]:
         return declared[0]
-    by_name = [c for c in free if vocabulary.names_label(c.name)]
+    free = [column for column in table.columns if column not in excluding and not is_identifier(column)]
+    by_name = [column for column in free if vocabulary.names_label(column.name)]
     candidates = [column for column in free if column.could_be_label]
     if not set(by_name) & set(candidates):
         for column in by_name:
             if column.classes is not None and len(column.classes) < 2:
                 return column  # Its lack of classes is the fault to report.
+    if not classes and all(_has_many_numbers(column) and column not in by_name for column in candidates):
+        candidates = []
     if not candidates:
-        raise _no_label(free)
+        raise _no_label(table, free)
 
     spare = sum(column.is_numeric for column in free) - wanted
-    several_binary = sum(map(_is_binary, candidates)) > 1
-    for is_likelier in (
+    predictions = predicted_classes(table)
+    several_binary = sum(_is_binary(column) and column not in predictions for column in candidates) > 1
+    candidates = _narrow(
+        candidates,
         lambda column: all(column.holds(value).any() for value in classes),
+        lambda column: column not in predictions,
+        lambda column: any(vocabulary.names_prediction_of(p.name, column.name) for p in predictions),
         lambda column: column in by_name,
         lambda column: spare > 0 or not column.is_numeric,
-        lambda column: not vocabulary.names_prediction(column.name),
-        lambda column: fold(column.name) == "y" and _is_binary(column),
+        lambda column: column.is_whole,
+        lambda column: vocabulary.role_of(column.name)[1] == "y" and _is_binary(column),
         _repeats_like_classes,
         lambda column: not vocabulary.names_sex(column.name) or not several_binary,
-    ):
-        candidates = [column for column in candidates if is_likelier(column)] or candidates
-    if len(candidates) == 1:
-        return candidates[0]
-
-    informative = [c for c in free if c in candidates or (c.is_numeric and not _is_constant(c))]
-    first, last = informative[0], informative[-1]
-    binary = [column for column in candidates if _is_binary(column)]
-    yes_or_no = [column for column in binary if natural_positive(column.classes or ())]
-    likeliest = yes_or_no or binary or candidates
-    if last in likeliest:
-        return last
-    if last not in candidates and binary:
-        if len(binary) == 1:
-            return binary[0]
-        if first in likeliest:
-            return first
-    raise ChoiceNeeded("Which column is the label?", "label", [column.name for column in candidates])
+        lambda column: any(is_prediction_of(prediction, column) for prediction in predictions),
+    )
+    found = candidates[0] if len(candidates) == 1 else _by_position(candidates, free)
+    if found is None:
+        raise ChoiceNeeded("Which column is the label?", "label", [column.name for column in candidates])
+    return found
 
 
 def natural_positive(classes: Sequence[str]) -> str | None:
     """Of two classes, the larger number or the word that says yes."""
     if len(classes) != 2:
         return None
-    return classes[1] if all(map(is_number, classes)) else vocabulary.affirmative(*classes)
+    plain = {vocabulary.without_class_number(name): name for name in classes}
+    if len(plain) == 2 and all(map(is_number, plain)):
+        return plain[max(plain, key=parse_number)]
+    return vocabulary.affirmative(*classes)
 
 
-def _no_label(columns: Sequence[Column]) -> KvizError:
+def _narrow(columns: list[Column], *preferences: Callable[[Column], bool]) -> list[Column]:
+    """The columns that meet each preference in turn. One that no column meets is passed over."""
+    for is_preferred in preferences:
+        columns = list(filter(is_preferred, columns)) or columns
+    return columns
+
+
+def _by_position(candidates: list[Column], free: list[Column]) -> Column | None:
+    """Of several columns of classes, the one that is clearly the label. Labels stand first or last."""
+    informative = [c for c in free if c in candidates or (c.is_numeric and not _is_constant(c))]
+    first, last = informative[0], informative[-1]
+    binary = [column for column in candidates if _is_binary(column)]
+    if not binary:
+        return last if last in candidates else None
+    if len(binary) > 1 or vocabulary.names_sex(binary[0].name):
+        return None
+    others = [column for column in candidates if column not in binary]
+    has_rival = any(not column.is_numeric or column in (first, last) for column in others)
+    return binary[0] if binary[0] is last or not has_rival else None
+
+
+def _no_label(table: Table, columns: Sequence[Column]) -> KvizError:
     constant = [column.name for column in columns if _is_constant(column)]
     hint = f" Every row has the same value in {named(constant)}: only one class." if constant else ""
-    return KvizError(
-        f"No column looks like a label.{hint} Add a column with 2 to {MAX_CLASSES} classes, such as 0 and 1."
-    )
+    problem = f"No column looks like a label.{hint}"
+    cure = f"Add a column with 2 to {MAX_CLASSES} classes, such as 0 and 1."
+    if len(table.numeric_names) < 2:
+        return KvizError(f"{problem} {cure}")
+    return NoLabels(f"{problem} {cure} The labels can also come from a second file, with one on each line.")
+
+
+def _weaknesses(column: Column) -> tuple[bool, ...]:
+    """What makes a column a poor feature, the worst first."""
+    tests = (_is_constant, counts_rows, _is_mostly_empty, _is_binary, _is_partly_text, _repeats_like_classes)
+    return tuple(is_poor(column) for is_poor in tests)
+
+
+def _has_many_numbers(column: Column) -> bool:
+    return column.is_numeric and len(column.classes or ()) > _FEW_CLASSES
+
+
+def _is_partly_text(column: Column) -> bool:
+    words = 0 if column.words is None else np.count_nonzero(column.words != "")
+    return bool(words > max(1, 0.05 * len(column.numbers)))
 
 
 def _is_constant(column: Column) -> bool:
@@ -113,6 +170,8 @@ def _is_mostly_empty(column: Column) -> bool:
 def _repeats_like_classes(column: Column) -> bool:
     """Tells classes from small whole measurements such as ages, and from remarks."""
     count, rows = len(column.classes or ()), int(np.count_nonzero(~column.missing))
-    if 2 * rows < len(column.numbers):
+    if column.classes is None or 2 * rows < len(column.numbers):
         return False
-    return count == 2 or (count <= 10 and rows >= 5 * count if column.is_numeric else rows >= 2 * count)
+    return count == 2 or (
+        count <= _FEW_CLASSES and rows >= 5 * count if column.is_numeric else rows >= 2 * count
+    )

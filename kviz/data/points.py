@@ -6,12 +6,22 @@ from dataclasses import replace
 import numpy as np
 
 from kviz.data.dataset import Dataset
-from kviz.data.guessing import counts_rows, is_identifier, measurements
+from kviz.data.guessing import NoLabels, counts_rows, is_identifier, measurements
 from kviz.data.labelling import REST, choose_classes, find_label, numeric_column
-from kviz.data.reading import Source, open_table
+from kviz.data.reading import Source, open_labelled_table
 from kviz.data.table import Column, Table
 from kviz.data.wording import counted, named, quoted
 from kviz.errors import KvizError
+
+__all__ = [
+    "LARGEST_FEATURE",
+    "NoLabels",
+    "OneFeature",
+    "choose_points",
+    "choose_test_points",
+    "read_dataset",
+    "with_test_points",
+]
 
 LARGEST_FEATURE = 1e100  # Squared distances between larger numbers come close to overflowing.
 
@@ -22,10 +32,6 @@ class OneFeature(KvizError):
     """There is a label and a single numeric column: no points, but perhaps a score table."""
 
 
-class NoLabels(KvizError):
-    """There are numeric columns for points, but no column of classes: the labels may be in a second file."""
-
-
 def read_dataset(
     path_or_file: Source,
     features: Features = None,
@@ -33,14 +39,17 @@ def read_dataset(
     positive: object = None,
     negative: object = None,
     *,
+    labels_file: Source | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> Dataset:
     """Read labelled points from a file. What is not given is guessed, and `.notes` says how.
 
     Columns are given by name, or by position from 0. Without `negative`, all other classes are negative.
+    `labels_file` holds one label for each row, where the first file has none.
     """
-    return choose_points(open_table(path_or_file, encoding, sheet), features, label, positive, negative)
+    table = open_labelled_table(path_or_file, labels_file, encoding, sheet)
+    return choose_points(table, features, label, positive, negative)
 
 
 def choose_points(
@@ -52,8 +61,6 @@ def choose_points(
 ) -> Dataset:
     """The points of a table. Either of the two features may be None, to have it guessed."""
     given = _given_features(table, features)
-    if label is None:
-        _check_has_labels(table)
     used = [column for column in given if column]
     column, label_notes = find_label(table, label, used, (positive, negative), wanted=2 - len(used))
     chosen, feature_notes = _complete_features(table, given, column)
@@ -92,7 +99,10 @@ def choose_test_points(table: Table, like: Dataset) -> Dataset:
         raise KvizError(f"The test file lacks {named(absent)}. Give both files the same column names.")
     if len(table.columns) > len(wanted):
         raise KvizError("The test file's columns cannot be matched by name. Give both files the same header.")
-    return choose_points(table, None, None, *classes)
+    try:
+        return choose_points(table, None, None, *classes)
+    except NoLabels as error:
+        raise KvizError("The test file has no labels. Add them to it as a column.") from error
 
 
 def with_test_points(dataset: Dataset, table: Table) -> Dataset:
@@ -100,14 +110,6 @@ def with_test_points(dataset: Dataset, table: Table) -> Dataset:
     test = choose_test_points(table, dataset)
     source = f"The test set is {counted(len(test.y), 'row')} from {table.name or 'a second table'}."
     return replace(dataset, test=test).noting(source, *(f"Test set: {note}" for note in test.notes))
-
-
-def _check_has_labels(table: Table) -> None:
-    if table.label is None and len(table.numeric_names) >= 2 and not table.label_names:
-        raise NoLabels(
-            "No column looks like a label. The labels can come from a second file, with one label on each "
-            "line. Or add a column of classes, such as 0 and 1."
-        )
 
 
 def _given_features(table: Table, features: Features) -> list[Column | None]:
@@ -127,7 +129,7 @@ def _complete_features(
         return used, []
     found = measurements(table, [label, *used], wanted)
     if wanted == 1:  # Choosing one feature leaves the guess at the other as it was.
-        usual = measurements(table, [label], 2)[given.index(None) :][:1]
+        usual = measurements(table, [label], 2)[:2][given.index(None) :][:1]
         found.sort(key=lambda column: column not in usual)
     unused = [column for column in table.columns if column not in (label, *used, *found[:wanted])]
     ids = [column.name for column in unused if is_identifier(column) or counts_rows(column)]

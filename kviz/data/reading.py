@@ -1,7 +1,9 @@
 """From a file to a table. The content decides the format, since extensions say little."""
 
+import gzip
+import io
 import os
-import re
+import zlib
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
@@ -9,47 +11,58 @@ from typing import IO, Any
 from kviz.data.encoding import ENCODINGS, decode
 from kviz.data.formats.arff import is_arff, read_arff
 from kviz.data.formats.delimited import read_delimited
+from kviz.data.formats.json_tables import is_json, read_json
 from kviz.data.formats.libsvm import is_libsvm, read_libsvm
 from kviz.data.formats.matlab import is_matlab, read_matlab
+from kviz.data.formats.numpy_files import is_npy, is_npz, read_npy, read_npz
+from kviz.data.formats.predictions import is_svm_predict, is_weka, read_svm_predict, read_weka
+from kviz.data.formats.refused import check_format
 from kviz.data.formats.workbook import read_workbook
 from kviz.data.label_files import with_labels
-from kviz.data.limits import MAX_BYTES, MEGABYTE
+from kviz.data.limits import MAX_BYTES, MAX_UNPACKED_BYTES, MEGABYTE, check_unpacked
 from kviz.data.table import Table
 from kviz.data.wording import quoted
-from kviz.errors import KvizError
+from kviz.errors import ChoiceNeeded, KvizError
 
-__all__ = ["ENCODINGS", "MAX_BYTES", "Source", "open_table", "read_table", "with_labels"]
+__all__ = [
+    "ENCODINGS",
+    "MAX_BYTES",
+    "Source",
+    "open_labelled_table",
+    "open_table",
+    "read_table",
+    "with_labels",
+]
 
 Source = str | os.PathLike[str] | IO[Any]
 
-_OTHER_FORMATS = {
-    rb"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
-    rb"%PDF-": "a PDF document",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
-    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!": "a compressed archive",
-    rb"\x93NUMPY": "a NumPy array",
-    rb"PAR1\x15": "a Parquet file",
-    rb"\{\\rtf": "rich text",
-    rb"(?i)\s*<(!doctype|html|\?xml|table)": "a web page or XML",
-    rb'\s*(\{\s*"|\[\s*[\[{])': "JSON",
-}
+_TEXT_FORMATS = (
+    (is_weka, read_weka),
+    (is_svm_predict, read_svm_predict),
+    (is_arff, read_arff),
+    (is_libsvm, read_libsvm),
+)
 
 
 def read_table(
     content: bytes, name: str = "", encoding: str | None = None, sheet: str | None = None
 ) -> Table:
-    """The table in a file's bytes. `encoding` applies to text, and `sheet` to workbooks."""
+    """The table in a file's bytes. `encoding` applies to text. `sheet` names a sheet or a matrix."""
     if len(content) > MAX_BYTES:
         raise KvizError(f"The file is larger than {MAX_BYTES // MEGABYTE} MB. Save fewer rows or columns.")
-    for signature, kind in _OTHER_FORMATS.items():
-        if re.match(signature, content[:1024]):
-            raise KvizError(f"The file is {kind}, which kviz does not read. Save the table as CSV or xlsx.")
-    if content.startswith(b"PK\x03\x04"):
+    if content.startswith(b"\x1f\x8b"):
+        content = _unpack_gzip(content)
+    check_format(content)
+    if is_npy(content):
+        table = read_npy(content)
+    elif is_npz(content):
+        table = read_npz(content, sheet)
+    elif content.startswith(b"PK\x03\x04"):
         table = read_workbook(content, sheet)
     elif is_matlab(content):
-        table = read_matlab(content)
+        table = read_matlab(content, sheet)
     else:
-        table = _read_text(content, encoding)
+        table = _read_text(content, encoding, sheet)
     return replace(table, name=name)
 
 
@@ -74,11 +87,41 @@ def open_table(source: Source, encoding: str | None = None, sheet: str | None = 
     return read_table(content, Path(str(name)).name, encoding, sheet)
 
 
-def _read_text(content: bytes, encoding: str | None) -> Table:
+def open_labelled_table(
+    source: Source, labels_file: Source | None, encoding: str | None, sheet: str | None
+) -> Table:
+    """The table in `source`, with the labels of a second file if there is one."""
+    table = open_table(source, encoding, sheet)
+    if labels_file is None:
+        return table
+    try:
+        labels_table = open_table(labels_file)
+    except ChoiceNeeded:
+        labels_table = open_table(labels_file, encoding, sheet)
+    return with_labels(table, labels_table)
+
+
+def _unpack_gzip(content: bytes) -> bytes:
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(content)) as file:
+            unpacked = file.read(MAX_UNPACKED_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise KvizError("The gzip file is damaged or incomplete. Pack it or download it again.") from error
+    check_unpacked(len(unpacked))
+    return unpacked
+
+
+def _read_text(content: bytes, encoding: str | None, sheet: str | None) -> Table:
+    if len(content) > MAX_BYTES:  # Text takes many times its size in memory while it is read.
+        raise KvizError(
+            f"The file unpacks to more than {MAX_BYTES // MEGABYTE} MB of text. Save fewer rows or columns."
+        )
     text, used = decode(content, encoding)
     if not text.strip():
         raise KvizError("The file is empty. Save the table again, and check that it has rows.")
-    read = read_arff if is_arff(text) else read_libsvm if is_libsvm(text) else read_delimited
-    table = read(text)
+    if is_json(text):
+        table = read_json(text, sheet)
+    else:
+        table = next((read for matches, read in _TEXT_FORMATS if matches(text)), read_delimited)(text)
     notes = () if used == "UTF-8" else (f"Read the text as {used}.",)
     return replace(table, encoding=used, notes=(*notes, *table.notes))

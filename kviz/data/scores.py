@@ -3,14 +3,19 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from kviz.arrays import Vector
-from kviz.data import vocabulary
-from kviz.data.guessing import is_identifier, measurements
+from kviz.data import predicted, vocabulary
+from kviz.data.guessing import NoLabels, is_identifier, measurements, varied_measurements
 from kviz.data.labelling import Labelling, choose_classes, find_label, numeric_column
-from kviz.data.reading import Source, open_table
+from kviz.data.reading import Source, open_labelled_table
 from kviz.data.table import Column, Table
 from kviz.data.wording import quoted
 from kviz.errors import ChoiceNeeded, KvizError
+
+_ROWS_BEYOND_CHANCE = 20  # With fewer rows, true labels may well agree with every score.
+_DECIMALS = 15  # 1 − 0.7 must tie with 0.3.
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +38,13 @@ def read_score_column(
     label: str | int | None = None,
     positive: object = None,
     *,
+    labels_file: Source | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> ScoreColumn:
     """Read labels and scores from a file. What is not given is guessed, and `.notes` says how."""
-    return choose_scores(open_table(path_or_file, encoding, sheet), score, label, positive)
+    table = open_labelled_table(path_or_file, labels_file, encoding, sheet)
+    return choose_scores(table, score, label, positive)
 
 
 def score_names(table: Table) -> tuple[str, ...]:
@@ -47,7 +54,24 @@ def score_names(table: Table) -> tuple[str, ...]:
 
 def looks_like_scores(table: Table) -> bool:
     """Whether the table is better opened as a model's scores than as points."""
-    return bool(table.label_names) and len(set(score_names(table)) - set(table.label_names)) == 1
+    predictions = predicted.predicted_classes(table)
+    numeric = [column for column in measurements(table, [], wanted=0) if column not in predictions]
+    labels = [column for column in table.columns if column.could_be_label and column not in predictions]
+    if not labels and not predictions:
+        return False
+    varied = varied_measurements(table, [])
+    probabilities = list(filter(predicted.is_probability, varied))
+    has_text_label = any(not column.is_numeric for column in labels)
+    return (
+        len(numeric) == 1
+        or (len(numeric) == 2 and not has_text_label and any(len(c.classes or ()) == 2 for c in numeric))
+        or predicted.add_up_to_one(varied)
+        or (varied == probabilities and all(_names_model_output(column) for column in varied))
+        or any(predicted.is_tool_confidence(column, p) for column in numeric for p in predictions)
+        or any(
+            predicted.class_columns(probabilities, label.classes or ()) for label in (*labels, *predictions)
+        )
+    )
 
 
 def choose_scores(
@@ -56,38 +80,126 @@ def choose_scores(
     """One column of scores. Rows without a score or a label are dropped; infinite scores are kept."""
     used = [] if score is None else [numeric_column(table, score)]
     label_column, notes = find_label(table, label, used, [positive], wanted=1 - len(used))
+    is_guess = label is None and label_column.name != table.label
+    if is_guess:
+        _check_not_named_as_prediction(table, label_column)
     labelling = choose_classes(table, label_column, positive, None)
     notes += labelling.notes
     column = used[0] if used else _guess_score(table, labelling)
     if not used:
         notes.append(f"Took {quoted(column.name)} as the score.")
-    rows, y, row_notes = labelling.apply(table, [column], math.inf)
+    if is_guess:
+        _check_not_made_from_scores(table, label_column, column)
+    if positive is None:
+        _check_score_is_of_positive(column, labelling)
+    scored, score_notes = _as_score_of_positive(table, column, labelling)
+    rows, y, row_notes = labelling.apply(table, [scored], math.inf)
     return ScoreColumn(
         y=y,
-        scores=column.numbers[rows],
+        scores=scored.numbers[rows],
         rows=rows,
         score_name=column.name,
         label_name=label_column.name,
         class_names=labelling.class_names,
-        notes=(*table.notes, *notes, *row_notes),
+        notes=(*table.notes, *notes, *score_notes, *_doubts(table, label_column, column), *row_notes),
         name=table.name,
     )
 
 
 def _guess_score(table: Table, labelling: Labelling) -> Column:
-    candidates = measurements(table, [labelling.column], wanted=1)
+    candidates = varied_measurements(table, [labelling.column])
     if not candidates:
         raise KvizError(
             f"There is no numeric column besides the label {quoted(labelling.column.name)}. "
             "Add a column of scores."
         )
-    # A column for each class, as in prob_0 and prob_1. A lone score_1 may be the first of several models.
-    by_class = {
-        name: [column for column in candidates if vocabulary.names_class(column.name, name)]
-        for name in table.classes(labelling.column.name)
-    }
-    by_name = [column for column in candidates if vocabulary.names_score(column.name)]
-    for found in (by_class[labelling.positive] if all(by_class.values()) else [], by_name, candidates):
+    numeric = measurements(table, [labelling.column], wanted=0)
+    predictions = predicted.predicted_classes(table)
+    by_tool = [c for c in numeric if any(predicted.is_tool_confidence(c, p) for p in predictions)]
+    by_class = predicted.class_columns(numeric, table.classes(labelling.column.name))
+    by_name = list(filter(_names_model_output, candidates))
+    if any(map(predicted.is_probability, candidates)) and all(column.is_whole for column in by_name):
+        by_name = []  # A credit score or an exam score, beside what may be a model's probability.
+    for found in (by_class.get(labelling.positive, []), by_tool, by_name, candidates):
         if len(found) == 1:
             return found[0]
     raise ChoiceNeeded("Which column holds the scores?", "score", [column.name for column in candidates])
+
+
+def _names_model_output(column: Column) -> bool:
+    return vocabulary.names_score(column.name) or vocabulary.names_prediction(column.name)
+
+
+def _check_not_named_as_prediction(table: Table, label: Column) -> None:
+    if label not in predicted.predicted_classes(table):
+        return
+    problem = f"{quoted(label.name)} seems to hold a model's predicted classes, and not the true ones."
+    if vocabulary.names_prediction(label.name) and table.label_names == (label.name,):
+        raise NoLabels(
+            f"{problem} ROC and AUC need the true classes. Add them as a column, or in a second file."
+        )
+    raise ChoiceNeeded(f"{problem} Which column holds the true classes?", "label", table.label_names)
+
+
+def _check_not_made_from_scores(table: Table, label: Column, score: Column) -> None:
+    if vocabulary.names_truth(label.name) or not predicted.repeats_scores(label, score):
+        return
+    predictions = predicted.predicted_classes(table)
+    options = [
+        c for c in table.columns if c is not score and len(c.classes or ()) == 2 and c not in predictions
+    ]
+    if len(options) > 1 or (table.n_rows >= _ROWS_BEYOND_CHANCE and not predictions):
+        raise ChoiceNeeded(
+            f"{_agreement(label, score)} Which column holds the true classes?",
+            "label",
+            [column.name for column in options],
+        )
+
+
+def _check_score_is_of_positive(score: Column, labelling: Labelling) -> None:
+    negative = labelling.negative
+    if negative is not None and vocabulary.names_class(score.name, negative):
+        raise ChoiceNeeded(
+            f"{quoted(score.name)} is named after the class {quoted(negative)}. "
+            "Which class do high scores stand for?",
+            "positive",
+            labelling.class_names,
+        )
+
+
+def _as_score_of_positive(table: Table, score: Column, labelling: Labelling) -> tuple[Column, list[str]]:
+    """A confidence in the predicted class becomes a probability of the positive class. Others stay."""
+    prediction = predicted.confidence_in(table, score, labelling.column)
+    if prediction is None:
+        return score, []
+    meaning = f"{quoted(score.name)} is the confidence in the predicted class, {quoted(prediction.name)}."
+    if labelling.negative is None:
+        raise KvizError(
+            f"{meaning} With more than two classes, it does not give the probability of one class. Save a "
+            "probability for each class: outputDistribution in Weka, or raw_score=True in PyCaret."
+        )
+    says_yes, says_no = prediction.holds(labelling.positive), prediction.holds(labelling.negative)
+    if not (says_yes | says_no | prediction.missing).all():
+        raise KvizError(
+            f"{meaning} But its classes are not those of the label {quoted(labelling.column.name)}. "
+            "Choose another label, or write the classes in the same way in both columns."
+        )
+    numbers = np.select([says_yes, says_no], [score.numbers, 1 - score.numbers], default=np.nan)
+    note = f"{meaning} Where the prediction is {quoted(labelling.negative)}, the score is 1 minus that value."
+    return Column(score.name, numbers.round(_DECIMALS), score.words), [note]
+
+
+def _doubts(table: Table, label: Column, score: Column) -> list[str]:
+    """A warning, where the label may be the model's own prediction."""
+    if label in predicted.predicted_classes(table):
+        return [f"{quoted(label.name)} seems to hold predicted classes. If it does, the AUC means nothing."]
+    if not vocabulary.names_truth(label.name) and predicted.repeats_scores(label, score):
+        return [f"{_agreement(label, score)} If it is, the AUC means nothing."]
+    return []
+
+
+def _agreement(label: Column, score: Column) -> str:
+    return (
+        f"On every row, {quoted(label.name)} tells whether {quoted(score.name)} is above ½, so it may be "
+        "the model's prediction."
+    )

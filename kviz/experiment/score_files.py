@@ -10,9 +10,15 @@ def read_scores(
     score: str | int | None = None,
     label: str | int | None = None,
     positive: object = None,
+    *,
+    labels_file: Source | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
 ) -> Ranking:
     """Rank one column of anyone's scores. The ranking's `notes` say what was assumed and what was dropped."""
-    column = read_score_column(path_or_file, score, label, positive)
+    column = read_score_column(
+        path_or_file, score, label, positive, labels_file=labels_file, encoding=encoding, sheet=sheet
+    )
     ranking = Ranking(column.y, column.scores)
     ranking.notes = column.notes
     return ranking

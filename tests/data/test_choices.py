@@ -53,7 +53,7 @@ def test_a_run_of_whole_numbers_is_a_feature_when_there_is_no_other():
         ({"gender": "MFFMMF", "a": A, "b": B, "bought": BITS}, "bought"),
         ({"bought": BITS, "a": A, "b": B, "gender": "MFFMMF"}, "bought"),
         ({"a": A, "truth": BITS, "b": B, "predicted": BITS[::-1]}, "truth"),
-        ({"a": A, "b": B, "smoker": BITS[::-1], "ill": BITS}, "ill"),
+        ({"a": A, "b": B, "smoker": BITS[::-1], "ill": BITS, "pred_ill": BITS}, "ill"),
         ({"x": [1, 2, 3, 1, 2, 5], "y": [1, 1, 4, 4, 2, 2], "side": BITS}, "side"),
     ],
 )

@@ -15,6 +15,7 @@ Y = [1, -1, 1, -1, -1, 1]
 ROWS = "1.5,-2.25,1\n0.125,30,0\n-4,0.5,1\n2.75,8,0\n6,-0.75,0\n3.5,1,1\n"
 CSV = "width,height,ill\n" + ROWS
 FRAME = pd.read_csv(io.StringIO(CSV))
+ARFF = "@relation s\n@attribute a real\n@attribute b real\n@attribute c {n,y}\n@data\n"
 NAMES = ("width", "height")
 
 
@@ -67,6 +68,8 @@ WITH_HEADER = {
     "labels spelt in many ways": CSV.replace("25,1\n", "25,+1\n").replace(",1,1", ",1,1.0"),
     "words for labels": CSV.replace(",1\n", ", Yes\n", 1).replace(",1\n", ",YES \n").replace(",0\n", ",no\n"),
     "remarks over two lines": FRAME.assign(remark=["a, b\nc", "", "", "", "", ""]).to_csv(index=False),
+    "a remark like a comment": FRAME.assign(remark=["a\n# b", "", "c\n% d", "", "", ""]).to_csv(index=False),
+    "single quotes": FRAME.to_csv(quoting=1, quotechar="'", index=False),
     "ARFF": "% A study\n@RELATION s\n@ATTRIBUTE 'width' NUMERIC\n@attribute height real\n"
     "@attribute ill {0,1}\n@DATA\n" + ROWS,
     "KEEL": "@relation s\n\n@attribute width real[-4,6]\n@attribute height real [-3, 30]\n"
@@ -78,6 +81,7 @@ WITHOUT_HEADER = {
     "blanks": ROWS.replace(",", " "),
     "decimal commas": ROWS.replace(",", ";").replace(".", ","),
     "row numbers": numbered(ROWS),
+    "LIBSVM with exponents": "".join(f"{y:e} 1:{a:e} 2:{b:e}\n" for (a, b), y in zip(X, Y, strict=True)),
     "LIBSVM": "".join(f"{y:+d} 1:{a} 2:{b} # a remark\n" for (a, b), y in zip(X, Y, strict=True)),
 }
 
@@ -121,6 +125,26 @@ def test_an_encoding_in_doubt_is_asked_for_and_every_answer_works():
     assert asked.value.argument == "encoding"
     assert all(read_table(content, encoding=option).n_rows == 6 for option in asked.value.options)
     assert read_table(content, encoding="gbk").names[0] == "男"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("EUC-KR", ("키", "몸무게")),
+        ("EUC-KR", ("꽃잎 길이", "꽃잎 너비")),
+        ("Windows-1251", ("Рост", "вес")),
+        ("Windows-1251", ("ДЛИНА", "ширина листа")),
+        ("Mac Roman", ("durée", "côté")),
+        ("Mac Roman", ("Größe", "Höhe")),
+    ],
+)
+def test_other_encodings_are_found_or_offered(encoding, names):
+    text = ",".join(names) + ",ill\n" + ROWS
+    try:
+        found = read(text, encoding)
+    except ChoiceNeeded as question:
+        found = read(text, encoding, encoding=question.options[question.options.index(encoding)])
+    assert found.feature_names == names
 
 
 def test_a_wrong_encoding_is_named():
@@ -180,7 +204,13 @@ def test_sparse_rows_leave_out_zeros():
         (CSV.replace("\n-4", "\n\x00-4"), "Line 4 holds a control character"),
         ("width,height,ill\n1,5,2,5,1\n0,5,3,5,0\n", "decimal commas"),
         ("1 1:2 2:3\n-1 1:4 2:5\n1 2:1 1:2\n", "Line 3 is not in LIBSVM"),
-        ('{"x": [1, 2]}', "JSON"),
+        ('{"x": 1}', "JSON holds no table"),
+        ('[{"x": 1},\n{"x" 2}]', "mistake on line 2"),
+        ("1\n0\n1\n", "file of labels"),
+        (ARFF + "1,2,y,{2}\n", "Line 6 .* row weight"),
+        (ARFF + "1,2,y % checked\n", "comment"),
+        (ARFF + "1,2,'it\\'s'\n", "backslash"),
+        ("# Created by Octave\n# name: X\n# type: matrix\n1 2\n# name: y\n# type: matrix\n1\n", "-v7"),
         ("%PDF-1.7", "PDF"),
     ],
 )

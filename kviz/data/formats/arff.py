@@ -17,6 +17,8 @@ _START = re.compile(r"(?im)^[ \t]*@(relation|attribute)\s")
 _ATTRIBUTE = re.compile(r"""(?i)@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))\s*(.*)""")
 _OUTPUT = re.compile(r"(?i)@outputs?\s+(.+)")
 _QUOTES = "'\" \t"
+_QUOTED = re.compile(r"""(['"]).*?\1""")
+_WEIGHT = re.compile(r",\s*\{[^{}]*\}$")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ def read_arff(text: str) -> Table:
     check_shape(len(lines), len(attributes))
     kept, dropped = [], []
     for number, line in lines:
+        _check_plain(number, line)
         cells = _sparse_cells(line, attributes) if line.startswith("{") else _dense_cells((number, line))
         if len(cells) == len(attributes):
             kept.append((number, cells))
@@ -84,6 +87,22 @@ def _sections(text: str) -> tuple[list[_Attribute], str | None, list[Line]]:
         else:
             in_data = line.lower().startswith("@data")
     return attributes, output, lines
+
+
+def _check_plain(number: int, line: str) -> None:
+    """Refuse the rare parts of ARFF, which would otherwise be misread."""
+    if "\\'" in line or '\\"' in line:
+        problem = "a quotation mark after a backslash"
+    elif "%" in line and "%" in _QUOTED.sub("", line):
+        problem = "a % comment after its values"
+    elif _WEIGHT.search(line):
+        problem = "a row weight in braces"
+    else:
+        return
+    raise KvizError(
+        f"Line {number} of the ARFF file has {problem}, which kviz does not read. "
+        "Remove it from every row, or save the table as CSV."
+    )
 
 
 def _dense_cells(line: Line) -> list[str]:

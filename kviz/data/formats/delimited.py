@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from kviz.data.cells import is_missing, is_number
 from kviz.data.formats.grid import MAX_GRID_ROWS, Row, table_from_rows
+from kviz.data.formats.single_column import single_column
 from kviz.data.limits import MAX_COLUMNS, check_shape, too_many_rows
 from kviz.data.table import Table
 from kviz.data.wording import at_lines, counted
@@ -30,6 +31,8 @@ _SEPARATORS = {
 _FULL_WIDTH = {"，": ",", "；": ";"}  # Those who type these mix them with the narrow ones.
 _COMMENT = re.compile(r"\s*(#+|%+|//|```|~~~|\"?sep=)")
 _FIRST_CELL = re.compile(r"[^\s,;]*")
+_OPENING_QUOTE = re.compile(r'(^|[\s,;|])"')
+_SINGLE_QUOTED = re.compile(r"b?'([^']*)'")  # With b, as Python prints bytes.
 _SAMPLE_LINES = 120
 _SAMPLE_CHARACTERS = 30_000
 _END = "\0"  # Decoded text never holds this.
@@ -43,8 +46,13 @@ def read_delimited(text: str) -> Table:
     above = [(number, line) for number, line in comments if lines and number < lines[0][0]][-1:]
     unmarked = [(number, _COMMENT.sub("", line, count=1).replace('"', "")) for number, line in above]
     spare_header = next(split_lines(unmarked, separator), None)
-    table = table_from_rows(list(split_lines(lines, separator)), separator, spare_header)
-    notes = [] if separator == "," else [f"Columns are separated by {_SEPARATORS[separator]}."]
+    rows = list(split_lines(lines, separator))
+    if "'" in text:
+        rows = [(number, list(map(_unquoted, cells))) for number, cells in rows]
+    is_uncut = not any(re.search("[,;]", line) for _, line in sample)
+    table = (single_column(rows) if is_uncut else None) or table_from_rows(rows, separator, spare_header)
+    is_plain = separator == "," or len(table.columns) == 1
+    notes = [] if is_plain else [f"Columns are separated by {_SEPARATORS[separator]}."]
     if comments:
         where = at_lines([number for number, _ in comments])
         notes.append(f"Found {counted(len(comments), 'comment')}, not read as data: {where}.")
@@ -79,19 +87,31 @@ def split_lines(lines: list[Line], separator: str, quote: str = '"') -> Iterator
         )
 
 
+def _unquoted(cell: str) -> str:
+    found = _SINGLE_QUOTED.fullmatch(cell.strip())
+    return found[1] if found else cell
+
+
 def _content_lines(text: str) -> tuple[list[Line], list[Line]]:
     """The lines that hold cells, and the comments."""
     lines: list[Line] = []
     comments: list[Line] = []
+    in_quotes = False
     for number, line in enumerate(io.StringIO(text), start=1):
         if line.strip(" \t\n,;"):
-            is_comment = _COMMENT.match(line) and not is_missing(_FIRST_CELL.findall(line.strip())[0])
+            is_comment = not in_quotes and _is_comment(line)
+            if not is_comment and line.count('"') % 2:
+                in_quotes = not in_quotes and bool(_OPENING_QUOTE.search(line))
             (comments if is_comment else lines).append((number, line.rstrip("\n")))
             if len(lines) + len(comments) > MAX_GRID_ROWS:
                 raise too_many_rows()
     if len(lines) <= 1 < len(comments):  # Not comments, but rows that begin #1, #2, …
         return sorted(lines + comments), []
     return lines, comments
+
+
+def _is_comment(line: str) -> bool:
+    return bool(_COMMENT.match(line)) and not is_missing(_FIRST_CELL.findall(line.strip())[0])
 
 
 def _sample(lines: list[Line]) -> list[Line]:
@@ -111,7 +131,7 @@ def _fit(sample: list[Line], separator: str) -> float:
     rows = []
     for line in sample:
         try:
-            rows += [cells for _, cells in split_lines([line], separator)]
+            rows += [list(map(_unquoted, cells)) for _, cells in split_lines([line], separator)]
         except KvizError:  # Part of a quoted cell, or too wide: reading the whole text will tell.
             rows.append(line[1].split(separator))
     rows = [cells for cells in rows if len(cells) > 1 and any(map(is_number, cells[:100]))]

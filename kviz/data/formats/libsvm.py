@@ -10,7 +10,7 @@ from kviz.data.limits import MAX_ROWS, check_shape, too_many_rows
 from kviz.data.table import Column, Table
 from kviz.errors import KvizError
 
-_ROW = re.compile(r"\s*[-+]?[\d.]+(\s+(qid|\d+):[^\s:]+)+\s*")
+_ROW = re.compile(r"\s*[-+]?[\d.]+([eE][-+]?\d+)?(\s+(qid|\d+):[^\s:]+)+\s*")
 _CONTENT = re.compile(r"(?m)^[ \t]*([^\s#][^\n#]*)")
 
 

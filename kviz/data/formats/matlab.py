@@ -4,27 +4,23 @@ The few kinds of variable that make a table are unpacked here, because `scipy.io
 and type codes in a file: one damaged byte can crash the whole process.
 """
 
-import re
 import struct
 import zlib
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from kviz.arrays import Matrix, Vector
+from kviz.data.formats.variables import table_from_variables
 from kviz.data.limits import MAX_CELLS, MAX_UNPACKED_BYTES, check_shape, check_unpacked
-from kviz.data.table import Column, Table, distinct_names
-from kviz.data.vocabulary import names_label
-from kviz.data.wording import named
+from kviz.data.table import Table
 from kviz.errors import KvizError
 
 _HEADER_SIZE = 128
 _NUMBER_TYPES = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 9: "f8", 12: "i8", 13: "u8"}
 _MATRIX, _COMPRESSED, _UTF8 = 14, 15, 16  # types of element
 _CELL, _CHARACTERS, _SPARSE, _NUMERIC = 1, 4, 5, range(6, 16)  # classes of array
-_COMPLEX = 0x800
-_TEST_NAMES = (re.compile(r"(?i)^val_|val(id|idation)?$"), re.compile(r"(?i)^test|test$"))
+_LOGICAL, _COMPLEX = 0x200, 0x800
 
 Element = tuple[int, memoryview]  # its type and its bytes
 
@@ -33,61 +29,14 @@ def is_matlab(content: bytes) -> bool:
     return content.startswith(b"MATLAB") and b"MAT-file" in content[:_HEADER_SIZE]
 
 
-def read_matlab(content: bytes) -> Table:
-    if content.startswith(b"MATLAB 7.3"):
-        raise KvizError("MATLAB files of version 7.3 cannot be read. Save it again with save(…, '-v7').")
+def read_matlab(content: bytes, sheet: str | None) -> Table:
     try:
         variables = dict(_variables(content))
     except KvizError:
         raise
     except (ValueError, LookupError, TypeError, OverflowError, struct.error, zlib.error) as error:
         raise KvizError("The MATLAB file is damaged or incomplete. Save it again.") from error
-    tests = [{name: array for name, array in variables.items() if test.search(name)} for test in _TEST_NAMES]
-    training = {name: array for name, array in variables.items() if not any(name in test for test in tests)}
-    if not training:
-        return _table(variables)[0]
-    table, used = _table(training)
-    for group in filter(None, tests):
-        test, test_used = _table(group)
-        if len(test.columns) == len(table.columns):
-            columns = (replace(c, name=name) for c, name in zip(test.columns, table.names, strict=True))
-            table = replace(table, test=Table(tuple(columns), test.lines, name=named(test_used)))
-            used += test_used
-            break
-    unused = [name for name in variables if name not in used]
-    return replace(table, notes=(*table.notes, f"Did not use {named(unused)}.")) if unused else table
-
-
-def _table(variables: dict[str, Matrix]) -> tuple[Table, list[str]]:
-    """The largest matrix beside the vectors that are as long as it is, and the names of all these."""
-    if not variables:
-        raise KvizError("The MATLAB file holds no matrix of numbers. Save X and y, outside any struct.")
-    vectors = {name: array.ravel() for name, array in variables.items() if 1 in array.shape}
-    largest = max(variables, key=lambda name: (name not in vectors, variables[name].size))
-    matrix = variables[largest]
-    lengths = {len(vector) for vector in vectors.values()}
-    if largest in vectors:
-        matrix = np.empty((matrix.size, 0))
-    elif len(matrix) not in lengths and (matrix.shape[1] in lengths or matrix.shape[1] > len(matrix)):
-        matrix = matrix.T
-    vectors = {name: vector for name, vector in vectors.items() if len(vector) == len(matrix)}
-    check_shape(len(matrix), matrix.shape[1] + len(vectors))
-    labels = [name for name in vectors if re.match("(?i)y(_?train)?$", name) or names_label(name)]
-    order = sorted(vectors, key=lambda name: name in labels)
-    names = distinct_names([*(f"{largest}{i + 1}" for i in range(matrix.shape[1])), *order])
-    values = [*matrix.T, *(vectors[name] for name in order)]
-    columns = tuple(_column(name, cells) for name, cells in zip(names, values, strict=True))
-    used = list(dict.fromkeys([largest, *order]))
-    label = names[-1] if len(vectors) == 1 and matrix.size else None
-    notes = (f"Read {named(used)} from the MATLAB file.",)
-    return Table(columns, np.arange(1, len(matrix) + 1), notes, label=label), used
-
-
-def _column(name: str, values: Vector) -> Column:
-    if values.dtype == object:
-        return Column.parse(name, values.tolist())
-    with np.errstate(invalid="ignore"):
-        return Column(name, values.astype(float) + 0.0)
+    return table_from_variables(variables, sheet)
 
 
 def _variables(content: bytes) -> Iterator[tuple[str, Matrix]]:
@@ -144,7 +93,8 @@ def _array(data: memoryview, order: str, nested: bool = False) -> tuple[str, Mat
         return name, numbers().reshape(shape, order="F")
     if kind == _SPARSE:
         check_shape(max(shape), min(shape))
-        rows, starts, values = numbers(), numbers(), numbers()
+        rows, starts = numbers(), numbers()
+        values = np.ones(len(rows)) if flags & _LOGICAL else numbers()
         columns = np.searchsorted(starts, np.arange(min(starts[-1], MAX_CELLS)), side="right") - 1
         dense = np.zeros(shape)
         dense[rows[: len(columns)], columns] = values[: len(columns)]

@@ -10,6 +10,7 @@ from typing import Any
 
 from kviz.data.cells import fold, is_number
 from kviz.data.formats.grid import MAX_GRID_ROWS, Row, table_from_rows
+from kviz.data.formats.single_column import single_column
 from kviz.data.limits import MAX_ROWS, check_shape, check_unpacked, too_many_rows
 from kviz.data.table import Table
 from kviz.data.wording import named, quoted
@@ -18,6 +19,7 @@ from kviz.errors import ChoiceNeeded, KvizError
 _LAST_EXCEL_ROW = 2**20
 _GLANCE = 60  # rows that show whether a sheet holds data
 _FEWEST_DATA_ROWS = 4
+_STRICT = b"purl.oclc.org/ooxml/spreadsheetml"
 
 
 def read_workbook(content: bytes, sheet: str | None) -> Table:
@@ -35,7 +37,8 @@ def read_workbook(content: bytes, sheet: str | None) -> Table:
         raise KvizError(f"The sheet {quoted(chosen)} is empty. Choose a sheet that holds the table.")
     width = max(len(cells) for _, cells in rows)
     check_shape(min(len(rows), MAX_ROWS), width)
-    table = table_from_rows([(line, cells + [""] * (width - len(cells))) for line, cells in rows])
+    padded = [(line, cells + [""] * (width - len(cells))) for line, cells in rows]
+    table = single_column(padded) or table_from_rows(padded)
     notes = [f"Read the sheet {quoted(chosen)}, of {named(sheets)}."] if len(sheets) > 1 else []
     return replace(table, sheets=tuple(sheets), sheet=chosen, notes=(*notes, *table.notes))
 
@@ -49,6 +52,11 @@ def _open(content: bytes) -> dict[str, Any]:
             raise KvizError(
                 "The file is a zip archive or a document, but no xlsx workbook. "
                 "Unpack it, or save the table as CSV or xlsx."
+            )
+        if "xl/workbook.xml" in archive.namelist() and _STRICT in archive.read("xl/workbook.xml"):
+            raise KvizError(
+                "The workbook is a Strict Open XML spreadsheet, which kviz does not read. "
+                "Save it again as an ordinary Excel workbook (xlsx), or as CSV."
             )
     workbook = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
     return {sheet.title: sheet for sheet in workbook.worksheets}

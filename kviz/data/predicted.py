@@ -1,0 +1,109 @@
+"""Columns that a model wrote: its predicted class, its confidence in it, and a probability for each class."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from kviz.arrays import Vector
+from kviz.data import vocabulary
+from kviz.data.cells import fold
+from kviz.data.table import Column, Table
+
+_ROUNDING = 0.011  # Probabilities are often written with two decimals.
+
+
+def is_probability(column: Column) -> bool:
+    """Whether the column holds fractions from 0 to 1."""
+    return not column.is_whole and not ((column.numbers < 0) | (column.numbers > 1)).any()
+
+
+def predicted_classes(table: Table) -> list[Column]:
+    """The columns of classes that a model predicted. PyCaret 2 calls its prediction Label."""
+    found = [
+        column
+        for column in table.columns
+        if vocabulary.names_prediction(column.name)
+        and not vocabulary.names_score(column.name)
+        and column.classes
+        and column.is_whole
+    ]
+    if {"Label", "Score"} <= set(table.names) and table.label != "Label":
+        label, score = table.column("Label"), table.column("Score")
+        if label.classes and is_probability(score) and _could_be_confidence(score, len(label.classes)):
+            found.append(label)
+    return found
+
+
+def is_prediction_of(prediction: Column, truth: Column) -> bool:
+    """Whether every predicted class is a class of `truth`, which has few others."""
+    predicted, true = (set(map(fold, column.classes or ())) for column in (prediction, truth))
+    return prediction is not truth and predicted <= true and len(true) <= 2 * len(predicted)
+
+
+def is_tool_confidence(score: Column, prediction: Column) -> bool:
+    """Whether the two columns have the names that Weka or PyCaret gives them."""
+    return (fold(prediction.name), fold(score.name)) in (
+        ("predicted", "prediction"),
+        ("prediction_label", "prediction_score"),
+        ("label", "score"),
+    )
+
+
+def confidence_in(table: Table, score: Column, label: Column) -> Column | None:
+    """The predicted class, if `score` is the confidence in that class and not the score of a fixed one."""
+    classes = label.classes or ()
+    if not _could_be_confidence(score, len(classes)):
+        return None
+    if any(vocabulary.names_class(score.name, name) for name in classes):
+        return None
+    predictions = [column for column in predicted_classes(table) if column not in (score, label)]
+    for prediction in predictions:
+        if is_tool_confidence(score, prediction):
+            return prediction
+    matching = [column for column in predictions if is_prediction_of(column, label)]
+    matching = [c for c in matching if vocabulary.names_same_model(c.name, score.name)] or matching
+    if not matching:
+        return None
+    is_cut = _follows_a_threshold(matching[0], score) and not vocabulary.names_confidence(score.name)
+    return None if is_cut else matching[0]
+
+
+def repeats_scores(label: Column, score: Column) -> bool:
+    """Whether the label only tells if the probability is above one half, as a predicted class does."""
+    if len(label.classes or ()) != 2 or not is_probability(score):
+        return False
+    first, second = (score.numbers[label.holds(name)] for name in label.classes or ())
+    return any(
+        not (low > 0.5).any() and not (high < 0.5).any() for low, high in ((first, second), (second, first))
+    )
+
+
+def class_columns(columns: Sequence[Column], classes: Sequence[str]) -> dict[str, list[Column]]:
+    """For each class, the columns named after it, as in prob_0 and prob_1. Empty unless every class has one."""
+    found = {name: [c for c in columns if vocabulary.names_class(c.name, name)] for name in classes}
+    return found if all(found.values()) else {}
+
+
+def add_up_to_one(columns: Sequence[Column]) -> bool:
+    """Whether the columns are probabilities that share each row between them."""
+    if len(columns) < 2 or not all(map(is_probability, columns)):
+        return False
+    sums = np.sum([column.numbers for column in columns], axis=0)
+    return not np.isnan(sums).all() and not (np.abs(sums - 1) > _ROUNDING * len(columns) / 2).any()
+
+
+def _could_be_confidence(score: Column, class_count: int) -> bool:
+    """The likeliest of k classes has a probability of at least 1/k."""
+    lowest = 1 / max(class_count, 2) - (_ROUNDING if class_count > 2 else 0)
+    return score.is_numeric and not ((score.numbers < lowest) | (score.numbers > 1)).any()
+
+
+def _follows_a_threshold(prediction: Column, score: Column) -> bool:
+    """Whether the scores of one predicted class all lie above those of the other."""
+    known = ~np.isnan(score.numbers)
+    groups: list[Vector] = [
+        score.numbers[prediction.holds(name) & known] for name in prediction.classes or ()
+    ]
+    if len(groups) != 2 or not all(map(len, groups)):
+        return False
+    return bool(groups[0].max() < groups[1].min() or groups[1].max() < groups[0].min())
