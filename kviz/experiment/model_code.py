@@ -23,6 +23,8 @@ def svm_with_platt(settings: Settings) -> str:
     return f"""\
 {svm(settings)}
 # Platt: logistic regression on cross-validated scores, with smoothed targets.
+# These are kviz's folds. CalibratedClassifierCV chooses other folds, so it finds other A and B.
+# If the bias b of a fold's SVM is not unique, A and B can differ from the screen's here too.
 shuffled = np.random.RandomState(0).permutation(len(y))
 fold = np.argsort(shuffled[np.argsort(y[shuffled], kind="stable")]) % 5
 f = cross_val_predict(model, K, y, cv=PredefinedSplit(fold), method="decision_function")

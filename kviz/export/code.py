@@ -8,8 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from kviz.data import generators
-from kviz.experiment.fit import two_class_points
-from kviz.experiment.penalty import LAM
+from kviz.experiment.fit import run
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.settings import (
     DATA,
@@ -23,6 +22,7 @@ from kviz.experiment.settings import (
 )
 from kviz.experiment.sources import TEST_POINTS, TEST_SEED_OFFSET, Points
 from kviz.experiment.userdata import Data, File
+from kviz.export.caveats import caveats
 from kviz.export.tables import to_csv
 
 POINTS_FILE = "kviz_points.csv"
@@ -100,17 +100,20 @@ def _loading(settings: Settings, points: Points) -> tuple[str, list[File]]:
     return _READ.format(test="test" if points.test else "train"), [_points_file(points)]
 
 
+def _comment(sentences: str) -> str:
+    return textwrap.fill(f"Note: {sentences}", width=100, initial_indent="# ", subsequent_indent="# ") + "\n"
+
+
 def script(settings: Settings, data: Data) -> tuple[str, list[File]]:
     """The script, and the files that it reads. Only numbers and a checked formula reach its text."""
-    points, kernel = two_class_points(settings, data), kernel_entry(settings)
+    experiment = run(settings, data)
+    points, kernel = experiment.points, kernel_entry(settings)
     loading, files = _loading(settings, points)
     if settings[STANDARDIZE]:
         loading += _SCALE
     shown = "_test" if points.shown(settings) == "test" else ""
     bias = " + 1" if adds_bias(settings) else ""
     fitting = model_entry(settings).code(settings)
-    if settings[LAM] < 1e-4 or kernel.loses_digits(settings):
-        fitting = "# At so small a λ or high an M, these solvers lose digits that kviz keeps.\n" + fitting
     tau = repr(settings[TAU]) if math.isfinite(settings[TAU]) else f'float("{settings[TAU]}")'
     body = (
         f"{loading}\n\ndef kernel(A, B):\n{textwrap.indent(kernel.code(settings), '    ')}\n\n\n"
@@ -118,4 +121,5 @@ def script(settings: Settings, data: Data) -> tuple[str, list[File]]:
         + _REPORT.format(y=f"y{shown}", tau=tau)
     )
     imports = "\n".join(line for name, line in _IMPORTS.items() if name in body)
-    return f"{imports}\n\n\n{body}", files
+    notes = "".join(map(_comment, caveats(experiment, points.shown(settings), settings[TAU])))
+    return f"{notes}{imports}\n\n\n{body}", files

@@ -15,6 +15,8 @@ from kviz.stage.traces import labels
 WIDTH, HEIGHT, LINE_HEIGHT = 900, 720, 34
 LINE_LENGTH = 100  # characters
 MAX_LINES = 80
+# At the foot of the page, where a legend of several lines takes room from the plot and not from the title.
+_LEGEND = {"orientation": "h", "yref": "container", "y": 0.01, "yanchor": "bottom"}
 _CONTROLS = {"menu", "button", "upload", "undo", "slider", "threshold", "choice", "toggle", "entry", "editor"}
 
 
@@ -65,6 +67,23 @@ def _written(lines: list[list[str]]) -> Figure:
     )
 
 
+def _follows_tau(part: object) -> bool:
+    """Whether anything in these nodes or this figure changes with τ."""
+    if isinstance(part, dict):
+        if part.get("kind") in _CONTROLS:
+            return False
+        return "$" in part or "when" in part or any(map(_follows_tau, part.values()))
+    return isinstance(part, list | tuple) and any(map(_follows_tau, part))
+
+
+def _threshold_note(row: Row) -> str:
+    """τ with all its digits, so that typing it gives the same picture."""
+    score = repr(float(row["tau"])).removesuffix(".0")
+    if row["tau_shown"] == row["tau"]:
+        return f"threshold τ = {score}"
+    return f"threshold τ = {row['tau_shown']:.4g} as a probability, or {score} as a score"
+
+
 def standalone(panel: Panel, row: Row) -> PlotlyFigure:
     """At the sweep's `row`. A panel of numbers alone becomes a figure of text."""
     lines = list(_lines(panel.body, row))
@@ -72,8 +91,14 @@ def standalone(panel: Panel, row: Row) -> PlotlyFigure:
         _words(panel.headline, row),
         *([",  ".join(cells) for cells in lines[:3]] if panel.figure else []),
     ]
-    picture = still(panel.figure or _written(lines), row, panel.caption, [note for note in notes if note])
+    if _follows_tau([panel.figure, panel.headline, panel.body]):
+        notes.append(_threshold_note(row))
+    wrapped = [line for note in notes for line in textwrap.wrap(note, LINE_LENGTH)]
+    picture = still(panel.figure or _written(lines), row, panel.caption, wrapped)
+    for trace in picture["data"]:
+        if len(trace.get("name", "")) > LINE_LENGTH:
+            trace["name"] = "<br>".join(textwrap.wrap(trace["name"], LINE_LENGTH, break_long_words=False))
     layout = picture["layout"]
     height = HEIGHT if panel.figure else 160 + int(LINE_HEIGHT * layout["yaxis"]["range"][0])
-    layout |= {"width": WIDTH, "height": height}
+    layout |= {"width": WIDTH, "height": height, "legend": _LEGEND}
     return picture

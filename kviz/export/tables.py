@@ -11,6 +11,7 @@ from kviz.experiment.fit import Experiment
 from kviz.stage.protocol import Sweep
 
 CURVE_COLUMNS = ("tp", "fp", "fn", "tn", "fpr", "recall", "precision", "f_measure", "accuracy")
+ADDED_COLUMNS = ("split", "score", "prediction")
 
 
 def _cell(value: Any) -> Any:
@@ -29,6 +30,16 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[Any]], for_spreadsheet
     return buffer.getvalue().encode("utf-8-sig")
 
 
+def _points_header(own_names: Sequence[str]) -> list[str]:
+    """The data's columns, then kviz's. One of the data's is renamed if its name is taken, in any case."""
+    header: list[str] = []
+    for name in own_names:
+        while name.strip().casefold() in (taken.casefold() for taken in (*header, *ADDED_COLUMNS)):
+            name += "_original"
+        header.append(name)
+    return [*header, *ADDED_COLUMNS]
+
+
 def points_csv(experiment: Experiment, tau: float) -> bytes:
     train = experiment.points.train
     names = train.class_names
@@ -39,7 +50,7 @@ def points_csv(experiment: Experiment, tau: float) -> bytes:
             part.X.tolist(), part.y.tolist(), ranking.scores.tolist(), strict=True
         ):
             rows.append([*point, names[label == 1], split, score, names[score >= tau]])
-    return to_csv([*train.feature_names, train.label_name, "split", "score", "prediction"], rows)
+    return to_csv(_points_header([*train.feature_names, train.label_name]), rows)
 
 
 def curves_csv(sweep: Sweep) -> bytes:

@@ -9,18 +9,24 @@ from kviz.errors import KvizError
 from kviz.experiment.jobs import RUNNER, Pending
 from kviz.lessons.attempt import Attempt, control_name, find_control, solution
 from kviz.lessons.lesson import Lesson, Step
-from kviz.lessons.quoting import filled
+from kviz.lessons.quoting import check_places, filled
 from kviz.lessons.reading import naming_step
+from kviz.stage.reading import elements
 
 
 def check_step(step: Step) -> None:
     if step.setup.get("data") in ("file", "drawn"):
         raise KvizError("A lesson cannot carry a file or a drawing. Set data to a generator or a sample.")
+    texts_before = (step.text, step.question, step.task, *(answer.say for answer in step.answers))
+    texts_after = (step.explain, *(answer.why for answer in step.answers))
+    for source in (*texts_before, *texts_after):
+        check_places(source)
     start, end = (replace(attempt, strict=True) for attempt in (Attempt.fresh(step), solution(step)))
     _check_names(step, start, end)
-    for source in (step.explain, *(answer.why for answer in step.answers)):
+    _check_solution_is_offered(step)
+    for source in texts_after:
         filled(source, end)
-    for source in (step.text, step.question, step.task, *(answer.say for answer in step.answers)):
+    for source in texts_before:
         filled(source, start)
     for goal in step.goals.values():
         if not end.meets(goal):
@@ -47,6 +53,26 @@ def _check_names(step: Step, *attempts: Attempt) -> None:
         if not find_control(nodes, name):
             names = dict.fromkeys(found[:24] for found in map(control_name, nodes) if found)
             raise KvizError(f"The view has no control {quoted(name)}. It has {', '.join(names)}.")
+
+
+def _check_solution_is_offered(step: Step) -> None:
+    """The student must be able to do by hand all that “Show me” does."""
+    attempt = Attempt.fresh(step, step.solution)
+    # `strayed` excuses whatever the solution sets, so it is asked about the same step with no solution.
+    if missing := replace(attempt, step=replace(step, solution={})).strayed:
+        raise KvizError(
+            f"Its solution changes {named(missing)}, but the step has no control for that. "
+            "Add it to “controls”, or to “free” if the student changes it by dragging in a figure."
+        )
+    for label in step.press:
+        offered = [find_control(attempt.nodes, name) for name in step.controls]
+        offered += elements([[panel.headline, panel.body] for panel in attempt.panels(step.panels)])
+        if not find_control([node for node in offered if node], label):
+            raise KvizError(
+                f"Its solution presses {quoted(label)}, but the step does not offer that button. "
+                "Add it to “controls”."
+            )
+        attempt = attempt.pressing(label)
 
 
 def _found(attempt: Attempt, name: str | None) -> str:

@@ -14,15 +14,15 @@ class Term(NamedTuple):
 _ENTRIES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 TERMS = [Term(name, **entry) for name, entry in _ENTRIES.items()]
 
-# The first row names the columns.
+# The first row names the columns. In a model's call, a kernel's row takes the place of “kernel=…”.
 TRANSLATIONS = (
     ("kviz", "scikit-learn", "LIBSVM"),
-    ("σ, Gaussian", 'kernel="rbf", gamma = 1/σ', "-t 2, -g 1/σ"),
-    ("M, polynomial", 'kernel="poly", degree = M, gamma = 1', "-t 1, -d M, -g 1"),
-    ("c, polynomial", "coef0 = c", "-r c"),
-    ("λ, SVM", "SVC: C = 1/(2λ)", "-c 1/(2λ)"),
-    ("λ, ridge", "KernelRidge: alpha = λ", "has no ridge"),
-    ("λ, KLR", "LogisticRegression on φ(x): C = 1/(2λ), fit_intercept=False", "has no KLR"),
+    ("linear", 'kernel="linear"', "-t 0"),
+    ("σ, Gaussian", 'kernel="rbf", gamma=1/σ', "-t 2 -g 1/σ"),
+    ("M and c, polynomial", 'kernel="poly", degree=M, coef0=c, gamma=1', "-t 1 -d M -r c -g 1"),
+    ("λ, SVM", "SVC(C=1/(2*λ), kernel=…)", "-c 1/(2λ)"),
+    ("λ, ridge", "KernelRidge(alpha=λ, kernel=…)", "has no ridge"),
+    ("λ, KLR", "LogisticRegression(C=1/(2*λ), fit_intercept=False) on φ(x)", "has no KLR"),
 )
 
 

@@ -2,12 +2,26 @@
 
 import re
 
+from kviz.data.wording import quoted
+from kviz.errors import KvizError
 from kviz.lessons.attempt import Attempt
 from kviz.lessons.conditions import NAME
 from kviz.stage.nodes import strong, value
 from kviz.stage.protocol import Node
 
 _PLACE = re.compile(rf"\{{({NAME})(?::(d|\.[0-9][f%]|\.[1-9]g))?\}}")
+_MEANT_AS_PLACE = re.compile(rf"\{{\s*({NAME})\s*(?:[:!]\s*[^{{}}\s]*\s*)?\}}")
+
+
+def check_places(source: str) -> None:
+    """Raise a KvizError for a placeholder that `filled` would leave in the text as it is."""
+    for found in _MEANT_AS_PLACE.finditer(source):
+        if not _PLACE.fullmatch(found[0]):
+            name = found[1]
+            raise KvizError(
+                f"The placeholder {quoted(found[0])} is not valid. Write {{{name}}}, or add a format with no "
+                f"blanks: {{{name}:.2f}}, {{{name}:.3g}}, {{{name}:.1%}} or {{{name}:d}}."
+            )
 
 
 def number(attempt: Attempt, name: str, form: str | None = None) -> Node:

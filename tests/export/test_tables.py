@@ -6,6 +6,7 @@ from pytest import approx
 from sklearn.metrics import roc_curve
 
 from kviz.experiment.fit import run
+from kviz.experiment.userdata import File
 from kviz.export.tables import curves_csv, points_csv, to_csv
 from tests.helpers import scene_of, settings_of
 
@@ -36,3 +37,20 @@ def test_text_that_looks_like_a_formula_stays_text(text):
 
 def test_signed_numbers_stay_numbers():
     assert to_csv(["a", "b"], [["-1", -2.5]]).decode("utf-8-sig") == "a,b\r\n-1,-2.5\r\n"
+
+
+def test_a_column_of_the_data_never_shares_a_name_with_one_that_kviz_adds():
+    rows = "".join(f"{i / 7},{i % 5 / 3},{'ab'[i % 2]}\n" for i in range(40))
+    columns = {"file.x": "score", "file.y": "Split", "file.label": "prediction", "file.positive": "a"}
+    file = File("a.csv", f"score,Split,prediction\n{rows}".encode())
+    table = pd.read_csv(
+        io.BytesIO(points_csv(run(settings_of(data="file", **columns), {"file": file}), tau=0))
+    )
+    assert list(table) == [
+        "score_original",
+        "Split_original",
+        "prediction_original",
+        "split",
+        "score",
+        "prediction",
+    ]

@@ -44,3 +44,16 @@ def test_a_check_in_groups_says_so_and_computes_a_tenth_of_the_matrix():
 def test_values_too_large_to_add_up_are_refused():
     with pytest.raises(KvizError, match="too large"):
         check_kernel(Formula("1e308"), X)
+
+
+@pytest.mark.parametrize(
+    "text", ["exp(5*dot) - 2", "(dot+1)^15 - 2", "exp(30*dot) - 2", "exp(9*dot) * (d < 1)"]
+)
+def test_huge_values_do_not_hide_a_negative_eigenvalue(text):
+    with pytest.raises(KvizError, match="not a kernel"):
+        check_kernel(Formula(text), X)
+
+
+@pytest.mark.parametrize("text", ["exp(5*dot)", "exp(30*dot)", "exp(dot) - 1", "(dot+1)^15 - 1", "dot^15"])
+def test_true_kernels_of_very_unequal_sizes_pass_even_near_the_origin(text):
+    assert check_kernel(Formula(text), np.vstack([X, [[0, 0]], 1e-6 * X[:5]])) == ()

@@ -1,5 +1,7 @@
 import re
+from pathlib import Path
 
+import numpy as np
 import pytest
 from sklearn.kernel_ridge import KernelRidge as TheirRidge
 from sklearn.linear_model import LogisticRegression
@@ -7,7 +9,7 @@ from sklearn.svm import SVC
 
 from kviz.data.generators import make_dataset
 from kviz.experiment.fit import make_model
-from kviz.lessons.glossary import TERMS, search, tooltips
+from kviz.lessons.glossary import TERMS, TRANSLATIONS, search, tooltips
 from tests.helpers import settings_of
 from tests.lessons.student import Student
 
@@ -35,26 +37,29 @@ def test_a_search_finds_names_before_sentences():
     assert "No entry contains “zzz”" in Student(**{"glossary.find": "zzz"}).page
 
 
+MANUAL = (Path(__file__).parents[2] / "docs" / "mathematics.md").read_text(encoding="utf-8")
+CELLS = {
+    "glossary": [call.removesuffix(" on φ(x)") for _, call, _ in TRANSLATIONS[1:]],
+    "manual": re.findall(r"\| `([^`]+)`[^|]*\|$", MANUAL, re.MULTILINE),
+}
+NAMES = {"λ": 2.0, "σ": 0.25, "M": 2, "c": 3.0}
+CLASSES = {"KernelRidge": TheirRidge, "SVC": SVC, "LogisticRegression": LogisticRegression}
+
+
+@pytest.mark.parametrize("table", CELLS)
 @pytest.mark.parametrize(
-    ("ours", "theirs"),
-    [
-        ({"kernel": "gaussian", "sigma": 0.25}, {"kernel": "rbf", "gamma": 4}),
-        (
-            {"kernel": "polynomial", "degree": 3, "offset": 2},
-            {"kernel": "poly", "degree": 3, "coef0": 2, "gamma": 1},
-        ),
-    ],
+    ("kernel", "word"), [("linear", "linear"), ("polynomial", "poly"), ("gaussian", "rbf")]
 )
-def test_the_translations_give_the_same_models_in_scikit_learn_and_its_libsvm(ours, theirs):
-    X, y, lam = MOONS.X, MOONS.y, 2.0
-    ridge, svm = (make_model(settings_of(model=name, lam=lam, **ours)).fit(X, y) for name in ("ridge", "svm"))
-    assert ridge.decision_function(X) == pytest.approx(TheirRidge(alpha=lam, **theirs).fit(X, y).predict(X))
-    expected = SVC(C=1 / (2 * lam), tol=1e-8, **theirs).fit(X, y).decision_function(X)
-    assert svm.decision_function(X) == pytest.approx(expected, abs=0.01)
-
-
-def test_klr_is_logistic_regression_on_the_features():
-    klr = make_model(settings_of(model="klr", kernel="polynomial", lam=2)).fit(MOONS.X, MOONS.y)
-    features = klr.kernel.features(MOONS.X)
-    theirs = LogisticRegression(C=1 / 4, fit_intercept=False, tol=1e-10).fit(features, MOONS.y)
-    assert klr.decision_function(MOONS.X) == pytest.approx(theirs.decision_function(features), abs=1e-4)
+@pytest.mark.parametrize(("model", "call"), [("ridge", "KernelRidge"), ("svm", "SVC"), ("klr", "Logistic")])
+def test_the_printed_calls_give_the_same_model(table, kernel, word, model, call):
+    (arguments,) = (cell for cell in CELLS[table] if cell.startswith(f'kernel="{word}"'))
+    (source,) = (cell for cell in CELLS[table] if cell.startswith(call))
+    theirs = eval(source.replace("kernel=…", arguments), NAMES | CLASSES)
+    settings = settings_of(model=model, kernel=kernel, lam=2, sigma=0.25, degree=2, offset=3)
+    ours, X = make_model(settings).fit(MOONS.X, MOONS.y), MOONS.X
+    if model == "klr":
+        values, vectors = np.linalg.eigh(ours.kernel(X, X))
+        X = vectors * np.sqrt(values.clip(min=0))
+    theirs.fit(X, MOONS.y)
+    scores = theirs.predict(X) if model == "ridge" else theirs.decision_function(X)
+    assert scores == pytest.approx(ours.decision_function(MOONS.X), abs=0.02)

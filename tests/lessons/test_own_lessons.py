@@ -38,7 +38,7 @@ def test_a_changed_file_starts_its_progress_afresh():
 
 
 def test_text_stays_text():
-    words = "<b>x</b> $a$ {0} {−1, +1} {auc!r} {auc:>9}"
+    words = "<b>x</b> $a$ {0} {−1, +1} {x: x > 0}"
     student = Student().upload("a.toml", EXAMPLE.replace("A point is predicted", words)).press("Start")
     assert words in student.card
 

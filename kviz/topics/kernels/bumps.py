@@ -3,8 +3,11 @@
 import numpy as np
 
 from kviz.arrays import Vector
+from kviz.data.wording import counted
+from kviz.experiment.entries import Flexibility
 from kviz.experiment.fit import Experiment, run
 from kviz.experiment.setting_types import Settings
+from kviz.experiment.settings import kernel_entry
 from kviz.experiment.userdata import Data
 from kviz.models.base import KernelMachine
 from kviz.models.svm import SVM
@@ -13,9 +16,9 @@ from kviz.shared_panels.cautions import not_converged
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.plane import class_marks, mark_size, plane, shading, thinned
 from kviz.shared_panels.surface import data_notes
-from kviz.stage.controls import threshold, undo
+from kviz.stage.controls import threshold
 from kviz.stage.frame import axis, figure, typeset
-from kviz.stage.nodes import divider, row, span, strong, switch, table, text, value
+from kviz.stage.nodes import divider, span, strong, switch, table, text, value
 from kviz.stage.protocol import Node, Panel, Scene, Sweep, Trace
 from kviz.stage.style import CLASS_COLOUR, INK, MUTED
 from kviz.stage.sweep import AT_TAU, round_up
@@ -40,7 +43,6 @@ DEMONSTRATIONS = Demonstrations(
             "sigma": 0.15,
             "tau": 0,
         },
-        resets=(),
     ),
 )
 
@@ -52,7 +54,6 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         *experiment_controls.model_controls(settings),
         divider(),
         threshold(),
-        row(undo()),
         text("Click or drag anywhere on the plane.", tone="muted"),
     ]
 
@@ -164,7 +165,15 @@ def _table_panel(shares: Shares, y: Vector) -> Panel:
     return Panel(name="shares", title="The largest shares", body=[listing])
 
 
-def _status(model: KernelMachine, shares: Shares, sweep: Sweep, *, score: float, limit: float) -> list[Node]:
+def _status(
+    model: KernelMachine,
+    shares: Shares,
+    sweep: Sweep,
+    *,
+    score: float,
+    limit: float,
+    flexibility: Flexibility | None,
+) -> list[Node]:
     cases = [
         span("below τ: ", span("● negative", tone="negative")),
         span("at least τ: ", span("▲ positive", tone="positive")),
@@ -174,15 +183,21 @@ def _status(model: KernelMachine, shares: Shares, sweep: Sweep, *, score: float,
     if not model.converged_:
         return [*status, *not_converged(model.stop_reason_)]
     if abs(shares.total - score) > 1e-3 * max(limit, abs(score)):
-        lost = "The shares are so large that rounding spoils their sum. Try a lower M or a larger λ."
+        # A lower M makes K smaller, and a lower σ makes the coefficients smaller.
+        cure = f"a larger λ or a lower {flexibility.setting.label}" if flexibility else "a larger λ"
+        lost = f"The shares are so large that rounding error changes their sum. Try {cure}."
         return [*status, span(lost, tone="warn")]
     if isinstance(model, SVM):
+        count = counted(len(model.support_), "support vector")
         return [
             *status,
-            f"Only the {len(model.support_):,} support vectors have a share; here αₙ includes the sign yₙ.",
+            f"Only support vectors have a share, and the SVM has {count}. αₙ includes the sign yₙ.",
         ]
-    up, down = shares.values.clip(min=0).sum(), -shares.values.clip(max=0).sum()
-    return [*status, "The shares push it up by ", value(up, ".3g"), " and down by ", value(down, ".3g"), "."]
+    up, down = shares.values.clip(min=0).sum(), np.abs(shares.values.clip(max=0).sum())
+    status += ["The shares add ", value(up, ".3g"), " and subtract ", value(down, ".3g"), "."]
+    if shares.bias:
+        status += [" The bias is ", value(shares.bias, ".3g"), "."]
+    return status
 
 
 def build(settings: Settings, data: Data) -> Scene:
@@ -208,7 +223,14 @@ def build(settings: Settings, data: Data) -> Scene:
         columns="3fr 1fr 2fr",
         rows="1.75fr 1fr",
         sweep=sweep,
-        status=_status(experiment.model, shares, sweep, score=score, limit=limit),
+        status=_status(
+            experiment.model,
+            shares,
+            sweep,
+            score=score,
+            limit=limit,
+            flexibility=kernel_entry(settings).flexibility,
+        ),
     )
 
 

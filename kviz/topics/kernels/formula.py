@@ -69,15 +69,19 @@ def _check_all(kernel: Formula, X: Matrix) -> tuple[bool, tuple[str, ...]]:
         return False, (str(error),)
 
 
-def _passed_body(count: int, notes: tuple[str, ...]) -> list[Node]:
+def _passed_body(formula: str, count: int, notes: tuple[str, ...]) -> list[Node]:
     return [
-        text(span(strong("✓ It passes on these points."), tone="good"), tone="large"),
+        text(span(strong("✓ These points do not disprove it."), tone="good"), tone="large"),
         text(
             " ".join(notes) or f"No eigenvalue of the Gram matrix of all {count:,} points is negative.",
-            " That is no proof: a kernel must pass on every set of points.",
+            " This does not prove that it is a kernel, because a kernel must pass on every set of points.",
         ),
         row(
-            button("Use it in the Playground", Patch({"kernel": "formula"}, goto="playground"), primary=True)
+            button(
+                "Use it in the Playground",
+                Patch({"kernel": "formula", FORMULA.name: formula}, own=True, goto="playground"),
+                primary=True,
+            )
         ),
     ]
 
@@ -114,13 +118,8 @@ def _disproof_marks(X: Matrix) -> list[Trace]:
 
 
 def _disproof_status(least: Node, count: int) -> list[Node]:
-    enough = "one point is" if count == 1 else f"{count} points are"
-    return [
-        span("Not a kernel: ", tone="bad"),
-        "the least eigenvalue is ",
-        least,
-        f", and {enough} enough to show it.",
-    ]
+    reason = "K(x, x) is negative at one point" if count == 1 else f"{count} points are enough to show it"
+    return [span("Not a kernel: ", tone="bad"), "the least eigenvalue is ", least, f", and {reason}."]
 
 
 def build(settings: Settings, data: Data) -> Scene:
@@ -138,7 +137,9 @@ def build(settings: Settings, data: Data) -> Scene:
         passes, notes = _check_all(kernel, points.inputs(points.train.X))
         if passes:
             verdict = Panel(
-                name="verdict", title="The verdict", body=_passed_body(len(points.train.y), notes)
+                name="verdict",
+                title="The verdict",
+                body=_passed_body(settings[FORMULA], count=len(points.train.y), notes=notes),
             )
             status = [
                 span("Positive semidefinite here: ", tone="good"),

@@ -13,7 +13,7 @@ from kviz.kernels.base import take
 from kviz.kernels.counting import SharedPart
 from kviz.shared_panels import experiment_controls, measures
 from kviz.shared_panels.cautions import not_converged
-from kviz.stage.controls import button, choice, editor, slider, threshold, toggle, undo
+from kviz.stage.controls import button, choice, editor, slider, threshold, toggle
 from kviz.stage.nodes import divider, menu, row, span, strong, table, text, value
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.style import INK
@@ -104,10 +104,8 @@ def _task_text(settings: Settings, data: Data) -> str:
 def controls(settings: Settings, data: Data) -> list[Node]:
     kind = settings[KIND]
     lines = max(_task_text(settings, data).rstrip().count("\n") + 1, 2)
-    fresh = Patch(
-        {shared.SEED.name: experiment_controls.next_seed(settings)}, data={SLOTS[kind]: None}, checkpoint=True
-    )
-    how = "Each line is + or -, then one object. Every second object of a class is held out for testing."
+    fresh = Patch({shared.SEED.name: experiment_controls.next_seed(settings)}, data={SLOTS[kind]: None})
+    how = "Each line is + or - (or +1 or -1), then one object. Every second object of a class is held out for testing."
     chosen = model_entry(settings)
     # This tab shows no probabilities, so it lists a model that only adds Platt's sigmoid only while it is chosen.
     models = {name: entry.title for name, entry in MODELS.items() if not entry.uses_platt or entry is chosen}
@@ -122,7 +120,6 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         ),
         row(
             button("↻ New", fresh, help="Generate a new task."),
-            undo(),
             menu("Help", text(how), text(FORMS[kind])),
         ),
         slider(FIRST, high=lines),
@@ -196,7 +193,7 @@ def _gram_panel(fitted: FittedTask, pair: list[int]) -> Panel:
 def _status(fitted: FittedTask, rule: str) -> list[Node]:
     if fitted.stop_reason:
         return not_converged(fitted.stop_reason)
-    seen = f" From the Gram matrix alone, the model ranks {len(fitted.ranking.scores)} unseen ones with AUC "
+    seen = f" The model sees only K. On {len(fitted.ranking.scores)} test objects, its AUC is "
     return [rule, seen, strong(value(fitted.ranking.auc)), "."]
 
 

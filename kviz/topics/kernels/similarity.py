@@ -30,8 +30,9 @@ ABOUT = menu(
     "How to read this",
     text("Each cell of the Gram matrix is K between two training points. A model sees nothing else of them."),
     text(
-        "Points are sorted by class, then from left to right. A kernel suits the data when the two blocks "
-        "on the diagonal are darker than the other two."
+        "Points are sorted by class, then from left to right. If the two blocks on the diagonal are darker "
+        "than the other two, points are more similar to their own class. That helps a model, but a model "
+        "can also do well without it."
     ),
     text(
         "Each eigenvalue is the spread of the points along one direction of feature space. "
@@ -88,14 +89,16 @@ def _status(gram: SortedGram, kernel: Kernel) -> list[Node]:
         return [span("Not a kernel: ", tone="bad"), "an eigenvalue is negative. “Your own kernel” shows why."]
     needed = directions_needed(values)
     held = [strong(value(needed, "d", metric="directions")), f" of the {count} eigenvalues"]
-    held += [f" {'makes' if needed == 1 else 'make'} up 99% of their sum"]
+    if not needed:
+        return [*held, " are above 0. K is 0 for all these points, so a model cannot tell them apart."]
+    held += [f" {'makes' if needed == 1 else 'make'} up 99% of their sum. "]
     if isinstance(kernel, FiniteKernel):
-        return [*held, f". φ has {kernel.feature_count(2)} features, so the rank cannot be higher than that."]
+        return [*held, f"φ has {kernel.feature_count(2)} features, so the rank cannot be higher than that."]
     if needed > 0.8 * count:
-        return [*held, ": each point resembles little but itself, so a model can memorise them."]
-    if 0 < needed <= 3:
-        return [*held, ": all points look much alike, so a model can hardly bend."]
-    return [*held, ": that is about how many features a model has to work with."]
+        return [*held, "With so many, a model with a small λ can fit almost any labels on these points."]
+    if needed == np.count_nonzero(values):
+        return [*held, "The others are 0, or too small to measure."]
+    return [*held, "A model mostly uses these directions of feature space. A smaller λ lets it use more."]
 
 
 def build(settings: Settings, data: Data) -> Scene:

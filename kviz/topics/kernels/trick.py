@@ -50,9 +50,7 @@ DEMONSTRATIONS = Demonstrations(
         title="Three features",
         watch="With M = 2 and c = 0, φ(x) = (x₁², √2·x₁x₂, x₂²). Drag x or x′.",
         settings={"kernel": "polynomial", "degree": 2, "offset": 0},
-        resets=(),
-    ),
-    slots=(PAIR,),
+    )
 )
 
 # The kernels whose features this tab can write out.
@@ -189,31 +187,42 @@ def _count_panel(kernel: Expandable, settings: Settings) -> Panel:
     )
 
 
-def _status(kernel: Expandable, terms: Terms, direct: float) -> list[Node]:
-    count = len(terms.products)
+def _gaussian_status(kernel: Gaussian, pair: Matrix, terms: Terms, direct: float) -> list[Node]:
+    """The series always converges, but its error can grow before it shrinks."""
     gap = abs(direct - terms.products.sum())
-    if isinstance(kernel, Gaussian):
-        cut = f" Cut off after {count}, the sum misses K by "
-        return [
-            strong("The Gaussian has infinitely many features."),
-            cut,
-            strong(value(gap, ".2g", metric="gap")),
-            ". More terms close in.",
-        ]
-    if gap > 1e-7 * abs(direct) + 1e-12:
-        return [
-            span("Equal but for rounding: ", tone="warn"),
-            "large products cancel here, and the kernel is spared that.",
-        ]
-    if isinstance(kernel, Linear):
-        return [
-            span("The same number: ", tone="good"),
-            "the linear kernel's features are the inputs themselves.",
-        ]
+    last_degree = int(TERMS.high)
+    last_gap = abs(direct - expand(kernel, pair, up_to=last_degree).products.sum())
+    if _look_equal(direct, terms.products.sum()):
+        outlook = "The two numbers agree in all the digits shown."
+    elif last_gap < min(gap, 0.01 * direct):
+        outlook = "With enough terms, the difference goes to 0."
+    else:
+        outlook = f"Even degree {last_degree} is not enough here. Raise σ, or move the points towards (0, 0)."
     return [
-        span("The same number both ways, ", tone="good"),
-        f"but the kernel never works out the {count} features.",
+        strong("The Gaussian has infinitely many features."),
+        f" With {len(terms.products)} of them, the sum differs from K by ",
+        strong(value(gap, ".2g", metric="gap")),
+        f". {outlook}",
     ]
+
+
+def _look_equal(first: float, second: float) -> bool:
+    """Whether they agree in the six digits that the panels show."""
+    return abs(first - second) <= 1e-7 * abs(first)
+
+
+def _status(kernel: Expandable, pair: Matrix, terms: Terms, direct: float) -> list[Node]:
+    if isinstance(kernel, Gaussian):
+        return _gaussian_status(kernel, pair, terms, direct)
+    if not _look_equal(direct, terms.products.sum()):
+        return [
+            span("The two numbers differ only by rounding error. ", tone="warn"),
+            "Positive and negative products almost cancel here, so the computer loses digits.",
+        ]
+    same = span("Both ways give the same number. ", tone="good")
+    if isinstance(kernel, Linear):
+        return [same, "The features of the linear kernel are the inputs themselves."]
+    return [same, f"The kernel gets it without computing the {len(terms.products)} features."]
 
 
 def _why_not(kernel: KernelEntry) -> str:
@@ -242,7 +251,7 @@ def build(settings: Settings, data: Data) -> Scene:
         areas=areas,
         columns="1fr 1fr 1.15fr",
         rows="0.42fr 1.1fr 1.05fr",
-        status=_status(kernel, terms, direct),
+        status=_status(kernel, pair, terms, direct),
     )
 
 

@@ -15,7 +15,6 @@ from kviz.experiment.fit import make_model
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.sources import Points, box_around
 from kviz.experiment.userdata import Data
-from kviz.kernels.vector import FiniteKernel
 from kviz.models.base import KernelMachine
 from kviz.shared_panels import drawing_tools, experiment_controls
 from kviz.shared_panels.cautions import first_not_converged
@@ -66,8 +65,7 @@ DEMONSTRATIONS = Demonstrations(
         watch="The far positives are already right, and squared loss still minds them.",
         settings={"kernel": "linear", "bias": True, "lam": 0.5, MODEL.name: "ridge", FAR.name: True},
         points=lambda: unit_blobs(4, 200, 4),
-    ),
-    own=SETTINGS,
+    )
 )
 
 
@@ -194,29 +192,37 @@ def _means_panel(problem: Problem, before: dict[str, Fit], after: dict[str, Fit]
     return Panel(name="means", title="Mean loss", body=body, headline=headline, tag="training")
 
 
+def _is_unrelated(problem: Problem, far: Matrix) -> bool:
+    """Whether K between the far points and the others is almost 0, beside a usual K(x, x)."""
+    with np.errstate(all="ignore"):
+        between = np.abs(problem.kernel(problem.points.inputs(far), problem.X)).max()
+        return bool(between < 0.01 * np.median(problem.kernel(problem.X, problem.X).diagonal()))
+
+
 def _far_status(problem: Problem, far: Matrix, before: dict[str, Fit], after: dict[str, Fit]) -> list[Node]:
     changed = {name: float(np.mean(before[name].correct != after[name].correct)) for name in NAMES}
     shares = ", ".join(f"{NAMES[name]} {share:.1%}" for name, share in changed.items())
-    margins = [
-        before[name].model.decision_function(problem.points.inputs(far)).min() for name in ("svm", "klr")
-    ]
-    if not isinstance(problem.kernel, FiniteKernel) and max(changed.values()) < MOVED:
-        verdict = "This kernel hardly feels distant points. Try the demonstration, with its linear kernel."
-    elif min(margins) < 1:
-        verdict = "These far points were not safely right beforehand, so any model may move."
-    elif [name for name, share in changed.items() if share >= MOVED] == ["ridge"]:
-        verdict = "Only ridge moves: squared loss charges for being too right."
+    least = {name: before[name].model.decision_function(problem.points.inputs(far)).min() for name in NAMES}
+    others_changed = max(changed["svm"], changed["klr"])
+    if max(changed.values()) < MOVED and _is_unrelated(problem, far):
+        verdict = "K is almost 0 between the far points and the others. Try the linear kernel."
+    elif min(least.values()) < 1:
+        verdict = (
+            "At least one model gave a far point y·f below 1, so these points are not easy for all three."
+        )
+    elif changed["ridge"] >= MOVED and others_changed < MOVED / 4:
+        verdict = "Only ridge moves clearly, because squared loss also grows when y·f is above 1."
     else:
-        verdict = "The far points were already right, with y·f over 1."
+        verdict = "All three models already gave the far points y·f of 1 or more."
     return [strong(verdict), f" Predictions changed: {shares}."]
 
 
 def _bound_status(loss: str, margins: Vector) -> list[Node]:
     return [
-        strong(f"Mean {loss} loss ", _mean_loss(loss, margins)),
-        " bounds the error rate ",
+        strong(f"The mean {loss} loss, ", _mean_loss(loss, margins)),
+        ", is never below the error rate, ",
         _mean_loss("0/1", margins),
-        " from above. The shaded gap is the excess: none at y·f = 0, and ever more for a bad mistake.",
+        ". The shading shows the difference between the two losses at each y·f.",
     ]
 
 

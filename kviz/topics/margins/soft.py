@@ -9,7 +9,7 @@ from kviz.shared_panels import drawing_tools
 from kviz.shared_panels.cautions import not_converged
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.plane import class_marks, mark_size, plane
-from kviz.stage.controls import button, choice, slider, undo
+from kviz.stage.controls import button, choice, slider
 from kviz.stage.nodes import grid, row, span, strong, text, tile, value
 from kviz.stage.protocol import Node, Panel, Patch, Scene
 from kviz.stage.style import BAD, CLASS_COLOUR, translucent
@@ -40,7 +40,6 @@ DEMONSTRATIONS = Demonstrations(
         settings={"kernel": "linear", KIND.name: "hard"},
         points=lambda: unit_blobs(5, 24, 0, test=False),
     ),
-    own=(KIND, COST),
 )
 COLUMNS = "1.5fr 1fr"
 
@@ -53,7 +52,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     soft = [slider(COST, "λ = 1/(2C) = ", value(1 / (2 * C), ".3g")), row(*presets)]
     hard = [text("Every y·f must be 1 or more, as if C were infinite.", tone="muted")]
     own = soft if settings[KIND] == "soft" else hard
-    return [*problem_controls(settings, data), choice(KIND), *own, undo()]
+    return [*problem_controls(settings, data), choice(KIND), *own]
 
 
 def _surface_panel(problem: Problem, fit: Margin) -> Panel:
@@ -126,16 +125,27 @@ def _alpha_panel(problem: Problem, fit: Margin) -> Panel:
 def _status(fit: Margin) -> list[Node]:
     support = [strong(value(len(fit.model.support_), "d", metric="support_vectors"), " support vectors")]
     if np.isinf(fit.C):
-        return [*support, " hold the margin, and no point is inside it. Drag one, then any other point."]
+        return [*support, " lie on the margin, and no point is inside it. Drag one, then any other point."]
     if not fit.bounded.any():
         return [*support, ", and none has α = C: this is the hard margin, and a larger C changes nothing."]
     mistakes = value(int(np.sum(fit.margins <= 0)), "d", metric="mistakes")
-    return [
-        *support,
-        ", with ",
-        mistakes,
-        " on the wrong side. A larger C buys less slack with a narrower margin.",
-    ]
+    return [*support, ", with ", mistakes, " on the wrong side. ", *_remark(fit)]
+
+
+def _remark(fit: Margin) -> list[Node]:
+    if fit.tied_biases:
+        low, high = (value(bias, ".3g") for bias in fit.tied_biases)
+        return [
+            span("The bias b is not unique. ", tone="warn"),
+            "Every b from ",
+            low,
+            " to ",
+            high,
+            " is optimal, so scikit-learn may choose another b and count other mistakes.",
+        ]
+    if fit.width is None:
+        return ["Here w = 0, so every point gets the same score."]
+    return ["If you raise C, the margin and the total slack become smaller or stay the same."]
 
 
 def _no_solution(problem: Problem, obstacle: NoHardMargin) -> Scene:

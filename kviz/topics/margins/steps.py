@@ -3,6 +3,7 @@
 import numpy as np
 
 from kviz.arrays import Matrix, Vector
+from kviz.data.wording import counted
 from kviz.experiment.cache import cached
 from kviz.experiment.penalty import BIAS, LAM
 from kviz.experiment.setting_types import Setting, Settings, SettingValue
@@ -62,7 +63,6 @@ DEMONSTRATIONS = Demonstrations(
         watch="A ring parts the circles, so the corrections end. Press Play.",
         settings=_CIRCLES | {"kernel": "polynomial", "degree": 2},
     ),
-    own=SETTINGS,
 )
 
 
@@ -210,22 +210,20 @@ def _status(problem: Problem, run: Run, step: int, learner: str) -> list[Node]:
     else:
         now = "With w = 0 every point counts as wrong. "
     if learner == "sgd":
+        used = len(np.unique(run.used))
+        which = "every point" if used == run.n else f"{used} of the {run.n} points"
         return [
             now,
-            strong("SGD uses every point"),
-            f", most where it is most wrong. It stops at step {len(run):,}.",
+            strong(f"In its {len(run):,} steps, SGD uses {which}."),
+            " A lower y·f gives a larger step.",
         ]
+    corrections = counted(len(run), "correction")
     if not run.errors[-1]:
-        return [
-            now,
-            span(f"It stops by itself after {len(run):,} corrections", tone="good"),
-            ", with no mistake left.",
-        ]
-    stop = span(
-        f"It stops at the limit of {len(run):,} corrections, with mistakes left.",
-        tone="warn",
-    )
-    return [now, stop, f" Pocket keeps step {run.held[-1]:,}." if learner == "pocket" else None]
+        return [now, span(f"It stops by itself after {corrections}", tone="good"), ", with no mistake left."]
+    stop = span(f"It stops at the limit of {corrections}, with mistakes left.", tone="warn")
+    if learner == "pocket":
+        return [now, stop, f" Pocket keeps step {run.held[-1]:,}."]
+    return [now, stop, " This alone does not show that the classes are not separable."]
 
 
 def build(settings: Settings, data: Data) -> Scene:

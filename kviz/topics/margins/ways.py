@@ -130,7 +130,7 @@ def drag_mark(event: Event, settings: Settings, data: Data) -> Patch:
 def match_to_c(event: Event, settings: Settings, data: Data) -> Patch:
     C = settings[COST]
     norm = _fit_by(problem_of(settings, data), SOFT.name, C).squared_norm
-    return Patch(_clipped(LIMIT, norm, digits=5) | _clipped(LAM, 1 / (2 * C), digits=5), checkpoint=True)
+    return Patch(_clipped(LIMIT, norm, digits=5) | _clipped(LAM, 1 / (2 * C), digits=5))
 
 
 def _way_panel(problem: Problem, path: CPath, way: Way, fit: Margin | None) -> Panel:
@@ -193,25 +193,25 @@ def _path_panel(problem: Problem, path: CPath, fits: dict[Way, Margin], settings
     )
 
 
-def _status(path: CPath, fits: list[Margin]) -> list[Node]:
+def _comparison(fits: list[Margin]) -> list[Node]:
+    """Whether the three ways agree. Equal norms mean equal w, but b need not be unique."""
     norms = [fit.squared_norm for fit in fits]
-    if np.ptp(norms) <= 2e-3 * max(norms):
-        start = [strong("The limit, λ and C pick the same point"), ", and so the same classifier. "]
-    else:
-        start = [
-            strong("The limit is a wall, and λ = 1/(2C) is a slope"),
-            ": each picks a point of one curve. ",
-        ]
+    if np.ptp(norms) > 2e-3 * max(norms) and any(fit.width for fit in fits):
+        return [strong("The limit, λ and C each choose a point of one curve."), " Here the points differ. "]
+    same = strong("The limit, λ and C choose the same point")
+    if np.ptp([fit.margins for fit in fits], axis=0).max() > 0.05:
+        return [same, " of the curve, but their scores still differ a little. "]
+    return [same, ", so all three give the same model. "]
+
+
+def _status(path: CPath, fits: list[Margin]) -> list[Node]:
+    start = _comparison(fits)
     if path.end:
-        return [
-            *start,
-            "It ends at the hard margin, from C = ",
-            value(path.final_C, ".3g", metric="final_c"),
-            " on.",
-        ]
+        final_C = value(path.final_C, ".3g", metric="final_c")
+        return [*start, "Every C of ", final_C, " or more gives the hard margin."]
     if isinstance(path.obstacle, NotSeparable):
-        return [*start, span("The classes are not separable: Σξ never reaches 0.", tone="warn")]
-    return [*start, span("Its end is out of reach.", tone="warn")]
+        return [*start, span("The classes are not separable, so Σξ never reaches 0.", tone="warn")]
+    return [*start, span("Rounding error prevents kviz from computing a hard margin.", tone="warn")]
 
 
 def _way_controls(path: CPath, limited: Margin, settings: Settings) -> list[Node]:
@@ -220,7 +220,7 @@ def _way_controls(path: CPath, limited: Margin, settings: Settings) -> list[Node
     low, high = np.clip(figures.norm_span(*path.curve()), least, LIMIT.high)
     if low <= least:
         low = high / 500
-    note: list[Node] = ["not used up"]
+    note: list[Node] = ["not reached"] if path.end else ["not reached by C = ", value(limited.C, ".3g")]
     if limited.squared_norm > 0.99 * settings[LIMIT]:
         note = ["as C = ", value(min(limited.C, path.final_C), ".3g", metric="limit_c")]
     return [

@@ -14,13 +14,13 @@ from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.measures import SPLIT_TAG, loss_value
 from kviz.shared_panels.plane import class_marks, mark_size, plane
 from kviz.shared_panels.surface import data_notes
-from kviz.stage.controls import button, slider, toggle, undo
+from kviz.stage.controls import button, slider, toggle
 from kviz.stage.nodes import divider, grid, row, span, strong, table, text, tile, value
 from kviz.stage.protocol import Node, Panel, Patch, Scene
 from kviz.stage.style import ACCENT, INK
 from kviz.stage.traces import contour
 from kviz.stage.view import View
-from kviz.topics.probabilities.common import NO_FOLDS, machine_controls
+from kviz.topics.probabilities.common import NO_FOLDS, OTHER_FOLDS, machine_controls
 from kviz.topics.probabilities.figures import (
     flip_rings,
     likelihood_figure,
@@ -45,7 +45,7 @@ from kviz.topics.probabilities.platt_state import (
 
 AREAS = ("sigmoid sigmoid surface", "likelihood ways surface")
 GRID_SIZE = 41
-NEAR = 0.002  # a mean log-likelihood this close to the highest counts as fitted
+NEAR = 0.002  # a mean log-likelihood this close to the highest counts as nearly fitted
 DEMONSTRATIONS = Demonstrations(
     Demonstration(
         title="B moves the boundary",
@@ -72,7 +72,6 @@ DEMONSTRATIONS = Demonstrations(
             FOLDS.name: False,
         },
     ),
-    own=(FIT, SMOOTH, FOLDS),
 )
 
 _log_likelihood_grid = cached(log_likelihood_grid)
@@ -216,16 +215,19 @@ def _status(state: PlattState, split: str, shortfall: float, fitted: bool) -> li
         return [
             span("No finite optimum: ", tone="bad"),
             "these scores separate the classes, so a steeper sigmoid is always more likely. ",
-            "This A only stands in for ∞. " if fitted else None,
+            "The best A is infinite, so kviz shows a large one. " if fitted else None,
             "Smooth the targets.",
         ]
-    opening = [span("The most likely A and B: ", tone="good")]
-    if shortfall > NEAR:
-        opening = [span("Drag A and B: ", tone="warn"), "the likelihood can rise. Now "]
+    if fitted:
+        opening = span("These A and B have the highest likelihood. ", tone="good")
+    elif shortfall <= NEAR:
+        opening = span("The likelihood is close to its highest value. ", tone="good")
+    else:
+        opening = span("The likelihood can still rise, so drag A and B. ", tone="warn")
     share = float(flips(state.experiment.rankings[split].scores, link).mean())
     return [
-        *opening,
-        "the boundary is at f = −B/A = ",
+        opening,
+        "The boundary is at f = −B/A = ",
         value(0.0 - link.b / link.a, ".2g"),
         ", ",
         value(share, ".1%", metric="flip_share"),
@@ -245,8 +247,12 @@ def _hand_controls(state: PlattState, fitted: bool) -> list[Node]:
     else:
         first = button("Let it fit", Patch({FIT.name: True}), primary=True)
         numbers = [slider(A, low=left, high=right), slider(B, low=bottom, high=top)]
-    note = None if can_cross_validate(state.experiment.points.train.y) else text(NO_FOLDS, tone="warn")
-    return [row(first, button("Back to θ(f)", by_hand(SIGMOID.a, SIGMOID.b))), *numbers, note, undo()]
+    note = None
+    if not can_cross_validate(state.experiment.points.train.y):
+        note = text(NO_FOLDS, tone="warn")
+    elif fitted and state.way.folds:
+        note = text(OTHER_FOLDS, tone="muted")
+    return [row(first, button("Back to θ(f)", by_hand(SIGMOID.a, SIGMOID.b))), *numbers, note]
 
 
 def build(settings: Settings, data: Data) -> Scene:

@@ -104,9 +104,9 @@ def platt_state(settings: Settings, data: Data) -> PlattState:
     )
 
 
-def by_hand(a: float, b: float, checkpoint: bool = True) -> Patch:
+def by_hand(a: float, b: float) -> Patch:
     a, b = (float(f"{np.clip(number, -LIMIT, LIMIT):.6g}") for number in (a, b))
-    return Patch({A.name: a, B.name: b, FIT.name: False}, checkpoint=checkpoint)
+    return Patch({A.name: a, B.name: b, FIT.name: False})
 
 
 def _pointer_log_odds(event: Event) -> float:
@@ -116,7 +116,7 @@ def _pointer_log_odds(event: Event) -> float:
 def _shift(event: Event, settings: Settings, data: Data) -> Patch:
     """Keep A, and choose B so that the sigmoid passes through the pointer."""
     a = platt_state(settings, data).link.a
-    return by_hand(a, _pointer_log_odds(event) - a * event.x, checkpoint=event.phase == "start")
+    return by_hand(a, _pointer_log_odds(event) - a * event.x)
 
 
 def _steepen(event: Event, settings: Settings, data: Data) -> Patch:
@@ -129,11 +129,11 @@ def _steepen(event: Event, settings: Settings, data: Data) -> Patch:
     if event.x == pivot:
         return Patch()
     a = float(np.clip((_pointer_log_odds(event) - held) / (event.x - pivot), -steepest, steepest))
-    return by_hand(a, held - a * pivot, checkpoint=event.phase == "start")
+    return by_hand(a, held - a * pivot)
 
 
 def _place(event: Event, settings: Settings, data: Data) -> Patch:
-    return by_hand(event.x, event.y, checkpoint=event.phase == "start")
+    return by_hand(event.x, event.y)
 
 
 ACTIONS: dict[str, Action] = {"shift": _shift, "steepen": _steepen, "place": _place}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kviz.arrays import Matrix
+from kviz.arrays import Matrix, Vector
 from kviz.data.dataset import Dataset
 from kviz.experiment import jobs
 from kviz.experiment.fit import is_heavy
@@ -19,18 +19,28 @@ from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.measures import SPLIT_TAG, loss_value
 from kviz.shared_panels.plane import class_marks, class_name, mark_size, plane
 from kviz.shared_panels.surface import data_notes
-from kviz.stage.controls import undo
 from kviz.stage.nodes import divider, menu, span, strong, table, text, value
 from kviz.stage.protocol import Node, Panel, Scene
 from kviz.stage.style import INK
 from kviz.stage.traces import contour
 from kviz.stage.view import View
-from kviz.topics.probabilities.common import NO_FOLDS, machine_controls, run_svm
+from kviz.topics.probabilities.common import NO_FOLDS, OTHER_FOLDS, machine_controls, run_svm
 from kviz.topics.probabilities.figures import path_figure, probability_shading, reliability_figure
+from kviz.topics.probabilities.maths.evidence import Finding, compare_with_sigmoid
 from kviz.topics.probabilities.maths.probabilities import FourRoutes, Quality, assess, four_routes
 
 ROUTES = {"sigmoid": "θ(f)", "logistic": "SVM → logistic", "platt": "Platt", "klr": "KLR"}
 MEASURES = {"log_loss": ("log loss", min), "brier": ("Brier", min), "auc": ("AUC", max)}
+FINDINGS = {
+    Finding.UNCLEAR: "These points do not show clearly whether Platt scaling helps.",
+    Finding.PLATT_IS_WORSE: "Platt scaling makes the probabilities worse on these points.",
+    Finding.SMALL_GAIN: "Platt scaling helps only a little here.",
+    Finding.TOO_NEAR_HALF: "The probabilities θ(f) are too close to ½.",
+    Finding.TOO_EXTREME: "The probabilities θ(f) are too close to 0 and 1.",
+    Finding.TOO_LOW: "The probabilities θ(f) are too low on average.",
+    Finding.TOO_HIGH: "The probabilities θ(f) are too high on average.",
+    Finding.NO_CLEAR_FAULT: "Platt scaling improves the probabilities here.",
+}
 AREAS = (
     " ".join(ROUTES),
     " ".join(f"{name}_reliability" for name in ROUTES),
@@ -62,8 +72,9 @@ EXPLANATION = menu(
     ),
     text(
         strong("Reliability"),
-        " sorts the points by predicted probability into ten equal groups, and gives each group's share of "
-        "positives with a 95% interval. Honest probabilities lie on the diagonal.",
+        " sorts the points by predicted probability into up to ten groups, and gives each group's share of "
+        "positives with a 95% interval. Equal scores stay in one group. Accurate probabilities lie near "
+        "the diagonal.",
     ),
 )
 
@@ -125,7 +136,7 @@ def _measures_panel(found: FourRoutes, qualities: Sequence[Quality], tag: str, n
             shown = loss_value(number, f"{name}_{measure}")
             cells.append(strong(shown) if round(number, 3) == round(best(numbers), 3) else shown)
     header = ["route", "what it fits", *(label for label, _ in MEASURES.values())]
-    headline = [span("best in bold.  ", tone="muted"), *notes]
+    headline = [span("bold: best on these points.  ", tone="muted"), *notes]
     return Panel(name="measures", title="Measures", body=[table(header, rows)], headline=headline, tag=tag)
 
 
@@ -139,28 +150,26 @@ def _key(train: Dataset) -> Node:
     )
 
 
-def _status(found: FourRoutes, qualities: Sequence[Quality], tag: str) -> list[Node]:
+def _status(
+    found: FourRoutes, qualities: Sequence[Quality], *, y: Vector, f: Vector, split: str
+) -> list[Node]:
     svm, logistic, _, klr = (route.model for route in found.routes)
     link = found.routes[2].link
     bare, _, platt, _ = qualities
     models = {"the SVM": svm, "route 2": logistic, "KLR": klr}
     if doubt := first_not_converged(models) or doubtful_platt(link):
         return doubt
-    losses = [loss_value(bare.log_loss), " to ", loss_value(platt.log_loss)]
-    if platt.log_loss > 0.95 * bare.log_loss:
-        verdict = span("Platt gains little or nothing here: ", tone="warn")
-    elif link.a > 1.25:
-        verdict = span("θ(f) is too timid: ", tone="warn")
-    elif link.a < 0.8:
-        verdict = span("θ(f) is too sure: ", tone="warn")
-    else:
-        verdict = span("θ(f) is off centre: ", tone="warn")
+    verdict = FINDINGS[compare_with_sigmoid(y, f, link)]
+    if split == "train":
+        verdict = "Training points cannot show whether Platt scaling helps on new points."
     return [
-        verdict,
-        "with A = ",
+        span(verdict, tone="warn"),
+        " With A = ",
         value(link.a, ".3g"),
-        f" the {tag} log loss goes from ",
-        *losses,
+        f" the {SPLIT_TAG[split]} log loss goes from ",
+        loss_value(bare.log_loss),
+        " to ",
+        loss_value(platt.log_loss),
         ", and the AUC stays ",
         value(platt.auc),
         ".",
@@ -185,20 +194,20 @@ def build(settings: Settings, data: Data) -> Scene:
         panels.append(_surface_panel(name, f"{number}. {ROUTES[name]}", points, split, log_odds))
         panels.append(_reliability_panel(name, quality, tag))
     panels += [_path_panel(found), _measures_panel(found, qualities, tag, data_notes(points, split))]
-    notes = [_key(train), None if can_cross_validate(train.y) else text(NO_FOLDS, tone="warn")]
-    status = _status(found, qualities, tag)
+    folds = text(OTHER_FOLDS, tone="muted") if can_cross_validate(train.y) else text(NO_FOLDS, tone="warn")
+    status = _status(found, qualities, y=part.y, f=experiment.rankings[split].scores, split=split)
     return Scene(
         panels=panels,
         areas=AREAS,
         columns="1fr 1fr 1fr 1.14fr",
         rows="1.15fr 1fr 11.8em",
         status=status,
-        controls=notes,
+        controls=[_key(train), folds],
     )
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
-    return [*machine_controls(settings, data, klr=True), divider(), EXPLANATION, undo()]
+    return [*machine_controls(settings, data, klr=True), divider(), EXPLANATION]
 
 
 VIEW = View(

@@ -16,7 +16,6 @@ from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.shared_panels.plane import plane, shading
 from kviz.shared_panels.surface import data_notes
-from kviz.stage.controls import undo
 from kviz.stage.nodes import divider, grid, menu, span, strong, text, tile, value
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.style import GOOD, INK
@@ -42,6 +41,8 @@ UP = Setting(
     low=0,
     high=1,
 )
+ALIKE = 0.95  # the share of all predictions that must agree
+ALIKE_IN_CLASS = 0.9  # and of those for each class, so that a rare class counts too
 AREAS = ("svm klr agreement", "alpha beta agreement", "features terms sum")
 DEMONSTRATIONS = Demonstrations(
     Demonstration(
@@ -136,7 +137,7 @@ def _linear_panels(klr: Experiment, probe: Vector) -> list[Panel]:
     if np.isclose(terms.sum() + model.intercept_, score, rtol=1e-3, atol=1e-3):
         summary = text("The terms sum to ", *parts)
     else:
-        summary = text("They cancel to rounding, so f comes from w.", tone="warn")
+        summary = text("Rounding error spoils this sum, so kviz computes f from w.", tone="warn")
     total = [
         text("f(x) = Σₙ βₙ·K(xₙ, x) + b" if model.bias else "f(x) = Σₙ βₙ·K(xₙ, x)", tone="formula"),
         summary,
@@ -164,18 +165,33 @@ def _linear_panels(klr: Experiment, probe: Vector) -> list[Panel]:
     ]
 
 
+def _comparison(svm: Experiment, klr: Experiment, split: str, share: float) -> tuple[str, bool]:
+    """A sentence on the two models' predictions, and whether they are alike."""
+    by_svm, by_klr = (one.rankings[split].scores >= 0 for one in (svm, klr))
+    y = svm.points.part(split).y
+    if share < ALIKE:
+        return "The two models differ here. ", False
+    if share == 1 and len(np.unique(by_svm)) == 1:
+        return "Both models predict one class for all these points. ", True
+    for label, name in ((1, "positives"), (-1, "negatives")):
+        agree = (by_svm == by_klr)[y == label]
+        if agree.sum() < ALIKE_IN_CLASS * len(agree):
+            return f"The two models differ on {np.sum(~agree):,} of the {len(agree):,} {name}. ", False
+    return "The two models predict almost the same classes. ", True
+
+
 def _status(svm: Experiment, klr: Experiment, split: str, share: float, klr_bias: bool) -> list[Node]:
     if doubt := first_not_converged({"the SVM": svm.model, "KLR": klr.model}):
         return doubt
-    alike = share >= 0.95
+    sentence, alike = _comparison(svm, klr, split, share)
     return [
-        span("Much the same classifier: ", tone="good") if alike else span("They differ here: ", tone="warn"),
+        span(sentence, tone="good" if alike else "warn"),
         value(share, ".1%"),
         f" of {SPLIT_TAG[split]} predictions agree. The SVM keeps ",
         value(int(np.count_nonzero(svm.model.dual_coef_)), "d"),
-        " training points, and KLR ",
+        " training points, and KLR keeps ",
         value(int(np.count_nonzero(klr.model.dual_coef_)), "d"),
-        "." if alike or klr_bias else ". Only the SVM has a bias: try giving KLR one.",
+        "." if alike or klr_bias else ". One possible cause is that only the SVM has a bias.",
     ]
 
 
@@ -203,13 +219,13 @@ def build(settings: Settings, data: Data) -> Scene:
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
-    return [*machine_controls(settings, data, klr=True), divider(), EXPLANATION, undo()]
+    return [*machine_controls(settings, data, klr=True), divider(), EXPLANATION]
 
 
 def _move_probe(event: Event, settings: Settings, data: Data) -> Patch:
     low, high = np.transpose(load(settings, data).box)
     across, up = np.clip(([event.x, event.y] - low) / (high - low), 0, 1).round(4).tolist()
-    return Patch({ACROSS.name: across, UP.name: up}, checkpoint=event.phase == "start")
+    return Patch({ACROSS.name: across, UP.name: up})
 
 
 VIEW = View(

@@ -84,7 +84,7 @@ def test_far_correct_points_move_only_ridge():
 
 
 def test_a_gaussian_kernel_is_not_said_to_move():
-    assert "hardly feels distant points" in plain(Tab("margins.losses", {"loss.far": True}).scene().status)
+    assert "K is almost 0" in plain(Tab("margins.losses", {"loss.far": True}).scene().status)
 
 
 def test_on_circles_a_line_never_stops_and_a_conic_stops_after_22_corrections():

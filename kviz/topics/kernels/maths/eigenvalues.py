@@ -5,7 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from kviz.arrays import Matrix, Vector
-from kviz.kernels.validity import check_finite, rounding_level
+from kviz.kernels.validity import (
+    check_finite,
+    is_positive_semidefinite,
+    negative_eigenvalue,
+    point_sizes,
+    rounding_level,
+    unit_diagonal,
+)
 
 FEW = 12
 
@@ -23,10 +30,13 @@ class Disproof:
 
 
 def eigenvalues(gram: Matrix) -> Vector:
-    """Largest first. Those within rounding of zero are zero."""
+    """Largest first. Those within rounding of zero are zero, but the least is negative if any truly is."""
     check_finite(gram)
     values = np.linalg.eigvalsh(gram)[::-1]
-    return np.where(np.abs(values) > rounding_level(gram), values, 0.0)
+    values = np.where(np.abs(values) > rounding_level(gram), values, 0.0)
+    if values[-1] == 0 and not is_positive_semidefinite(gram):
+        values[-1] = negative_eigenvalue(gram)
+    return values
 
 
 def directions_needed(values: Vector, share: float = 0.99) -> int:
@@ -37,14 +47,17 @@ def directions_needed(values: Vector, share: float = 0.99) -> int:
 
 def disprove(gram: Matrix) -> Disproof:
     """A disproof, of few points if it can be. `gram` must have a negative eigenvalue."""
-    points = _few_points(gram)
-    small = gram[np.ix_(points, points)]
-    values, vectors = np.linalg.eigh(small)
-    exact = vectors[:, 0] / vectors[np.abs(vectors[:, 0]).argmax(), 0]
-    for decimals in range(1, 17):  # The shortest weights that keep most of the effect.
-        weights = exact.round(decimals)
-        if weights @ small @ weights <= values[0] * (exact @ exact) / 2:
-            break
+    scaled, sizes = gram, np.ones(len(gram))
+    if np.linalg.eigvalsh(gram)[0] >= -rounding_level(gram):  # the rounding in large values hides it
+        scaled, sizes = unit_diagonal(gram), point_sizes(gram)
+    points = _few_points(scaled)
+    between = np.ix_(points, points)
+    small = gram[between]
+    direction = np.linalg.eigh(scaled[between])[1][:, 0] / sizes[points]
+    exact = direction / direction[np.abs(direction).argmax()]
+    # The shortest weights that keep most of the effect.
+    rounded = (exact.round(decimals) for decimals in range(1, 17))
+    weights = next((c for c in rounded if c @ small @ c <= exact @ small @ exact / 2), exact)
     used = weights != 0
     return Disproof(points[used], weights[used], float(weights @ small @ weights))
 

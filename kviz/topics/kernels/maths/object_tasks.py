@@ -1,9 +1,10 @@
 """Small classification tasks on strings, trees and graphs, as text that can be edited.
 
-A task has one object on each line, after + or -. In the generated ones both classes are made of the
+A task has one object on each line, after + or - (or +1 or -1). In the generated ones both classes are made of the
 same letters, words or atoms. Only their arrangement differs, so counting single ones does not help.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -24,6 +25,9 @@ MAX_OBJECTS = 300
 MAX_LENGTH = 200
 MOTIF = "GATTACA"
 _SIGNS = {"+": 1, "-": -1, "−": -1}
+_ONE = re.compile(
+    r"\A1(\.0*)?[\s,;:]+"
+)  # the rest of a label such as +1; in +101 the 1 is part of the object
 
 
 def _dna(random: RandomState, positive: bool) -> str:
@@ -75,7 +79,7 @@ KINDS = {
         kernel=Spectrum,
         draw=draw_string,
         sample=_dna,
-        rule=f"Positives contain {MOTIF}; negatives have it shuffled.",
+        rule=f"Positives contain {MOTIF}. Negatives contain its letters in a random order.",
     ),
     "trees": Kind(
         kernel=Subtree,
@@ -132,7 +136,7 @@ def read_task(kind: str, text: str) -> Task:
 
 
 def _read_object(kind: str, line: str) -> str:
-    text = line[1:].strip()
+    text = _ONE.sub("", line[1:]).strip()
     if line[0] not in _SIGNS:
         raise KvizError("The class is missing. Start the line with + or -.")
     if not text:

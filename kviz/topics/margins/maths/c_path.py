@@ -11,6 +11,7 @@ from scipy.optimize import brentq
 
 from kviz.arrays import Matrix, Vector
 from kviz.kernels.base import Kernel
+from kviz.kernels.validity import check_finite
 from kviz.topics.margins.maths.hard_margin import NoHardMargin
 from kviz.topics.margins.maths.margin import Margin, fit_margin
 
@@ -24,6 +25,9 @@ class CPath:
 
     def __init__(self, kernel: Kernel, X: Matrix, y: Vector) -> None:
         self.kernel, self.X, self.y = kernel, X, y
+        with np.errstate(all="ignore"):
+            diagonal = kernel(X, X).diagonal()
+        check_finite(diagonal)
         self.end: Margin | None = None
         self.obstacle: NoHardMargin | None = None
         self.final_C = np.inf  # from this C on, no α reaches its bound and the soft margin is the hard one
@@ -34,7 +38,7 @@ class CPath:
             self.obstacle = obstacle
         last = min(self.final_C, SLOW_C)
         # Up to about this C every score is well inside the margin.
-        first = 0.2 / (len(y) * (kernel(X, X).diagonal().mean() or 1.0))
+        first = 0.2 / (len(y) * max(diagonal.mean(), 1e-300))
         Cs = list(np.geomspace(min(first, last / 100), last, FITS))
         if last < self.final_C:
             Cs += list(np.geomspace(last, self.final_C if self.end else LARGEST_C, 4)[1:])

@@ -10,6 +10,7 @@ from scipy.optimize import nnls
 
 from kviz.arrays import Matrix, Vector
 from kviz.errors import KvizError
+from kviz.experiment.catalogue import KERNEL_ENTRIES
 from kviz.kernels.base import Kernel
 from kviz.kernels.vector import FiniteKernel, Gaussian, Polynomial
 from kviz.models.solvers.convergence import StopReason
@@ -87,7 +88,7 @@ def _through(Z: Matrix, y: Vector) -> tuple[Vector, Vector, float]:
     """The shortest w, with its coefficients and its bias, that has w·zₙ + b = yₙ at each of these points."""
     differences = Z[1:] - Z[0]
     w = lstsq(differences, y[1:] - y[0], lapack_driver="gelsy", cond=1e-15)[0]
-    coef = lstsq(differences.T, w, lapack_driver="gelsy", cond=1e-15)[0]
+    coef = lstsq(differences.T, w, lapack_driver="gelsy", cond=1e-15, check_finite=False)[0]
     return np.append(-coef.sum(), coef), w, float(np.mean(y - Z @ w))
 
 
@@ -104,9 +105,9 @@ def _obstacle(kernel: Kernel, X: Matrix, y: Vector) -> NoHardMargin:
     if isinstance(kernel, Gaussian):
         return BeyondPrecision(
             "A Gaussian kernel separates any distinct points, but here the margin is beyond numerical "
-            "precision. Lower σ, or use a soft margin."
+            "precision. " + _cure(kernel)
         )
-    cure = "Standardise the inputs, lower M, or use a soft margin."
+    cure = f"{_cure(kernel)} Standardised inputs may also help."
     basis = _score_basis(kernel, X)
     weights, gap = (y, np.nan) if basis is None else _nearest_points(basis, y)
     if gap < 1e-12:
@@ -121,6 +122,16 @@ def _obstacle(kernel: Kernel, X: Matrix, y: Vector) -> NoHardMargin:
             f"The classes are separable, but the margin is beyond numerical precision. {cure}"
         )
     return BeyondPrecision(f"Whether this kernel separates the classes is beyond numerical precision. {cure}")
+
+
+def _cure(kernel: Kernel) -> str:
+    """Lowering a kernel's flexibility setting, whether M or σ, makes its Gram matrix easier to compute with."""
+    for entry in KERNEL_ENTRIES:
+        if isinstance(kernel, entry.kernel_class) and entry.flexibility:
+            setting = entry.flexibility.setting
+            if getattr(kernel, setting.name, np.inf) > setting.low:
+                return f"Lower {setting.label}, or use a soft margin."
+    return "Use a soft margin."
 
 
 def _score_basis(kernel: Kernel, X: Matrix) -> Matrix | None:

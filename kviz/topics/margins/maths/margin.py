@@ -50,6 +50,18 @@ class Margin:
         return None if flat else 2 / self.squared_norm**0.5
 
     @property
+    def tied_biases(self) -> tuple[float, float] | None:
+        """The least and the greatest b that are optimal with this w. None if only one b is.
+
+        Each point's hinge has a corner at b = yₙ − ⟨w, φ(xₙ)⟩. The slope of Σξ starts at −N₊ and rises by 1
+        at each corner, so it is 0 between corner N₊ and the next.
+        """
+        corners = np.sort(self.y * (1 - self.margins) + self.model.intercept_)
+        positives = int(np.sum(self.y > 0))
+        low, high = corners[positives - 1 : positives + 1].tolist()
+        return (low, high) if high - low > 1e-5 and not self.free.any() else None
+
+    @property
     def bounded(self) -> Vector:
         """The points with α = C: on or inside the margin, or on the wrong side."""
         return self.model.alpha_ >= self.C * (1 - 1e-6)

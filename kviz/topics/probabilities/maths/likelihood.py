@@ -8,6 +8,7 @@ from kviz.arrays import Matrix, Vector
 from kviz.errors import KvizError
 from kviz.metrics.calibration import cross_entropy
 from kviz.models.platt import Platt, fit_platt, platt_targets
+from kviz.topics.probabilities.maths.ties import merge_ties
 
 STEEPER = 3  # where there is no optimum, a sigmoid this much steeper than the smoothed fit stands in
 
@@ -49,7 +50,10 @@ def flips(scores: Vector, link: Platt) -> Vector:
 
 
 def observed_shares(scores: Vector, y: Vector, groups: int = 10) -> tuple[Vector, Vector]:
-    """The median score and the share of positives, in groups of at least five neighbours along the scores."""
-    parts = np.array_split(np.argsort(scores), max(1, min(len(y) // 5, groups)))
+    """The median score and the share of positives, in groups of neighbouring scores. A tie stays in one group."""
+    merged = merge_ties(scores)
+    equal_parts = np.array_split(np.sort(merged), max(1, min(len(y) // 5, groups)))
+    group = np.searchsorted([part[-1] for part in equal_parts], merged)
+    parts = [group == number for number in np.unique(group)]
     middles, shares = np.transpose([(np.median(scores[rows]), np.mean(y[rows] > 0)) for rows in parts])
     return middles, shares

@@ -17,6 +17,7 @@ from kviz.models.solvers.convergence import StopReason
 from kviz.models.solvers.gram import Bias, Expansion, Gram
 from kviz.models.solvers.logistic import solve_logistic
 from kviz.models.svm import SVM
+from kviz.topics.probabilities.maths.ties import merge_ties
 
 SIGMOID = Platt(a=1.0, b=0.0)  # θ(f) itself
 
@@ -32,7 +33,8 @@ def quality(y: Vector, f: Vector, link: Platt) -> Quality:
     """How good θ(A·f + B) is. The AUC ranks raw scores, because rounding ties probabilities near 0 and 1."""
     p = link.probability(f)
     auc = Ranking(y, np.sign(link.a) * f).auc
-    return Quality(log_loss(y, link.log_odds(f)), brier_score(y, p), auc, reliability(y, p))
+    bins = reliability(y, link.probability(merge_ties(f)))
+    return Quality(log_loss(y, link.log_odds(f)), brier_score(y, p), auc, bins)
 
 
 class Route(NamedTuple):
