@@ -4,10 +4,12 @@ from kviz.experiment.fit import Experiment
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data
 from kviz.shared_panels import experiment_controls
+from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.shared_panels.surface import data_notes
-from kviz.stage.nodes import divider
+from kviz.stage.nodes import divider, strong
 from kviz.stage.protocol import Node, Panel
 from kviz.topics.compare.figures import small_surface
+from kviz.topics.compare.maths.standings import Standings
 
 
 def compare_controls(settings: Settings, data: Data) -> list[Node]:
@@ -17,6 +19,25 @@ def compare_controls(settings: Settings, data: Data) -> list[Node]:
         *experiment_controls.model_controls(settings),
         divider(),
     ]
+
+
+def highest_auc(found: Standings, split: str) -> list[Node]:
+    """A sentence that names every model with the highest AUC."""
+    measure = f"{SPLIT_TAG[split]} AUC"
+    if not (found.close or found.behind):
+        return [strong("It is a tie: "), f"every model has {measure} {found.auc:.3f}. "]
+    *others, last = found.leaders
+    names = f"{', '.join(others)} and {last}" if others else last
+    return [f"The highest {measure} is {found.auc:.3f}, for ", strong(names), ". "]
+
+
+def doubt_about_lead(found: Standings) -> str:
+    """How far a lead on test points can be trusted. Empty if it is clear, or if there is none."""
+    if not found.close:
+        return ""
+    if not found.behind:
+        return "All the differences may be due to chance. "
+    return f"The lead over {len(found.close)} of the others may be due to chance. "
 
 
 def current_panel(experiment: Experiment) -> Panel:

@@ -1,13 +1,16 @@
 """Cross-validated AUC or accuracy over a kernel's setting and λ."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from kviz.arrays import Matrix, Vector
 from kviz.data.split import sample
+from kviz.data.wording import counted
 from kviz.experiment import jobs
 from kviz.experiment import settings as shared
+from kviz.experiment.cache import key_of
 from kviz.experiment.fit import make_kernel, make_model, run, two_class_points
 from kviz.experiment.penalty import LAM
 from kviz.experiment.setting_types import Changes, Setting, Settings
@@ -21,7 +24,7 @@ from kviz.stage.view import View
 from kviz.topics.compare.common import compare_controls, current_panel
 from kviz.topics.compare.figures import cell_axis, curves_figure, map_figure, measure_axis, spread_band
 from kviz.topics.compare.maths.grids import LAMS, nearest, search_values
-from kviz.topics.compare.maths.tuning import Cell, TuningMap, fold_count, tuning_map
+from kviz.topics.compare.maths.tuning import Cell, TuningMap, fold_count, reached_by_luck, tuning_map
 
 MAX_POINTS = 1000
 TITLES = {"auc": "AUC", "accuracy": "accuracy"}
@@ -39,7 +42,10 @@ ALONG = Setting(
     help="The setting that the curves run along.",
     options={"kernel": "along the kernel's setting", "lam": "along λ"},
 )
-RUN = Setting("map.run", label="run", default=True, help="Whether the map is being worked out.")
+RUN = Setting("map.run", label="run", default=True, help="Whether the grid search starts by itself.")
+CANCELLED = Setting(
+    "map.cancelled", label="cancelled", default="", help="Names the one search that was cancelled."
+)
 
 
 @dataclass(frozen=True)
@@ -89,13 +95,13 @@ def _curve_setting(settings: Settings) -> tuple[Setting[float], Vector]:
 def move(event: Event, settings: Settings, data: Data) -> Patch:
     grid = Grid.of(settings)
     cell = grid.nearest_cell(x=event.x, lam=event.y)
-    return Patch(grid.changes(cell), checkpoint=event.phase == "start")
+    return Patch(grid.changes(cell))
 
 
 def slide(event: Event, settings: Settings, data: Data) -> Patch:
     along, values = _curve_setting(settings)
     number = values[nearest(values, event.x, log=along.log)].item()
-    return Patch({along.name: number}, checkpoint=event.phase == "start")
+    return Patch({along.name: number})
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
@@ -105,7 +111,13 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     return nodes
 
 
-def _progress(X: Matrix, y: Vector, grid: Grid, settings: Settings) -> jobs.Progress:
+class Search(NamedTuple):
+    name: str  # a digest of the points and the models, so that Cancel stops this search and no later one
+    is_running: bool
+    progress: jobs.Progress
+
+
+def _search(X: Matrix, y: Vector, grid: Grid, settings: Settings) -> Search:
     """The map so far. Its job does not depend on the current cell, so moving about never restarts it."""
 
     def settings_at(row: int, column: int) -> Settings:
@@ -113,11 +125,13 @@ def _progress(X: Matrix, y: Vector, grid: Grid, settings: Settings) -> jobs.Prog
 
     models = [make_model(settings_at(row, 0)) for row in range(len(LAMS))]
     kernels = [make_kernel(settings_at(0, column)) for column in range(len(grid.values))]
-    standardize = settings[shared.STANDARDIZE]
-    progress = jobs.watch_pausable(tuning_map, X, y, models, kernels, standardize, paused=not settings[RUN])
+    arguments = X, y, models, kernels, settings[shared.STANDARDIZE]
+    name = key_of(tuning_map, *arguments)[:8]
+    is_running = settings[RUN] and settings[CANCELLED] != name
+    progress = jobs.watch_pausable(tuning_map, *arguments, paused=not is_running)
     if progress.value is None:
-        return progress._replace(value=TuningMap.blank(folds=1, lams=len(models), kernels=len(kernels)))
-    return progress
+        progress = progress._replace(value=TuningMap.blank(folds=1, lams=len(models), kernels=len(kernels)))
+    return Search(name=name, is_running=is_running, progress=progress)
 
 
 def _map_panel(found: TuningMap, grid: Grid, best: Cell | None, settings: Settings, *, method: Node) -> Panel:
@@ -181,22 +195,34 @@ def _curves_panel(found: TuningMap, grid: Grid, settings: Settings) -> Panel:
     return Panel(name="curves", title=f"Along {along.label}", figure=figure, headline=fixed, alt=alt)
 
 
-def _status(progress: jobs.Progress, grid: Grid, best: Cell | None, settings: Settings) -> list[Node]:
+def _doubt_about_best(found: TuningMap, measure: str, y: Vector) -> str:
+    best = found.best(measure)
+    if found.stopped[best]:
+        return "That cell did not converge. "
+    if found.validation[measure].mean(axis=0)[best] <= reached_by_luck(measure, y):
+        return "That is not clearly better than guessing. "
+    ties, near_ties = found.ties(measure), found.near_ties(measure)
+    if near_ties > ties:
+        return f"It is within one standard error of {counted(near_ties, 'other cell')}. "
+    return f"It ties with {counted(ties, 'other cell')}. " if ties else ""
+
+
+def _status(search: Search, grid: Grid, best: Cell | None, settings: Settings, *, y: Vector) -> list[Node]:
+    progress = search.progress
     found: TuningMap = progress.value
     measure = settings[MEASURE]
     means = found.validation[measure].mean(axis=0)
     parts: list[Node] = []
     if not progress.done:
-        state = "Working" if settings[RUN] else "Cancelled"
+        state = "Working" if search.is_running else "Cancelled"
         parts.append(span(f"{state}: {progress.fraction:.0%} done. ", tone="warn"))
     if best:
-        ties = int(np.isclose(means, means[best], rtol=0, atol=1e-12).sum()) - 1
         parts += [
             strong("Best: " if progress.done else "Best so far: "),
             f"{TITLES[measure]} ",
             value(means[best], metric="best"),
-            f" at {grid.words(best)}",
-            f", tied with {ties} more. " if ties else ". ",
+            f" at {grid.words(best)}. ",
+            _doubt_about_best(found, measure, y),
         ]
     cell = grid.current_cell(settings)
     if np.isfinite(means[cell]):
@@ -222,12 +248,15 @@ def _method_menu(*, folds: int, used: int, total: int) -> Node:
     return menu(f"{folds} folds, {count} points", text(method))
 
 
-def _buttons(grid: Grid, best: Cell | None, settings: Settings, *, done: bool) -> Node:
-    use_best = Patch(grid.changes(best or grid.current_cell(settings)), checkpoint=True)
-    running = settings[RUN]
+def _buttons(grid: Grid, best: Cell | None, settings: Settings, *, search: Search) -> Node:
+    use_best = Patch(grid.changes(best or grid.current_cell(settings)))
+    if search.is_running:
+        label, changes = "Cancel", Patch({CANCELLED.name: search.name})
+    else:
+        label, changes = "Start", Patch({CANCELLED.name: None, RUN.name: None})
     return row(
         button("★ Use the best", use_best, primary=True, disabled=best is None),
-        button("Cancel" if running else "Start", Patch({RUN.name: not running}), disabled=done),
+        button(label, changes, disabled=search.progress.done),
     )
 
 
@@ -236,7 +265,8 @@ def build(settings: Settings, data: Data) -> Scene:
     used = sample(train, MAX_POINTS, seed=0)
     method = _method_menu(folds=fold_count(used.y), used=len(used.y), total=len(train.y))
     grid = Grid.of(settings)
-    progress = _progress(used.X, used.y, grid, settings)
+    search = _search(used.X, used.y, grid, settings)
+    progress = search.progress
     found: TuningMap = progress.value
     best = found.best(settings[MEASURE]) if progress.fraction > 0 else None
     return Scene(
@@ -248,8 +278,8 @@ def build(settings: Settings, data: Data) -> Scene:
         areas=("map curves", "map surface"),
         columns="1.45fr 1fr",
         rows="1fr 1fr",
-        status=_status(progress, grid, best, settings),
-        controls=[_buttons(grid, best, settings, done=progress.done)],
+        status=_status(search, grid, best, settings, y=used.y),
+        controls=[_buttons(grid, best, settings, search=search)],
     )
 
 
@@ -258,6 +288,7 @@ VIEW = View(
     title="The map",
     build=build,
     controls=controls,
-    settings=(MEASURE, ALONG, RUN),
+    settings=(MEASURE, ALONG, RUN, CANCELLED),
     actions={"move": move, "slide": slide},
+    shows_own_experiment=True,
 )

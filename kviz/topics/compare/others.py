@@ -18,12 +18,14 @@ from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.shared_panels.surface import data_notes
 from kviz.stage.controls import slider, toggle
-from kviz.stage.nodes import divider, row, span, strong, table, value
+from kviz.stage.nodes import divider, row, span, table, value
 from kviz.stage.protocol import Node, Panel, Scene
 from kviz.stage.view import View
+from kviz.topics.compare.common import doubt_about_lead, highest_auc
 from kviz.topics.compare.figures import overlaid_pr, overlaid_roc, small_surface
 from kviz.topics.compare.maths import rivals
 from kviz.topics.compare.maths.rivals import Trial
+from kviz.topics.compare.maths.standings import standings
 from kviz.topics.compare.rival_settings import RIVAL_SETTINGS, RIVALS
 
 # Platt's sigmoid leaves the scores as they are, so a model that adds it would only repeat another.
@@ -86,8 +88,8 @@ def _curve_panels(rankings: dict[str, Ranking], tag: str, zoom: bool) -> list[Pa
     return panels
 
 
-def _table(found: dict[str, Trial], split: str, best: str) -> Node:
-    splits = list(found[best].rankings)
+def _table(found: dict[str, Trial], split: str, leaders: list[str]) -> Node:
+    splits = list(next(iter(found.values())).rankings)
     rows = []
     for name, trial in found.items():
         shown = trial.rankings[split]
@@ -108,7 +110,7 @@ def _table(found: dict[str, Trial], split: str, best: str) -> Node:
         f"{tag} accuracy",
         "fit time",
     ]
-    return table(header, rows, marked=[list(found).index(best)])
+    return table(header, rows, marked=[place for place, name in enumerate(found) if TITLES[name] in leaders])
 
 
 def _areas() -> list[str]:
@@ -138,14 +140,16 @@ def build(settings: Settings, data: Data) -> Scene:
         )
         for name, trial in found.items()
     ]
-    worst, *_, best = sorted(rankings, key=lambda name: rankings[name].auc)
+    places = standings({TITLES[name]: ranking for name, ranking in rankings.items()})
     headline = ["The surfaces show training points. ", *data_notes(points, "train")]
-    results = Panel(name="table", title="Results", body=[_table(found, split, best)], headline=headline)
+    results = Panel(
+        name="table", title="Results", body=[_table(found, split, places.leaders)], headline=headline
+    )
+    doubt = doubt_about_lead(places) if split == "test" else "A high training AUC can come from overfitting. "
     status = [
-        f"The {tag} AUC runs from {rankings[worst].auc:.3f} ({TITLES[worst]}) to ",
-        strong(f"{rankings[best].auc:.3f} ({TITLES[best]})"),
-        ". ",
-        span("Trees cut along the axes; kernels and the network can bend smoothly.", tone="muted"),
+        *highest_auc(places, split),
+        doubt,
+        span("Trees split along the axes. Kernel models and the network can curve.", tone="muted"),
     ]
     panels = [*surfaces, results, *_curve_panels(rankings, tag, settings[ZOOM])]
     return Scene(
@@ -163,4 +167,5 @@ VIEW = View(
     build=build,
     controls=controls,
     settings=(*RIVAL_SETTINGS, ZOOM),
+    shows_own_experiment=True,
 )

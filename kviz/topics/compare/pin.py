@@ -1,9 +1,7 @@
 """A pinned model, whose boundary and curves stay as ghosts while the settings move."""
 
-from contextlib import suppress
 from dataclasses import replace
 
-from kviz.errors import KvizError
 from kviz.experiment import settings as shared
 from kviz.experiment.fit import Experiment, run
 from kviz.experiment.setting_types import Setting, Settings
@@ -34,6 +32,7 @@ TWINS = [
 ]
 MEASURES_AT_TAU: tuple[MeasureName, ...] = ("accuracy", "precision", "recall", "f_measure")
 GHOST = GOOD
+FEW_TEST_POINTS = 10  # of a class. DeLong's normal approximation is poor with fewer
 
 
 def pinned_settings(settings: Settings) -> Settings:
@@ -43,12 +42,12 @@ def pinned_settings(settings: Settings) -> Settings:
 
 def pin(event: Event, settings: Settings, data: Data) -> Patch:
     kept = {twin.name: settings[setting] for setting, twin in TWINS}
-    return Patch({ON.name: True, **kept}, checkpoint=True)
+    return Patch({ON.name: True, **kept})
 
 
 def swap(event: Event, settings: Settings, data: Data) -> Patch:
     restored = {setting.name: settings[twin] for setting, twin in TWINS}
-    return Patch({**pin(event, settings, data).settings, **restored}, checkpoint=True)
+    return Patch({**pin(event, settings, data).settings, **restored})
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
@@ -134,23 +133,26 @@ def _verdict(now: Experiment, before: Experiment, split: str) -> list[Node]:
         return stopped
     new, old = now.rankings[split], before.rankings[split]
     tag = measures.SPLIT_TAG[split]
-    if new.auc == old.auc:
-        return [f"Both models have {tag} AUC {new.auc:.3f}. Move a setting: the dashed ghost stays."]
+    if round(new.auc, 4) == round(old.auc, 4):
+        return [
+            f"Both models have {tag} AUC {new.auc:.3f}. When you change a setting, the pinned model stays."
+        ]
     parts = [
         strong(f"The {tag} AUC {'rose' if new.auc > old.auc else 'fell'}"),
         f" from {old.auc:.4f} to {new.auc:.4f}. ",
     ]
     if split == "train":
-        return [*parts, "Training points flatter a flexible model: look at test points too."]
-    with suppress(KvizError):  # the test needs two points of each class
-        p = compare_auc(new, old).p_value
-        meaning = "That is more than the luck of" if p < 0.05 else "That could be the luck of"
-        parts += [
-            f"{meaning} these test points (paired DeLong test, p = ",
-            value(p, ".2g", metric="p_value"),
-            ").",
-        ]
-    return parts
+        return [*parts, "A high training AUC can come from overfitting, so look at the test points too."]
+    if min(new.n_positive, new.n_negative) < FEW_TEST_POINTS:
+        return [*parts, "One class has too few test points to tell whether this change is due to chance."]
+    p = compare_auc(new, old).p_value
+    meaning = "is unlikely to be" if p < 0.05 else "may be"
+    return [
+        *parts,
+        f"This change {meaning} due to chance (paired DeLong test, p = ",
+        value(p, ".2g", metric="p_value"),
+        ").",
+    ]
 
 
 def build(settings: Settings, data: Data) -> Scene:
@@ -197,4 +199,5 @@ VIEW = View(
     controls=controls,
     settings=(ON, *(twin for _, twin in TWINS)),
     actions={"pin": pin, "swap": swap},
+    shows_own_experiment=True,
 )

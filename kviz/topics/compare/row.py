@@ -4,8 +4,6 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from kviz.experiment import settings as shared
 from kviz.experiment.catalogue import KERNELS
 from kviz.experiment.fit import Experiment, run
@@ -13,15 +11,17 @@ from kviz.experiment.penalty import LAM
 from kviz.experiment.setting_types import Changes, Setting, Settings
 from kviz.experiment.settings import kernel_entry
 from kviz.experiment.userdata import Data
+from kviz.metrics.ranking import Ranking
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.stage.controls import button, choice, slider
 from kviz.stage.frame import axis
-from kviz.stage.nodes import grid, span, strong, tile, value
+from kviz.stage.nodes import grid, span, tile, value
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.view import View
-from kviz.topics.compare.common import compare_controls, current_panel
+from kviz.topics.compare.common import compare_controls, current_panel, doubt_about_lead, highest_auc
 from kviz.topics.compare.figures import curves_figure, measure_axis, small_surface
 from kviz.topics.compare.maths.grids import spaced_values
+from kviz.topics.compare.maths.standings import standings
 
 LENGTH = 5
 LAM_RANGE = (1e-9, 1000.0)
@@ -86,7 +86,7 @@ def _changes(number: float, settings: Settings) -> Changes:
 def adopt(place: int, event: Event, settings: Settings, data: Data) -> Patch:
     if event.phase != "start":
         return Patch()
-    return Patch(_changes(_values(settings)[place], settings), checkpoint=True)
+    return Patch(_changes(_values(settings)[place], settings))
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
@@ -106,7 +106,7 @@ def _card(place: int, experiment: Experiment, *, title: str, changes: Changes, i
     words = "In use" if in_use else "Use this"
     if not experiment.model.converged_:
         words += " (not converged)"
-    body = [grid(len(tiles), *tiles), grid(1, button(words, Patch(changes, checkpoint=True), pressed=in_use))]
+    body = [grid(len(tiles), *tiles), grid(1, button(words, Patch(changes), pressed=in_use))]
     alt = f"The surface with {title}, over the training points. Click to use this setting."
     return Panel(name=f"model{place}", title=title, figure=figure, body=body, alt=alt)
 
@@ -128,13 +128,21 @@ def _curves_panel(values: list[float], aucs: dict[str, list[float]], settings: S
     return Panel(name="curves", title="Along the row", figure=figure, headline=headline, alt=alt)
 
 
-def _summary(titles: list[str], aucs: dict[str, list[float]]) -> list[Node]:
-    best = {SPLIT_TAG[name]: titles[int(np.argmax(values))] for name, values in aucs.items()}
-    parts = ["Training AUC is highest at ", strong(best["training"])]
-    if "test" not in best:
-        return [*parts, ". There are no test points to check that against."]
-    advice = "Choosing by test points uses them up: the map chooses without them."
-    return [*parts, ", and test AUC at ", strong(best["test"]), ". ", span(advice, tone="muted")]
+def _summary(rankings: dict[str, dict[str, Ranking]]) -> list[Node]:
+    """`rankings` are by split, then by the title of the model."""
+    if len(rankings["train"]) == 1:
+        return ["The row has only one model. Choose different values for “from” and “to”."]
+    on_training = highest_auc(standings(rankings["train"]), "train")
+    if "test" not in rankings:
+        return [*on_training, "There are no test points, so overfitting cannot be detected."]
+    on_test = standings(rankings["test"])
+    advice = "To choose a setting, use the grid search, which does not look at the test points."
+    return [
+        *on_training,
+        *highest_auc(on_test, "test"),
+        doubt_about_lead(on_test),
+        span(advice, tone="muted"),
+    ]
 
 
 def build(settings: Settings, data: Data) -> Scene:
@@ -142,7 +150,7 @@ def build(settings: Settings, data: Data) -> Scene:
     values = _values(settings)
     titles = [f"{RANGES[settings[ALONG]].varied.label} = {number:g}" for number in values]
     cards = []
-    aucs: dict[str, list[float]] = {split: [] for split in current.rankings}
+    rankings: dict[str, dict[str, Ranking]] = {split: {} for split in current.rankings}
     for place, number in enumerate(values):
         changes = _changes(number, settings)
         experiment = run(settings.changed(changes), data)
@@ -150,14 +158,15 @@ def build(settings: Settings, data: Data) -> Scene:
             _card(place, experiment, title=titles[place], changes=changes, in_use=settings.has(changes))
         )
         for split, ranking in experiment.rankings.items():
-            aucs[split].append(ranking.auc)
+            rankings[split][titles[place]] = ranking
+    aucs = {split: [ranking.auc for ranking in named.values()] for split, named in rankings.items()}
     top = [card.name for card in cards] + ["."] * (LENGTH - len(cards))
     return Scene(
         panels=[*cards, _curves_panel(values, aucs, settings), current_panel(current)],
         areas=(" ".join(top), "curves curves curves surface surface"),
         columns="1fr " * LENGTH,
         rows="1fr 1fr",
-        status=_summary(titles, aucs),
+        status=_summary(rankings),
     )
 
 
@@ -168,4 +177,5 @@ VIEW = View(
     controls=controls,
     settings=(ALONG, *(end for found in RANGES.values() for end in (found.start, found.end))),
     actions={f"adopt{place}": partial(adopt, place) for place in range(LENGTH)},
+    shows_own_experiment=True,
 )

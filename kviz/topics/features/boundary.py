@@ -9,11 +9,14 @@ import numpy as np
 from kviz.arrays import Matrix, Vector
 from kviz.experiment import settings as shared
 from kviz.experiment.cache import cached
+from kviz.experiment.diagnosis import Judgement, judge
 from kviz.experiment.penalty import LAM
 from kviz.experiment.setting_types import Setting, Settings, SettingValue
 from kviz.experiment.sources import Points
 from kviz.kernels.transforms import TRANSFORMS
+from kviz.metrics.ranking import Ranking
 from kviz.shared_panels.cautions import not_converged
+from kviz.shared_panels.diagnosis import accuracy_facts
 from kviz.shared_panels.experiment_controls import split_choice
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.shared_panels.plane import class_marks, mistake_rings, plane, shading
@@ -51,6 +54,15 @@ class Classifier:
         return {split: self.model.scores(self.points.inputs(self.points.part(split).X)) for split in splits}
 
     @cached_property
+    def rankings(self) -> dict[str, Ranking]:
+        """By split. Every point must have a score: see `caution`."""
+        return {split: Ranking(self.points.part(split).y, scores) for split, scores in self.scores.items()}
+
+    @cached_property
+    def judgement(self) -> Judgement:
+        return judge(self.points, self.rankings)
+
+    @cached_property
     def grid(self) -> tuple[Vector, Vector, Matrix]:
         return *self.points.grid(), self.points.surface(self.model)
 
@@ -63,14 +75,21 @@ class Classifier:
 
     def accuracies(self, prefix: str = "") -> list[Node]:
         """Such as "training accuracy 0.95, test 0.94"."""
-        shown = {
-            split: strong(value(self.accuracy(split), ".2f", metric=f"{prefix}{split}_accuracy"))
-            for split in self.scores
-        }
+        shown = self._accuracy_values(prefix)
         words: list[Node] = ["training accuracy ", shown["train"]]
         if "test" in shown:
             words += [", test ", shown["test"]]
         return words
+
+    def accuracy_sentence(self, prefix: str = "") -> list[Node]:
+        shown = self._accuracy_values(prefix)
+        return accuracy_facts(train=shown["train"], test=shown.get("test"))
+
+    def _accuracy_values(self, prefix: str) -> dict[str, Node]:
+        return {
+            split: strong(value(self.accuracy(split), ".2f", metric=f"{prefix}{split}_accuracy"))
+            for split in self.scores
+        }
 
     def panel(self, name: str, title: str, split: str, extra: Iterable[Trace] = ()) -> Panel:
         part = self.points.part(split)

@@ -12,6 +12,7 @@ from kviz.experiment.userdata import Data
 from kviz.kernels.transforms import TRANSFORMS, transform
 from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
+from kviz.shared_panels.diagnosis import Advice
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.shared_panels.plane import class_name, mark_size, thinned
 from kviz.stage.controls import toggle
@@ -24,6 +25,7 @@ from kviz.topics.features import boundary
 from kviz.topics.features.boundary import CIRCLES, XOR, Classifier
 from kviz.topics.features.figures import MAX_STRIP_POINTS, strips_figure
 from kviz.topics.features.maths.chosen_features import FeatureModel
+from kviz.topics.features.verdicts import separates, verdict_sentence
 
 TICKS = {
     name: Setting(
@@ -37,6 +39,7 @@ TICKS = {
 }
 SETTINGS: tuple[AnySetting, ...] = (*TICKS.values(), boundary.LOSS, boundary.BIAS)
 MAX_LISTED = 200
+ADVICE = Advice(simpler="fewer features or a larger λ", more_flexible="other features or a smaller λ")
 
 
 def _tick_only(*names: str) -> dict[str, SettingValue]:
@@ -69,7 +72,6 @@ DEMONSTRATIONS = Demonstrations(
         watch="log needs a positive number.",
         settings=_tick_only("x1", "x2", "logx1"),
     ),
-    own=SETTINGS,
 )
 
 
@@ -123,15 +125,21 @@ def _status(classifier: Classifier, model: FeatureModel, split: str) -> list[Nod
     if not model.names:
         return [span("No features: ", tone="warn"), "every point gets the same score. Tick one."]
     correct = classifier.is_correct(split)
-    wrong = [
+    facts = [
         value(int((~correct).sum()), "d", metric="mistakes"),
-        f" of {len(correct):,} ",
-        f"{SPLIT_TAG[split]} points are on the wrong side.",
+        f" of {len(correct):,} {SPLIT_TAG[split]} points are on the wrong side.",
     ]
+    if not separates(classifier):
+        return verdict_sentence(classifier, facts, ADVICE)
+    heading = (
+        "Solved: "
+        if all(classifier.is_correct(part).all() for part in classifier.scores)
+        else "Almost solved: "
+    )
+    shape = f" The model is linear in its {counted(len(model.names), 'feature')}, but not in x."
     if set(model.names) <= {"x1", "x2"}:
-        return ["With no transform the boundary is straight, and ", *wrong, " Tick a feature to bend it."]
-    count = counted(len(model.names), "feature")
-    return [f"The model is linear in its {count}, and not in x: ", *wrong]
+        shape = " A straight boundary is enough for these points."
+    return [span(heading, tone="good"), *facts, shape]
 
 
 def _surface_panel(classifier: Classifier, model: FeatureModel, split: str) -> Panel:

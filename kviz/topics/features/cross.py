@@ -4,11 +4,15 @@ import numpy as np
 
 from kviz.experiment import settings as shared
 from kviz.experiment.cache import cached
+from kviz.experiment.diagnosis import Verdict, is_clear
+from kviz.experiment.evidence import auc_gain
 from kviz.experiment.fit import two_class_points
 from kviz.experiment.setting_types import Setting, Settings, SettingValue
 from kviz.experiment.userdata import Data
 from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
+from kviz.shared_panels.diagnosis import Advice
+from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.stage.controls import button, choice, slider, toggle
 from kviz.stage.nodes import divider, grid, span, strong, text, tile, value
 from kviz.stage.protocol import Node, Panel, Patch, Scene
@@ -19,6 +23,7 @@ from kviz.topics.features.boundary import CIRCLES, XOR, Classifier
 from kviz.topics.features.maths.chosen_features import formula
 from kviz.topics.features.maths.cross_terms import Quadratic, fit_factorized, fit_full
 from kviz.topics.features.planted import LAM, RANK
+from kviz.topics.features.verdicts import verdict_sentence
 
 PROBLEM = Setting(
     "fm.problem",
@@ -35,6 +40,7 @@ FORM = Setting(
     options={"bare": "bare", "usual": "usual"},
 )
 SETTINGS = (PROBLEM, FORM, *planted.SETTINGS)
+ADVICE = Advice(simpler="a larger λ", more_flexible="a smaller λ, or data with a quadratic boundary")
 _PLANTED: dict[str, SettingValue] = {PROBLEM.name: "planted"}
 DEMONSTRATIONS = Demonstrations(
     Demonstration(
@@ -52,15 +58,12 @@ DEMONSTRATIONS = Demonstrations(
         title="Few parameters need few points",
         watch="With D = 50, rank 2 finds W long before a full W does.",
         settings=_PLANTED | {planted.INPUTS.name: 50, planted.N.name: 400},
-        resets=(shared.SEED,),
     ),
     Demonstration(
         title="Too low a rank",
         watch="Raise k to the true rank, and the error falls to the noise.",
         settings=_PLANTED | {planted.TRUE_RANK.name: 3, RANK.name: 1, planted.N.name: 300},
-        resets=(shared.SEED,),
     ),
-    own=SETTINGS,
 )
 
 
@@ -116,15 +119,22 @@ def _status(full: Classifier, machine: Classifier, usual: bool) -> list[Node]:
             span("The bare machine cannot classify: ", tone="warn"),
             "xᵀUUᵀx = ‖Uᵀx‖² is never negative, so every point is called positive.",
         ]
-    if full.accuracy("train") > machine.accuracy("train") + 0.05:
+    split = "test" if "test" in full.rankings else "train"
+    with_squares, without = full.rankings[split], machine.rankings[split]
+    if full.judgement.verdict is not Verdict.NO_PATTERN and is_clear(auc_gain(with_squares, over=without)):
         return [
-            span("These points need the squares, ", tone="warn"),
-            "which the machine drops with W's diagonal.",
+            span("The squares help on these points: ", tone="warn"),
+            f"{SPLIT_TAG[split]} AUC is {with_squares.auc:.2f} with the full W, and {without.auc:.2f} with the "
+            "factorization machine, which has no x₁² or x₂².",
         ]
-    return [
-        "With D = 2 there is one cross term, so k = 1 is enough and nothing is saved. ",
-        button("Try many inputs", Patch(_PLANTED)),
-    ]
+    many_inputs = button("Try many inputs", Patch(_PLANTED))
+    if full.judgement.is_poor:
+        return [
+            *verdict_sentence(full, ["with the full W, ", *full.accuracy_sentence("full_")], ADVICE),
+            " ",
+            many_inputs,
+        ]
+    return ["With D = 2 there is only one cross term, so k = 1 is enough. ", many_inputs]
 
 
 def build(settings: Settings, data: Data) -> Scene:

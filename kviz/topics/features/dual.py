@@ -16,7 +16,7 @@ from kviz.kernels.validity import check_kernel
 from kviz.kernels.vector import FiniteKernel, Gaussian
 from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
-from kviz.stage.controls import button, slider, undo
+from kviz.stage.controls import button, slider
 from kviz.stage.nodes import divider, row, span, strong, text, value
 from kviz.stage.protocol import Event, Figure, Node, Panel, Patch, Scene
 from kviz.stage.view import View
@@ -48,45 +48,35 @@ SAME = 1e-3  # predictions this close cannot be told apart on screen
 BOTH_WAYS: dict[str, SettingValue] = {"kernel": "polynomial", "degree": 7, "offset": 3}
 _USED = (shared.KERNEL, SIGMA, DEGREE, OFFSET, LAM)
 DEMONSTRATIONS = Demonstrations(
+    Demonstration(title="Too wide", watch="σ = 100 cannot bend with the curve.", settings={"sigma": 100}),
     Demonstration(
-        title="Too wide", watch="σ = 100 cannot bend with the curve.", settings={"sigma": 100}, resets=_USED
-    ),
-    Demonstration(
-        title="About right",
-        watch="With σ = 1 the test error is close to the noise.",
-        settings={"sigma": 1},
-        resets=_USED,
+        title="About right", watch="With σ = 1 the test error is close to the noise.", settings={"sigma": 1}
     ),
     Demonstration(
         title="Too narrow",
         watch="σ = 0.001 puts a spike on each point, and nothing between.",
         settings={"sigma": 0.001},
-        resets=_USED,
     ),
     Demonstration(
         title="Two ways, one curve",
         watch="Drag a point: a small system and a large one agree.",
         settings=BOTH_WAYS,
-        resets=_USED,
     ),
     Demonstration(
         title="D passes N",
         watch="Raise M beyond 5, and the dual becomes the smaller system.",
         settings={"kernel": "polynomial", "degree": 3, N.name: 6},
-        resets=_USED,
     ),
-    own=SETTINGS,
-    slots=(MOVED,),
 )
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
-    back = button("Put points back", Patch(data={MOVED: None}, checkpoint=True), disabled=not data.get(MOVED))
+    back = button("Put points back", Patch(data={MOVED: None}), disabled=not data.get(MOVED))
     return [
         slider(N),
         slider(NOISE),
         button("↻ New sample", "resample"),
-        row(back, undo()),
+        row(back),
         divider(),
         *experiment_controls.kernel_controls(settings),
         slider(LAM),
@@ -100,7 +90,7 @@ def _moves(data: Data) -> dict[int, list[float]]:
 
 def drag(event: Event, settings: Settings, data: Data) -> Patch:
     moves = _moves(data) | {event.ids[0]: [round(event.x, 4), round(event.y, 4)]}
-    return Patch(data={MOVED: [[n, *place] for n, place in moves.items()]}, checkpoint=event.phase == "start")
+    return Patch(data={MOVED: [[n, *place] for n, place in moves.items()]})
 
 
 def training_points(settings: Settings, data: Data) -> tuple[Vector, Vector]:
@@ -192,9 +182,9 @@ def _status(primal: Solution | None, dual: Solution, difference: float) -> list[
         ]
     d = len(primal.matrix)
     gap = strong(value(difference, ".2g", metric="difference"))
-    if difference > SAME:
+    if not difference <= SAME:  # NaN is not the same either
         return [
-            span("Equal in theory, but rounding parts them: ", tone="warn"),
+            span("The two curves differ because of rounding error: ", tone="warn"),
             "the predictions differ by up to ",
             gap,
             ". Lower M, or raise λ.",

@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from kviz.errors import KvizError
+from kviz.experiment.diagnosis import Verdict
 from kviz.experiment.fit import two_class_points
 from kviz.experiment.setting_types import Setting, Settings, SettingValue
 from kviz.experiment.userdata import Data
 from kviz.kernels.transforms import TRANSFORMS
 from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
+from kviz.shared_panels.diagnosis import Advice
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.shared_panels.plane import thinned
 from kviz.stage.controls import button, choice, slider, toggle
@@ -19,6 +21,7 @@ from kviz.topics.features import boundary
 from kviz.topics.features.boundary import CIRCLES, XOR, Classifier
 from kviz.topics.features.lift_figures import MAX_LIFTED, lift_figure
 from kviz.topics.features.maths.chosen_features import FeatureModel
+from kviz.topics.features.verdicts import separates, verdict_sentence
 
 _LABELS = {name: feature.label for name, feature in TRANSFORMS.items()}
 AXES = (
@@ -41,7 +44,7 @@ EDGE = Setting(
     "lift.edge", label="see the plane edge-on", default=False, help="Turn the view until the plane is a line."
 )
 SETTINGS = (*AXES, RISE, EDGE, boundary.LOSS, boundary.BIAS)
-GOOD_ACCURACY = 0.9
+ADVICE = Advice(simpler="a larger λ", more_flexible="other features")
 KEY = text(
     span("▲ positive\u2003", tone="positive"),
     span("● negative\u2003", tone="negative"),
@@ -70,7 +73,6 @@ DEMONSTRATIONS = Demonstrations(
         watch="Two corners rise and two sink.",
         settings=XOR | _axes("x1", "x2", "x1x2"),
     ),
-    own=SETTINGS,
 )
 
 
@@ -86,21 +88,22 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     ]
 
 
-def _status(classifier: Classifier, rise: float) -> list[Node]:
+def _status(classifier: Classifier, *, rise: float, shows_example: bool) -> list[Node]:
     if doubt := boundary.caution(classifier):
         return doubt
     if rise < 1:
         return [
             "Each point travels from x to φ(x), and the boundary with it, until one flat plane holds all of it."
         ]
-    if classifier.accuracy("train") >= GOOD_ACCURACY:
-        return [span("A flat plane parts the lifted points: ", tone="good"), *classifier.accuracies(), "."]
-    return [
-        span("The plane parts these points poorly: ", tone="warn"),
-        *classifier.accuracies(),
-        ". Choose other features, or ",
-        button("Load circles", DEMONSTRATIONS.patch("Circles on a cone")),
-    ]
+    facts = classifier.accuracy_sentence()
+    if separates(classifier):
+        is_perfect = all(classifier.is_correct(split).all() for split in classifier.scores)
+        how_many = "all" if is_perfect else "almost all"
+        return [span(f"A flat plane separates {how_many} the lifted points: ", tone="good"), *facts]
+    sentence = verdict_sentence(classifier, facts, ADVICE)
+    if classifier.judgement.verdict is Verdict.UNDERFIT and not shows_example:
+        sentence += [" ", button("Load circles", "demonstrate", "Circles on a cone")]
+    return sentence
 
 
 def _space_panel(classifier: Classifier, model: FeatureModel, split: str, settings: Settings) -> Panel:
@@ -142,7 +145,7 @@ def build(settings: Settings, data: Data) -> Scene:
         ],
         areas=("space surface",),
         columns="1.3fr 1fr",
-        status=_status(classifier, settings[RISE]),
+        status=_status(classifier, rise=settings[RISE], shows_example=settings.has(CIRCLES)),
     )
 
 

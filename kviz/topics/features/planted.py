@@ -16,6 +16,7 @@ from kviz.topics.features.maths.planted import Planted, PlantedFit, fit_planted
 
 RANKS = (1, 2, 3, 4, 5, 6)
 SIZES = (25, 50, 100, 200, 400, 800)
+CLOSE_ENOUGH = 0.3  # in RMSE without noise, where xᵀWx has standard deviation 1
 RANK = Setting(
     "fm.rank",
     label="rank k",
@@ -164,11 +165,11 @@ def _by_size_panel(problem: Planted, rank: int, n: int, lam: float) -> Panel:
 
 def _status(problem: Planted, rank: int, machine: PlantedFit, full: PlantedFit) -> list[Node]:
     errors = [
-        "test error ",
+        "the test error is ",
         value(machine.test_error, ".2f"),
         " with ",
         value(machine.model.parameters, "d"),
-        " parameters, against a full W's ",
+        " parameters. For a full W it is ",
         value(full.test_error, ".2f"),
         " with ",
         value(full.model.parameters, "d"),
@@ -182,9 +183,13 @@ def _status(problem: Planted, rank: int, machine: PlantedFit, full: PlantedFit) 
             *errors,
             " Raise k.",
         ]
-    if machine.test_error > np.hypot(problem.noise, 0.3):
-        return [span("The factorization machine misses W: ", tone="warn"), *errors, " Raise N, or change λ."]
-    return [span("The factorization machine finds W: ", tone="good"), *errors]
+    if problem.distance_to(machine.model) > CLOSE_ENOUGH:
+        return [
+            span("The factorization machine does not find W: ", tone="warn"),
+            *errors,
+            " Raise N, or change λ.",
+        ]
+    return [span("The factorization machine comes close to the true W: ", tone="good"), *errors]
 
 
 def build(settings: Settings) -> Scene:

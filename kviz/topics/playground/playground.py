@@ -6,8 +6,9 @@ from scipy.special import logit
 
 from kviz.data.generators import GENERATORS
 from kviz.experiment import settings as shared
+from kviz.experiment.drawing import Drawing
 from kviz.experiment.fit import Experiment, run_on
-from kviz.experiment.setting_types import Settings
+from kviz.experiment.setting_types import Changes, Settings
 from kviz.experiment.sources import Points, load, missing_classes
 from kviz.experiment.userdata import Data
 from kviz.shared_panels import drawing_tools, experiment_controls, measures
@@ -46,11 +47,25 @@ def tools(settings: Settings, data: Data) -> list[Node]:
 
 
 def reset(event: Event, settings: Settings, data: Data) -> Patch:
-    names = [
-        s.name for s in (*shared.GENERATOR_SETTINGS, *shared.MODEL_SETTINGS, *drawing_tools.SKETCH_SETTINGS)
-    ]
-    own_data = settings[shared.DATA] == "drawn" or (settings[shared.DATA] == "file" and "file" in data)
-    return Patch(dict.fromkeys(names if own_data else [*names, "data"]), checkpoint=True)
+    restored = (
+        *shared.GENERATOR_SETTINGS,
+        shared.TEST_SHARE,
+        *shared.MODEL_SETTINGS,
+        *drawing_tools.SKETCH_SETTINGS,
+    )
+    changes: Changes = dict.fromkeys(setting.name for setting in restored)
+    source = settings[shared.DATA]
+    if source == "drawn":
+        if _came_from_a_table(drawing_tools.drawing_of(settings, data)):
+            changes[shared.STANDARDIZE.name] = True
+    elif source != "file" or "file" not in data:
+        changes[shared.DATA.name] = None
+    return Patch(changes)
+
+
+def _came_from_a_table(drawing: Drawing) -> bool:
+    """An edited upload or sample keeps its table's units, so it is standardised by default as the table is."""
+    return drawing.private or drawing.feature_names != Drawing.blank().feature_names
 
 
 def experiment_sweep(experiment: Experiment, split: str) -> Sweep:
@@ -143,4 +158,5 @@ VIEW = View(
     settings=drawing_tools.SKETCH_SETTINGS,
     actions={**drawing_tools.SKETCH_ACTIONS, **DEMONSTRATIONS.actions, "reset": reset},
     tools=tools,
+    shows_own_experiment=True,
 )

@@ -80,13 +80,46 @@ def test_cancelling_keeps_the_finished_cells_and_asks_for_no_more():
         tab.scene()
         tab.act("move", x=10, y=10)
         tab.scene()
-        tab.raw["map.run"] = False
+        tab.raw |= tab.scene().controls[0]["children"][1]["patch"].settings
         scene = tab.scene()
     finally:
         jobs.RUNNER.reset(token)
-    assert asked == [asked[0]] * 2
+    assert asked == [asked[0]] * 3
     assert "Cancelled: 5% done" in plain(scene.status)
     assert np.isfinite(scene.panel("map").figure["data"][0]["z"]).sum() == 16
+    assert plain(tab.scene({"seed": 78}).status).startswith("Best: ")
+
+
+SEPARABLE = {"data": "iris", "sample.positive": "setosa", "sample.negative": "versicolor"}
+
+
+@pytest.mark.parametrize(
+    ("name", "raw", "words"),
+    [
+        ("others", SEPARABLE, "It is a tie: every model has test AUC 1.000"),
+        ("row", SEPARABLE, "It is a tie: every model has test AUC 1.000"),
+        ("map", SEPARABLE, "It ties with"),
+        ("others", {"data": "noise"}, "may be due to chance"),
+        ("row", {"data": "noise"}, "may be due to chance"),
+        ("map", {"data": "noise"}, "not clearly better than guessing"),
+        ("map", {"data": "noise", "positive_share": 0.1, "map.measure": "accuracy"}, "not clearly better"),
+        ("map", {"noise": 0.35, "n": 80}, "within one standard error"),
+        ("row", {"row.sigma_from": 1, "row.sigma_to": 1}, "only one model"),
+        ("pin", {"pin.on": True, "sigma": 0.500001}, "Both models have"),
+        ("pin", {"pin.on": True, "sigma": 1e-4}, "unlikely to be due to chance"),
+        ("pin", {"pin.on": True, "sigma": 1e-4, "positive_share": 0.02}, "too few test points"),
+    ],
+)
+def test_a_tie_or_weak_evidence_is_said(name, raw, words):
+    assert words in tab_of(name, **raw).words()
+
+
+def test_a_clear_lead_is_not_doubted():
+    said = tab_of(
+        "row", n=200, data="circles", noise=0.1, **{"row.along": "degree", "row.degree_to": 2}
+    ).words()
+    assert "for M = 2" in said
+    assert "chance" not in said
 
 
 def test_the_other_models_meet_the_same_split_as_the_kernel_models():

@@ -12,6 +12,7 @@ from kviz.stage.protocol import Event
 from kviz.stage.reading import plain
 from kviz.stage.wire import pack
 from kviz.topics.features import choose, cross, dual, lift
+from kviz.topics.features.maths.planted import Planted, fit_planted
 from tests.helpers import Tab, metrics
 
 
@@ -27,13 +28,13 @@ def build(tab, raw, data=()):
         (choose, "A product solves XOR", "test_accuracy", 0.95, 1, "wrong side"),
         (choose, "Bending the line", "test_accuracy", 0.91, 1, "wrong side"),
         (choose, "A feature can be undefined", "test_accuracy", 0.8, 0.9, "undefined where x₁ ≤ 0"),
-        (lift, "Circles on a cone", "test_accuracy", 0.97, 1, "A flat plane parts"),
-        (lift, "Circles in a bowl", "test_accuracy", 0.97, 1, "A flat plane parts"),
-        (lift, "XOR on a saddle", "test_accuracy", 0.95, 1, "A flat plane parts"),
+        (lift, "Circles on a cone", "test_accuracy", 0.97, 1, "A flat plane separates"),
+        (lift, "Circles in a bowl", "test_accuracy", 0.97, 1, "A flat plane separates"),
+        (lift, "XOR on a saddle", "test_accuracy", 0.95, 1, "A flat plane separates"),
         (cross, "One cross term solves XOR", "machine_test_accuracy", 0.95, 1, "one cross term"),
         (cross, "The bare machine cannot classify", "machine_test_accuracy", 0.5, 0.5, "never negative"),
-        (cross, "Circles need the diagonal", "full_test_accuracy", 0.95, 1, "need the squares"),
-        (cross, "Few parameters need few points", "machine_error", 0.09, 0.15, "finds W"),
+        (cross, "Circles need the diagonal", "full_test_accuracy", 0.95, 1, "The squares help"),
+        (cross, "Few parameters need few points", "machine_error", 0.09, 0.15, "comes close to the true W"),
         (cross, "Too low a rank", "machine_error", 0.4, 1.5, "below the true rank"),
         (dual, "Too wide", "test_error", 0.6, 1, "Only the dual"),
         (dual, "About right", "test_error", 0.19, 0.3, "Only the dual"),
@@ -46,6 +47,35 @@ def test_each_demonstration_shows_what_it_says(tab, title, metric, low, high, wo
     scene = Tab(tab.VIEW.name).demonstrate(title).scene()
     assert low <= metrics(scene)[metric] <= high
     assert words in plain(scene.status)
+
+
+@pytest.mark.parametrize(
+    ("tab", "raw", "start", "absent"),
+    [
+        (lift, {"data": "noise", "positive_share": 0.1}, "No pattern found", "separates"),
+        (lift, {"data": "circles", "noise": 0.25}, "A good fit", "other features"),
+        (lift, {"data": "circles", "noise": 0.1, "phi.bias": 0}, "Poor threshold", "separates"),
+        (lift, {"data": "circles", "noise": 0}, "A flat plane separates all", "almost"),
+        (lift, {"data": "moons"}, "Underfitting", "separates"),
+        (choose, {"data": "blobs", "noise": 0.05}, "Solved: 0 of 400", "Try"),
+        (choose, {"data": "blobs", "noise": 0.4}, "A good fit", "Try"),
+        (choose, {"data": "xor", "noise": 0}, "Underfitting", "olved"),
+        (cross, {"data": "noise", "n": 15}, "No pattern found", "squares"),
+        (cross, {"data": "circles", "noise": 0.1, "positive_share": 0.04}, "The squares help", "enough"),
+    ],
+)
+def test_the_sentence_allows_for_overlap_and_for_the_share_of_positives(tab, raw, start, absent):
+    said = plain(build(tab, raw).status)
+    assert said.startswith(start)
+    assert absent not in said
+
+
+def test_the_distance_to_the_true_w_is_the_error_on_a_large_noise_free_sample():
+    problem = Planted(inputs=6, noise=1)
+    model = fit_planted(problem, 60, 2, 1.0).model
+    X, _ = problem.sample(50_000, test=True)
+    error = np.sqrt(np.mean((model.scores(X) - problem.truth().scores(X)) ** 2))
+    assert problem.distance_to(model) == pytest.approx(error, rel=0.03)
 
 
 def test_an_undefined_feature_names_its_points():

@@ -9,7 +9,7 @@ from kviz.experiment.fit import run
 from kviz.experiment.sources import load
 from kviz.experiment.userdata import File
 from kviz.stage.protocol import Event
-from kviz.stage.reading import plain
+from kviz.stage.reading import elements, plain
 from kviz.topics.playground.playground import VIEW
 from tests.helpers import Tab, metrics, scene_of, settings_of
 
@@ -34,11 +34,67 @@ def sentence(slots=None, **raw):
         ({"tau": -2}, "τ is at or below every score"),
         ({"data": "noise", "kernel": "linear"}, "No pattern found"),
         ({"data": "xor", "noise": 0, "kernel": "linear"}, "Underfitting"),
-        ({"noise": 0.6, "sigma": 3}, "A fair fit, as the classes overlap"),
+        ({"noise": 0.9, "sigma": 10}, "A fair fit"),
+        ({"kernel": "polynomial", "degree": 15}, "Overfitting"),
+        ({"sigma": 0.001}, "Overfitting"),
+        ({"data": "noise", "positive_share": 0.1, "kernel": "linear", "bias": True}, "No pattern found"),
+        ({"data": "iris"}, "Not enough evidence"),
+        ({"data": "iris", "test_share": 0}, "Not tested"),
     ],
 )
 def test_the_sentence_names_the_trouble(raw, start):
     assert sentence(**raw).startswith(start)
+
+
+def offered_taus(scene):
+    patches = (
+        node["patch"] for node in elements(scene.status) if "patch" in node and "Move τ there" in plain(node)
+    )
+    return {patch.settings["tau"] for patch in patches}
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        {"data": "circles", "noise": 0.1, "kernel": "polynomial", "degree": 2, "offset": 0},
+        {"data": "iris", "model": "svm", "kernel": "linear", "split": "train"},
+        {"positive_share": 0.1, "lam": 1e6},
+    ],
+)
+def test_moving_tau_keeps_its_promise_and_lands_between_scores(raw):
+    scene = scene_of(**raw)
+    (tau,) = offered_taus(scene)
+    assert tau not in scene.sweep.thresholds
+    assert f"reaches accuracy {scene.row(tau)['accuracy']:.2f}" in plain(
+        scene.status, scene.row(1e9)
+    ) + plain(scene.status, scene.row(scene.sweep.thresholds[2]))
+
+
+@pytest.mark.parametrize("lam", [1e-3, 0.1, 1e6])
+def test_scores_that_differ_only_by_rounding_promise_nothing(lam):
+    raw = {"data": "iris", "sample.positive": "versicolor", "model": "svm", "kernel": "linear", "lam": lam}
+    assert sentence(**raw).startswith("Every point has the same score")
+    assert offered_taus(scene_of(**raw)) == set()
+
+
+def moons_file(scale):
+    moons = make_dataset(n=60)
+    rows = (f"{a!r},{b!r},{y}" for (a, b), y in zip((moons.X * scale).tolist(), moons.y, strict=True))
+    return {"file": File("moons.csv", "\n".join(rows).encode())}
+
+
+@pytest.mark.parametrize("scale", [1e-200, 300])
+def test_inputs_of_an_unusual_size_are_blamed_before_sigma(scale):
+    assert "Try standardising" in sentence(moons_file(scale), data="file", standardize=False)
+
+
+def test_reset_restores_the_test_share_and_keeps_an_edited_upload_standardised():
+    tab = Tab("playground", {"data": "file", "standardize": True, "test_share": 0.5}, moons_file(300))
+    assert tab.act("reset").settings.has({"data": "file", "test_share": 0.3, "standardize": True})
+    tab.act("flip", ids=[0])
+    assert tab.act("reset").settings.has({"data": "drawn", "standardize": True})
+    tab.act("blank").raw["standardize"] = True
+    assert tab.act("reset").settings.has({"data": "drawn", "standardize": False})
 
 
 def test_tau_as_a_probability_is_platts_own_sigmoid():

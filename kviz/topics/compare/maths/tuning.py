@@ -19,6 +19,7 @@ from kviz.models.ridge import KernelRidge
 
 FOLDS = 5
 MEASURES = ("auc", "accuracy")
+LUCK_OF_THE_BEST = 3.0  # in standard errors: more than for one model, since the best of many is picked
 REFITS_IN_A_STEP = 4  # so many values of λ are tried between two reports of progress
 
 
@@ -68,6 +69,28 @@ class TuningMap:
         row, column = np.unravel_index(last, self.stopped.shape)
         return Cell(int(row), int(column))
 
+    def ties(self, measure: str) -> int:
+        """How many other cells equal the best one."""
+        means = self.validation[measure].mean(axis=0)
+        return int(np.sum(means >= means[self.best(measure)] - 1e-12)) - 1
+
+    def near_ties(self, measure: str) -> int:
+        """How many other cells are within one standard error, over the folds, of the best one."""
+        table, best = self.validation[measure], self.best(measure)
+        folds = table[:, best.row, best.column]
+        error = folds.std(ddof=1) / np.sqrt(len(folds))
+        return int(np.sum(table.mean(axis=0) >= folds.mean() - error - 1e-12)) - 1
+
+
+def reached_by_luck(measure: str, y: Vector) -> float:
+    """What the best cell may reach when the labels y have nothing to do with the points."""
+    n, share = len(y), float(np.mean(y > 0))
+    if measure == "auc":
+        chance, variance = 0.5, (n + 1) / (12 * n**2 * share * (1 - share))
+    else:  # Guessing the larger class is right this often. Only as many points as the smaller one has can be won.
+        chance, variance = max(share, 1 - share), min(share, 1 - share) / (2 * n)
+    return chance + LUCK_OF_THE_BEST * float(np.sqrt(variance))
+
 
 def fold_count(y: Vector) -> int:
     """Five, or fewer where that would leave a fold without one of the classes."""
@@ -79,6 +102,8 @@ def fold_count(y: Vector) -> int:
 
 def make_folds(X: Matrix, y: Vector, standardize: bool) -> list[Fold]:
     """Stratified folds. Each one is scaled by its own training part."""
+    if standardize:  # The variance of very small values underflows. Scaling by a power of 2 is exact.
+        X = np.ldexp(X, -np.frexp(np.abs(X).max(axis=0))[1])
     folds = []
     for kept, held in StratifiedKFold(fold_count(y), shuffle=True, random_state=0).split(X, y):
         inputs = StandardScaler().fit(X[kept]).transform(X) if standardize else X

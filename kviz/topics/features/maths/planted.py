@@ -23,6 +23,11 @@ class Planted(NamedTuple):
     def truth(self) -> Quadratic:
         return _truth(self.inputs, self.rank, self.seed)
 
+    def distance_to(self, model: Quadratic) -> float:
+        """The RMSE of a bare model on noise-free targets. For symmetric Δ, E(xᵀΔx)² = 2‖Δ‖² + (Trace Δ)²."""
+        difference = model.W - self.truth().W
+        return float(np.sqrt(2 * np.sum(difference**2) + np.trace(difference) ** 2))
+
     def sample(self, n: int, test: bool = False) -> tuple[Matrix, Vector]:
         """X and y. A larger n keeps the earlier points."""
         normal = _normal(n, self.inputs + 1, self.seed, test)
