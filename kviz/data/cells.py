@@ -45,6 +45,7 @@ def parse_number(text: str, decimal_comma: bool = False) -> float:
         except ValueError:
             pass
     text = fold(text).replace("−", "-").replace("–", "-")
+    text = text.removeprefix("*")  # Weka stars the largest probability in a row.
     if text.lstrip("+-") in ("inf", "infinity", "∞"):
         return -math.inf if text.startswith("-") else math.inf
     if len(text) > _LONGEST_NUMBER or not _DIGIT.search(text):

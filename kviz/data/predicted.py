@@ -9,6 +9,8 @@ from kviz.data import vocabulary
 from kviz.data.cells import fold
 from kviz.data.table import Column, Table
 
+ROWS_BEYOND_CHANCE = 20  # In fewer rows, a pattern may well be an accident.
+_STRAY_SHARE = 0.05  # A few damaged cells do not change what a column means.
 _ROUNDING = 0.011  # Probabilities are often written with two decimals.
 
 
@@ -27,11 +29,30 @@ def predicted_classes(table: Table) -> list[Column]:
         and column.classes
         and column.is_whole
     ]
-    if {"Label", "Score"} <= set(table.names) and table.label != "Label":
-        label, score = table.column("Label"), table.column("Score")
-        if label.classes and is_probability(score) and _could_be_confidence(score, len(label.classes)):
-            found.append(label)
-    return found
+    label = table.find("label")
+    if found or label is None or not label.classes or label.name == table.label:
+        return found
+    is_pycaret = {"Label", "Score"} <= set(table.names)
+    if not is_pycaret and table.n_rows < ROWS_BEYOND_CHANCE:
+        return []
+    scores = filter(None, map(table.find, ("score", "confidence")))
+    count = len(label.classes)
+    return [label] if any(is_probability(s) and _could_be_confidence(s, count) for s in scores) else []
+
+
+def as_fractions(confidence: Column) -> Vector:
+    """Fractions or percentages as numbers from 0 to 1. NaN stands for any other value."""
+    is_percent = np.count_nonzero(confidence.numbers > 1) > np.count_nonzero(confidence.numbers <= 1)
+    scale = 100 if is_percent and vocabulary.names_confidence(confidence.name) else 1
+    fractions = confidence.numbers / scale
+    return np.where((fractions >= 0) & (fractions <= 1), fractions, np.nan)
+
+
+def agree_beyond_chance(prediction: Column, label: Column) -> bool:
+    """Whether a prediction of two classes is related to a label, by more than three standard errors."""
+    says, is_so = (column.holds((column.classes or ("",))[0]) for column in (prediction, label))
+    covariance = (says & is_so).mean() - says.mean() * is_so.mean()
+    return bool(abs(covariance) * np.sqrt(len(says)) > 3 * says.std() * is_so.std())
 
 
 def is_prediction_of(prediction: Column, truth: Column) -> bool:
@@ -69,13 +90,13 @@ def confidence_in(table: Table, score: Column, label: Column) -> Column | None:
 
 
 def repeats_scores(label: Column, score: Column) -> bool:
-    """Whether the label only tells if the probability is above one half, as a predicted class does."""
-    if len(label.classes or ()) != 2 or not is_probability(score):
+    """Whether the label only tells if a probability is above ½, or another score above 0."""
+    if len(label.classes or ()) != 2:
         return False
+    cut = 0.5 if is_probability(score) else 0
     first, second = (score.numbers[label.holds(name)] for name in label.classes or ())
-    return any(
-        not (low > 0.5).any() and not (high < 0.5).any() for low, high in ((first, second), (second, first))
-    )
+    orders = ((first, second), (second, first))
+    return any(not (low > cut).any() and not (high < cut).any() for low, high in orders)
 
 
 def class_columns(columns: Sequence[Column], classes: Sequence[str]) -> dict[str, list[Column]]:
@@ -95,7 +116,9 @@ def add_up_to_one(columns: Sequence[Column]) -> bool:
 def _could_be_confidence(score: Column, class_count: int) -> bool:
     """The likeliest of k classes has a probability of at least 1/k."""
     lowest = 1 / max(class_count, 2) - (_ROUNDING if class_count > 2 else 0)
-    return score.is_numeric and not ((score.numbers < lowest) | (score.numbers > 1)).any()
+    fractions = as_fractions(score)
+    strays = int(np.count_nonzero(np.isnan(fractions) & ~np.isnan(score.numbers)))
+    return score.is_numeric and strays <= _STRAY_SHARE * len(fractions) and not (fractions < lowest).any()
 
 
 def _follows_a_threshold(prediction: Column, score: Column) -> bool:

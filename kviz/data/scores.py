@@ -14,7 +14,6 @@ from kviz.data.table import Column, Table
 from kviz.data.wording import quoted
 from kviz.errors import ChoiceNeeded, KvizError
 
-_ROWS_BEYOND_CHANCE = 20  # With fewer rows, true labels may well agree with every score.
 _DECIMALS = 15  # 1 − 0.7 must tie with 0.3.
 
 
@@ -83,6 +82,7 @@ def choose_scores(
     is_guess = label is None and label_column.name != table.label
     if is_guess:
         _check_not_named_as_prediction(table, label_column)
+        _check_was_predicted(table, label_column)
     labelling = choose_classes(table, label_column, positive, None)
     notes += labelling.notes
     column = used[0] if used else _guess_score(table, labelling)
@@ -141,6 +141,21 @@ def _check_not_named_as_prediction(table: Table, label: Column) -> None:
     raise ChoiceNeeded(f"{problem} Which column holds the true classes?", "label", table.label_names)
 
 
+def _check_was_predicted(table: Table, label: Column) -> None:
+    """Predictions for new rows come without the truth, and a yes/no feature must not stand in for it."""
+    predictions = predicted.predicted_classes(table)
+    is_named = vocabulary.names_label(label.name) or vocabulary.names_truth(label.name)
+    if is_named or not predictions or table.n_rows < predicted.ROWS_BEYOND_CHANCE:
+        return
+    if not any(predicted.agree_beyond_chance(prediction, label) for prediction in predictions):
+        raise ChoiceNeeded(
+            f"The predictions have little to do with {quoted(label.name)}, so it may not be what the model "
+            "predicts. Which column holds the true classes?",
+            "label",
+            table.label_names,
+        )
+
+
 def _check_not_made_from_scores(table: Table, label: Column, score: Column) -> None:
     if vocabulary.names_truth(label.name) or not predicted.repeats_scores(label, score):
         return
@@ -148,7 +163,8 @@ def _check_not_made_from_scores(table: Table, label: Column, score: Column) -> N
     options = [
         c for c in table.columns if c is not score and len(c.classes or ()) == 2 and c not in predictions
     ]
-    if len(options) > 1 or (table.n_rows >= _ROWS_BEYOND_CHANCE and not predictions):
+    is_striking = predicted.is_probability(score) and table.n_rows >= predicted.ROWS_BEYOND_CHANCE
+    if len(options) > 1 or (is_striking and not predictions):
         raise ChoiceNeeded(
             f"{_agreement(label, score)} Which column holds the true classes?",
             "label",
@@ -184,7 +200,8 @@ def _as_score_of_positive(table: Table, score: Column, labelling: Labelling) -> 
             f"{meaning} But its classes are not those of the label {quoted(labelling.column.name)}. "
             "Choose another label, or write the classes in the same way in both columns."
         )
-    numbers = np.select([says_yes, says_no], [score.numbers, 1 - score.numbers], default=np.nan)
+    confidence = predicted.as_fractions(score)
+    numbers = np.select([says_yes, says_no], [confidence, 1 - confidence], default=np.nan)
     note = f"{meaning} Where the prediction is {quoted(labelling.negative)}, the score is 1 minus that value."
     return Column(score.name, numbers.round(_DECIMALS), score.words), [note]
 
@@ -193,13 +210,15 @@ def _doubts(table: Table, label: Column, score: Column) -> list[str]:
     """A warning, where the label may be the model's own prediction."""
     if label in predicted.predicted_classes(table):
         return [f"{quoted(label.name)} seems to hold predicted classes. If it does, the AUC means nothing."]
-    if not vocabulary.names_truth(label.name) and predicted.repeats_scores(label, score):
+    could_be_predicted = predicted.is_probability(score) and not vocabulary.names_truth(label.name)
+    if could_be_predicted and predicted.repeats_scores(label, score):
         return [f"{_agreement(label, score)} If it is, the AUC means nothing."]
     return []
 
 
 def _agreement(label: Column, score: Column) -> str:
+    cut = "½" if predicted.is_probability(score) else "0"
     return (
-        f"On every row, {quoted(label.name)} tells whether {quoted(score.name)} is above ½, so it may be "
+        f"On every row, {quoted(label.name)} tells whether {quoted(score.name)} is above {cut}, so it may be "
         "the model's prediction."
     )

@@ -20,7 +20,7 @@ _SEX = _words("sex gender geschlecht sexe sexo 性別 性别")
 _SCORE = _words(
     "score scores prob probs proba probability probabilities logit decision confidence スコア 確率 得分 概率"
 )
-_IDENTIFIER = _words("id index idx rownames rowid unnamed 编号 序号 学号 編號 序號 番号 学籍番号")
+_IDENTIFIER = _words("id inst# index idx rownames rowid unnamed 编号 序号 学号 編號 序號 番号 学籍番号")
 _COUNTER = _words("# no nr num number row obs inst instance case sample subject")
 _SUMMARY = _words("total totals sum mean average summe gesamt moyenne 合計 合计 总计 總計 平均")
 _UNITS = _words("- % mm cm m km mg g kg ml l s ms min h yr years °c unit units usd eur $ € text")

@@ -52,6 +52,8 @@ OUTPUTS = {
         **FEATURES, bought=TRUTH, prediction_label=PREDICTED, prediction_score_0=1 - P, prediction_score_1=P
     ),
     "a confidence": csv(confidence=CONFIDENCE, y_pred=PREDICTED, y_test=TRUTH),
+    "a confidence in percent": csv(actual=TRUTH, predicted=PREDICTED, confidence=100 * CONFIDENCE),
+    "a prediction named label": csv(bought=TRUTH, label=PREDICTED, confidence=CONFIDENCE),
     "a probability": csv(y_true=TRUTH, y_pred=PREDICTED, y_prob=P),
     "a probability for each class": csv(p1=P, p0=1 - P, label=TRUTH),
 }
@@ -101,6 +103,7 @@ def test_a_confidence_among_three_classes_is_refused():
     [
         {"bought": TRUTH, "Label": PREDICTED, "Score": P},
         {"label": PREDICTED, "score": P},
+        {"label": PREDICTED, "confidence": CONFIDENCE},
         {"Label": PREDICTED, "Score": CONFIDENCE},
     ],
 )
@@ -109,6 +112,23 @@ def test_a_prediction_is_never_silently_the_truth(columns):
     with pytest.raises(ChoiceNeeded, match="true classes"):
         choose_scores(table)
     assert "means nothing" in " ".join(choose_scores(table, label="label").notes)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"smoker": np.arange(N) % 2, "prediction_label": PREDICTED, "prediction_score": CONFIDENCE},
+        {"bought": TRUTH, "label": PREDICTED, "score": P - 0.5},
+    ],
+)
+def test_a_doubtful_truth_is_asked_for(columns):
+    with pytest.raises(ChoiceNeeded, match="true classes"):
+        choose_scores(read_table(csv(**columns).encode()))
+
+
+def test_one_damaged_confidence_drops_only_its_row():
+    content = csv(actual=TRUTH, predicted=PREDICTED, prediction=np.r_[np.inf, CONFIDENCE[1:]])
+    assert choose_scores(read_table(content.encode())).scores == pytest.approx(P[1:])
 
 
 def test_the_probability_of_the_other_class_raises_a_question():

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -80,11 +80,13 @@ def _from_object(document: dict[str, Any], sheet: str | None) -> Table:
 
 
 def _from_two_levels(document: dict[str, dict[str, Any]]) -> Table:
-    """Columns of rows, or rows of columns. Rows are the level that is numbered, or else the longer one."""
+    """Columns of rows, or rows of columns. Rows are the longer level, and numbered keys count tenfold."""
     inner = _keys(document.values())
-    outer_numbered, inner_numbered = (all(map(str.isdecimal, keys)) for keys in (document, inner))
-    rows_are_outer = outer_numbered if outer_numbered != inner_numbered else len(document) > len(inner)
-    if rows_are_outer:
+
+    def weight(keys: Collection[str]) -> int:
+        return len(keys) * (10 if all(map(str.isdecimal, keys)) else 1)
+
+    if weight(document) > weight(inner):
         return _from_records(list(document.values()))
     check_shape(len(inner), len(document))
     return _from_rows(list(document), [[column.get(key) for column in document.values()] for key in inner])

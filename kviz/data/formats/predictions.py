@@ -15,7 +15,7 @@ _WEKA_HEADER = re.compile(
     r'(?m)^[ \t"]*inst#"?(?P<separator>[,;\t]?)[ "]*actual[ ,;\t"]+predicted[ ,;\t"]+error[ ,;\t"]+'
     r"(?P<kind>prediction|distribution|probability distribution)(?P<rest>.*)"
 )
-_WEKA_START = re.compile(r"""[ "]*\d+[ ,;\t"']+(\d+:|\?)""")
+_WEKA_START = re.compile(r'[ \t"]*\d.*(\d:|\?)')
 _WEKA_CLASS = r"(\d+:.{1,100}?|\?)"
 _WEKA_NUMBER = r"(?:\*?\d[\d.E-]*|\?)"
 _WEKA_SEPARATORS = {"prediction": None, "distribution": ",", "probability distribution": " "}
@@ -25,11 +25,12 @@ Row = tuple[int, list[str]]  # its line in the file, and its cells
 
 
 def is_weka(text: str) -> bool:
-    return "inst#" in text and bool(_WEKA_HEADER.search(text))
+    return "inst#" in text and bool(_WEKA_HEADER.search(text.replace("\xa0", " ")))
 
 
 def read_weka(text: str) -> Table:
     """Weka's plain text or CSV, alone or within the whole output of a run."""
+    text = text.replace("\xa0", " ")
     header, *others = _WEKA_HEADER.finditer(text)
     if others:
         raise KvizError("The file holds several lists of Weka's predictions. Keep only one of them.")
@@ -48,7 +49,7 @@ def read_weka(text: str) -> Table:
         *(["" if name.endswith("?") else name for name in column] for column in (actual, predicted)),
         *([cell.lstrip("*").replace(",", ".") for cell in column] for column in probabilities),
     ]
-    columns = map(Column.parse, distinct_names(["instance id", "actual", "predicted", *names]), cells)
+    columns = map(Column.parse, distinct_names(["inst#", "actual", "predicted", *names]), cells)
     notes = ("Read as Weka's predictions. Only the classes and the probabilities were kept.", *dropped)
     return Table(tuple(columns), np.array([line for line, _ in kept]), notes, label="actual")
 
@@ -76,7 +77,7 @@ def read_svm_predict(text: str) -> Table:
 def _weka_rows(text: str, header: re.Match[str]) -> list[Row]:
     """Each row's number, actual class, predicted class and probabilities."""
     is_delimited = bool(header["separator"]) and header["kind"] != "probability distribution"
-    attributes = sum(bool(name.strip()) for name in header["rest"].split(header["separator"] or None)[1:])
+    attributes = sum(bool(name.strip(' "')) for name in header["rest"].split(header["separator"] or None)[1:])
     first = text.count("\n", 0, header.end()) + 1
     rows: list[Row] = []
     for number, line in enumerate(io.StringIO(text[header.end() :]), start=first):
