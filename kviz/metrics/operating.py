@@ -59,7 +59,8 @@ def between(low: float, high: float, scores: Vector) -> float:
         return float(high)
     if np.isinf(low) or np.isinf(high):  # an open end reaches a little past the scores
         finite = scores[np.isfinite(scores)] if np.isfinite(scores).any() else np.zeros(1)
-        reach = 0.05 * (np.ptp(finite) or np.abs(finite).max() or 1.0)
+        size = np.abs(finite).max()
+        reach = max(0.05 * (np.ptp(finite) or size or 1.0), 4 * np.spacing(size))
         low, high = max(low, finite.min() - reach), min(high, finite.max() + reach)
     middles = (float(f"{low / 2 + high / 2:.{digits}g}") for digits in range(1, 18))
     return next((middle for middle in middles if low < middle < high), float(high))

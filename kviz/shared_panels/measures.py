@@ -15,6 +15,7 @@ from kviz.shared_panels.ranking_figures import (
 )
 from kviz.stage.controls import button
 from kviz.stage.nodes import grid, span, strong, text, tile, value
+from kviz.stage.number_formats import formatted
 from kviz.stage.protocol import Node, Panel, Patch, Sweep, Trace
 from kviz.stage.protocol.nodes import ColourTone
 from kviz.stage.sweep import TAU_SHOWN, at
@@ -27,7 +28,8 @@ MEASURES = {name: (m.label, tuple(dict.fromkeys(m.below))) for name, m in confus
 
 def roc_panel(ranking: Ranking, tag: str, extra: Iterable[Trace] = ()) -> Panel:
     headline = ["AUC\u00a0", strong(value(ranking.auc, metric="auc"))]
-    alt = f"ROC curve, recall against false positive rate, with area {ranking.auc:.3f}. Drag along it to move τ."
+    area = formatted(ranking.auc, ".3f")
+    alt = f"ROC curve, recall against false positive rate, with area {area}. Drag along it to move τ."
     return Panel(
         name="roc", title="ROC", figure=roc_figure(ranking, extra), headline=headline, tag=tag, alt=alt
     )
@@ -36,7 +38,9 @@ def roc_panel(ranking: Ranking, tag: str, extra: Iterable[Trace] = ()) -> Panel:
 def pr_panel(ranking: Ranking, tag: str, extra: Iterable[Trace] = ()) -> Panel:
     area = ranking.average_precision
     headline = ["AP\u00a0", strong(value(area, metric="ap"))]
-    alt = f"Precision against recall, with average precision {area:.3f}. Drag along it to move τ."
+    alt = (
+        f"Precision against recall, with average precision {formatted(area, '.3f')}. Drag along it to move τ."
+    )
     return Panel(name="pr", title="PR", figure=pr_figure(ranking, extra), headline=headline, tag=tag, alt=alt)
 
 
@@ -72,7 +76,7 @@ def scores_panel(
     headline += [
         f" below ({MAX_STRIP_MARKS:,} of {len(ids):,} drawn)." if len(ids) > MAX_STRIP_MARKS else " below."
     ]
-    headline += [" Predicted positive from τ = ", strong(value(TAU_SHOWN, ".3g", metric="tau"))]
+    headline += [" Predicted positive from τ = ", strong(value(TAU_SHOWN, metric="tau"))]
     alt = "Each point's score along one axis, with τ as a handle to drag."
     figure = strip_figure(ranking, ids, sweep, ticks=ticks)
     return Panel(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from kviz.stage.number_formats import formatted, tau_text
 from kviz.stage.protocol import Element, Node
 from kviz.stage.protocol.nodes import Value
 from kviz.stage.protocol.sweep import Row
@@ -29,6 +30,11 @@ def number_of(node: Value, row: Row) -> float | None:
     return row[number["$"]] if isinstance(number, dict) else number
 
 
+def _is_tau(node: Value) -> bool:
+    number = node.get("value")
+    return isinstance(number, dict) and number["$"] in ("tau", "tau_shown")
+
+
 def plain(node: Node, row: Row | None = None) -> str:
     """A node's text as the screen would give it, in the sweep's `row`."""
     row = row or {}
@@ -39,9 +45,7 @@ def plain(node: Node, row: Row | None = None) -> str:
     if node["kind"] == "switch":
         return plain(node["children"][int(row[node["index"]["$"]])], row)
     if node["kind"] == "value":
-        number = number_of(node, row)
-        form = ",.0f" if node["form"] == "d" else node["form"]
-        return "undefined" if number is None or number != number else format(number, form)
+        return tau_text(row) if _is_tau(node) else formatted(number_of(node, row), node["form"])
     if node["kind"] == "table":
         lines = [node["header"], *node["rows"]]
         return "\n".join("\t".join(plain(cell, row) for cell in cells) for cells in lines)

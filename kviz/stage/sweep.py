@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 
 from kviz.metrics.confusion import CellName, MeasureName
+from kviz.metrics.operating import tau_of
 from kviz.metrics.ranking import Ranking
 from kviz.stage.protocol import Live, Sweep
 
@@ -19,6 +20,7 @@ def at(column: CellName | MeasureName | Literal["tau", "tau_shown"]) -> Live:
 
 AT_TAU = at("tau")  # τ itself
 TAU_SHOWN = at("tau_shown")  # τ as the screen gives it: a probability if the sweep has a sigmoid
+# `value` prints either of them as the slider's box does, whatever its form.
 
 
 def round_up(size: float) -> float:
@@ -44,7 +46,7 @@ def sweep_of(shown: Ranking, *others: Ranking, centred: bool = True) -> Sweep:
         span, home = (-limit, limit), 0.0
     else:
         pad = 0.06 * (high - low) or 0.5
-        span, home = (low - pad, high + pad), _usual_threshold(shown, low, high)
+        span, home = (low - pad, high + pad), _off_the_scores(shown, _usual_threshold(shown, low, high))
     rows = np.r_[0, shown.rows(thresholds)] if others else slice(None)
     columns = {name: column[rows] for name, column in shown.table.items()}
     return Sweep(thresholds=thresholds, columns=columns, range=span, home=home)
@@ -57,3 +59,8 @@ def _usual_threshold(ranking: Ranking, low: float, high: float) -> float:
     if 0 <= low < 0.5 < high <= 1:
         return 0.5
     return float(np.clip(ranking.scores[ranking.order[len(ranking.order) // 2 - 1]], low, high))
+
+
+def _off_the_scores(ranking: Ranking, tau: float) -> float:
+    """τ itself, or if it equals a score, a τ between two scores that gives the same counts."""
+    return tau_of(ranking, int(ranking.rows(tau))) if tau in ranking.thresholds else tau

@@ -1,16 +1,22 @@
 """Everything that depends on τ, as a table that the browser looks up while τ is dragged."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
+from scipy.special import expit, logit
 
 from kviz.arrays import Vector
 from kviz.metrics.ranking import Ranking
+from kviz.stage.number_formats import ALL_DIGITS, to_digits
 from kviz.stage.protocol.figures import Live
 
-Row: TypeAlias = Mapping[str, float]  # each column's value at one τ, with "tau" and "tau_shown"
+# Each column's value at one τ, with "tau", "tau_shown", and each of those two as it is rounded for print.
+Row: TypeAlias = Mapping[str, float]
+LEAST_TAU_DIGITS = 4
+MOST_PROBABILITY_DIGITS = 12  # the digits after these depend on the machine's exp and log
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,11 +44,32 @@ class Sweep:
 
     def values(self, tau: float) -> Row:
         row = self.row(tau)
-        shown = tau
-        if self.sigmoid:
+        shown, rounded = tau, self._rounded(tau, shown=tau, read=float, most_digits=ALL_DIGITS)
+        shown_rounded = rounded
+        if self.sigmoid and self.sigmoid[0]:
             a, b = self.sigmoid
-            shown = (1 + np.tanh((a * tau + b) / 2)) / 2
-        return {name: column[row] for name, column in self.columns.items()} | {"tau": tau, "tau_shown": shown}
+            shown = float(expit(a * tau + b))
+            shown_rounded = self._rounded(
+                tau, shown=shown, read=lambda p: (logit(p) - b) / a, most_digits=MOST_PROBABILITY_DIGITS
+            )
+        taus = {"tau": tau, "tau_shown": shown, "tau_rounded": rounded, "tau_shown_rounded": shown_rounded}
+        return {name: column[row] for name, column in self.columns.items()} | taus
+
+    def _rounded(
+        self, tau: float, *, shown: float, read: Callable[[float], float], most_digits: int
+    ) -> float:
+        """`shown` in the fewest digits that `read` takes back to τ's row, or NaN if there are none.
+
+        Rounding does not put τ on a score.
+        """
+        row = self.row(tau)
+        high = self.thresholds[row - 1] if row else math.nan
+        for digits in range(LEAST_TAU_DIGITS, most_digits + 1):
+            rounded = to_digits(shown, digits)
+            typed = read(rounded)
+            if typed == tau or (typed != high and self.row(typed) == row):
+                return rounded
+        return math.nan
 
     def column_of(self, ranking: Ranking, measure: str) -> Vector:
         """Another ranking's measure at each row. Its scores must be among the sweep's thresholds."""

@@ -1,4 +1,4 @@
-// Numbers as text.
+// Numbers as text, exactly as kviz/stage/number_formats.py writes them.
 
 const SUPERSCRIPT = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const WHOLE_NUMBER = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
@@ -19,12 +19,14 @@ export function significant(value, digits = 3) {
  * A share that falls short of 1 gets the digits that show it.
  * @param {number} value
  * @param {number} digits
+ * @param {number} scale 100 for a percentage, and otherwise 1
  * @returns {string}
  */
-function fixed(value, digits) {
-  const text = value.toFixed(digits);
-  const roundsUpToOne = value < 0.999995 && Number(text) === 1;
-  return digits > 1 && roundsUpToOne ? fixed(value, digits + 1) : text;
+function fixed(value, digits, scale) {
+  const text = (scale * value).toFixed(digits);
+  const isFine = digits > (scale === 1 ? 1 : 0);
+  const roundsUpToOne = value < 0.999995 && Number(text) === scale;
+  return isFine && roundsUpToOne ? fixed(value, digits + 1, scale) : text;
 }
 
 /**
@@ -34,8 +36,8 @@ function fixed(value, digits) {
 function formatFinite(value, form) {
   const digits = Number(form.match(/\d+/)?.[0] ?? 0);
   if (form === "d") return WHOLE_NUMBER.format(value);
-  if (form.endsWith("%")) return `${(100 * value).toFixed(digits)}%`;
-  if (form.endsWith("f") && Math.abs(value) < 1e7) return fixed(value, digits);
+  if (form.endsWith("%") && Math.abs(value) < 1e7) return `${fixed(value, digits, 100)}%`;
+  if (form.endsWith("f") && Math.abs(value) < 1e7) return fixed(value, digits, 1);
   return significant(value, digits || 3);
 }
 

@@ -7,7 +7,7 @@ import { format } from "./format.js";
 import { glossary, hoverProps, withTerms } from "./glossary.js";
 import { slider } from "./sliders.js";
 import { redraw, state } from "./state.js";
-import { valueAtTau } from "./sweep.js";
+import { currentTau, isLive, tauText, valueAtTau } from "./sweep.js";
 
 /** @import * as wire from "./protocol.js" */
 /** @import { Child, OnElement, Props } from "./types.js" */
@@ -154,7 +154,8 @@ function value(node) {
     "data-metric": node.metric,
     "data-value": node.metric && exact,
   };
-  return h("span", props, format(number, node.form));
+  const isTau = isLive(node.value) && ["tau", "tau_shown"].includes(node.value.$);
+  return h("span", props, isTau ? tauText(currentTau()) : format(number, node.form));
 }
 
 /**

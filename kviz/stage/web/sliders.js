@@ -6,7 +6,7 @@ import { significant } from "./format.js";
 import { clamp } from "./numbers.js";
 import { complain, redraw, state } from "./state.js";
 import { nudge, snap, stopPlaying, togglePlay } from "./stepping.js";
-import { currentSweep, roundTau, shownFromTau, tauFromShown } from "./sweep.js";
+import { currentSweep, roundTau, tauFromText, tauText } from "./sweep.js";
 
 /** @import { Slider, Threshold } from "./protocol.js" */
 /** @import { Child, OnInput } from "./types.js" */
@@ -21,7 +21,8 @@ import { currentSweep, roundTau, shownFromTau, tauFromShown } from "./sweep.js";
  * @property {boolean} disabled
  * @property {string[] | null} stepLabels of the buttons on either side of Play, if it has them
  * @property {(value: number) => string} toText
- * @property {(typed: number) => number} fromTyped
+ * @property {boolean} takesWords whether the box must hold more than a number
+ * @property {(typed: string) => number} fromTyped NaN if it is not allowed
  * @property {(dragged: number) => number} fromDragged
  */
 
@@ -56,7 +57,12 @@ function settingBehaviour(slider) {
     disabled: false,
     stepLabels: slider.play ? ["Step back", "Step on"] : null,
     toText: (value) => (whole ? String(value) : significant(value, 4)),
-    fromTyped: (typed) => typed,
+    takesWords: false,
+    fromTyped(typed) {
+      const value = parseFloat(typed);
+      const isAllowed = value >= limits[0] && value <= limits[1] && (!whole || Number.isInteger(value));
+      return isAllowed ? value : NaN;
+    },
     fromDragged: (dragged) => snap(slider, dragged),
   };
 }
@@ -72,8 +78,9 @@ function tauBehaviour() {
     step: "any",
     disabled: !sweep,
     stepLabels: sweep ? ["Lower", "Raise"] : null,
-    toText: (tau) => significant(shownFromTau(tau), 4),
-    fromTyped: tauFromShown,
+    toText: (tau) => tauText(tau).replaceAll("−", "-"),
+    takesWords: Boolean(sweep?.sigmoid),
+    fromTyped: tauFromText,
     fromDragged: (dragged) => (sweep ? roundTau(sweep, dragged) : dragged),
   };
 }
@@ -112,7 +119,7 @@ function playButtons({ setting, label }, [down, up]) {
  */
 function stepByKey(setting, event) {
   const steps = KEY_STEPS[event.key];
-  const movesCaret = event.target.type === "number" && /Left|Right/.test(event.key);
+  const movesCaret = event.target.type !== "range" && /Left|Right/.test(event.key);
   if (!steps || movesCaret) return;
   event.preventDefault();
   event.target.typing = false;
@@ -155,11 +162,13 @@ function track({ setting, label }, { range, log, step, disabled, fromDragged }, 
  * @param {Behaviour} behaviour
  * @param {string} text
  */
-function numberBox({ setting, label }, { limits, whole, disabled, fromTyped }, text) {
+function numberBox({ setting, label }, { limits, whole, disabled, takesWords, fromTyped }, text) {
   const [least, most] = limits;
+  const isMoving = state.dragging || state.playing; // the track must then keep its length
+  const width = `width:max(4.2em,${isMoving ? 0 : text.length + 1.5}ch)`;
   return h("input", {
-    type: "number",
-    step: "any",
+    ...(takesWords ? { type: "text" } : { type: "number", step: "any" }),
+    style: setting === "tau" && `flex:0 1 auto;text-align:right;padding:0.1em 0.3em;${width}`,
     "data-typed": setting,
     "aria-label": `${label}, typed`,
     value: text,
@@ -173,12 +182,10 @@ function numberBox({ setting, label }, { limits, whole, disabled, fromTyped }, t
       redraw();
     },
     onchange({ target }) {
-      const typed = target.valueAsNumber;
+      const typed = fromTyped(target.value);
       target.typing = false;
       stopPlaying();
-      if (typed >= least && typed <= most && (!whole || Number.isInteger(typed))) {
-        return changeSetting(setting, fromTyped(typed));
-      }
+      if (!Number.isNaN(typed)) return changeSetting(setting, typed);
       const kind = whole ? "whole number" : "number";
       const bounds = Number.isFinite(most) ? ` from ${significant(least)} to ${significant(most)}` : "";
       complain(`${label} must be a ${kind}${bounds}. It stays at ${text}.`);
@@ -193,7 +200,8 @@ function numberBox({ setting, label }, { limits, whole, disabled, fromTyped }, t
 export function slider(node) {
   const behaviour = node.kind === "threshold" ? tauBehaviour() : settingBehaviour(node);
   const value = Number(state.settings[node.setting] ?? NaN);
-  const text = Number.isFinite(value) ? behaviour.toText(value) : "";
+  const hasText = Number.isFinite(value) || (behaviour.takesWords && !Number.isNaN(value));
+  const text = hasText ? behaviour.toText(value) : "";
   return [
     track(node, behaviour, value, text),
     numberBox(node, behaviour, text),

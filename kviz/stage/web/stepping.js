@@ -56,7 +56,8 @@ function steppedTau(sweep, steps, fine) {
   const tau = currentTau();
   if (fine || sweep.thresholds.length <= FEW_THRESHOLDS) return nextTau(sweep, tau, Math.sign(steps));
   const [low, high] = sweep.range;
-  return clamp(roundTau(sweep, tau + (steps * (high - low)) / 100), low, high);
+  const next = roundTau(sweep, clamp(tau + (steps * (high - low)) / 100, low, high));
+  return next === tau ? nextTau(sweep, tau, Math.sign(steps)) : next;
 }
 
 /**

@@ -1,7 +1,12 @@
 // Looks up what Python worked out for every threshold. Nothing here computes a statistic.
+import { format } from "./format.js";
 import { state } from "./state.js";
 
 /** @import { Live, Sweep } from "./protocol.js" */
+
+const LEAST_TAU_DIGITS = 4;
+const ALL_DIGITS = 17; // enough to tell any two numbers apart
+const MOST_PROBABILITY_DIGITS = 12; // the digits after these depend on the machine's exp and log
 
 export const currentSweep = () => state.reply.scene?.sweep;
 export const currentTau = () => Number(state.settings.tau) || 0;
@@ -41,6 +46,50 @@ export function tauFromShown(shown) {
 }
 
 /**
+ * `shown` in the fewest digits that `read` takes back to τ's row, or null if there are none.
+ * Rounding does not put τ on a score.
+ * @param {Sweep} sweep
+ * @param {number} tau
+ * @param {{shown: number, read: (shown: number) => number, mostDigits: number}} scale
+ */
+function textInRow(sweep, tau, { shown, read, mostDigits }) {
+  const row = rowOf(sweep, tau);
+  for (let digits = LEAST_TAU_DIGITS; digits <= mostDigits; digits++) {
+    const typed = read(Number(shown.toPrecision(digits)));
+    const staysInRow = typed !== sweep.thresholds[row - 1] && rowOf(sweep, typed) === row;
+    if (typed === tau || staysInRow) return format(shown, `.${digits}g`);
+  }
+  return null;
+}
+
+/**
+ * τ as every part of the screen gives it. Typed back, it gives the same counts.
+ * Where probabilities are too close to 0 or 1 to tell rows apart, it is given as a score, and says so.
+ * @param {number} tau
+ */
+export function tauText(tau) {
+  const sweep = currentSweep();
+  if (!sweep) return format(tau, `.${LEAST_TAU_DIGITS}g`);
+  const score = textInRow(sweep, tau, { shown: tau, read: Number, mostDigits: ALL_DIGITS }) ?? "";
+  if (!sweep.sigmoid?.[0]) return score;
+  const scale = { shown: shownFromTau(tau), read: tauFromShown, mostDigits: MOST_PROBABILITY_DIGITS };
+  return textInRow(sweep, tau, scale) ?? `${score} (score)`;
+}
+
+/**
+ * The τ that `tauText` gives as this text, or NaN.
+ * @param {string} text
+ */
+export function tauFromText(text) {
+  const [digits, ...afterScore] = text
+    .replaceAll("−", "-")
+    .replace(",", ".")
+    .split(/\(?score\)?/);
+  const number = digits.trim() ? Number(digits) : NaN;
+  return afterScore.length > 0 ? number : tauFromShown(number);
+}
+
+/**
  * @param {unknown} value
  * @returns {value is Live}
  */
@@ -64,20 +113,21 @@ export function valueAtTau(value) {
 }
 
 /**
- * The τ with the fewest digits that selects this row.
+ * A short τ that selects this row. It equals a score only if no number lies between the row's two scores.
  * @param {Sweep} sweep
  * @param {number} row
  */
 export function tauOfRow({ thresholds, range }, row) {
-  const pad = (range[1] - range[0]) / 50;
+  const size = Math.max(Math.abs(range[0]), Math.abs(range[1]));
+  const pad = Math.max((range[1] - range[0]) / 50, 4 * Number.EPSILON * size);
   let high = thresholds[row - 1] ?? Infinity;
   let low = thresholds[row] ?? -Infinity;
   if (high === low) return high;
   if (high === Infinity) high = Math.max(range[1], low + pad);
   if (low === -Infinity) low = Math.min(range[0], high - pad);
-  for (let digits = 1; digits <= 17; digits++) {
-    const rounded = Number(((low + high) / 2).toPrecision(digits));
-    if (rounded > low && rounded <= high) return rounded;
+  for (let digits = 1; digits <= ALL_DIGITS; digits++) {
+    const rounded = Number((low / 2 + high / 2).toPrecision(digits));
+    if (rounded > low && rounded < high) return rounded;
   }
   return high;
 }
@@ -100,11 +150,19 @@ export function nextTau(sweep, tau, direction) {
 }
 
 /**
- * A dragged τ, rounded to about a thousandth of its range.
+ * A dragged τ, rounded to about a thousandth of its range. If that is a score, τ goes just below it.
  * @param {Sweep} sweep
  * @param {number} tau
  */
-export function roundTau({ range: [low, high] }, tau) {
+export function roundTau(sweep, tau) {
+  const [low, high] = sweep.range;
   const unit = 10 ** Math.floor(Math.log10((high - low) / 500));
-  return Number((Math.round(tau / unit) * unit).toPrecision(14));
+  /** @param {number} value */
+  const tidy = (value) => Number(value.toPrecision(14));
+  const canRound = unit > 1e-12 * Math.abs(tau);
+  const rounded = canRound ? tidy(Math.round(tau / unit) * unit) : tau;
+  const row = rowOf(sweep, rounded);
+  if (sweep.thresholds[row - 1] !== rounded) return rounded;
+  const justBelow = tidy(rounded - unit / 10);
+  return justBelow < rounded && rowOf(sweep, justBelow) === row ? justBelow : tauOfRow(sweep, row);
 }

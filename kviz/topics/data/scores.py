@@ -1,6 +1,5 @@
 """The Data page's score table: anyone's labels and scores get the curves, with no fitting."""
 
-from kviz.shared_panels.score_table import SOURCE_NAME, TABLE
 import math
 
 import numpy as np
@@ -10,11 +9,12 @@ from kviz.data.scores import ScoreColumn
 from kviz.data.table import Table
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
+from kviz.experiment.evidence import auc_of
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import measures
-from kviz.shared_panels.score_table import CHOOSE, chosen_scores, score_table
+from kviz.shared_panels.score_table import CHOOSE, SOURCE_NAME, TABLE, chosen_scores, score_table
 from kviz.shared_panels.table_preview import Fates, notes_panel, problem_scene, table_panel
 from kviz.stage.controls import button, threshold
 from kviz.stage.nodes import divider, span, strong, switch, value
@@ -69,6 +69,23 @@ def _fates(table: Table, column: ScoreColumn) -> Fates:
     return Fates.of(table.n_rows, faults, ("used", column.rows))
 
 
+def _verdict(ranking: Ranking) -> Node:
+    if len(ranking.thresholds) == 1:
+        return span("All scores are equal, so they say nothing about the class.", tone="warn")
+    auc = auc_of(ranking)
+    if auc.high < 0.5:
+        words = "AUC is below ½: the negatives tend to have the higher scores. Is the right class positive?"
+        return span(words, tone="warn")
+    if auc.value < 0.5:
+        return span("AUC is below ½. This could be chance, or the wrong class is positive.", tone="warn")
+    return span(
+        "The positive has the higher score in ",
+        strong(value(ranking.auc, ".1%")),
+        " of pairs, if a tie counts ½." if ranking.pairs.tied else " of pairs.",
+        span(" This could be chance.", tone="warn") if auc.low <= 0.5 else None,
+    )
+
+
 def _status(column: ScoreColumn, ranking: Ranking, sweep: Sweep) -> list[Node]:
     negative, positive = map(quoted, column.class_names)
     classes = [
@@ -81,15 +98,9 @@ def _status(column: ScoreColumn, ranking: Ranking, sweep: Sweep) -> list[Node]:
         span(f"● {negative}", tone="negative"),
         ". ",
     ]
-    if ranking.auc < 0.5:
-        verdict = span(
-            "AUC is below ½: high scores go with the negatives. Is the right class positive?", tone="warn"
-        )
-    else:
-        verdict = span("A positive outscores a negative in ", strong(value(ranking.auc, ".1%")), " of pairs.")
     reset = measures.reset_tau(sweep)
     cases = [
-        verdict,
+        _verdict(ranking),
         span(span("τ is above every score. ", tone="warn"), reset),
         span(span("τ is at or below every score. ", tone="warn"), reset),
     ]

@@ -26,7 +26,7 @@ def band_panel(
             figure=bells_figure(scores.bells, sweep.range, handle="bell"),
             headline=[
                 "Drag ◆ for separation and ■ for spread. Predicted positive from τ = ",
-                strong(value(AT_TAU, ".3g", metric="tau")),
+                strong(value(AT_TAU, metric="tau")),
             ],
             alt="Two bell curves of scores, with handles for their separation and spread, and for τ.",
         )

@@ -13,6 +13,7 @@ from kviz.shared_panels import measures
 from kviz.shared_panels.ranking_figures import pr_line, roc_line
 from kviz.stage.controls import choice, slider
 from kviz.stage.nodes import heading, span, strong, switch, table, text, value
+from kviz.stage.number_formats import form_that_separates, formatted
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene, Sweep, Trace
 from kviz.stage.style import INK, MUTED
 from kviz.stage.sweep import at, round_up, sweep_of
@@ -70,13 +71,15 @@ def _with_before_columns(sweep: Sweep, before: Ranking) -> Sweep:
         old = sweep.column_of(before, name)
         columns[f"{name}_before"] = old
         columns[f"{name}_moved"] = _differ(old, sweep.columns[name])
-    return with_outside_column(sweep.with_columns(columns), before)
+    return with_outside_column(sweep.with_columns(columns))
 
 
 def _changes_panel(scores: Scores, after: Ranking, sweep: Sweep, note: str) -> Panel:
     before = scores.ranking
 
     def compared(label: str, old: float, new: float, *, metric: str, form: str = ".3f") -> list[Node]:
+        if _differ(old, new):
+            form = form_that_separates(old, new, form)
         cells = (
             value(old, form, metric=f"{metric}_before"),
             strong(value(new, form, metric=f"{metric}_after")),
@@ -128,22 +131,32 @@ def _curve_panels(scores: Scores, after: Ranking, sweep: Sweep) -> list[Panel]:
     return [roc, pr]
 
 
+def _change_words(name: str, old: float, new: float) -> list[Node]:
+    """As in "AUC falls from 0.833 to 0.667"."""
+    if not _differ(old, new):
+        return [f"{name} stays at ", value(new)]
+    form = form_that_separates(old, new)
+    return [f"{name} {'rises' if new > old else 'falls'} from ", value(old, form), " to ", value(new, form)]
+
+
 def _order_sentence(name: str, before: Ranking, after: Ranking, sweep: Sweep) -> list[Node]:
-    auc = value(after.auc)
+    auc_change = _change_words("AUC", before.auc, after.auc)
     new_ties = after.pairs.tied - before.pairs.tied
     if name == "negate":
-        words = ["AUC becomes 1 − ", value(before.auc), " = ", auc, "."]
-        return [strong("Negating reverses the order: "), *words]
+        words = ["AUC becomes 1 − ", value(before.auc), " = ", value(after.auc), "."]
+        return [strong("Negating reverses the order. "), *words]
     if new_ties:
         cause = "Rounding" if name == "round" else "The computer's own rounding"
-        words = [value(new_ties, "d", metric="new_ties"), " more pairs tie and count ½, so AUC goes from "]
-        return [strong(f"{cause} loses some order: "), *words, value(before.auc), " to ", auc, "."]
-    kept = ["every pair is as it was, so AUC stays at ", auc, ". Accuracy at this τ "]
-    moved = span("goes from ", value(sweep.at("accuracy_before")), " to ", value(at("accuracy")), ".")
+        pairs = " more pair is tied" if new_ties == 1 else " more pairs are tied"
+        words = [value(new_ties, "d", metric="new_ties"), pairs, ", and a tie counts ½. "]
+        return [strong(f"{cause} makes some scores equal. "), *words, *auc_change, "."]
+    moved = span("changes from ", value(sweep.at("accuracy_before")), " to ", value(at("accuracy")), ".")
     return [
-        strong("AUC is only order: "),
-        *kept,
-        switch(sweep.at("accuracy_moved"), ["stays too. Move τ.", moved]),
+        strong("AUC depends only on the order. "),
+        "No pair has changed, so ",
+        *auc_change,
+        ". Accuracy at this τ ",
+        switch(sweep.at("accuracy_moved"), ["is also the same.", moved]),
     ]
 
 
@@ -180,7 +193,7 @@ def order_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
     sweep = replace(new, range=_range_after(name, amount, old, new), home=old.home)
     sweep = _with_before_columns(sweep, before)
     formula = TRANSFORMS[name].formula.format(amount=amount).replace("+ -", "− ")
-    note = "AUC and AP see only the order. The rest also see where the scores stand against τ."
+    note = "AUC and AP depend only on the order. The other measures also depend on which scores reach τ."
     panels = [
         *_curve_panels(scores, after, sweep),
         _changes_panel(scores, after, sweep, note),
@@ -217,24 +230,21 @@ def _rarity_panel(scores: Scores, share: float) -> Panel:
         share=share,
         drag="share",
     )
-    alt = "As positives grow rare, AUC stays level, AP falls, and always saying negative nears accuracy 1."
+    alt = "AUC, AP and the accuracy of always predicting negative, against the share of positives."
     return Panel(name="detail", title="Rarer positives", figure=figure, tag=scores.tag, alt=alt)
 
 
 def _imbalance_sentence(before: Ranking, after: Ranking, sweep: Sweep, share: float) -> list[Node]:
     return [
-        strong("ROC stands still, "),
-        "but AP goes from ",
-        value(before.average_precision),
-        " to ",
-        value(after.average_precision),
+        strong("The ROC curve does not change. "),
+        *_change_words("AP", before.average_precision, after.average_precision),
         ". Accuracy is ",
         value(at("accuracy")),
-        ", ",
-        switch(sweep.at("beaten"), ["against", span("below", tone="bad")]),
-        " the ",
+        ". Always predicting “negative” gives ",
         value(1 - share),
-        " of always saying “negative”.",
+        ", which is ",
+        switch(sweep.at("beaten"), ["lower", span("higher", tone="bad"), span("the same", tone="warn")]),
+        ".",
     ]
 
 
@@ -243,10 +253,13 @@ def imbalance_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
     before = scores.ranking
     after = reweighted(before, share, CASES)
     accuracy = after.table["accuracy"]
-    beaten = (accuracy < accuracy[0]).astype("u1")  # by always saying "negative", which is row 0
+    # Row 0 always predicts "negative". It does worse than τ (0), better (1), or the same (2).
+    beaten = np.where(_differ(accuracy, accuracy[0]), accuracy < accuracy[0], 2).astype("u1")
     sweep = replace(scores.sweep(), columns={**after.table, "beaten": beaten})
     sweep = _with_before_columns(sweep, before)
-    note = "The scores are fixed and only reweighted. Recall and the false positive rate each stay within one class."
+    note = (
+        "Only the weights of the classes change. Recall and the false positive rate each use one class only."
+    )
     panels = [
         *_curve_panels(scores, after, sweep),
         _changes_panel(scores, after, sweep, note),
@@ -254,8 +267,8 @@ def imbalance_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
         Panel(name="counts", title=f"In {CASES:,} cases", body=[measures.confusion_matrix()], tag=scores.tag),
         band_panel(scores, sweep),
     ]
-    in_words = f"1 in {1 / share:,.0f}" if share < 0.2 else f"{share:.0%}"
-    was = f"{in_words}; it was {before.table['precision'][-1]:.1%}"
+    in_words = f"about 1 in {1 / share:,.0f}" if share < 0.2 else formatted(share, ".0%")
+    was = f"{in_words}; it was {formatted(before.table['precision'][-1], '.1%')}"
     return Scene(
         panels=panels,
         areas=IMBALANCE_AREAS,

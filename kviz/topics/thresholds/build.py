@@ -11,7 +11,7 @@ from kviz.experiment.userdata import Data
 from kviz.metrics.confusion import CELLS, MEASURES, MeasureName
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import measures
-from kviz.stage.controls import button, undo
+from kviz.stage.controls import button
 from kviz.stage.nodes import fraction, grid, heading, menu, row, span, strong, switch, text, tile, value
 from kviz.stage.protocol import Node, Panel, Scene, Sweep
 from kviz.stage.protocol.nodes import ColourTone
@@ -20,7 +20,8 @@ from kviz.topics.thresholds import build_figures, editing
 from kviz.topics.thresholds.band import band_height, band_panel
 from kviz.topics.thresholds.maths.score_lists import ORDERS
 from kviz.topics.thresholds.phrases import interval_words
-from kviz.topics.thresholds.scores import Scores, edits_of
+from kviz.topics.thresholds.scores import Scores
+from kviz.topics.thresholds.stored_edits import edits_of
 from kviz.topics.thresholds.tab_frame import scores_view
 
 AREAS = ("list roc pr pairs", "list counts fractions fractions", "scores scores scores scores")
@@ -166,7 +167,6 @@ def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
     reorder = [
         heading("Make the order"),
         row(*(button(order.capitalize(), "order", order) for order in ORDERS)),
-        row(undo()),
     ]
     rows = f"1.55fr 1fr {band_height(scores)}"
     return Scene(

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kviz.arrays import Vector
 from kviz.data.scores import ScoreColumn, score_names
 from kviz.errors import KvizError
 from kviz.experiment.fit import run
@@ -25,11 +26,12 @@ from kviz.topics.thresholds import source_controls
 from kviz.topics.thresholds.band import band_height, band_panel
 from kviz.topics.thresholds.maths.rescoring import trapezoid_area
 from kviz.topics.thresholds.measure_figures import intervals_figure
-from kviz.topics.thresholds.phrases import interval_words, shortened, unless_outside, with_outside_column
+from kviz.topics.thresholds.phrases import interval_words, shortened_pair, unless_outside, with_outside_column
 from kviz.topics.thresholds.scores import SECOND, SOURCE, Scores, as_upload
 
 AREAS = ("roc pr", "interval areas", "scores scores")
 FEW = 10  # with fewer of a class, a normal approximation is rough
+CLEAR, WEAK = 0.01, 0.05  # the p-values below which a difference is clear, and has weak evidence
 
 
 class Rivals(NamedTuple):
@@ -39,15 +41,18 @@ class Rivals(NamedTuple):
     first: Ranking
     second: Ranking
     test: Comparison
+    shared: Vector | None = None  # the items that have both scores, if some have only one
 
 
 def _second_column(column: ScoreColumn, settings: Settings, data: Data) -> tuple[list[str], str]:
-    """The columns on offer, and the chosen one, or else the next after the first."""
+    """The other columns of scores, and the chosen one, or else the next after the first."""
     whole = score_table.score_table(*as_upload(settings, data))
     names = [name for name in score_names(whole) if name != column.label_name]
     place = names.index(column.score_name) if column.score_name in names else len(names)
     others = names[place + 1 :] + names[:place]
-    return (names, settings[SECOND] or others[0]) if others else ([], "")
+    if not others:
+        return [], ""
+    return sorted(others, key=names.index), settings[SECOND] if settings[SECOND] in others else others[0]
 
 
 def _against_another_kernel(ranking: Ranking, settings: Settings, data: Data) -> Rivals:
@@ -76,12 +81,27 @@ def _against_another_column(
         score_table.POSITIVE.name: column.class_names[1],
     }
     rival, second = score_table.chosen_scores(table_settings.changed(choices), table_data)
+    ours = None
     if not np.array_equal(column.rows, rival.rows):
         _, ours, theirs = np.intersect1d(column.rows, rival.rows, assume_unique=True, return_indices=True)
         first = Ranking(column.y[ours], column.scores[ours])
         second = Ranking(rival.y[theirs], rival.scores[theirs])
-    names = shortened(column.score_name), shortened(name)
-    return Rivals(names=names, first=first, second=second, test=compare_auc(first, second))
+    names = shortened_pair(column.score_name, name)
+    return Rivals(names=names, first=first, second=second, test=compare_auc(first, second), shared=ours)
+
+
+def _on_shared_rows(scores: Scores, rivals: Rivals) -> Scores:
+    """The items that have both scores, so that every number on the screen comes from the same rows."""
+    if rivals.shared is None:
+        return scores
+    note = "Only the rows that have both scores are used here."
+    return replace(
+        scores,
+        original=rivals.first,
+        ranking=rivals.first,
+        names=np.asarray(scores.names)[rivals.shared],
+        notes=[*scores.notes, note],
+    )
 
 
 def _rivals(scores: Scores, settings: Settings, data: Data) -> Rivals:
@@ -96,7 +116,7 @@ def _rivals(scores: Scores, settings: Settings, data: Data) -> Rivals:
     raise KvizError("The paired test needs two scorings of the same items.")
 
 
-def _test_words(rivals: Rivals, count: int) -> list[Node]:
+def _test_words(rivals: Rivals) -> list[Node]:
     test = rivals.test
     kept = len(rivals.first.order)
     return [
@@ -112,33 +132,47 @@ def _test_words(rivals: Rivals, count: int) -> list[Node]:
             value(test.z, ".2f", metric="z"),
             ", p = ",
             strong(value(test.p_value, ".2g", metric="p_value")),
-            f", on {kept:,} shared rows" if kept < count else None,
+            None if rivals.shared is None else span(", on ", value(kept, "d"), " shared rows"),
         ),
     ]
+
+
+def _about_one(ranking: Ranking) -> list[Node]:
+    low, high = ranking.auc_interval()
+    if low == high:
+        reason = (
+            "Every pair counts the same, so the interval has no width. Another sample could still differ."
+        )
+        return [strong("These items cannot show how much AUC varies. "), reason]
+    interval = ["The 95% interval is from ", value(low), " to ", value(high), "."]
+    return [strong("Another sample could give another AUC. "), *interval]
+
+
+def _about_two(rivals: Rivals, *, are_few: bool) -> list[Node]:
+    test = rivals.test
+    if abs(test.difference) < 1e-12:
+        return [strong("This is a tie. "), f"{' and '.join(rivals.names)} have the same AUC on these items."]
+    higher, lower = rivals.names if test.difference > 0 else reversed(rivals.names)
+    fact = f"{higher} has a higher AUC than {lower}"
+    if test.p_value >= WEAK:
+        return [strong("There is no clear difference. "), f"{fact}, but this could be chance."]
+    if test.p_value >= CLEAR or are_few:
+        return [strong("There is weak evidence of a difference. "), f"{fact}."]
+    return [strong("There is a clear difference. "), f"{fact}."]
 
 
 def _sentence(scores: Scores, rivals: Rivals | None) -> list[Node]:
     ranking = scores.ranking
     fewest = min(ranking.n_positive, ranking.n_negative)
     if fewest < 2:
-        return ["One item has no variance, so an interval needs at least two of each class."]
-    low, high = ranking.auc_interval()
-    if rivals is None:
-        verdict = "Another sample would give another AUC: "
-        detail = f"these items put it from {low:.3f} to {high:.3f}."
-    elif rivals.test.p_value < 0.05:
-        better, worse = rivals.names if rivals.test.z > 0 else reversed(rivals.names)
-        verdict = "A clear difference: "
-        detail = f"{better} ranks these items better than {worse}."
-    else:
-        verdict = "No clear difference: "
-        detail = f"chance could explain the gap between {' and '.join(rivals.names)}."
+        return ["An interval needs at least two items of each class."]
     caution = None
     if scores.tag == "training":
-        caution = " But training points flatter a model."
-    elif fewest < FEW or low == high:
-        caution = " With so few items or mistakes, this is rough."
-    return [strong(verdict), detail, span(caution, tone="warn")]
+        caution = " These are training points, so AUC may be lower on new points."
+    elif fewest < FEW:
+        caution = f" One class has only {fewest} items, so this is not reliable."
+    verdict = _about_two(rivals, are_few=fewest < FEW) if rivals else _about_one(ranking)
+    return [*verdict, span(caution, tone="warn")]
 
 
 def _interval_panel(scores: Scores, rivals: Rivals | None, body: list[Node]) -> Panel:
@@ -165,7 +199,7 @@ def _areas_panel(ranking: Ranking, tag: str) -> Panel:
         tile("average precision: steps", value(ranking.average_precision), tone="accent"),
         tile("trapezoid: straight lines", value(trapezoid_area(ranking), metric="trapezoid"), tone="warn"),
     )
-    why = text("No τ reaches the straight lines between the vertices, so AP uses steps.", tone="muted")
+    why = text("No τ gives a point between two vertices, so AP uses steps.", tone="muted")
     case = button("Show a case where they differ", source_controls.use_example("ties"))
     return Panel(name="areas", title="Two areas under PR", body=[tiles, why, case], tag=tag)
 
@@ -202,14 +236,15 @@ def _pr_panel(ranking: Ranking, tag: str) -> Panel:
 
 
 def certainty_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
-    ranking, tag = scores.ranking, scores.tag
-    sweep = with_outside_column(scores.sweep(), ranking)
     try:
         rivals = _rivals(scores, settings, data)
-        words = _test_words(rivals, len(ranking.order))
+        words = _test_words(rivals)
+        scores = _on_shared_rows(scores, rivals)
     except KvizError as error:
         rivals = None
         words = [text(str(error), tone="muted")]
+    ranking, tag = scores.ranking, scores.tag
+    sweep = with_outside_column(scores.sweep())
     panels = [
         _roc_panel(ranking, tag, rivals),
         _pr_panel(ranking, tag),

@@ -1,6 +1,5 @@
 """Choose τ: the measures against τ, and rules that pick it in one click."""
 
-from kviz.experiment.screen_settings import PRESENT
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -9,6 +8,7 @@ import numpy as np
 
 from kviz.arrays import Vector
 from kviz.errors import KvizError
+from kviz.experiment.screen_settings import PRESENT
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.metrics import operating
@@ -16,6 +16,7 @@ from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import measures
 from kviz.stage.controls import button, slider, toggle
 from kviz.stage.nodes import heading, span, strong, switch, table, value
+from kviz.stage.number_formats import IN_FULL
 from kviz.stage.protocol import Node, Panel, Patch, Scene, Sweep
 from kviz.stage.style import GOLD
 from kviz.stage.sweep import AT_TAU
@@ -82,6 +83,7 @@ class Outcome(NamedTuple):
     name: str
     tau: float | None
     problem: str = ""
+    is_tied: bool = False  # whether another row is as good by this rule
 
 
 def _rules(settings: Settings) -> dict[str, tuple[str, Callable[[Ranking], int]]]:
@@ -101,13 +103,33 @@ def _rules(settings: Settings) -> dict[str, tuple[str, Callable[[Ranking], int]]
     }
 
 
+def _measures(ranking: Ranking, settings: Settings) -> dict[str, Vector]:
+    """The ranking's table, with Youden's J and the cost."""
+    columns = ranking.table
+    return columns | {
+        "youden": columns["recall"] - columns["fpr"],
+        "cost": settings[COST_FP] * columns["fp"] + settings[COST_FN] * columns["fn"],
+    }
+
+
+def _is_tied(ranking: Ranking, row: int, *, measure: str, settings: Settings) -> bool:
+    """A requirement is met by many rows and promises no best one, so it has no ties."""
+    if measure in ("recall", "precision"):
+        return False
+    column = _measures(ranking, settings)[measure]
+    return bool(np.isclose(column, column[row], rtol=1e-14, atol=1e-15).sum() > 1)
+
+
 def _outcomes(ranking: Ranking, settings: Settings) -> list[Outcome]:
     outcomes = []
     for measure, (name, rule) in _rules(settings).items():
         try:
-            outcomes.append(Outcome(measure, name, tau=operating.tau_of(ranking, rule(ranking))))
+            row = rule(ranking)
         except KvizError as error:
             outcomes.append(Outcome(measure, name, tau=None, problem=str(error)))
+        else:
+            is_tied = _is_tied(ranking, row, measure=measure, settings=settings)
+            outcomes.append(Outcome(measure, name, tau=operating.tau_of(ranking, row), is_tied=is_tied))
     return outcomes
 
 
@@ -120,32 +142,26 @@ def _other_split(scores: Scores) -> tuple[str, Ranking | None]:
     return "", None
 
 
-def _rules_by_row(outcomes: list[Outcome], sweep: Sweep) -> dict[int, list[str]]:
-    """The names of the rules that land in each row of the sweep."""
-    landed: dict[int, list[str]] = {}
+def _rules_by_row(outcomes: list[Outcome], sweep: Sweep) -> dict[int, list[Outcome]]:
+    """The rules that land in each row of the sweep."""
+    landed: dict[int, list[Outcome]] = {}
     for outcome in outcomes:
         if outcome.tau is not None:
-            name = outcome.name[0].lower() + outcome.name[1:]
-            landed.setdefault(sweep.row(outcome.tau), []).append(name)
+            landed.setdefault(sweep.row(outcome.tau), []).append(outcome)
     return landed
 
 
-def _own_columns(ranking: Ranking, settings: Settings, landed: dict[int, list[str]]) -> dict[str, Vector]:
-    """Youden's J, the cost, and "rule", which counts the rows of `landed` from 1 and is 0 elsewhere."""
-    columns = ranking.table
-    rule = np.zeros(len(ranking.thresholds) + 1, "u1")
+def _rule_column(sweep: Sweep, landed: dict[int, list[Outcome]]) -> Vector:
+    """Counts the rows of `landed` from 1, and is 0 elsewhere."""
+    rule = np.zeros(len(sweep.thresholds) + 1, "u1")
     rule[list(landed)] = np.arange(1, len(landed) + 1)
-    return {
-        "youden": columns["recall"] - columns["fpr"],
-        "cost": settings[COST_FP] * columns["fp"] + settings[COST_FN] * columns["fn"],
-        "rule": rule,
-    }
+    return rule
 
 
 def _number_form(measure: str, settings: Settings) -> str:
     if measure != "cost":
         return ".3f"
-    return "d" if all(float(settings[cost]).is_integer() for cost in (COST_FP, COST_FN)) else ".2f"
+    return "d" if all(float(settings[cost]).is_integer() for cost in (COST_FP, COST_FN)) else ".9g"
 
 
 def _rule_row(outcome: Outcome, sweep: Sweep, settings: Settings) -> list[Node]:
@@ -155,7 +171,7 @@ def _rule_row(outcome: Outcome, sweep: Sweep, settings: Settings) -> list[Node]:
     found = sweep.values(outcome.tau)
     cells = [
         button(outcome.name, Patch({"tau": outcome.tau})),
-        value(outcome.tau, ".4g", metric=f"tau_{outcome.measure}"),
+        value(found["tau_rounded"], IN_FULL, metric=f"tau_{outcome.measure}"),
     ]
     for measure in MEASURED:
         number = value(found[measure], _number_form(measure, settings))
@@ -166,7 +182,7 @@ def _rule_row(outcome: Outcome, sweep: Sweep, settings: Settings) -> list[Node]:
 def _rules_table(outcomes: list[Outcome], sweep: Sweep, settings: Settings) -> Node:
     rows = [_rule_row(outcome, sweep, settings) for outcome in outcomes]
     now = [value(sweep.at(measure), _number_form(measure, settings), metric=measure) for measure in MEASURED]
-    rows.append([strong("now"), strong(value(AT_TAU, ".4g")), *map(strong, now)])
+    rows.append([strong("now"), strong(value(AT_TAU)), *map(strong, now)])
     return table(HEADER, rows, marked=[len(rows) - 1])
 
 
@@ -183,23 +199,40 @@ def _roc_panel(scores: Scores, settings: Settings) -> Panel:
     return measures.roc_panel(ranking, scores.tag, extra)
 
 
-def _sentence(scores: Scores, sweep: Sweep, landed: dict[int, list[str]], apart: str | None) -> list[Node]:
+def _about_rules(outcomes: list[Outcome]) -> list[Node]:
+    names = [outcome.name[0].lower() + outcome.name[1:] for outcome in outcomes]
+    listed = " and ".join(names) if len(names) < 3 else f"{names[0]} and {len(names) - 1} more rules"
+    tied = [name for name, outcome in zip(names, outcomes, strict=True) if outcome.is_tied]
+    tie = f"Another τ ties for {tied[0]}. " if tied else None
+    return ["This is the τ for ", strong(listed), ". ", tie]
+
+
+def _sentence(
+    scores: Scores, sweep: Sweep, landed: dict[int, list[Outcome]], apart: str | None
+) -> list[Node]:
     """Which rule τ stands on, and whether the points that chose it also judge it."""
-    these = f"{scores.tag} points" if scores.tag else "scores"
+    these = f"{scores.tag} points" if scores.tag else "items"
     if apart:
-        judged = [span(f"chosen on the {apart} points", tone="good"), f" and judged on the {these}."]
+        judged = [
+            span(f"It was chosen on the {apart} points", tone="good"),
+            f" and is measured on the {these}.",
+        ]
     else:
         judged = [
-            span(f"chosen on the same {these} that judge it", tone="warn"),
-            ", so these figures flatter it.",
+            span(f"It was chosen and measured on the same {these}", tone="warn"),
+            ", so it may do worse on new data.",
         ]
     by_eye = (
-        f"Click a rule to move τ. Picking τ by eye here is also choosing it on the {these} that judge it."
+        f"Click a rule to move τ. A τ that you choose by looking at these {these} may do worse on new data."
     )
+    one_class = {0: "negative", len(sweep.thresholds): "positive"}
     cases = [span(*unless_outside(sweep, by_eye))]
-    for names in landed.values():
-        listed = " and ".join(names) if len(names) < 3 else f"{names[0]} and {len(names) - 1} more rules"
-        cases.append(span("This is the τ for ", strong(listed), ": ", *judged))
+    for row, outcomes in landed.items():
+        if row in one_class:
+            remark = [span(f"It predicts that every item is {one_class[row]}.", tone="warn")]
+            cases.append(span(*_about_rules(outcomes), *remark))
+        else:
+            cases.append(span(*_about_rules(outcomes), *judged))
     return [switch(sweep.at("rule"), cases)]
 
 
@@ -221,9 +254,9 @@ def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
         apart, outcomes = other_tag, _outcomes(other, settings)
     else:
         apart, outcomes = None, _outcomes(ranking, settings)
-    sweep = with_outside_column(scores.sweep(), ranking)
+    sweep = with_outside_column(scores.sweep())
     landed = _rules_by_row(outcomes, sweep)
-    sweep = sweep.with_columns(_own_columns(ranking, settings, landed))
+    sweep = sweep.with_columns(_measures(ranking, settings) | {"rule": _rule_column(sweep, landed)})
     panels = [
         Panel(
             name="measures",

@@ -6,21 +6,12 @@ from kviz.errors import KvizError
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.settings import TAU
 from kviz.experiment.userdata import Data
-from kviz.metrics.ranking import Ranking
 from kviz.stage.protocol import Event, Patch
 from kviz.stage.view import Action
 from kviz.topics.thresholds.build_figures import list_tops
 from kviz.topics.thresholds.maths.score_lists import edited
-from kviz.topics.thresholds.scores import EDITS_SLOT, MAX_EDITS, edits_of, fingerprint, load_scores, unedited
-
-
-def _store(
-    original: Ranking, steps: list[object], *, checkpoint: bool = True, top: int | None = None
-) -> Patch:
-    if len(steps) > MAX_EDITS:
-        raise KvizError(f"A list keeps at most {MAX_EDITS} edits. Restore the list to go on.")
-    edits = {"of": fingerprint(original), "steps": steps, "top": top}
-    return Patch(data={EDITS_SLOT: edits if steps else None}, checkpoint=checkpoint)
+from kviz.topics.thresholds.scores import load_scores, unedited
+from kviz.topics.thresholds.stored_edits import edits_of, store_edits
 
 
 def _move(event: Event, settings: Settings, data: Data) -> Patch:
@@ -37,9 +28,9 @@ def _move(event: Event, settings: Settings, data: Data) -> Patch:
     place = min(max(top + math.floor(event.y), 0), len(before.order) - 1)
     moved = [*earlier, ["move", item, place]]
     if event.phase != "end":
-        return _store(original, moved, checkpoint=is_new_drag, top=top)
+        return store_edits(original, data, moved, top=top)
     is_back = before.order[place] == item
-    return _store(original, earlier if is_back else moved, checkpoint=is_new_drag)
+    return store_edits(original, data, earlier if is_back else moved)
 
 
 def _flip(event: Event, settings: Settings, data: Data) -> Patch:
@@ -52,15 +43,15 @@ def _flip(event: Event, settings: Settings, data: Data) -> Patch:
     steps = edits_of(scores.original, data).steps
     flip = ["flip", item]
     if steps and steps[-1] == flip:  # a second flip undoes the first
-        return _store(scores.original, steps[:-1])
-    return _store(scores.original, [*steps, flip])
+        return store_edits(scores.original, data, steps[:-1])
+    return store_edits(scores.original, data, [*steps, flip])
 
 
 def _reorder(event: Event, settings: Settings, data: Data) -> Patch:
     original = unedited(settings, data).original
     steps = edits_of(original, data).steps
     step = ["random", len(steps)] if event.value == "random" else [event.value]
-    return _store(original, [*steps, step])
+    return store_edits(original, data, [*steps, step])
 
 
 ACTIONS: dict[str, Action] = {"place": _move, "flip": _flip, "order": _reorder}

@@ -14,6 +14,7 @@ from kviz.shared_panels.surface import surface_panel
 from kviz.stage.controls import button, slider
 from kviz.stage.frame import is_flat
 from kviz.stage.nodes import divider, grid, row, span, strong, table, text, tile, value
+from kviz.stage.number_formats import form_that_separates
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene, Trace
 from kviz.stage.protocol.nodes import ColourTone
 from kviz.stage.style import ACCENT
@@ -23,6 +24,7 @@ from kviz.topics.thresholds.maths.pairs import Draws, costliest, draw_pairs, pai
 from kviz.topics.thresholds.pairs_figures import grid_figure, item_badges, receded, running_figure, threads
 from kviz.topics.thresholds.phrases import unless_outside, with_outside_column
 from kviz.topics.thresholds.scores import Scores, load_scores
+from kviz.topics.thresholds.stored_edits import fingerprint
 from kviz.topics.thresholds.tab_frame import scores_view
 
 LISTED = 8  # how many of the costliest items
@@ -46,6 +48,9 @@ CHOSEN = (
         high=1_000_000,
     ),
 )
+CHOSEN_IN = Setting(
+    "pairs.list", label="list", default="", help="Names the list in which the items were chosen."
+)
 DRAWS = Setting(
     "pairs.draws",
     label="drawn",
@@ -57,11 +62,13 @@ DRAWS = Setting(
 SEED = Setting(
     "pairs.seed", label="seed", default=0, help="Picks the random pairs.", low=0, high=SHARED_SEED.high
 )
-NOTHING_CHOSEN = Patch({setting.name: None for setting in CHOSEN})
+NOTHING_CHOSEN = Patch({setting.name: None for setting in (*CHOSEN, CHOSEN_IN)})
 
 
 def _chosen(scores: Scores, settings: Settings) -> list[int]:
     """Nothing, one item, or a positive and then a negative."""
+    if settings[CHOSEN_IN] not in ("", fingerprint(scores.original)):
+        return []
     positive = scores.ranking.positive
     items = [settings[setting] - 1 for setting in CHOSEN if 0 < settings[setting] <= len(positive)]
     is_pair = len(items) == 2 and positive[items[0]] != positive[items[1]]
@@ -75,7 +82,8 @@ def _pick(event: Event, settings: Settings, data: Data) -> Patch:
     if set(items) == set(_chosen(scores, settings)):
         return NOTHING_CHOSEN
     numbers = [item + 1 for item in items] + [0]  # the 0 is for a lone item, which has no other
-    return Patch({setting.name: number for setting, number in zip(CHOSEN, numbers, strict=False)})
+    chosen = {setting.name: number for setting, number in zip(CHOSEN, numbers, strict=False)}
+    return Patch({**chosen, CHOSEN_IN.name: fingerprint(scores.original)})
 
 
 def _item_name(scores: Scores, item: int) -> Node:
@@ -102,8 +110,11 @@ def _auc_share(share: float) -> Node:
 
 
 def _about_pair(scores: Scores, positive: int, negative: int) -> list[Node]:
+    both = scores.ranking.scores
+    form = form_that_separates(both[positive], both[negative], ".4g")
+
     def score_tile(item: int, kind: ColourTone) -> Node:
-        score = value(scores.ranking.scores[item], ".4g", metric=f"chosen_{kind}")
+        score = value(both[item], form, metric=f"chosen_{kind}")
         return tile(_item_name(scores, item), score, tone=kind)
 
     return [
@@ -119,8 +130,13 @@ def _about_item(scores: Scores, item: int) -> list[Node]:
         for (kind, tone), others in zip(KINDS_OF_PAIR.items(), partners(ranking, item), strict=True)
     ]
     lost = pairs_lost(ranking)[item] / ranking.pairs.total
-    words = [" scores ", value(ranking.scores[item], ".4g"), ". Its pairs cost ", _auc_share(lost)]
-    return [grid("1fr 1fr 1.25fr", *tiles), text(_item_name(scores, item), *words, " of AUC.")]
+    words = [
+        " has the score ",
+        value(ranking.scores[item], ".4g"),
+        ". Its pairs lower AUC by ",
+        _auc_share(lost),
+    ]
+    return [grid("1fr 1fr 1.25fr", *tiles), text(_item_name(scores, item), *words, ".")]
 
 
 def _chosen_panel(scores: Scores, chosen: list[int]) -> Panel:
@@ -148,7 +164,7 @@ def _costly_panel(scores: Scores, costly: Vector, chosen: list[int]) -> Panel:
     listing = table(
         ["item", "pairs lost", "AUC lost"], rows, ids=scores.ids[costly].tolist(), pick="pick", marked=marked
     )
-    body = [listing if rows else text("None: every pair is in order.", tone="muted")]
+    body = [listing if rows else text("Every pair is in order.", tone="muted")]
     return Panel(name="costly", title="Costliest items", body=body, tag=scores.tag)
 
 
@@ -176,7 +192,10 @@ def _draws_panel(scores: Scores, draws: Draws) -> Panel:
     headline: list[Node] = [span("none drawn yet", tone="muted")]
     if count:
         headline = [
-            f"{draws.credit.sum():,g} of {count:,} = ",
+            value(draws.credit.sum(), ".6g"),
+            " of ",
+            value(count, "d"),
+            " = ",
             strong(value(draws.share[-1], metric="share")),
         ]
     alt = "The running share of random pairs that are in order, closing in on the AUC."
@@ -200,7 +219,8 @@ def _sentence(scores: Scores, draws: Draws) -> list[Node]:
     if len(draws.share):
         last = draws.positives[-1], draws.negatives[-1]
         return [
-            strong("AUC is the chance that a random positive outscores a random negative. "),
+            strong("AUC is the chance that a random positive has a higher score than a random negative. "),
+            "A tie counts ½. " if ranking.pairs.tied else None,
             "The last pair, ",
             _item_name(scores, last[0]),
             " and ",
@@ -208,10 +228,12 @@ def _sentence(scores: Scores, draws: Draws) -> list[Node]:
             ", is ",
             *_pair_words(scores, *last),
         ]
-    ties = ", and the curve cuts each block of ties in half" if ranking.pairs.tied else ""
     return [
-        strong("The area is the pairs: "),
-        f"each cell is 1/{ranking.pairs.total:,} of the square. Those in order lie under the ROC curve{ties}.",
+        strong("The area under the ROC curve counts pairs. "),
+        "Each pair is 1/",
+        value(ranking.pairs.total, "d"),
+        " of the square. The pairs in order are under the curve.",
+        " Half of each block of tied pairs is under it too." if ranking.pairs.tied else None,
     ]
 
 
@@ -237,7 +259,7 @@ def _draw_controls(settings: Settings) -> list[Node]:
 
 def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
     ranking = scores.ranking
-    sweep = with_outside_column(scores.sweep(), ranking)
+    sweep = with_outside_column(scores.sweep())
     chosen = _chosen(scores, settings)
     costly = costliest(ranking, LISTED)
     draws = draw_pairs(ranking, settings[DRAWS], settings[SEED])
@@ -270,6 +292,6 @@ VIEW = scores_view(
     name="thresholds.pairs",
     title="Pairs",
     draw=draw,
-    settings=(*CHOSEN, DRAWS, SEED),
+    settings=(*CHOSEN, CHOSEN_IN, DRAWS, SEED),
     actions={"pick": _pick},
 )

@@ -12,7 +12,16 @@ AMONG_SCORES, ABOVE_SCORES, BELOW_SCORES = range(3)  # where τ is: the values o
 
 
 def shortened(name: str) -> str:
-    return name if len(name) <= 16 else name[:15] + "…"
+    return name if len(name) <= 16 else f"{name[:8]}…{name[-7:]}"
+
+
+def shortened_pair(first: str, second: str) -> tuple[str, str]:
+    """Short forms of two different names, which still differ."""
+    if shortened(first) != shortened(second):
+        return shortened(first), shortened(second)
+    differs = (place for place, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    start = max(next(differs, min(len(first), len(second))) - 4, 0)
+    return f"…{first[start : start + 14]}…", f"…{second[start : start + 14]}…"
 
 
 def interval_words(ranking: Ranking, metric: str = "auc") -> list[Node]:
@@ -23,13 +32,10 @@ def interval_words(ranking: Ranking, metric: str = "auc") -> list[Node]:
     return ["95% interval ", value(low, metric=f"{metric}_low"), " to ", value(high, metric=f"{metric}_high")]
 
 
-def with_outside_column(sweep: Sweep, ranking: Ranking) -> Sweep:
-    """The sweep, with a column that says whether τ is outside the ranking's scores."""
-    highest, lowest = ranking.thresholds[0], ranking.thresholds[-1]
-    places = np.full(len(sweep.thresholds), AMONG_SCORES)
-    places[sweep.thresholds > highest] = ABOVE_SCORES
-    places[sweep.thresholds <= lowest] = BELOW_SCORES
-    return sweep.with_columns({"outside": np.r_[ABOVE_SCORES, places].astype("u1")})
+def with_outside_column(sweep: Sweep) -> Sweep:
+    """The sweep, with a column that says whether τ is outside all of its scores."""
+    places = np.r_[ABOVE_SCORES, np.full(len(sweep.thresholds) - 1, AMONG_SCORES), BELOW_SCORES]
+    return sweep.with_columns({"outside": places.astype("u1")})
 
 
 def unless_outside(sweep: Sweep, *sentence: Node) -> list[Node]:
@@ -38,6 +44,10 @@ def unless_outside(sweep: Sweep, *sentence: Node) -> list[Node]:
     cases = [
         span(*sentence),
         span(span("τ is above every score", tone="warn"), ", so nothing is predicted positive. ", reset),
-        span(span("τ is at or below every score", tone="warn"), ", so all are predicted positive. ", reset),
+        span(
+            span("τ is at or below every score", tone="warn"),
+            ", so every item is predicted positive. ",
+            reset,
+        ),
     ]
     return [switch(sweep.at("outside"), cases)]

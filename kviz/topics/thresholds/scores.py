@@ -1,18 +1,17 @@
 """The scores that all four tabs show: where they come from, and the user's edits to them."""
 
-from kviz.experiment.setting_types import Changes
-import hashlib
+import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
 from kviz.arrays import Vector
 from kviz.data.scores import ScoreColumn
+from kviz.data.table import Table
 from kviz.errors import KvizError
 from kviz.experiment.fit import Experiment, run
-from kviz.experiment.setting_types import AnySetting, Setting, Settings
+from kviz.experiment.setting_types import AnySetting, Changes, Setting, Settings
 from kviz.experiment.userdata import Data, File
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import score_table
@@ -20,11 +19,10 @@ from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.stage.protocol import Sweep
 from kviz.stage.sweep import sweep_of
 from kviz.topics.thresholds.maths.score_lists import Bell, edited, five_points, tied_scores, two_bells
+from kviz.topics.thresholds.stored_edits import EDITS_SLOT, edits_of
 
 TYPED_SLOT = "thresholds.typed"
-EDITS_SLOT = "thresholds.edits"
 SLOTS = (TYPED_SLOT, EDITS_SLOT)
-MAX_EDITS = 300
 BELL_RANGE = (-7.0, 7.0)
 TYPED_EXAMPLE = """label, score, rival
 1, 0.9, 0.6
@@ -151,7 +149,25 @@ def as_upload(settings: Settings, data: Data) -> tuple[Settings, Data]:
         score_table.SHEET.name: "",
     }
     columns = {name: settings[own] for name, own in TYPED_COLUMNS.items()}
-    return settings.changed(reading | columns), {score_table.SLOT: file}
+    settings, upload = settings.changed(reading | columns), {score_table.SLOT: file}
+    try:
+        score_table.chosen_scores(settings, upload)
+    except KvizError:
+        with contextlib.suppress(KvizError):
+            settings = settings.changed(_stale_choices(score_table.score_table(settings, upload), settings))
+    return settings, upload
+
+
+def _stale_choices(table: Table, settings: Settings) -> Changes:
+    """Empties the choices that were made for an earlier typed table, and that this one does not offer."""
+    label = settings[score_table.LABEL]
+    labels = [label] if label in table.label_names else table.label_names
+    offered = [
+        (score_table.SCORE, [column.name for column in table.columns if column.is_numeric]),
+        (score_table.LABEL, list(table.label_names)),
+        (score_table.POSITIVE, [name for column in labels for name in table.classes(column)]),
+    ]
+    return {setting.name: "" for setting, names in offered if settings[setting] not in names}
 
 
 def table_reading(settings: Settings, data: Data) -> Changes:
@@ -219,30 +235,6 @@ def unedited(settings: Settings, data: Data) -> Scores:
     if source == "five":
         return replace(_numbered(five_points()), prefix="x", names=[f"⁽{digit}⁾" for digit in "¹²³⁴⁵"])
     return _numbered(tied_scores())
-
-
-class Edits(NamedTuple):
-    """They are kept as steps, so that they stay small for a list of any size."""
-
-    steps: list[object]  # as stored: `edited` checks each one
-    held_top: int | None = None  # while an item is being dragged, the list stays scrolled to this place
-
-
-def fingerprint(ranking: Ranking) -> str:
-    """Names a list by its labels and their order, so that edits never fall on another list."""
-    return hashlib.sha256(ranking.order.astype("<i8").tobytes() + ranking.positive.tobytes()).hexdigest()[:12]
-
-
-def edits_of(original: Ranking, data: Data) -> Edits:
-    """The stored edits, if they are to this list."""
-    stored = data.get(EDITS_SLOT)
-    if not isinstance(stored, dict) or stored.get("of") != fingerprint(original):
-        return Edits(steps=[])
-    steps, top = stored.get("steps"), stored.get("top")
-    if not isinstance(steps, list) or len(steps) > MAX_EDITS:
-        raise KvizError("The stored edits to this list are damaged. Restore the list.")
-    is_held = isinstance(top, int) and 0 <= top < len(original.order)
-    return Edits(steps=steps, held_top=top if is_held else None)
 
 
 def load_scores(settings: Settings, data: Data) -> Scores:

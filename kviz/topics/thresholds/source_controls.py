@@ -13,7 +13,7 @@ from kviz.stage.protocol import Event, Node, Patch
 from kviz.stage.reading import elements
 from kviz.stage.view import Action
 from kviz.topics.thresholds import scores as source
-from kviz.topics.thresholds.scores import EDITS_SLOT, GAP, SECOND, SOURCE, SPREADS, TYPED_COLUMNS
+from kviz.topics.thresholds.scores import GAP, SECOND, SOURCE, SPREADS, TYPED_COLUMNS
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:

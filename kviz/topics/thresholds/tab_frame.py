@@ -1,21 +1,29 @@
 """What makes a tab of this page: the scores are loaded, and their controls stand beside it."""
 
-from dataclasses import replace
-from kviz.topics.thresholds.scores import SOURCES, table_reading
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
-from kviz.errors import ChoiceNeeded
+from kviz.errors import ChoiceNeeded, KvizError
+from kviz.experiment.jobs import Pending
 from kviz.experiment.setting_types import AnySetting, Settings
 from kviz.experiment.userdata import Data
 from kviz.shared_panels import score_table
 from kviz.shared_panels.experiment_controls import question
 from kviz.stage.controls import button
-from kviz.stage.protocol import Node, Panel, Patch, Scene
+from kviz.stage.protocol import Node, Panel, Scene
 from kviz.stage.view import Action, View
 from kviz.topics.thresholds import source_controls
-from kviz.topics.thresholds.scores import EDITS_SLOT, SETTINGS, SLOTS, SOURCE, Scores, load_scores
-
-RESTORE = Patch(data={EDITS_SLOT: None}, checkpoint=True)
+from kviz.topics.thresholds.scores import (
+    SETTINGS,
+    SLOTS,
+    SOURCE,
+    SOURCES,
+    Scores,
+    load_scores,
+    table_reading,
+    unedited,
+)
+from kviz.topics.thresholds.stored_edits import EDITS_SLOT, entry_of, store_edits
 
 
 def scores_view(
@@ -39,8 +47,7 @@ def scores_view(
         return draw(scores, settings, data)
 
     def tools(settings: Settings, data: Data) -> list[Node]:
-        restore = button("Restore the list", RESTORE, help="Drop every edit")
-        return [beside, restore if data.get(EDITS_SLOT) else None]
+        return [beside, _restore_button(settings, data)]
 
     return View(
         name=name,
@@ -55,6 +62,19 @@ def scores_view(
         reading=table_reading,
         tools=tools,
     )
+
+
+def _restore_button(settings: Settings, data: Data) -> Node:
+    """It is there only while the list on screen has edits."""
+    if not data.get(EDITS_SLOT):
+        return None
+    try:
+        original = unedited(settings, data).original
+    except (KvizError, Pending):
+        return None
+    if entry_of(original, data) is None:
+        return None
+    return button("Restore the list", store_edits(original, data, []), help="Remove every edit to this list")
 
 
 def _question_scene(error: ChoiceNeeded, source: str) -> Scene:

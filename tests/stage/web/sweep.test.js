@@ -8,7 +8,9 @@ import {
   rowOf,
   shownFromTau,
   tauFromShown,
+  tauFromText,
   tauOfRow,
+  tauText,
   valueAtTau,
 } from "../../../kviz/stage/web/sweep.js";
 import { assertClose, seededRandom } from "./helpers.js";
@@ -83,6 +85,52 @@ test("with a sigmoid, τ is shown as θ(A·τ + B)", () => {
 
 test("a dragged τ is rounded to suit its range", () => {
   assert.equal(roundTau(SWEEP, 0.56789), 0.57);
-  assert.equal(roundTau({ range: [0, 1] }, 0.56789), 0.568);
-  assert.equal(roundTau({ range: [0, 1e5] }, 56789), 56800);
+  assert.equal(roundTau({ thresholds: [], range: [0, 1] }, 0.56789), 0.568);
+  assert.equal(roundTau({ thresholds: [], range: [0, 1e5] }, 56789), 56800);
+});
+
+function hardSweeps() {
+  const random = seededRandom(3);
+  const sweepOf = (scores, range, sigmoid = null) => {
+    return { thresholds: [...new Set(scores)].sort((a, b) => b - a), columns: {}, range, sigmoid };
+  };
+  const draw = (count, score) => Array.from({ length: count }, () => score(random()));
+  const [dense, wide] = [draw(50000, (u) => 6 * u - 3), draw(300, (u) => 2000 * (u - 0.5) ** 3)];
+  const saturated = draw(300, (u) => 1 - 10 ** (-17 * u));
+  const allNearOne = draw(50, (u) => 1 - 1e-15 * u);
+  return [
+    sweepOf(dense, [-3, 3]),
+    sweepOf(dense, [-3, 3], [2.2, -0.3]),
+    sweepOf(wide, [-300, 300], [4, 0]),
+    sweepOf(saturated, [-0.06, 1.06]),
+    sweepOf(allNearOne, [1 - 1e-15, 1]),
+  ];
+}
+
+test("a printed τ, typed back, selects the same row", () => {
+  for (const sweep of hardSweeps()) {
+    showSweep(sweep, 0);
+    const rows = sweep.thresholds.length;
+    for (let row = 0; row <= rows; row += Math.ceil(rows / 400)) {
+      for (const tau of [tauOfRow(sweep, row), sweep.thresholds[row - 1] ?? 1000]) {
+        assert.equal(rowOf(sweep, tauFromText(tauText(tau))), row, tauText(tau));
+      }
+    }
+  }
+});
+
+test("text that is not a probability is refused", () => {
+  showSweep({ ...SWEEP, sigmoid: [1, 0] }, 0);
+  for (const text of ["", "1.5", "-0.1", "half", "(score)"]) assert.equal(tauFromText(text), NaN);
+});
+
+test("stepping and dragging keep τ off the scores", () => {
+  const sweep = { thresholds: [0.9, 0.5, 0.4, 0.39999, 0.1], columns: {}, range: [0, 1] };
+  sweep.thresholds.forEach((score, index) => {
+    for (const tau of [tauOfRow(sweep, index + 1), roundTau(sweep, score)]) {
+      assert.ok(!sweep.thresholds.includes(tau), String(tau));
+    }
+  });
+  assert.equal(roundTau(sweep, 0.5), 0.4999);
+  assert.equal(rowOf(sweep, roundTau(sweep, 0.4)), 3);
 });

@@ -51,7 +51,7 @@ def test_each_step_of_the_list_is_told_as_up_right_or_diagonal():
 
 def test_a_drag_is_one_edit_and_dragging_back_is_none():
     tab = drag(tab_of("build", FIVE), 0, 2.5, 4.5, 0.5, 1.5)
-    assert (tab.metrics()["auc"], tab.data["thresholds.edits"]["steps"]) == (1, [["move", 0, 1]])
+    assert (tab.metrics()["auc"], tab.data["thresholds.edits"][0]["steps"]) == (1, [["move", 0, 1]])
     assert "thresholds.edits" not in drag(tab_of("build", FIVE), 0, 2.5, 0.5, 2.5).data
 
 

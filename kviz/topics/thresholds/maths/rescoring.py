@@ -18,8 +18,9 @@ class Transform(NamedTuple):
 
 
 def _rounded(scores: Vector, step: float) -> Vector:
-    """3 / 10 is the 0.3 that a user types for τ, and 3 × 0.1 is not."""
-    multiples = np.round(scores / step)
+    """Halves go up, even where the division falls just short of one, as 0.15 / 0.1 does."""
+    multiples = np.floor(scores / step + (0.5 + 1e-12))
+    # 3 / 10 is the 0.3 that a user types for τ, and 3 × 0.1 is not.
     return multiples / (1 / step) if step < 1 else multiples * step
 
 

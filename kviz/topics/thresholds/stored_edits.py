@@ -1,0 +1,63 @@
+"""The slot that keeps the user's edits: one entry for each edited list, the latest last."""
+
+import hashlib
+from typing import Any, NamedTuple
+
+from kviz.errors import KvizError
+from kviz.experiment.userdata import Data
+from kviz.metrics.ranking import Ranking
+from kviz.stage.protocol import Patch
+
+EDITS_SLOT = "thresholds.edits"
+MAX_EDITS = 300
+MAX_LISTS = 12  # a link carries the whole slot
+
+
+class Edits(NamedTuple):
+    """They are kept as steps, so that they stay small for a list of any size."""
+
+    steps: list[object]  # as stored: `edited` checks each one
+    held_top: int | None = None  # while an item is being dragged, the list stays scrolled to this place
+
+
+def fingerprint(ranking: Ranking) -> str:
+    """Names a list by its labels and their order, so that edits never fall on another list."""
+    return hashlib.sha256(ranking.order.astype("<i8").tobytes() + ranking.positive.tobytes()).hexdigest()[:12]
+
+
+def _entries(data: Data) -> list[dict[str, Any]]:
+    """Links and files of release 1 hold a single entry, with no list around it."""
+    stored = data.get(EDITS_SLOT)
+    entries = stored if isinstance(stored, list) else [stored]
+    return [entry for entry in entries if isinstance(entry, dict)]
+
+
+def entry_of(original: Ranking, data: Data) -> dict[str, Any] | None:
+    name = fingerprint(original)
+    return next((entry for entry in _entries(data) if entry.get("of") == name), None)
+
+
+def edits_of(original: Ranking, data: Data) -> Edits:
+    """The stored edits to this list."""
+    entry = entry_of(original, data)
+    if entry is None:
+        return Edits(steps=[])
+    steps, top = entry.get("steps"), entry.get("top")
+    if not isinstance(steps, list) or len(steps) > MAX_EDITS:
+        raise KvizError("The stored edits to this list are damaged. Restore the list.")
+    is_held = isinstance(top, int) and 0 <= top < len(original.order)
+    return Edits(steps=steps, held_top=top if is_held else None)
+
+
+def store_edits(original: Ranking, data: Data, steps: list[object], *, top: int | None = None) -> Patch:
+    """Replaces this list's edits, and keeps those of the other lists."""
+    if len(steps) > MAX_EDITS:
+        raise KvizError(f"A list keeps at most {MAX_EDITS} edits. Restore the list to go on.")
+    name = fingerprint(original)
+    entries = [entry for entry in _entries(data) if entry.get("of") != name]
+    if steps:
+        entries.append({"of": name, "steps": steps, "top": top})
+    if len(entries) > MAX_LISTS:
+        message = f"kviz keeps edits for {MAX_LISTS} lists, so the edits to the oldest list were removed."
+        return Patch(data={EDITS_SLOT: entries[-MAX_LISTS:]}, message=message)
+    return Patch(data={EDITS_SLOT: entries or None})
