@@ -70,7 +70,7 @@ def test_bells_are_dragged_transformed_reweighted_and_thresholded(app):
 
     costs = [((scores >= tau)[200:]).sum() + 5 * ((scores < tau)[:200]).sum() for tau in scores]
     assert app.press("Least cost").metric("cost") == min(costs)
-    assert "same scores that judge it" in app.status()
+    assert "measured on the same items" in app.status()
     assert app.overflowing() == []
 
     app.tab("What changes AUC").set("tau", 0)
