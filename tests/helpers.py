@@ -60,8 +60,7 @@ class Tab:
 
     def act(self, action, **event):
         patch = self.view.actions[action](Event(**event), self.settings, self.data)
-        self.raw |= patch.settings
-        self.data = {slot: value for slot, value in (self.data | patch.data).items() if value is not None}
+        self.raw, self.data = patch.applied_to(self.raw, self.data)
         return self
 
     def demonstrate(self, title):

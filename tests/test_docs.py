@@ -35,6 +35,4 @@ def test_links_lead_somewhere(page):
 
 def test_every_link_key_is_documented():
     settings = [*SHARED, *(setting for name in view_names() for setting in get_view(name).settings)]
-    assert {
-        setting.name for setting in settings if f"`{setting.name}`" not in "".join(TEXT.values())
-    } == set()
+    assert {s.name for s in settings if f"`{s.name}`" not in "".join(TEXT.values())} == set()

@@ -51,7 +51,6 @@ KERNEL_ENTRIES = (
         settings=(DEGREE, OFFSET),
         flexibility=Flexibility(setting=DEGREE, rises_with_setting=True, usual_range=(1, 13)),
         code=lambda settings: f"return (A @ B.T + {settings[OFFSET]!r}) ** {settings[DEGREE]}",
-        loses_digits=lambda settings: settings[DEGREE] > 5,
     ),
     KernelEntry(
         name="gaussian",

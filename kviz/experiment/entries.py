@@ -40,7 +40,6 @@ class KernelEntry:
     code: Callable[[Settings], str]
     gamma: Callable[[Settings], float] | None = None  # scikit-learn's gamma, to show beside the formula
     is_typed: bool = False  # the user writes it, so it is slow to compute and may not be a kernel at all
-    loses_digits: Callable[[Settings], bool] = lambda settings: False  # plain solvers are then inexact
 
     @property
     def has_finite_features(self) -> bool:

@@ -1,6 +1,5 @@
 """The settings of an experiment, which every page shares, and the checking of their values."""
 
-from kviz.experiment.screen_settings import PRESENT_SETTINGS, START
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -10,6 +9,7 @@ from kviz.errors import KvizError
 from kviz.experiment.catalogue import KERNEL_ENTRIES, KERNELS, MODEL_ENTRIES, MODELS
 from kviz.experiment.entries import KernelEntry, ModelEntry
 from kviz.experiment.penalty import BIAS, LAM
+from kviz.experiment.screen_settings import PRESENT_SETTINGS, START
 from kviz.experiment.setting_types import AnySetting, RawSettings, Setting, Settings, SettingValue
 
 SOURCES = {name: "XOR" if name == "xor" else name for name in GENERATORS}
@@ -100,9 +100,15 @@ FILE_SHEET = Setting("file.sheet", label="sheet", default="", help="The sheet of
 FILE_TEST = Setting(
     "file.test", label="test file", default="", help="The name of the second file, which holds the test set."
 )
-FILE_TEST_ID = Setting("file.test_id", label="test file", default="", help="A digest of the test file's content.")
-FILE_LABELS = Setting("file.labels", label="labels", default="", help="The name of a second file that holds the labels.")
-FILE_LABELS_ID = Setting("file.labels_id", label="labels", default="", help="A digest of the content of the file of labels.")
+FILE_TEST_ID = Setting(
+    "file.test_id", label="test file", default="", help="A digest of the test file's content."
+)
+FILE_LABELS = Setting(
+    "file.labels", label="labels", default="", help="The name of a second file that holds the labels."
+)
+FILE_LABELS_ID = Setting(
+    "file.labels_id", label="labels", default="", help="A digest of the content of the file of labels."
+)
 FILE_TEST_ENCODING = Setting(
     "file.test_encoding", label="encoding", default="", help="The text encoding of the test file."
 )

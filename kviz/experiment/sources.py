@@ -1,8 +1,5 @@
 """Settings and a user's data in; training and test points, their scaling and their plane out."""
 
-from kviz.experiment.uploads import POINTS_UPLOAD, TEST_UPLOAD, LABELS_UPLOAD, SOURCE_UPLOADS
-from kviz.data.label_files import with_labels
-from kviz.experiment.setting_types import Changes
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,6 +9,7 @@ import numpy as np
 from kviz.arrays import Matrix, Vector
 from kviz.data.dataset import Dataset
 from kviz.data.generators import GENERATORS, make_dataset
+from kviz.data.label_files import with_labels
 from kviz.data.points import choose_points, with_test_points
 from kviz.data.reading import read_table
 from kviz.data.samples import SAMPLES, load_sample
@@ -20,7 +18,7 @@ from kviz.data.table import Table
 from kviz.errors import ChoiceNeeded, KvizError
 from kviz.experiment.cache import cached
 from kviz.experiment.drawing import Box, Drawing
-from kviz.experiment.setting_types import AnySetting, Settings
+from kviz.experiment.setting_types import AnySetting, Changes, Settings
 from kviz.experiment.settings import (
     COLUMN_SETTINGS,
     DATA,
@@ -30,7 +28,6 @@ from kviz.experiment.settings import (
     FILE_NEGATIVE,
     FILE_POSITIVE,
     FILE_SHEET,
-    FILE_TEST,
     FILE_TEST_ENCODING,
     FILE_TEST_SHEET,
     FILE_X,
@@ -45,6 +42,7 @@ from kviz.experiment.settings import (
     TEST_SHARE,
     N,
 )
+from kviz.experiment.uploads import LABELS_UPLOAD, POINTS_UPLOAD, SOURCE_UPLOADS, TEST_UPLOAD
 from kviz.experiment.userdata import Data, File, file_in
 
 TEST_POINTS = 400
@@ -68,8 +66,9 @@ class Points:
         """The centre and scale, from the training points alone."""
         if not self.standardize or len(self.train.y) == 0:
             return np.zeros(2), np.ones(2)
-        deviation = self.train.X.std(axis=0)
-        return self.train.X.mean(axis=0), np.where(np.ptp(self.train.X, axis=0) > 0, deviation, 1.0)
+        centre, span = self.train.X.mean(axis=0), np.ptp(self.train.X, axis=0)
+        unit = np.where(span > 0, span, 1.0)  # the squares of tiny values would underflow
+        return centre, np.where(span > 0, unit * ((self.train.X - centre) / unit).std(axis=0), 1.0)
 
     def inputs(self, X: Matrix) -> Matrix:
         centre, scale = self.scaling
@@ -170,7 +169,9 @@ def uploaded_test_table(settings: Settings, data: Data) -> Table | None:
     try:
         return table_of(file, settings[FILE_TEST_ENCODING], settings[FILE_TEST_SHEET]) if file else None
     except ChoiceNeeded as error:
-        raise ChoiceNeeded(f"The test file: {error.question}", f"test_{error.argument}", error.options) from error
+        raise ChoiceNeeded(
+            f"The test file: {error.question}", f"test_{error.argument}", error.options
+        ) from error
 
 
 def whole_dataset(settings: Settings, data: Data) -> Dataset:

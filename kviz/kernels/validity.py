@@ -78,15 +78,6 @@ def check_kernel(kernel: Callable[[Matrix, Matrix], Matrix], X: Matrix) -> tuple
     return (f"The kernel was checked on groups of up to {GROUP} points, not on all {len(X):,} together.",)
 
 
-def check_inputs(X: Matrix) -> None:
-    """Raise a KvizError if standardising has left the inputs infinite or undefined."""
-    if not np.isfinite(X).all():
-        raise KvizError(
-            "These values are too close to 0 to be standardised. Multiply them by a large number, "
-            "and load them again."
-        )
-
-
 def check_finite(gram: Matrix) -> None:
     """Raise a KvizError unless sums over `gram` can be computed."""
     if not np.abs(gram).max(initial=0.0) < 1e150:

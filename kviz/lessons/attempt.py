@@ -1,6 +1,5 @@
 """A step's view at some settings: what it shows, the numbers on it, and whether they meet the goals."""
 
-from kviz.stage.controls import undo
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -24,6 +23,7 @@ from kviz.experiment.settings import (
 from kviz.experiment.userdata import Data
 from kviz.lessons.conditions import Condition
 from kviz.lessons.lesson import Step
+from kviz.stage.controls import undo
 from kviz.stage.protocol import Element, Event, Live, Node, Panel, Patch, Scene
 from kviz.stage.reading import elements, plain, setting_of
 from kviz.stage.view import View

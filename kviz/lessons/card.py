@@ -51,7 +51,10 @@ class Card:
             opening.append(text(_lead("Predict."), *filled(step.question, attempt)))
             if self.mark.answer is None:
                 says = [span(*filled(answer.say, attempt)) for answer in step.answers]
-                return [*opening, *(button(say, "lesson.answer", (self.number, i)) for i, say in enumerate(says))]
+                return [
+                    *opening,
+                    *(button(say, "lesson.answer", (self.number, i)) for i, say in enumerate(says)),
+                ]
             said = filled(step.answers[self.mark.answer].say, attempt)
             opening.append(text("You said: ", *said, tone="muted"))
         task = [_lead("Try it." if step.answers else "Challenge."), *filled(step.task, attempt)]

@@ -95,7 +95,11 @@ def _tools(settings: Settings, data: Data) -> list[Node]:
     return [
         upload("Load your own lesson", "load_lesson", "A TOML file"),
         button("Download an example", Patch(download=library.example()), help="A lesson to edit"),
-        menu("Forget", button("Forget all my progress", Patch(data=progress.forgetting(data), message=_UNDOABLE)), *removals),
+        menu(
+            "Forget",
+            button("Forget all my progress", Patch(data=progress.forgetting(data), message=_UNDOABLE)),
+            *removals,
+        ),
     ]
 
 
@@ -111,7 +115,9 @@ def _load(event: Event, settings: Settings, data: Data) -> Patch:
 
 
 def _remove(event: Event, settings: Settings, data: Data) -> Patch:
-    return Patch(data={library.slot_of(event.value): None, **progress.forgetting(data, event.value)}, message=_UNDOABLE)
+    return Patch(
+        data={library.slot_of(event.value): None, **progress.forgetting(data, event.value)}, message=_UNDOABLE
+    )
 
 
 def _link_keys(settings: Settings) -> list[str]:

@@ -1,12 +1,9 @@
 """The settings that name a step, and the patch that goes to one."""
 
 from kviz.experiment.setting_types import Setting
-from kviz.experiment.userdata import Data, File
-from kviz.lessons.attempt import step_settings
-from kviz.lessons.lesson import Lesson, Step
-from kviz.lessons.reading import MAX_STEPS, naming_step
+from kviz.lessons.lesson import Lesson
+from kviz.lessons.reading import MAX_STEPS
 from kviz.stage.protocol import Patch
-from kviz.topics.registry import get_view
 
 LESSON = Setting(
     "lesson",

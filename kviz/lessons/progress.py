@@ -44,4 +44,8 @@ def further_marks(incoming: Data, held: Data) -> Data:
     def is_done(mark: object) -> bool:
         return isinstance(mark, list) and mark[1:] == [True]
 
-    return {slot: mark for slot, mark in incoming.items() if slot.startswith(PREFIX) and not is_done(held.get(slot))}
+    return {
+        slot: mark
+        for slot, mark in incoming.items()
+        if slot.startswith(PREFIX) and not is_done(held.get(slot))
+    }

@@ -1,13 +1,10 @@
 """One step of a lesson, as a view: the step's real view, with the lesson's card in place of its controls."""
 
-from kviz.experiment.userdata import KEPT_PREFIX
 from dataclasses import dataclass, replace
 
 from kviz.errors import KvizError
 from kviz.experiment.setting_types import Settings
-from kviz.experiment.settings import DATA
-from kviz.experiment.sources import source_slots
-from kviz.experiment.userdata import Data
+from kviz.experiment.userdata import KEPT_PREFIX, Data
 from kviz.lessons import library, progress
 from kviz.lessons.attempt import Attempt, solution, step_settings
 from kviz.lessons.card import Card, chosen_controls, title
@@ -133,4 +130,6 @@ class OpenStep:
     def restart(self, event: Event, settings: Settings, data: Data) -> Patch:
         """The question is asked again, and a tick that was earned stays."""
         mark = Mark(answer=None, done=self.mark(data).done)
-        return replace(going_to(self.lesson, self.number), data=progress.marked(self.lesson, self.number, mark))
+        return replace(
+            going_to(self.lesson, self.number), data=progress.marked(self.lesson, self.number, mark)
+        )

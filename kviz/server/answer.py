@@ -1,21 +1,20 @@
 """One request of the stage: apply its events, build the view, and pack the reply."""
 
-from kviz.experiment.screen_settings import HIDE
-from kviz.experiment.settings import rejected
-from kviz.server.start_switch import start_switch
 import logging
 from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
-from kviz.errors import ChoiceNeeded, KvizError
+from kviz.errors import KvizError
 from kviz.experiment.cache import MISSING, Store
 from kviz.experiment.jobs import RUNNER, Pending, Progress
+from kviz.experiment.screen_settings import HIDE
 from kviz.experiment.setting_types import Settings
-from kviz.experiment.settings import resolve
+from kviz.experiment.settings import rejected, resolve
 from kviz.server import links
 from kviz.server.job_pool import POOL
 from kviz.server.present import arrange, arrange_controls, layout_menu
+from kviz.server.start_switch import start_switch
 from kviz.server.toolbar import toolbar, toolbar_actions
 from kviz.server.views import open_view
 from kviz.shared_panels.experiment_controls import SOURCE_ACTIONS, problem_nodes
@@ -46,7 +45,9 @@ def _with_file(value: Any) -> Any:
 def _with_files_inside(value: Any) -> Any:
     """The browser's whole state, which an event may carry, has files at any depth."""
     value = _with_file(value)
-    return {key: _with_files_inside(item) for key, item in value.items()} if isinstance(value, dict) else value
+    return (
+        {key: _with_files_inside(item) for key, item in value.items()} if isinstance(value, dict) else value
+    )
 
 
 def _explain(error: Exception) -> str:
@@ -120,7 +121,10 @@ class _Exchange:
         reply["controls"] = arrange_controls(controls, settings)
         reply["hidden"] = controls if settings[HIDE] else []  # keys still move a hidden slider
         if self.request.get("settled", True):  # the rest can wait for the end of a drag
-            reply["tools"] = [start_switch(view, settings), *(view.tools(settings, self.data) if view.tools else ())]
+            reply["tools"] = [
+                start_switch(view, settings),
+                *(view.tools(settings, self.data) if view.tools else ()),
+            ]
             layout = layout_menu(scene, controls, settings) if self.request.get("menu") else []  # it is long
             reply["toolbar"] = toolbar(scene, layout, settings, self.data)
             reply["link"] = links.link(view, settings, self.data)

@@ -1,11 +1,7 @@
 """What a link holds: settings in its query, and the user's own points and lists in its fragment."""
 
-import contextlib
-from kviz.experiment.uploads import POINTS_UPLOAD, SOURCE_UPLOADS, Upload
-from kviz.experiment.sources import file_reading
-from kviz.experiment.userdata import file_in
-from kviz.experiment.setting_types import Changes
 import base64
+import contextlib
 import json
 import zlib
 from typing import Any
@@ -13,7 +9,8 @@ from typing import Any
 from kviz.errors import KvizError
 from kviz.experiment.catalogue import KERNEL_ENTRIES
 from kviz.experiment.penalty import BIAS, LAM
-from kviz.experiment.setting_types import AnySetting, Settings
+from kviz.experiment.screen_settings import PRESENT_SETTINGS
+from kviz.experiment.setting_types import AnySetting, Changes, Settings
 from kviz.experiment.settings import (
     DATA,
     FILE,
@@ -26,9 +23,9 @@ from kviz.experiment.settings import (
     TAU,
     kernel_entry,
 )
-from kviz.experiment.sources import source_settings, source_slots
-from kviz.experiment.userdata import Data, File
-from kviz.experiment.screen_settings import PRESENT_SETTINGS
+from kviz.experiment.sources import file_reading, source_settings
+from kviz.experiment.uploads import POINTS_UPLOAD, SOURCE_UPLOADS, Upload
+from kviz.experiment.userdata import Data, File, file_in
 from kviz.server.saved import data_from_json, data_to_json
 from kviz.stage.protocol.messages import Link
 from kviz.stage.view import View

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import plotly
 
+from kviz.experiment.screen_settings import PRESENT
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.settings import TAU
 from kviz.lessons.glossary import tooltips
-from kviz.experiment.screen_settings import PRESENT
 from kviz.shared_panels.experiment_controls import describe
 from kviz.stage.controls import threshold
 from kviz.stage.frame import is_3d

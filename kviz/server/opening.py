@@ -28,10 +28,14 @@ def _from_version_1(found: saved.SavedFile, held: Data, message: str) -> Patch:
     data = {slot: value for slot, value in found.work["data"].items() if not slot.startswith(KEPT_PREFIX)}
     with_kept = {**data, **merged_kept(found.work["data"], held)}
     if found.view == "lessons":
-        return Patch({**settings, START.name: "given"}, data=with_kept, replace=True, goto=found.view, message=message)
+        return Patch(
+            {**settings, START.name: "given"}, data=with_kept, replace=True, goto=found.view, message=message
+        )
     tab = TabCopy(start="mine", screen={"detail": True}, settings={}, data={})
     own = {name: value for name, value in settings.items() if name not in ("hide", "large")}
-    work = Work(settings=own, data=data, tabs={view.name: tab for view in all_views() if view.name != "lessons"})
+    work = Work(
+        settings=own, data=data, tabs={view.name: tab for view in all_views() if view.name != "lessons"}
+    )
     # The open tab takes the same settings again, which gives it its layout, and its list of scores its τ.
     return Patch(settings, data=with_kept, work=work, goto=found.view, message=message)
 

@@ -1,6 +1,5 @@
 """Streamlit's part: navigation between the pages, and mounting the stage in each."""
 
-from kviz.server.rules import rules
 from pathlib import Path
 
 import streamlit as st
@@ -9,6 +8,7 @@ from kviz.lessons.glossary import tooltips
 from kviz.server.network import base_path
 from kviz.server.offline import WEB
 from kviz.server.routes import asset_path, start_file
+from kviz.server.rules import rules
 from kviz.server.views import open_view
 from kviz.stage.style import PALETTE
 
@@ -51,6 +51,7 @@ def show(*views: str) -> None:
     data = {
         "page": page,
         "rules": rules(),
+        "paths": [f"{base_path()}/{name}" for name in ("", *PAGES)],
         "tabs": [{"view": name, "title": open_view(name, {}, {}).title} for name in views],
         "assets": base_path() + asset_path(),
         "routes": base_path() + "/_kviz/",

@@ -1,10 +1,10 @@
 """Presenter mode, and hiding or enlarging any panel or control. All of it is kept in the link."""
 
-from kviz.experiment.screen_settings import HIDE, LARGE
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from kviz.experiment.screen_settings import HIDE, LARGE
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.stage.controls import button

@@ -63,8 +63,16 @@ def _in_use(work: Work) -> Work:
 
 
 def _private_names(work: Work) -> list[str]:
-    values = [value for data in (work["data"], *(t["data"] for t in work["tabs"].values())) for value in data.values()]
-    names = [v.name if isinstance(v, File) else "points that were taken from an upload" for v in values if links.is_private(v)]
+    values = [
+        value
+        for data in (work["data"], *(t["data"] for t in work["tabs"].values()))
+        for value in data.values()
+    ]
+    names = [
+        v.name if isinstance(v, File) else "points that were taken from an upload"
+        for v in values
+        if links.is_private(v)
+    ]
     return list(dict.fromkeys(names))
 
 
@@ -79,7 +87,11 @@ def save_work(view: View, event: Event, settings: Settings, data: Data) -> Patch
     used = _in_use(whole)
     inside = _private_names(used)
     left_out = [name for name in _private_names(whole) if name not in inside]
-    message = f"The saved file holds your uploaded data: {listed(inside)}." if inside else "The saved file holds no upload."
+    message = (
+        f"The saved file holds your uploaded data: {listed(inside)}."
+        if inside
+        else "The saved file holds no upload."
+    )
     if left_out:
         message += f" It leaves out what is not in use: {listed(left_out)}."
     return Patch(download=File("work.kviz.json", saved.write(view.name, used, kept)), message=message)

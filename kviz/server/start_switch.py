@@ -21,7 +21,12 @@ def start_switch(view: View, settings: Settings) -> Node:
         return button("‹ Back to my experiment", Patch({START.name: "mine"}), primary=True)
     return row(
         *(
-            button(label, Patch({START.name: name}, replace=name == start), pressed=name == start, help=_HELP[name])
+            button(
+                label,
+                Patch({START.name: name}, replace=name == start),
+                pressed=name == start,
+                help=_HELP[name],
+            )
             for name, label in (("example", "Example"), ("mine", "My data"))
         )
     )

@@ -1,7 +1,5 @@
 """What every page offers: links, saved work, things to take away, and presenting."""
 
-from kviz.server.saving import save_work
-from kviz.experiment.screen_settings import PRESENT
 import re
 from collections.abc import Sequence
 from functools import partial
@@ -10,17 +8,19 @@ import segno
 
 from kviz.errors import KvizError
 from kviz.experiment.fit import run
+from kviz.experiment.screen_settings import PRESENT
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.settings import TAU
 from kviz.experiment.userdata import Data, File
 from kviz.export.code import script
 from kviz.export.pictures import standalone
 from kviz.export.tables import curves_csv, points_csv
-from kviz.server import links, saved
+from kviz.server import links
 from kviz.server.network import class_origin
 from kviz.server.offline import offline_page
 from kviz.server.opening import open_any, open_fragment, open_work
 from kviz.server.present import arrange, switch_listed
+from kviz.server.saving import save_work
 from kviz.stage.controls import button, redo, undo, upload
 from kviz.stage.nodes import code, heading, image, menu, row, strong, table, text
 from kviz.stage.protocol import Event, Node, Patch, Scene

@@ -1,15 +1,13 @@
 """Demonstrations: ready set-ups beside the tabs, each with a line on what to watch."""
 
-from kviz.experiment.screen_settings import START
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
 from typing import NamedTuple
 
 from kviz.data.dataset import Dataset
-from kviz.experiment import settings as shared
-from kviz.experiment.setting_types import AnySetting, Settings, SettingValue
+from kviz.experiment.screen_settings import START
+from kviz.experiment.setting_types import Settings, SettingValue
 from kviz.experiment.userdata import Data
-from kviz.shared_panels.experiment_controls import replacing_drawing, use_points
+from kviz.shared_panels.experiment_controls import use_points
 from kviz.stage.controls import button
 from kviz.stage.nodes import menu, span, strong
 from kviz.stage.protocol import Event, Node, Patch

@@ -10,7 +10,7 @@ from kviz.experiment.settings import DATA
 from kviz.experiment.sources import load
 from kviz.experiment.userdata import Data
 from kviz.shared_panels.experiment_controls import replacing_drawing
-from kviz.stage.controls import button, choice, undo
+from kviz.stage.controls import button, choice
 from kviz.stage.protocol import Event, Node, Patch
 from kviz.stage.protocol.figures import Gestures
 from kviz.stage.view import Action
@@ -46,12 +46,7 @@ def drawing_of(settings: Settings, data: Data) -> Drawing:
 
 def _edited(drawing: Drawing, event: Event, settings: Settings, data: Data) -> Patch:
     warning = "" if settings[DATA] == "drawn" else replacing_drawing(data)
-    return Patch(
-        {"data": "drawn"},
-        data={"points": drawing.to_json()},
-        message=warning,
-        checkpoint=event.phase == "start",
-    )
+    return Patch({"data": "drawn"}, data={"points": drawing.to_json()}, message=warning)
 
 
 def _row(drawing: Drawing, event: Event) -> int:
@@ -96,7 +91,7 @@ def _choose_tool(event: Event, settings: Settings, data: Data) -> Patch:
 def _blank(event: Event, settings: Settings, data: Data) -> Patch:
     tool = settings[TOOL] if settings[TOOL] in ("add", "spray") else "spray"
     changes: Changes = {"data": "drawn", "standardize": False, "split": "train", "draw.tool": tool}
-    return Patch(changes, data={"points": Drawing.blank().to_json()}, checkpoint=True)
+    return Patch(changes, data={"points": Drawing.blank().to_json()})
 
 
 SKETCH_ACTIONS: dict[str, Action] = {
@@ -112,7 +107,6 @@ def sketch_tools(settings: Settings) -> list[Node]:
     return [
         choice(TOOL, label="", action="tool", dropdown=False),
         choice(CLASS, label="") if settings[TOOL] in ("add", "spray") else None,
-        undo(),
         button("Blank plane", "blank"),
     ]
 

@@ -1,25 +1,33 @@
 """The controls of the shared experiment, which every page draws from: data, model, kernel and split."""
 
-from dataclasses import replace
-from kviz.data.points import NoLabels
-from kviz.experiment.uploads import POINTS_UPLOAD, LABELS_UPLOAD, SOURCE_UPLOADS
-from kviz.experiment.sources import source_slots
-from kviz.experiment.screen_settings import START
 import contextlib
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
+
+import numpy as np
 
 from kviz.data.dataset import Dataset
 from kviz.data.generators import GENERATORS
+from kviz.data.points import NoLabels
 from kviz.errors import ChoiceNeeded, KvizError
 from kviz.experiment import settings as shared
 from kviz.experiment.catalogue import FORMULA, KERNELS
 from kviz.experiment.drawing import Drawing
 from kviz.experiment.fit import make_kernel
 from kviz.experiment.penalty import BIAS, LAM, cost_of
+from kviz.experiment.screen_settings import START
 from kviz.experiment.setting_types import AnySetting, Changes, Setting, Settings, SettingValue
 from kviz.experiment.settings import adds_bias, kernel_entry, model_entry, resolve, standardized_by_default
-from kviz.experiment.sources import points_of, uploaded_dataset, uploaded_file, uploaded_table
+from kviz.experiment.sources import (
+    points_of,
+    source_slots,
+    table_of,
+    uploaded_dataset,
+    uploaded_file,
+    uploaded_table,
+)
+from kviz.experiment.uploads import LABELS_UPLOAD, POINTS_UPLOAD, SOURCE_UPLOADS
 from kviz.experiment.userdata import Data, File, file_in
 from kviz.stage.controls import MAX_SIDE_BY_SIDE, button, choice, entry, slider, toggle, upload
 from kviz.stage.nodes import row, text, value
@@ -37,6 +45,13 @@ _DEPENDENTS = {
 }
 
 
+def _may_be_cured(error: KvizError, file: File) -> bool:
+    """By an answer or by a file of labels. A constant column is more likely a label with one class only."""
+    if isinstance(error, NoLabels):
+        return all(np.ptp(column.numbers) != 0 for column in table_of(file).columns)
+    return isinstance(error, ChoiceNeeded)
+
+
 def use_file(file: File) -> Patch:
     """Make a file the user's data, unless it cannot be used. One that only raises a question is taken."""
     changes: Changes = dict.fromkeys(setting.name for setting in shared.COLUMN_SETTINGS)
@@ -44,10 +59,9 @@ def use_file(file: File) -> Patch:
     changes |= {"data": "file", "standardize": True, "split": None, "draw.tool": None}
     try:
         uploaded_dataset(resolve(changes)[0], {"file": file})
-    except (ChoiceNeeded, NoLabels):
-        pass
     except KvizError as error:
-        raise KvizError(f"{file.name} was not loaded. {error}") from error
+        if not _may_be_cured(error, file):
+            raise KvizError(f"{file.name} was not loaded. {error}") from error
     slots = dict.fromkeys(source_slots("file"), None) | {POINTS_UPLOAD.slot: file}
     return Patch(changes, data=slots, own=True)
 
@@ -79,14 +93,17 @@ def use_labels_file(event: Event, settings: Settings, data: Data) -> Patch:
 
 
 def labels_upload() -> Node:
-    return upload("Upload a file of labels", "labels_file", "One label on each line, in the order of the points")
+    return upload(
+        "Upload a file of labels", "labels_file", "One label on each line, in the order of the points"
+    )
 
 
-def problem_nodes(error: KvizError) -> list[Node]:
+def problem_nodes(error: KvizError, prefix: str = "file.") -> list[Node]:
     """What is wrong, with the buttons that can cure it."""
     if isinstance(error, ChoiceNeeded):
         return question(error)
-    return [text(str(error), tone="large"), row(labels_upload()) if isinstance(error, NoLabels) else None]
+    lacks_labels = isinstance(error, NoLabels) and prefix == "file."
+    return [text(str(error), tone="large"), row(labels_upload()) if lacks_labels else None]
 
 
 def replacing_drawing(data: Data) -> str:
@@ -100,7 +117,7 @@ def use_points(train: Dataset, test: Dataset | None = None, **settings: SettingV
     """Load special points for a demonstration, as a drawing that the user can go on to edit."""
     drawing = Drawing.of(train, test, points_of(train, test).box)
     changes: Changes = {"data": "drawn", "standardize": False, **settings}
-    return Patch(changes, data={"points": drawing.to_json() | {"supplied": True}}, checkpoint=True)
+    return Patch(changes, data={"points": drawing.to_json() | {"supplied": True}})
 
 
 def _choose_source(event: Event, settings: Settings, data: Data) -> Patch:
@@ -154,7 +171,9 @@ def source_choice(settings: Settings, data: Data) -> Node:
 
 
 def file_upload() -> Node:
-    return upload("Upload a file", "upload", "CSV, text, xlsx, JSON, NumPy, LIBSVM, ARFF or .mat, up to 20 MB")
+    return upload(
+        "Upload a file", "upload", "CSV, text, xlsx, JSON, NumPy, LIBSVM, ARFF or .mat, up to 20 MB"
+    )
 
 
 def data_controls(settings: Settings, data: Data, full: bool = False) -> list[Node]:
@@ -165,8 +184,12 @@ def data_controls(settings: Settings, data: Data, full: bool = False) -> list[No
     has_no_split, lacks_file = source == "drawn", source == "file"
     with contextlib.suppress(KvizError):
         if source == "file":
-            lacks_file = not uploaded_file(settings, data) or any(place.is_awaited(settings, data) for place in SOURCE_UPLOADS)
-            has_no_split = bool(settings[shared.FILE_TEST]) or uploaded_dataset(settings, data).test is not None
+            lacks_file = not uploaded_file(settings, data) or any(
+                place.is_awaited(settings, data) for place in SOURCE_UPLOADS
+            )
+            has_no_split = (
+                bool(settings[shared.FILE_TEST]) or uploaded_dataset(settings, data).test is not None
+            )
     if full or lacks_file:
         controls.append(row(file_upload(), None if has_no_split else resample))
     if source in GENERATORS:

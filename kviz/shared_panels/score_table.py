@@ -1,7 +1,5 @@
 """An uploaded table of labels and scores: its settings, its controls and its ranking."""
 
-from kviz.experiment.uploads import Upload
-from kviz.experiment.screen_settings import START
 import contextlib
 from dataclasses import replace
 
@@ -10,9 +8,11 @@ from kviz.data.scores import ScoreColumn, choose_scores, score_names
 from kviz.data.table import Table
 from kviz.errors import ChoiceNeeded, KvizError
 from kviz.experiment.cache import cached
+from kviz.experiment.screen_settings import START
 from kviz.experiment.setting_types import Changes, Setting, Settings
 from kviz.experiment.sources import table_of
-from kviz.experiment.userdata import Data, File, file_in
+from kviz.experiment.uploads import Upload
+from kviz.experiment.userdata import Data, File
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels.table_preview import name_choice, reading_controls
 from kviz.stage.protocol import Event, Node, Patch

@@ -14,7 +14,7 @@ from kviz.errors import ChoiceNeeded, KvizError
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.shared_panels.experiment_controls import problem_nodes, question
 from kviz.stage.controls import button, choice
-from kviz.stage.nodes import span, table, text, value
+from kviz.stage.nodes import span, table, value
 from kviz.stage.protocol import Node, Panel, Patch, Scene
 
 ROWS = Setting("preview.rows", label="rows", default="all", options={"all": "all", "dropped": "dropped"})
@@ -111,7 +111,7 @@ def problem_scene(
     if isinstance(error, ChoiceNeeded):
         asked = Panel(name="question", title="A question", body=question(error, prefix, action))
     else:
-        asked = Panel(name="question", title="Not ready yet", body=problem_nodes(error))
+        asked = Panel(name="question", title="Not ready yet", body=problem_nodes(error, prefix))
     if source is None:
         return Scene(panels=[asked], areas=("question",))
     panels = [asked, table_panel(source, settings), notes_panel(source.notes)]

@@ -1,15 +1,14 @@
 """What a view is: settings and data in, a scene out; an event in, a patch out."""
 
-from kviz.experiment.uploads import Upload
-from kviz.stage.protocol.work import ScoreLists
-from kviz.experiment.setting_types import Changes, SettingValue
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from kviz.experiment.setting_types import AnySetting, Settings
+from kviz.experiment.setting_types import AnySetting, Changes, Settings, SettingValue
+from kviz.experiment.uploads import Upload
 from kviz.experiment.userdata import Data
 from kviz.stage.protocol import Event, Node, Patch, Scene
+from kviz.stage.protocol.work import ScoreLists
 
 Action: TypeAlias = Callable[[Event, Settings, Data], Patch]
 

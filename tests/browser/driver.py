@@ -1,6 +1,7 @@
 """Starts kviz and Chromium, and works the stage as a user would. Tests and benchmarks share it."""
 
 import contextlib
+import copy
 import json
 import math
 import os
@@ -90,8 +91,17 @@ class App:
             "permissions": ["clipboard-read", "clipboard-write"],
         }
         self.context = browser.new_context(**usual | options)
+        self._open_page()
+
+    def new_tab(self):
+        """Another tab of the same browser."""
+        other = copy.copy(self)
+        other._open_page()
+        return other
+
+    def _open_page(self):
         self.page = self.context.new_page()
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(1000 * float(os.environ.get("KVIZ_TEST_TIMEOUT", 60)))
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on("console", self._note_error)
         self.page.on("request", self._note_outside)
@@ -258,6 +268,17 @@ class App:
         self.page.mouse.up()
         self.wait()
         return during
+
+    def swipe(self, start, end, steps=8):
+        """A real touch, between two places on the page. The finger rests before it lifts, so nothing glides."""
+        devtools = self.context.new_cdp_session(self.page)
+        for step in [*range(steps + 1), steps, steps]:
+            x, y = (a + (b - a) * step / steps for a, b in zip(start, end, strict=True))
+            touch = {"type": "touchMove" if step else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+            devtools.send("Input.dispatchTouchEvent", touch)
+            self.page.wait_for_timeout(40)
+        devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        return self.wait()
 
     def overflowing(self):
         """The parts of the page that need scrolling or are cut off. Tables and text boxes may scroll."""

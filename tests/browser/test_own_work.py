@@ -95,9 +95,9 @@ def test_saved_work_opens_in_another_browser_and_a_newer_one_changes_nothing(app
     shown = [other.metric(name) for name in ("auc", "tp", "tau")]
     assert shown == [app.metric("auc"), app.metric("tp"), 0.4]
     other.press("Save").upload(
-        "new.kviz.json", json.dumps(json.loads(work) | {"version": 2}).encode(), "open"
+        "new.kviz.json", json.dumps(json.loads(work) | {"version": 3}).encode(), "open"
     )
-    assert "format version 2" in other.messages()
+    assert "format version 3" in other.messages()
     assert other.metric("auc") == shown[0]
 
 

@@ -6,6 +6,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import kviz
+from kviz import make_dataset
 from kviz.experiment.cache import MISSING, Store
 from kviz.experiment.fit import run
 from kviz.experiment.sources import load
@@ -75,3 +76,13 @@ def test_the_cache_forgets_what_was_used_longest_ago():
     store.put("d", np.zeros(1000))
     assert [store.get(key) is MISSING for key in "abcd"] == [False, True, False, False]
     assert store.used <= store.limit
+
+
+def test_tiny_values_are_standardised_like_any_others():
+    def auc(scale):
+        data = make_dataset(n=60)
+        rows = [f"{a * scale!r},{b * scale!r},{y}" for (a, b), y in zip(data.X.tolist(), data.y, strict=True)]
+        file = File("points.csv", "\n".join(rows).encode())
+        return run(settings_of(data="file"), {"file": file}).rankings["test"].auc
+
+    assert auc(1e-200) == auc(1.0) > 0.8

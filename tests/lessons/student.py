@@ -5,6 +5,7 @@ import numpy as np
 from kviz.experiment.userdata import File
 from kviz.lessons.attempt import find_control
 from kviz.server.answer import FILES
+from kviz.stage.protocol import Patch
 from kviz.stage.reading import elements, plain
 from tests.helpers import ask
 
@@ -24,8 +25,7 @@ class Student:
         return self
 
     def apply(self, patch):
-        self.settings = {k: v for k, v in (self.settings | patch["settings"]).items() if v is not None}
-        self.data = {k: v for k, v in (self.data | patch["data"]).items() if v is not None}
+        self.settings, self.data = Patch(**patch).applied_to(self.settings, self.data)
 
     def set(self, **settings):
         self.settings |= settings

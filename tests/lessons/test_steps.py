@@ -109,30 +109,29 @@ def test_progress_is_kept_and_the_list_continues_from_it():
     assert "1/4" in later.page
     assert later.press("Continue").settings["step"] == 2
     assert "Try it." not in later.press("1 ✓").press("↻ Start again").card
-    assert "1/4" not in later.press("‹ All lessons").page
+    assert "1/4" in later.press("‹ All lessons").page  # the tick stays
 
 
-@pytest.mark.parametrize("stored", ["x", [1], {"auc/1": [7, True]}, {"auc/1": [None, True]}, {"auc/1": {}}])
+@pytest.mark.parametrize("stored", ["x", [1], [7, True], [0, "yes"], {}])
 def test_damaged_progress_counts_as_none(stored):
-    assert "You said" not in Student({"kept.progress": stored}, lesson="auc").card
+    assert "You said" not in Student({"kept.mark.auc/1": stored}, lesson="auc").card
 
 
-def test_a_step_leaves_typed_work_alone_and_does_not_use_it():
-    student = Student(
-        {"kernels.strings": "+ my own", "kernels.pair": [[1, 1], [2, 2]]}, lesson="trick", step=2
-    )
-    assert student.press("1").press("5").data == {"kernels.strings": "+ my own"}
+def test_a_step_starts_without_what_was_typed_in_an_earlier_one():
+    student = Student({"kernels.strings": "+ my own"}, lesson="trick", step=2)
+    assert student.press("5").data == {}
     assert "GATTACA" in student.card
     assert student.reply["link"]["fragment"] == ""
+
+
+def test_an_answer_belongs_to_the_step_whose_card_was_on_screen():
+    student = Student(lesson="auc", step=1)
+    pressed = next(node for node in student.reply["controls"] if node.get("action") == "lesson.answer")
+    student.act("lesson.go", 2).act("lesson.answer", pressed["value"])
+    assert list(student.data) == ["kept.mark.auc/1"]
 
 
 def test_a_view_that_cannot_be_built_keeps_its_controls():
     student = Student(lesson="trick", step=4, formula="exp(")
     assert "Step 4" in student.page
     assert [node.get("setting") for node in student.reply["controls"]][1] == "formula"
-
-
-def test_the_file_that_the_server_starts_with_does_not_replace_the_set_up():
-    student = Student(lesson="degree").upload("start.csv", "a,b,y\n1,2,0\n3,4,1\n", action="upload")
-    assert student.settings["data"] == "circles"
-    assert student.data["file"]["name"] == "start.csv"

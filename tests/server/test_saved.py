@@ -1,4 +1,5 @@
 import json
+import math
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from kviz.experiment.sources import load
 from kviz.experiment.userdata import File
 from kviz.server import links, saved
 from kviz.server.opening import open_work
+from kviz.topics.registry import VIEWS
 
 VERSION_1 = (Path(__file__).parent / "version1.kviz.json").read_bytes()
 # Made by the first release: one positive at (1, 0.5), and one negative at (−1, 0).
@@ -27,7 +29,7 @@ FRAGMENT_1 = (
 
 
 def test_a_version_1_file_opens_whole():
-    patch = open_work(File("work.kviz.json", VERSION_1))
+    patch = open_work(File("work.kviz.json", VERSION_1), {})
     settings, notices = resolve(patch.settings)
     assert notices == []
     assert (patch.goto, settings[MODEL], settings[SIGMA], settings[TAU]) == (
@@ -51,19 +53,33 @@ def test_a_first_release_link_still_gives_its_points():
     ]
 
 
+def test_every_tab_of_a_version_1_file_starts_from_its_one_experiment():
+    work = open_work(File("work.kviz.json", VERSION_1), {}).work
+    assert {name: tab["start"] for name, tab in work["tabs"].items()} == dict.fromkeys(VIEWS, "mine")
+    assert (work["settings"]["sigma"], sorted(work["data"])) == (2, ["file", "points"])
+
+
+def test_an_infinite_tau_is_saved_as_json_and_an_old_file_with_one_still_opens():
+    old = json.loads(VERSION_1)
+    old["settings"]["tau"] = math.inf
+    work = open_work(File("w.kviz.json", json.dumps(old).encode()), {}).work
+    written = saved.write("playground", work, {})
+    assert resolve(json.loads(written, parse_constant=pytest.fail)["settings"])[0][TAU] == math.inf
+
+
 def test_saving_and_opening_loses_nothing():
-    work = saved.Work(
-        "playground",
-        {"sigma": 0.1 + 0.2, "fm.rank": 3},
-        {"file": File("é.bin", bytes(range(256))), "x": {"file": 1}},
-    )
-    assert saved.load(File("w", saved.save(work))) == work
+    tab = {"start": "mine", "screen": {"hide": "roc"}, "settings": {"n": None}, "data": {"x": None}}
+    data = {"file": File("é.bin", bytes(range(256))), "x": {"file": 1}}
+    work = {"settings": {"sigma": 0.1 + 0.2, "tau@table": 3}, "data": data, "tabs": {"margins.soft": tab}}
+    kept = {"kept.mark.auc/1": [0, True]}
+    assert saved.read(File("w", saved.write("data", work, kept))) == (2, "data", work, kept)
 
 
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "version 2.*Upgrade"),
+        ({"version": 3}, "version 3.*Upgrade"),
+        ({"version": 2, "tabs": {"data": {"start": "here"}}}, "damaged"),
         ({"version": "1"}, "damaged"),
         ({"format": "other"}, "not work that kviz saved"),
         ({"view": "nowhere"}, "no view"),
@@ -75,13 +91,13 @@ def test_saving_and_opening_loses_nothing():
 )
 def test_a_newer_or_damaged_file_is_refused_with_its_cause(change, cause):
     with pytest.raises(KvizError, match=cause):
-        open_work(File("w.kviz.json", json.dumps(json.loads(VERSION_1) | change).encode()))
+        open_work(File("w.kviz.json", json.dumps(json.loads(VERSION_1) | change).encode()), {})
 
 
 @given(st.integers(0, len(VERSION_1) - 3))
 def test_a_file_that_is_cut_short_is_refused(length):
     with pytest.raises(KvizError, match="damaged"):
-        open_work(File("w.kviz.json", VERSION_1[:length]))
+        open_work(File("w.kviz.json", VERSION_1[:length]), {})
 
 
 def test_a_link_carries_600_points_exactly_and_notices_a_cut():

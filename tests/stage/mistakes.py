@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
+from kviz.experiment.screen_settings import PRESENT_SETTINGS
 from kviz.experiment.settings import SHARED
 from kviz.server.answer import actions_of
-from kviz.server.present import PRESENT_SETTINGS
 from kviz.stage.frame import is_flat
 from kviz.stage.reading import elements
 from kviz.topics.registry import VIEWS

@@ -7,18 +7,6 @@ from tests.helpers import Tab
 OWN_DATA = {"data": "iris", "n": 77, "noise": 0.4, "standardize": False}
 
 
-@pytest.mark.parametrize(
-    ("view", "title"),
-    [
-        ("features.dual", "Too wide"),
-        ("features.cross", "Too low a rank"),
-        ("kernels.trick", "Three features"),
-    ],
-)
-def test_a_demonstration_leaves_alone_the_data_that_it_does_not_use(view, title):
-    assert OWN_DATA.items() <= Tab(view, OWN_DATA).demonstrate(title).settings.by_name.items()
-
-
 def test_a_demonstration_starts_from_the_defaults():
     used = Tab("margins.steps", OWN_DATA | {"bias": True, "steps.learner": "sgd"})
     assert (
@@ -35,9 +23,10 @@ def test_every_demonstration_is_offered_and_names_only_real_settings(view):
     assert offered
     for title in offered:
         assert tab.demonstrate(title).raw.keys() <= tab.settings.by_name.keys()
+        assert tab.raw["start"] == "given"  # a copy, so the user's own experiment is left alone
 
 
 def test_the_planted_problem_of_a_demonstration_is_the_same_after_any_seed():
     assert (
-        "finds W" in Tab("features.cross", {"seed": 3}).demonstrate("Few parameters need few points").words()
+        "comes close to the true W" in Tab("features.cross", {"seed": 3}).demonstrate("Few parameters need few points").words()
     )

@@ -1,16 +1,14 @@
 """Nodes: the words, numbers and controls of a screen. A key whose value would be None is left out."""
 
-from kviz.experiment.setting_types import RawSettings
-from kviz.experiment.userdata import KEPT_PREFIX
-from kviz.experiment.screen_settings import SCREEN_NAMES
-from kviz.stage.protocol.work import Work
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
-from kviz.experiment.setting_types import SettingValue
-from kviz.experiment.userdata import Data, File
+from kviz.experiment.screen_settings import SCREEN_NAMES
+from kviz.experiment.setting_types import RawSettings, SettingValue
+from kviz.experiment.userdata import KEPT_PREFIX, Data, File
 from kviz.stage.protocol.figures import Ids, Live
+from kviz.stage.protocol.work import Work
 
 ColourTone: TypeAlias = Literal["muted", "good", "warn", "bad", "positive", "negative", "accent"]
 TextTone: TypeAlias = ColourTone | Literal["formula", "large", "title"]

@@ -113,13 +113,19 @@ export function button({ patch, action, value, sends, help, primary, pressed, di
   return h("button", props, inside);
 }
 
+/** @param {"undos" | "redos"} steps */
+function hasStep(steps) {
+  const { session, view } = state;
+  return session !== null && session.latestFor(session[steps], view) >= 0;
+}
+
 export function undoButton() {
-  const props = { "data-action": "undo", title: "Undo (Ctrl+Z)", disabled: !state.session?.undos.length };
+  const props = { "data-action": "undo", title: "Undo (Ctrl+Z)", disabled: !hasStep("undos") };
   return h("button", { ...props, onclick: undo }, "Undo");
 }
 
 export function redoButton() {
-  const props = { "data-action": "redo", title: "Redo (Ctrl+Y)", disabled: !state.session?.redos.length };
+  const props = { "data-action": "redo", title: "Redo (Ctrl+Y)", disabled: !hasStep("redos") };
   return h("button", { ...props, onclick: redo }, "Redo");
 }
 

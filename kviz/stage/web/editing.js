@@ -1,5 +1,5 @@
 // What the user's gestures do to the state: changes, events for the server, Undo and Redo.
-import { applyPatch, host, queueEvent, requestAnswer, touched, whenAnswered } from "./client.js";
+import { applyPatch, queueEvent, requestAnswer, touched, whenAnswered } from "./client.js";
 import { randomToken } from "./files.js";
 import { currentSession, redraw, state } from "./state.js";
 
@@ -26,7 +26,8 @@ export function currentGesture() {
 export function changeSetting(name, value, gesture = currentGesture()) {
   state.settings[name] = value;
   touched.add(name);
-  if (!state.offline && name !== "present") currentSession().edit(state.view, { settings: { [name]: value } }, gesture);
+  if (!state.offline && name !== "present")
+    currentSession().edit(state.view, { settings: { [name]: value } }, gesture);
   if (name === "tau" && (state.dragging || state.playing === "tau")) redraw();
   else requestAnswer();
 }
@@ -65,15 +66,12 @@ export async function applyUsersPatch(patch) {
   requestAnswer();
 }
 
-/**
- * A step that was made on another tab is undone there, in sight.
- * @param {"undo" | "redo"} direction
- */
+/** @param {"undo" | "redo"} direction */
 function travel(direction) {
   if (state.offline) return;
   whenAnswered(() => {
-    const view = currentSession()[direction]();
-    if (view) host.open(view);
+    currentSession()[direction](state.view);
+    requestAnswer();
   });
 }
 

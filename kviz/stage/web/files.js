@@ -90,7 +90,9 @@ export async function findFile(token) {
  * @returns {Promise<File | null>}
  */
 export async function findFileById(id) {
-  const tokens = [...inMemory.keys(), ...((await withStore((store) => store.getAllKeys())) ?? [])].map(String);
+  const tokens = [...inMemory.keys(), ...((await withStore((store) => store.getAllKeys())) ?? [])].map(
+    String,
+  );
   for (const token of tokens) {
     const file = inMemory.get(token) ?? (await withStore((store) => store.get(token)));
     if (file?.id === id) return { $file: token, name: file.name };

@@ -22,6 +22,7 @@ import { theme } from "./theme.js";
  */
 /** @typedef {(at: Point, phase: StageEvent["phase"]) => void} Drag */
 
+const SWIPE_PIXELS = 6;
 export const BRUSH_RADIUS = 20;
 /** @type {Record<string, Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -44,13 +45,6 @@ const handleAt = (surface, at) =>
 function movesTau(surface) {
   if (!currentSweep()) return false;
   return Boolean(surface.figure.layout.meta.tau) || tracesWith(surface, "taus").length > 0;
-}
-
-/** @param {Surface} surface */
-export function isDraggable(surface) {
-  return (
-    movesTau(surface) || Boolean(surface.figure.layout.meta.plane) || tracesWith(surface, "handle").length > 0
-  );
 }
 
 /**
@@ -179,11 +173,20 @@ function keyPointer(surface) {
   return handle ? [handle.x, handle.y] : centre;
 }
 
+/**
+ * A finger on a handle, or with a brush, drags at once. Any other may be the start of a scroll.
+ * @param {Surface} surface
+ * @param {Point} at
+ */
+const holdsFinger = (surface, at) => Boolean(surface.figure.layout.meta.brush || handleAt(surface, at));
+
 /** @param {Surface} surface */
 export function listenForGestures(surface) {
   const { element } = surface;
   /** @type {Drag | null} */
   let drag = null;
+  /** @type {Point | null} where a finger came down that may yet scroll the page */
+  let waitingTouch = null;
 
   /** @param {Point} at */
   function move(at) {
@@ -204,6 +207,11 @@ export function listenForGestures(surface) {
     highlight([]);
     startDrag();
     drag(at, "start");
+  }
+
+  function pressWaitingTouch() {
+    if (waitingTouch) press(waitingTouch);
+    waitingTouch = null;
   }
 
   function release() {
@@ -234,11 +242,34 @@ export function listenForGestures(surface) {
   element.onpointerdown = (event) => {
     if (event.button !== 0 || drag) return;
     element.setPointerCapture(event.pointerId);
-    press(followPointer(event));
+    const at = followPointer(event);
+    if (event.pointerType === "touch" && !holdsFinger(surface, at)) waitingTouch = at;
+    else press(at);
   };
-  element.onpointermove = (event) => move(followPointer(event));
-  element.onpointerup = release;
-  element.onpointercancel = release;
+  element.onpointermove = (event) => {
+    const at = followPointer(event);
+    if (waitingTouch) {
+      const across = Math.abs(at[0] - waitingTouch[0]);
+      if (across < SWIPE_PIXELS || across < Math.abs(at[1] - waitingTouch[1])) return;
+      pressWaitingTouch();
+    }
+    move(at);
+  };
+  element.onpointerup = () => {
+    pressWaitingTouch();
+    release();
+  };
+  element.onpointercancel = () => {
+    waitingTouch = null;
+    leave();
+  };
+  element.addEventListener(
+    "touchstart",
+    (event) => {
+      if (drag) event.preventDefault(); // or the browser would take a vertical drag for scrolling
+    },
+    { passive: false },
+  );
   element.onpointerleave = (event) => {
     if (event.pointerType !== "touch") leave();
   };

@@ -1,7 +1,7 @@
 // A 2-D figure. What stands still is painted once, off the page; what follows τ or the pointer goes over a copy.
 import { colourBarTrace, measureFrame, paintAxes, paintColourBarMark } from "./axes.js";
 import { barBox, cellEdges, followsTau, forEachPoint, valueForMark } from "./geometry.js";
-import { BRUSH_RADIUS, isDraggable, listenForGestures } from "./gestures.js";
+import { BRUSH_RADIUS, listenForGestures } from "./gestures.js";
 import { paintTrace } from "./paint.js";
 import { redraw, state } from "./state.js";
 import { currentTau, valueAtTau } from "./sweep.js";
@@ -187,7 +187,6 @@ export class Plot {
     this.surface.figure = figure;
     this.surface.frame = frame;
     element.dataset.frame = JSON.stringify({ ...frame, x: figure.layout.xaxis, y: figure.layout.yaxis });
-    element.style.touchAction = isDraggable(this.surface) ? "none" : "";
     return this.surface;
   }
 

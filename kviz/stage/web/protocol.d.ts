@@ -10,6 +10,8 @@ export type NumericArray = (Uint8Array | Int32Array | Float32Array | Float64Arra
 export interface File {
   $file: string;
   name: string;
+  /** A digest of its content, which the server adds. */
+  id?: string;
   content?: Uint8Array<ArrayBuffer> | null;
 }
 
@@ -31,7 +33,7 @@ export interface Button extends _Parent {
   patch?: Patch;
   action?: string;
   value?: unknown;
-  sends?: "settings" | "address";
+  sends?: "work" | "address";
   help?: string;
   primary: boolean;
   pressed?: boolean;
@@ -142,7 +144,7 @@ export interface Grid extends _Parent {
 
 /** A node that is only its children, arranged as its kind says. */
 export interface Group extends _Parent {
-  kind: "heading" | "divider" | "fraction" | "row" | "stack" | "code" | "undo";
+  kind: "heading" | "divider" | "fraction" | "row" | "stack" | "code" | "undo" | "redo";
 }
 
 export type Id = number | string;
@@ -177,7 +179,9 @@ export type LineShape = "linear" | "hv" | "vh";
 
 export interface Link {
   keys: string[];
+  fixed: { [key: string]: SettingValue | null };
   fragment: string;
+  place: string;
 }
 
 export interface Live {
@@ -214,18 +218,20 @@ export interface Panel {
   menu: Node[];
 }
 
-/** A change to the browser's state. None returns a setting to its default, or empties a slot. */
+/** A change to the copy that a tab shows. None returns a setting to its default, or empties a slot. The browser makes each gesture one step of Undo, however many patches it brings. */
 export interface Patch {
   settings: { [key: string]: SettingValue | null };
   data: Data;
-  message: string;
-  checkpoint: boolean;
+  suggested: { [key: string]: number };
+  replace: boolean;
+  own: boolean;
   goto: string;
+  work: Work | null;
+  message: string;
   download: File | null;
   image: Picture | null;
   link: string | null;
   dialog: Node[];
-  replace: boolean;
 }
 
 /** A figure for the browser to save. */
@@ -240,6 +246,8 @@ export interface Reply {
   missing?: string;
   patches?: Patch[];
   notices?: string[];
+  rejected?: string[];
+  awaited?: { [key: string]: string };
   settings?: { [key: string]: SettingValue };
   scene?: Scene;
   problem?: Node[];
@@ -265,6 +273,12 @@ export interface Request {
 
 export type Row = { [key: string]: number };
 
+export interface Rules {
+  views: { [key: string]: ViewRules };
+  first_experiment: { [key: string]: SettingValue };
+  source_slots: { [key: string]: string[] };
+}
+
 /** `areas` names a panel for each cell of a CSS grid, one string a row; `columns` and `rows` size it. */
 export interface Scene {
   panels: Panel[];
@@ -274,6 +288,12 @@ export interface Scene {
   sweep: Sweep | null;
   status: Node[];
   controls: Node[];
+}
+
+/** The setting that chooses a view's list of scores. Each list has its own τ. */
+export interface ScoreLists {
+  setting: string;
+  names: { [key: string]: string };
 }
 
 export type SettingControl = Slider | Threshold | Choice | Toggle | Entry;
@@ -299,6 +319,8 @@ export interface Span extends _Parent {
 
 export type SpanTone = ColourTone | "strong" | "formula" | "sub" | "sup";
 
+export type Start = "example" | "mine" | "given";
+
 /** Row 0 is for τ above every threshold; row k is for thresholds[k-1] ≥ τ > thresholds[k]. */
 export interface Sweep {
   thresholds: NumericArray;
@@ -314,6 +336,14 @@ export interface Switch extends _Parent {
 }
 
 export type Symbol = "circle" | "circle-open" | "triangle-up" | "triangle-up-open" | "triangle-down" | "square" | "square-open" | "diamond" | "diamond-open" | "star" | "star-open" | "x" | "arrow";
+
+/** A tab's differences from where it starts. None stands for the default, or for an empty slot. */
+export interface TabCopy {
+  start: Start;
+  screen: { [key: string]: SettingValue };
+  settings: { [key: string]: SettingValue | null };
+  data: Data;
+}
 
 export interface Table extends _Parent {
   kind: "table";
@@ -414,7 +444,22 @@ export interface Value extends _Parent {
   metric?: string;
 }
 
+export interface ViewRules {
+  own: boolean;
+  example: { [key: string]: SettingValue };
+  settings: string[];
+  slots: string[];
+  score_lists: ScoreLists | null;
+}
+
 export type When = [NumericArray, boolean];
+
+/** The user's own experiment, and the copy that each tab shows. */
+export interface Work {
+  settings: { [key: string]: SettingValue };
+  data: Data;
+  tabs: { [key: string]: TabCopy };
+}
 
 export interface _Parent {
   children: Node[];

@@ -12,7 +12,7 @@
 /** @typedef {{settings: Record<string, unknown>, data: Data}} Copy null stands for "back to the default" */
 /** @typedef {[place: string, part: StatePart, name: string]} Cell */
 /** @typedef {{cell: Cell, value?: unknown, replacedBy?: unknown}} EarlierValue */
-/** @typedef {{view: string, gesture: string, earlier: EarlierValue[]}} Step */
+/** @typedef {{views: string[], gesture: string, earlier: EarlierValue[]}} Step made on the first of its views */
 /** @typedef {{copies: Record<string, Copy>, undos: Step[], redos: Step[]}} SessionRecord */
 /**
  * The slots that every tab of the browser shares: lesson progress and loaded lessons.
@@ -35,7 +35,8 @@ const PARTS = ["settings", "data"];
 const same = (a, b) => a === b || (typeof a === "object" && JSON.stringify(a) === JSON.stringify(b));
 
 /** @param {Record<string, unknown>} values */
-const withoutNulls = (values) => Object.fromEntries(Object.entries(values).filter(([, value]) => value !== null));
+const withoutNulls = (values) =>
+  Object.fromEntries(Object.entries(values).filter(([, value]) => value !== null));
 
 export class Session {
   /** @type {Step | null} the step that changes go into */
@@ -66,7 +67,9 @@ export class Session {
    */
   read(view) {
     const whole = this.#whole(this.#placeOf(view));
-    const settings = Object.fromEntries(Object.entries(whole.settings).filter(([name]) => !name.includes("@")));
+    const settings = Object.fromEntries(
+      Object.entries(whole.settings).filter(([name]) => !name.includes("@")),
+    );
     settings.tau = whole.settings[this.#tauName(view, settings)];
     Object.assign(settings, this.#screen(view), { start: this.#startOf(view) });
     if (settings.tau === undefined) delete settings.tau;
@@ -81,10 +84,10 @@ export class Session {
    */
   edit(from, { settings = {}, data = {}, suggested = {}, goto, own, replace, work }, gesture) {
     const view = goto || from;
-    this.#inStep(from, gesture, () => {
+    this.#inStep([from, view], gesture, () => {
       if (work) this.#openWork(work);
       const start = own ? "mine" : settings.start;
-      if (start) this.#put([SCREENS, "settings", `start@${view}`], start);
+      if (start && start !== this.#startOf(view)) this.#put([SCREENS, "settings", `start@${view}`], start);
       const place = own ? OWN : this.#placeOf(view);
       if (replace) this.#clear(place);
       const { tau, ...others } = settings;
@@ -136,14 +139,30 @@ export class Session {
     }
   }
 
-  /** @returns {string | undefined} the view on which the step was made */
-  undo() {
-    return this.#revert(this.undos, this.redos);
+  /**
+   * Takes back the latest step that concerns this view.
+   * @param {string} view
+   */
+  undo(view) {
+    this.#revert(view, this.undos, this.redos);
   }
 
-  /** @returns {string | undefined} */
-  redo() {
-    return this.#revert(this.redos, this.undos);
+  /** @param {string} view */
+  redo(view) {
+    this.#revert(view, this.redos, this.undos);
+  }
+
+  /**
+   * The position of the latest of these steps that concerns a view, or −1. The views that show the user's
+   * experiment share their steps, so nothing is undone out of sight.
+   * @param {Step[]} steps
+   * @param {string} view
+   */
+  latestFor(steps, view) {
+    const { own } = this.rules.views[view];
+    return steps.findLastIndex(
+      ({ views, earlier }) => views.includes(view) || (own && earlier.some(({ cell }) => cell[0] === OWN)),
+    );
   }
 
   /**
@@ -301,15 +320,15 @@ export class Session {
   }
 
   /**
-   * @param {string} view
+   * @param {string[]} views
    * @param {string | null} gesture
    * @param {() => void} makeChanges
    */
-  #inStep(view, gesture, makeChanges) {
+  #inStep(views, gesture, makeChanges) {
     if (gesture === null) return makeChanges();
     const last = this.undos.at(-1);
     const continues = last?.gesture === gesture && this.redos.length === 0;
-    const step = continues ? last : { view, gesture, earlier: [] };
+    const step = continues ? last : { views, gesture, earlier: [] };
     this.#step = step;
     makeChanges();
     this.#step = null;
@@ -319,19 +338,23 @@ export class Session {
   }
 
   /**
+   * @param {string} view
    * @param {Step[]} source
    * @param {Step[]} target receives the step that would bring the changes back
    */
-  #revert(source, target) {
-    const step = source.pop();
-    if (!step) return undefined;
-    this.#step = { view: step.view, gesture: "", earlier: [] };
+  #revert(view, source, target) {
+    const position = this.latestFor(source, view);
+    if (position < 0) return;
+    const [step] = source.splice(position, 1);
+    const laterValues = source.slice(position).flatMap(({ earlier }) => earlier);
+    this.#step = { views: [...new Set([...step.views, view])], gesture: "", earlier: [] };
     for (const { cell, value, replacedBy } of step.earlier) {
-      const isAnotherTabs = cell[0] === KEPT && !same(this.#get(cell), replacedBy);
-      if (!isAnotherTabs) this.#put(cell, value);
+      // What has been changed again since, by a later step or by another tab of the browser, stays.
+      const later = laterValues.find((other) => same(other.cell, cell));
+      if (later) later.value = value;
+      else if (cell[0] !== KEPT || same(this.#get(cell), replacedBy)) this.#put(cell, value);
     }
     target.push(this.#step);
     this.#step = null;
-    return step.view;
   }
 }

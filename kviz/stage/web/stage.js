@@ -9,7 +9,7 @@ import { drawScreen } from "./screen.js";
 import { endDrag } from "./sliders.js";
 import { announce, closeMenu, complain, currentSession, onRedraw, redraw, state } from "./state.js";
 import { loadSession, storageNamed } from "./storage.js";
-import { readTheme, theme } from "./theme.js";
+import { readTheme, shareTheme, theme } from "./theme.js";
 import { decodeBase64, unpack } from "./wire.js";
 
 /** @import { QueuedEvent } from "./client.js" */
@@ -20,11 +20,15 @@ const root = document.createElement("div");
 root.className = "kviz";
 /** @type {PageData["tabs"]} */
 let tabs = [];
+/** @type {string[]} */
+let pagePaths = [];
 
 function followTheme() {
   if (!root.isConnected) return;
   const changed = readTheme(root);
-  if (changed) redraw();
+  if (!changed) return;
+  redraw();
+  shareTheme(storageNamed("localStorage"), pagePaths);
 }
 
 /**
@@ -131,6 +135,7 @@ function followAddress() {
 async function startSession(data) {
   setUp(data);
   host.routes = data.routes;
+  pagePaths = data.paths;
   plotlySource.url = `${data.assets}plotly.min.js`;
   const styled = Promise.all(["stage.css", "controls.css"].map((name) => loadStyle(data.assets + name)));
   const storages = { session: storageNamed("sessionStorage"), local: storageNamed("localStorage") };

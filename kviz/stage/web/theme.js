@@ -69,3 +69,20 @@ export function readTheme(root) {
 
 /** @param {number} size in pixels, before scaling */
 export const font = (size, weight = 400) => `${weight} ${size * theme.scale}px ${theme.font}`;
+
+const THEME_KEY = "stActiveTheme-";
+const firstPath = globalThis.location?.pathname;
+
+/**
+ * Streamlit remembers the chosen theme under the path at which the tab was first loaded. This copies it to
+ * the other pages' paths, so that a link or a reload keeps it.
+ * @param {Storage} storage
+ * @param {string[]} paths
+ */
+export function shareTheme(storage, paths) {
+  const start = `${THEME_KEY}${firstPath}-`;
+  for (const key of Object.keys(storage).filter((name) => name.startsWith(start))) {
+    const version = key.slice(start.length);
+    for (const path of paths) storage.setItem(`${THEME_KEY}${path}-${version}`, String(storage.getItem(key)));
+  }
+}

@@ -108,6 +108,7 @@ export interface Appearance {
 export interface PageData extends Appearance {
   page: string;
   rules: wire.Rules;
+  paths: string[];
   tabs: { view: string; title: string }[];
   assets: string;
   routes: string;

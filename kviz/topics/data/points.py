@@ -1,6 +1,5 @@
 """The Data page's points: where they come from, how they were read, and what they look like."""
 
-from kviz.experiment.uploads import TEST_UPLOAD
 import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
@@ -29,7 +28,8 @@ from kviz.experiment.sources import (
     uploaded_table,
     whole_dataset,
 )
-from kviz.experiment.userdata import Data, file_in
+from kviz.experiment.uploads import TEST_UPLOAD
+from kviz.experiment.userdata import Data
 from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.plane import MAX_MARKS, class_marks, mark_size, plane
 from kviz.shared_panels.table_preview import (
@@ -130,7 +130,7 @@ def use_test_file(event: Event, settings: Settings, data: Data) -> Patch:
     except KvizError as error:
         if not (isinstance(error, ChoiceNeeded) and error.argument.startswith("test_")):
             raise KvizError(f"{file.name} was not loaded. {error}") from error
-    return Patch(changes, data={"test_file": file}, checkpoint=True)
+    return Patch(changes, data={"test_file": file})
 
 
 def build(settings: Settings, data: Data) -> Scene:

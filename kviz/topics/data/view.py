@@ -1,18 +1,16 @@
 """The Data page: bring a table in, see how it was read, and change any choice."""
 
-from kviz.data.scores import looks_like_scores
-from kviz.experiment.sources import table_of
-from kviz.experiment.setting_types import Changes
 import contextlib
 from dataclasses import replace
 
-from kviz.data.points import OneFeature
+from kviz.data.scores import looks_like_scores
 from kviz.errors import KvizError
-from kviz.experiment.setting_types import Setting, Settings
+from kviz.experiment.setting_types import Changes, Setting, Settings
+from kviz.experiment.sources import table_of
 from kviz.experiment.userdata import Data, File
 from kviz.shared_panels import experiment_controls, score_table
 from kviz.shared_panels.table_preview import PREVIEW_SETTINGS
-from kviz.stage.controls import button, choice, editor, undo
+from kviz.stage.controls import button, choice, editor
 from kviz.stage.nodes import divider, menu, row, text
 from kviz.stage.protocol import Event, Node, Patch, Scene
 from kviz.stage.view import View

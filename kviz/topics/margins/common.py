@@ -14,7 +14,7 @@ from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.sources import TEST_POINTS, TEST_SEED_OFFSET, Points
 from kviz.experiment.userdata import Data
 from kviz.kernels.base import Kernel
-from kviz.kernels.validity import check_inputs, check_kernel
+from kviz.kernels.validity import check_kernel
 from kviz.models.base import KernelMachine
 from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.cautions import notes_menu
@@ -79,7 +79,6 @@ def problem_of(settings: Settings, data: Data) -> Problem:
         ids=ids,
         available=len(points.train.y),
     )
-    check_inputs(problem.X)
     if not problem.kernel.always_valid:
         _check_kernel(problem.kernel, problem.X)
     return problem

@@ -10,7 +10,7 @@ from kviz.errors import KvizError
 from kviz.experiment.settings import DATA, TAU
 from kviz.experiment.sources import load
 from kviz.experiment.userdata import File
-from kviz.server.saved import Work, save
+from kviz.server.saved import write
 from kviz.shared_panels.score_table import chosen_scores
 from kviz.stage.reading import plain
 from kviz.topics.data.view import KIND, VIEW
@@ -118,4 +118,7 @@ def test_a_score_table_opens_on_the_thresholds_page():
 def test_saved_work_is_sent_to_the_save_menu(name, kind, action):
     tab = Tab("data", {"data.kind": kind}).act("upload", file=csv(ROWS))
     with pytest.raises(KvizError, match="Save → Open saved work"):
-        tab.act(action, file=File(name, save(Work("playground", {"sigma": 2}, {}))))
+        tab.act(
+            action,
+            file=File(name, write("playground", {"settings": {"sigma": 2}, "data": {}, "tabs": {}}, {})),
+        )

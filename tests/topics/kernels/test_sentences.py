@@ -4,9 +4,7 @@ import numpy as np
 import pytest
 
 from kviz.data.generators import make_dataset
-from kviz.errors import KvizError
 from kviz.kernels.formula import Formula
-from kviz.kernels.validity import check_inputs
 from kviz.topics.kernels.maths.eigenvalues import disprove
 from kviz.topics.kernels.maths.object_tasks import read_task
 from tests.helpers import Tab
@@ -69,8 +67,3 @@ def test_a_label_may_be_written_as_plus_or_minus_one():
     task = read_task("strings", "+1 BANANA\n+1.0,ANANAS\n-1\tAPPLE\n−1 PEAR\n+101\n- 1 A")
     assert task.objects == ("BANANA", "ANANAS", "APPLE", "PEAR", "101", "1 A")
     assert task.y.tolist() == [1, 1, -1, -1, 1, -1]
-
-
-def test_inputs_that_could_not_be_standardised_get_a_cure():
-    with pytest.raises(KvizError, match="too close to 0"):
-        check_inputs(np.array([[np.nan, np.inf]]))

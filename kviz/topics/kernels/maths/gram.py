@@ -10,7 +10,6 @@ from kviz.data.split import sample_rows
 from kviz.experiment.cache import cached
 from kviz.experiment.sources import Points
 from kviz.kernels.base import Kernel
-from kviz.kernels.validity import check_inputs
 from kviz.topics.kernels.maths.eigenvalues import eigenvalues
 
 MAX_GRAM = 300
@@ -34,7 +33,6 @@ def sorted_gram(points: Points, kernel: Kernel) -> SortedGram:
 
 @cached
 def _sorted_gram(train: Dataset, inputs: Matrix, kernel: Kernel) -> SortedGram:
-    check_inputs(inputs)
     kept = sample_rows(train.y, MAX_GRAM, seed=0)
     ids = kept[np.lexsort((train.X[kept, 0], -train.y[kept]))]
     with np.errstate(all="ignore"):
