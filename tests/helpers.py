@@ -7,9 +7,10 @@ import secrets
 import numpy as np
 import pytest
 
-from kviz.experiment.settings import TAU, resolve
+from kviz.experiment.settings import SHARED, TAU, resolve
 from kviz.experiment.userdata import File
 from kviz.server.answer import FILES, answer
+from kviz.server.rules import rules
 from kviz.stage.protocol import Event
 from kviz.stage.reading import elements, plain
 from kviz.topics.registry import get_view
@@ -79,6 +80,14 @@ class Tab:
         scene = self.scene()
         nodes = [scene.panel(panel).headline, scene.panel(panel).body] if panel else scene.status
         return plain(nodes, scene.row(self.settings[TAU]))
+
+
+def first_view(view, **changes):
+    """A tab as it opens: on its example, and simple."""
+    found = get_view(view)
+    example = rules()["first_experiment"] if found.shows_own_experiment else found.example
+    names = {setting.name for setting in (*SHARED, *found.settings)}
+    return Tab(view, {name: x for name, x in example.items() if name in names} | {"detail": False} | changes)
 
 
 def unpack(content):

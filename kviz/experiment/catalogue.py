@@ -14,18 +14,28 @@ from kviz.models.svm import SVM
 SIGMA = Setting(
     "sigma",
     label="σ",
+    title="width σ",
     default=0.5,
-    help="The Gaussian kernel's squared length.",
+    help="How far each point's influence reaches. A smaller σ gives a more flexible boundary.",
     low=1e-4,
     high=100,
     log=True,
 )
-DEGREE = Setting("degree", label="M", default=3, help="The polynomial kernel's degree.", low=1, high=15)
+DEGREE = Setting(
+    "degree",
+    label="M",
+    title="degree M",
+    default=3,
+    help="The highest power in the polynomial kernel. A higher M gives a more flexible boundary.",
+    low=1,
+    high=15,
+)
 OFFSET = Setting(
     "offset",
     label="c",
+    title="constant c",
     default=1.0,
-    help="The constant that brings in the lower degrees.",
+    help="The constant in the polynomial kernel. If it is above 0, the lower powers are included too.",
     low=0,
     high=10,
     step=0.1,
@@ -61,7 +71,7 @@ KERNEL_ENTRIES = (
         code=lambda settings: (
             f"return metrics.pairwise.rbf_kernel(A, B, gamma=1 / {settings[SIGMA]!r})  # gamma = 1/σ"
         ),
-        gamma=lambda settings: 1 / settings[SIGMA],
+        gamma_of=SIGMA,
     ),
     KernelEntry(
         name="formula",

@@ -38,7 +38,7 @@ class KernelEntry:
     flexibility: Flexibility | None = None
     # The body of `def kernel(A, B)` in an exported script, which may use `np` and scikit-learn's `metrics`.
     code: Callable[[Settings], str]
-    gamma: Callable[[Settings], float] | None = None  # scikit-learn's gamma, to show beside the formula
+    gamma_of: Setting[float] | None = None  # the setting whose reciprocal is scikit-learn's gamma
     is_typed: bool = False  # the user writes it, so it is slow to compute and may not be a kernel at all
 
     @property

@@ -5,8 +5,9 @@ from kviz.experiment.setting_types import Setting
 LAM = Setting(
     "lam",
     label="λ",
+    title="regularisation λ",
     default=0.1,
-    help="The weight of the penalty on ‖w‖².",
+    help="How strongly large weights are penalised. A larger λ gives a simpler boundary.",
     low=1e-9,
     high=1e6,
     log=True,

@@ -9,6 +9,10 @@ START = Setting(
     help="Where this tab's copy of the experiment starts. A link or a demonstration is “given”.",
     options={"example": "example", "mine": "my data", "given": "given"},
 )
+DETAIL = Setting(
+    "detail", label="detail", default=True, help="Every panel and control, or only the main ones."
+)
+HINT = Setting("hint", label="hint", default="", help="What to watch in a demonstration.", in_links=False)
 PRESENT = Setting("present", label="Present", default=False, help="Large type and thick marks.")
 HIDE = Setting(
     "hide", label="hidden", default="", help="The panels and controls that are hidden.", max_length=1000
@@ -17,4 +21,4 @@ LARGE = Setting(
     "large", label="enlarged", default="", help="The panels and controls that are enlarged.", max_length=1000
 )
 PRESENT_SETTINGS = (PRESENT, HIDE, LARGE)
-SCREEN_NAMES = {setting.name for setting in (START, *PRESENT_SETTINGS)}
+SCREEN_NAMES = {setting.name for setting in (START, DETAIL, *PRESENT_SETTINGS)}

@@ -26,7 +26,8 @@ class Setting(Generic[T_co]):
 
     name: str  # its key in links and saved files
     _: KW_ONLY
-    label: str
+    label: str  # its symbol, or a short name
+    title: str = ""  # its name in full, where there is room: "width σ"
     default: T_co
     help: str = ""
     low: float = -math.inf

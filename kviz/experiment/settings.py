@@ -9,19 +9,38 @@ from kviz.errors import KvizError
 from kviz.experiment.catalogue import KERNEL_ENTRIES, KERNELS, MODEL_ENTRIES, MODELS
 from kviz.experiment.entries import KernelEntry, ModelEntry
 from kviz.experiment.penalty import BIAS, LAM
-from kviz.experiment.screen_settings import PRESENT_SETTINGS, START
+from kviz.experiment.screen_settings import DETAIL, HINT, PRESENT_SETTINGS, START
 from kviz.experiment.setting_types import AnySetting, RawSettings, Setting, Settings, SettingValue
 
 SOURCES = {name: "XOR" if name == "xor" else name for name in GENERATORS}
 SOURCES |= {"noise": "pure noise", **SAMPLES, "file": "your file", "drawn": "your drawing"}
 
 DATA = Setting("data", label="data", default="moons", help="Where the points come from.", options=SOURCES)
-N = Setting("n", label="N", default=200, help="The number of training points.", low=10, high=5000, log=True)
+N = Setting(
+    "n",
+    label="N",
+    title="training points N",
+    default=200,
+    help="The number of training points.",
+    low=10,
+    high=5000,
+    log=True,
+)
+N_TEST = Setting(
+    "n_test",
+    label="test N",
+    title="test points",
+    default=400,
+    help="The number of new points on which the model is tested.",
+    low=10,
+    high=5000,
+    log=True,
+)
 NOISE = Setting(
     "noise",
     label="noise",
     default=0.25,
-    help="How far the points scatter from their ideal places.",
+    help="How much random scatter is added to the points.",
     low=0,
     high=1,
     step=0.01,
@@ -29,6 +48,7 @@ NOISE = Setting(
 POSITIVE_SHARE = Setting(
     "positive_share",
     label="positives",
+    title="share of positives",
     default=0.5,
     help="The share of positives.",
     low=0.01,
@@ -39,7 +59,7 @@ SEED = Setting(
     "seed",
     label="seed",
     default=0,
-    help="Picks the sample, or the split of a file.",
+    help="Chooses the random sample, or the random split of a file.",
     low=0,
     high=1_000_000_000,
 )
@@ -56,28 +76,36 @@ MODEL = Setting(
     "model",
     label="model",
     default="ridge",
-    help="The loss that is minimised.",
+    help="The method that learns the boundary from the training points.",
     options={entry.name: entry.title for entry in MODEL_ENTRIES},
 )
 KERNEL = Setting(
     "kernel",
     label="kernel",
     default="gaussian",
-    help="The similarity between two points.",
+    help="The function that measures how similar two points are.",
     options={entry.name: entry.title for entry in KERNEL_ENTRIES},
 )
 STANDARDIZE = Setting(
-    "standardize", label="standardise", default=False, help="Scale each input to mean 0 and deviation 1."
+    "standardize",
+    label="standardise",
+    default=False,
+    help="Scale each feature so that its mean is 0 and its standard deviation is 1.",
 )
 SPLIT = Setting(
     "split",
     label="points",
+    title="measure on",
     default="test",
-    help="Which points are measured.",
+    help="Whether the curves and counts are for the training points or for the test points.",
     options={"train": "training", "test": "test"},
 )
 TAU = Setting(
-    "tau", label="τ", default=0.0, help="A point is predicted positive when its score is at least τ."
+    "tau",
+    label="τ",
+    title="threshold τ",
+    default=0.0,
+    help="A point is predicted positive when its score is at least τ.",
 )
 PROBABILITY = Setting(
     "probability", label="as probability", default=False, help="Show the surface and τ as probabilities."
@@ -121,7 +149,7 @@ SAMPLE_SETTINGS = tuple(
     for setting in (FILE_X, FILE_Y, FILE_POSITIVE, FILE_NEGATIVE)
 )
 
-GENERATOR_SETTINGS: tuple[AnySetting, ...] = (N, NOISE, POSITIVE_SHARE, SEED)
+GENERATOR_SETTINGS: tuple[AnySetting, ...] = (N, N_TEST, NOISE, POSITIVE_SHARE, SEED)
 TEST_FILE_SETTINGS = (FILE_TEST, FILE_TEST_ID, FILE_TEST_ENCODING, FILE_TEST_SHEET)
 COLUMN_SETTINGS = (
     FILE_ID,
@@ -157,7 +185,7 @@ EXPERIMENT_SETTINGS: tuple[AnySetting, ...] = (
     *SAMPLE_SETTINGS,
     *MODEL_SETTINGS,
 )
-SHARED: tuple[AnySetting, ...] = (*EXPERIMENT_SETTINGS, START, *PRESENT_SETTINGS)
+SHARED: tuple[AnySetting, ...] = (*EXPERIMENT_SETTINGS, START, DETAIL, HINT, *PRESENT_SETTINGS)
 
 
 def kernel_entry(settings: Settings) -> KernelEntry:

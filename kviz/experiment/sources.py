@@ -33,6 +33,7 @@ from kviz.experiment.settings import (
     FILE_X,
     FILE_Y,
     GENERATOR_SETTINGS,
+    N_TEST,
     NOISE,
     POSITIVE_SHARE,
     SAMPLE_SETTINGS,
@@ -45,7 +46,7 @@ from kviz.experiment.settings import (
 from kviz.experiment.uploads import LABELS_UPLOAD, POINTS_UPLOAD, SOURCE_UPLOADS, TEST_UPLOAD
 from kviz.experiment.userdata import Data, File, file_in
 
-TEST_POINTS = 400
+TEST_POINTS = N_TEST.default
 TEST_SEED_OFFSET = 1_000_000
 MAX_TRAINING_POINTS = 5000
 PLANE_ASPECT = 1.1
@@ -228,7 +229,7 @@ def _load(settings: Settings, data: Data) -> Points:
     if source in GENERATORS:
         shape = {"noise": settings[NOISE], "positive_share": settings[POSITIVE_SHARE]}
         train = make_dataset(source, n=settings[N], seed=seed, **shape)
-        test = make_dataset(source, n=TEST_POINTS, seed=seed + TEST_SEED_OFFSET, **shape)
+        test = make_dataset(source, n=settings[N_TEST], seed=seed + TEST_SEED_OFFSET, **shape)
         return points_of(train, test, standardize=standardize)
     whole = whole_dataset(settings, data)
     # A file does not say its units. Columns of about the same size and spread are taken to share one.

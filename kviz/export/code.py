@@ -20,7 +20,7 @@ from kviz.experiment.settings import (
     kernel_entry,
     model_entry,
 )
-from kviz.experiment.sources import TEST_POINTS, TEST_SEED_OFFSET, Points
+from kviz.experiment.sources import TEST_SEED_OFFSET, Points
 from kviz.experiment.userdata import Data, File
 from kviz.export.caveats import caveats
 from kviz.export.tables import to_csv
@@ -38,7 +38,7 @@ def sample(n, seed, noise={noise!r}, positive_share={positive_share!r}):
 
 
 X, y = sample({n}, seed={seed})
-X_test, y_test = sample({test_n}, seed={test_seed})
+X_test, y_test = sample({n_test}, seed={test_seed})
 """
 _READ = f"""\
 # Download {POINTS_FILE} too, and run this in the same folder.
@@ -92,7 +92,6 @@ def _loading(settings: Settings, points: Points) -> tuple[str, list[File]]:
         lines = _GENERATED.format(
             shapes=_source_of(shape),
             shape=shape.__name__,
-            test_n=TEST_POINTS,
             test_seed=settings[SEED] + TEST_SEED_OFFSET,
             **settings.only(*GENERATOR_SETTINGS).by_name,
         )

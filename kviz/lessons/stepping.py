@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from kviz.errors import KvizError
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import KEPT_PREFIX, Data
 from kviz.lessons import library, progress
@@ -77,7 +78,7 @@ class OpenStep:
 
     def attempt(self, settings: Settings, data: Data) -> Attempt:
         own = {slot: value for slot, value in data.items() if not slot.startswith(KEPT_PREFIX)}
-        return Attempt(self.step, settings, own)
+        return Attempt(self.step, settings.changed({DETAIL.name: True}), own)  # a step may use any panel
 
     def mark(self, data: Data) -> Mark:
         return progress.mark_of(data, self.lesson, self.number)

@@ -12,12 +12,13 @@ from kviz.experiment.screen_settings import HIDE
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.settings import rejected, resolve
 from kviz.server import links
+from kviz.server.guiding import more_button, question_line, start_switch, view_controls
 from kviz.server.job_pool import POOL
-from kviz.server.present import arrange, arrange_controls, layout_menu
-from kviz.server.start_switch import start_switch
+from kviz.server.present import arrange, arrange_controls
 from kviz.server.toolbar import toolbar, toolbar_actions
 from kviz.server.views import open_view
-from kviz.shared_panels.experiment_controls import SOURCE_ACTIONS, problem_nodes
+from kviz.shared_panels.experiment_controls import SOURCE_ACTIONS
+from kviz.shared_panels.upload_controls import problem_nodes
 from kviz.stage.nodes import text
 from kviz.stage.protocol import Event, Node, Patch, Reply, Request
 from kviz.stage.view import Action, View
@@ -105,7 +106,7 @@ class _Exchange:
         if awaited := links.awaited_files(view, settings, self.data):
             reply["awaited"] = awaited
         try:
-            controls = [*view.controls(settings, self.data)]
+            controls = view_controls(view, settings, self.data)
             scene = view.build(settings, self.data)
             controls += scene.controls
             reply["scene"] = arrange(scene, settings)
@@ -118,15 +119,15 @@ class _Exchange:
         if unfinished := [progress.fraction for progress in self.jobs.values() if not progress.done]:
             reply["progress"] = min(unfinished)
         reply["settings"] = dict(settings.by_name)
-        reply["controls"] = arrange_controls(controls, settings)
+        reply["controls"] = arrange_controls([*controls, more_button(view, settings)], settings)
         reply["hidden"] = controls if settings[HIDE] else []  # keys still move a hidden slider
         if self.request.get("settled", True):  # the rest can wait for the end of a drag
             reply["tools"] = [
                 start_switch(view, settings),
                 *(view.tools(settings, self.data) if view.tools else ()),
             ]
-            layout = layout_menu(scene, controls, settings) if self.request.get("menu") else []  # it is long
-            reply["toolbar"] = toolbar(scene, layout, settings, self.data)
+            reply["question"] = question_line(view, settings)
+            reply["toolbar"] = toolbar(scene, settings, self.data)
             reply["link"] = links.link(view, settings, self.data)
         return reply
 

@@ -9,7 +9,7 @@ from typing import Any
 from kviz.errors import KvizError
 from kviz.experiment.catalogue import KERNEL_ENTRIES
 from kviz.experiment.penalty import BIAS, LAM
-from kviz.experiment.screen_settings import PRESENT_SETTINGS
+from kviz.experiment.screen_settings import DETAIL, PRESENT_SETTINGS
 from kviz.experiment.setting_types import AnySetting, Changes, Settings
 from kviz.experiment.settings import (
     DATA,
@@ -51,6 +51,7 @@ def query_keys(view: View, settings: Settings) -> list[str]:
         named += [setting for kernel in KERNEL_ENTRIES if not kernel.is_typed for setting in kernel.settings]
         named += GENERATOR_SETTINGS
     named += [LAM, BIAS, STANDARDIZE, SPLIT, TAU, *(setting for setting in view.settings if setting.in_links)]
+    named.append(DETAIL)
     if settings[PROBABILITY]:
         named.append(PROBABILITY)
     by_name = {setting.name: setting for setting in (*named, *presenting)}

@@ -8,7 +8,7 @@ from kviz.experiment.userdata import KEPT_PREFIX, Data, File
 from kviz.lessons.library import merged_kept
 from kviz.server import links, saved
 from kviz.server.views import all_views, open_view
-from kviz.shared_panels.experiment_controls import upload_file
+from kviz.shared_panels.upload_controls import upload_file
 from kviz.stage.protocol import Event, Patch
 from kviz.stage.protocol.work import TabCopy, Work
 

@@ -14,14 +14,14 @@ from kviz.stage.style import PALETTE
 
 PAGES = (
     "playground",
+    "lessons",
     "data",
     "thresholds",
-    "kernels",
     "features",
+    "kernels",
     "margins",
     "probabilities",
     "compare",
-    "lessons",
 )
 
 _MOUNT = """

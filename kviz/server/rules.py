@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from kviz.experiment.screen_settings import HINT
 from kviz.experiment.settings import EXPERIMENT_SETTINGS, SOURCES
 from kviz.experiment.sources import source_slots
 from kviz.server.views import all_views
@@ -13,7 +14,7 @@ def _rules_of(view: View) -> ViewRules:
     return ViewRules(
         own=view.shows_own_experiment,
         example=view.example,
-        settings=[s.name for s in (*EXPERIMENT_SETTINGS, *view.settings) if view.shows_own_experiment],
+        settings=[s.name for s in (*EXPERIMENT_SETTINGS, HINT, *view.settings) if view.shows_own_experiment],
         slots=[*view.slots, *(upload.slot for upload in view.uploads)],
         score_lists=view.score_lists,
     )

@@ -1,7 +1,6 @@
 """What every page offers: links, saved work, things to take away, and presenting."""
 
 import re
-from collections.abc import Sequence
 from functools import partial
 
 import segno
@@ -19,7 +18,7 @@ from kviz.server import links
 from kviz.server.network import class_origin
 from kviz.server.offline import offline_page
 from kviz.server.opening import open_any, open_fragment, open_work
-from kviz.server.present import arrange, switch_listed
+from kviz.server.present import arrange, layout_menu, switch_listed
 from kviz.server.saving import save_work
 from kviz.stage.controls import button, redo, undo, upload
 from kviz.stage.nodes import code, heading, image, menu, row, strong, table, text
@@ -42,7 +41,7 @@ KEYS = (
 )
 
 
-def toolbar(scene: Scene | None, layout: Sequence[Node], settings: Settings, data: Data) -> list[Node]:
+def toolbar(scene: Scene | None, settings: Settings, data: Data) -> list[Node]:
     has_upload = any(links.is_private(value) for value in data.values())
     return [
         undo(),
@@ -62,7 +61,7 @@ def toolbar(scene: Scene | None, layout: Sequence[Node], settings: Settings, dat
             button("Curves as CSV", "curves", disabled=not (scene and scene.sweep)),
             button("This page as one HTML file", "page", disabled=not scene),
         ),
-        menu("Layout", *layout),
+        menu("Layout", *layout_menu(scene, settings)),
         button("Present", Patch({PRESENT.name: not settings[PRESENT]}), pressed=settings[PRESENT]),
         button("?", "keys", help="Keys"),
     ]

@@ -1,10 +1,10 @@
-"""Demonstrations: ready set-ups beside the tabs, each with a line on what to watch."""
+"""Demonstrations: ready set-ups in a menu, each with a line on what to watch."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from kviz.data.dataset import Dataset
-from kviz.experiment.screen_settings import START
+from kviz.experiment.screen_settings import DETAIL, HINT, START
 from kviz.experiment.setting_types import Settings, SettingValue
 from kviz.experiment.userdata import Data
 from kviz.shared_panels.experiment_controls import use_points
@@ -13,7 +13,6 @@ from kviz.stage.nodes import menu, span, strong
 from kviz.stage.protocol import Event, Node, Patch
 from kviz.stage.view import Action
 
-MAX_BUTTONS = 2  # more would not fit beside the tabs, and go into a menu
 _ACTION = "demonstrate"
 
 
@@ -22,7 +21,7 @@ class Demonstration(NamedTuple):
 
     title: str
     watch: str
-    settings: dict[str, SettingValue]  # those that differ from the defaults
+    settings: dict[str, SettingValue]  # those that differ from the defaults; "detail" is on unless they say
     points: Callable[[], tuple[Dataset, Dataset | None]] | None = None  # special training and test points
 
 
@@ -35,9 +34,6 @@ class Demonstrations:
 
     def tools(self, settings: Settings, data: Data) -> list[Node]:
         listed = self.by_title.values()
-        if len(listed) <= MAX_BUTTONS:
-            label = span("Demonstrations:" if len(listed) > 1 else "Demonstration:", tone="muted")
-            return [label, *(button(d.title, _ACTION, d.title, help=d.watch) for d in listed)]
         items = [
             button(span(strong(d.title), span(f" {d.watch}", tone="muted")), _ACTION, d.title) for d in listed
         ]
@@ -46,5 +42,11 @@ class Demonstrations:
     def _load(self, event: Event, settings: Settings, data: Data) -> Patch:
         chosen = self.by_title[event.value]
         special = use_points(*chosen.points()) if chosen.points else Patch()
-        changes = {**special.settings, **chosen.settings, START.name: "given"}
-        return Patch(changes, data=special.data, replace=True, message=chosen.watch)
+        changes = {
+            **special.settings,
+            DETAIL.name: True,
+            **chosen.settings,
+            START.name: "given",
+            HINT.name: chosen.watch,
+        }
+        return Patch(changes, data=special.data, replace=True)

@@ -6,7 +6,7 @@ from kviz.arrays import Vector
 from kviz.errors import KvizError
 from kviz.experiment.drawing import Drawing
 from kviz.experiment.setting_types import Changes, Setting, Settings
-from kviz.experiment.settings import DATA
+from kviz.experiment.settings import DATA, SPLIT
 from kviz.experiment.sources import load
 from kviz.experiment.userdata import Data
 from kviz.shared_panels.experiment_controls import replacing_drawing
@@ -104,10 +104,16 @@ SKETCH_ACTIONS: dict[str, Action] = {
 
 
 def sketch_tools(settings: Settings) -> list[Node]:
+    """One button, which unfolds into the tools while the user is drawing."""
+    if settings[TOOL] == "look":
+        start = Patch({TOOL.name: "add", SPLIT.name: "train"})
+        return [button("Draw", start, help="Add, move or erase points with the mouse")]
+    tools = {name: label for name, label in TOOLS.items() if name != "look"}
     return [
-        choice(TOOL, label="", action="tool", dropdown=False),
+        choice(TOOL, tools, label="", action="tool", dropdown=False),
         choice(CLASS, label="") if settings[TOOL] in ("add", "spray") else None,
         button("Blank plane", "blank"),
+        button("Done", Patch({TOOL.name: "look", SPLIT.name: None}), primary=True),
     ]
 
 

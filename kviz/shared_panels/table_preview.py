@@ -12,7 +12,7 @@ from kviz.data.table import Column, Table
 from kviz.data.wording import counted
 from kviz.errors import ChoiceNeeded, KvizError
 from kviz.experiment.setting_types import Setting, Settings
-from kviz.shared_panels.experiment_controls import problem_nodes, question
+from kviz.shared_panels.upload_controls import problem_nodes, question
 from kviz.stage.controls import button, choice
 from kviz.stage.nodes import span, table, value
 from kviz.stage.protocol import Node, Panel, Patch, Scene

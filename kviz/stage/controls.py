@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from kviz.experiment.setting_types import Setting
 from kviz.experiment.settings import TAU
-from kviz.stage.nodes import present
+from kviz.stage.nodes import present, value
 from kviz.stage.protocol.nodes import (
     Button,
     Choice,
@@ -17,6 +17,7 @@ from kviz.stage.protocol.nodes import (
     Slider,
     Threshold,
     Toggle,
+    Twin,
     Upload,
 )
 from kviz.stage.sparse_dicts import without_none
@@ -41,6 +42,7 @@ def slider(
             children=present(note),
             setting=setting.name,
             label=setting.label,
+            title=setting.title or None,
             help=setting.help,
             low=setting.low if low is None else low,
             high=setting.high if high is None else high,
@@ -53,10 +55,32 @@ def slider(
     )
 
 
+def twin(
+    setting: Setting[float], current: float, *, name: str, label: str, product: float, track: bool
+) -> Node:
+    """A control for `product` / the setting, to give to the setting's slider as its note."""
+    return Twin(
+        kind="twin",
+        children=[value(product / current, ".3g", metric=name)],
+        setting=setting.name,
+        name=name,
+        label=label,
+        product=product,
+        low=product / setting.high,
+        high=product / setting.low,
+        track=track,
+    )
+
+
 def threshold(*note: Node) -> Node:
     """τ's slider, with step and play buttons. Its range is the scene's sweep's."""
     return Threshold(
-        kind="threshold", children=present(note), setting=TAU.name, label=TAU.label, help=TAU.help
+        kind="threshold",
+        children=present(note),
+        setting=TAU.name,
+        label=TAU.label,
+        title=TAU.title,
+        help=TAU.help,
     )
 
 
@@ -85,6 +109,7 @@ def choice(
             setting=setting.name,
             label=setting.label if label is None else label,
             help=setting.help,
+            title=None if label else setting.title or setting.label or None,
             options=list(options.items()),
             dropdown=dropdown,
             action=action,
@@ -133,6 +158,7 @@ def button(
     primary: bool = False,
     pressed: bool | None = None,
     disabled: bool = False,
+    keeps_menu: bool | None = None,
 ) -> Node:
     """Applies a ready patch, or sends `value` to the action of that name."""
     made = Button(
@@ -143,6 +169,7 @@ def button(
         primary=primary,
         pressed=pressed,
         disabled=disabled,
+        keeps_menu=keeps_menu,
     )
     if isinstance(does, str):
         made["action"], made["value"] = does, value

@@ -89,6 +89,16 @@ def row(*children: Node) -> Node:
     return Group(kind="row", children=present(children))
 
 
+def joined(*buttons: Node) -> Node:
+    """Buttons that are joined, as the options of one choice."""
+    return Group(kind="segments", children=present(buttons))
+
+
+def card(*children: Node) -> Node:
+    """Nodes in a tinted box, which sets them apart from the controls around them."""
+    return Group(kind="card", children=present(children))
+
+
 def stack(*children: Node) -> Node:
     """Nodes one under another, as one node: a case of a `switch`, say."""
     return Group(kind="stack", children=present(children))

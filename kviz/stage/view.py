@@ -7,6 +7,7 @@ from typing import TypeAlias
 from kviz.experiment.setting_types import AnySetting, Changes, Settings, SettingValue
 from kviz.experiment.uploads import Upload
 from kviz.experiment.userdata import Data
+from kviz.stage.guide import Guide
 from kviz.stage.protocol import Event, Node, Patch, Scene
 from kviz.stage.protocol.work import ScoreLists
 
@@ -15,12 +16,17 @@ Action: TypeAlias = Callable[[Event, Settings, Data], Patch]
 
 @dataclass(frozen=True, kw_only=True)
 class View:
-    """`controls` must not fail: they stay on screen while `build` reports a KvizError."""
+    """A tab opens simple: with `main_controls`, and with the few panels that `build` gives while DETAIL is off.
+
+    Its controls must not fail: they stay on screen while `build` reports a KvizError.
+    """
 
     name: str  # "page.tab", as in links, lessons and saved work
     title: str
     build: Callable[[Settings, Data], Scene]
     controls: Callable[[Settings, Data], Sequence[Node]]
+    main_controls: Callable[[Settings, Data], Sequence[Node]] | None = None
+    guide: Guide | Callable[[Settings], Guide] | None = None
     settings: Sequence[AnySetting] = ()
     actions: Mapping[str, Action] = field(default_factory=dict)
     slots: Sequence[str] = ()  # the data slots of its own that a link carries
@@ -32,3 +38,6 @@ class View:
     place: str = ""  # a view that is made for one lesson step names it, so that Back can return there
     tools: Callable[[Settings, Data], Sequence[Node]] | None = None  # beside the tabs
     link_keys: Callable[[Settings], Sequence[str]] | None = None  # the settings that a link names, if not all
+
+    def guide_for(self, settings: Settings) -> Guide | None:
+        return self.guide(settings) if callable(self.guide) else self.guide

@@ -39,7 +39,8 @@ def _columns_named(item):
 def mistakes_in(view, settings, data, scene):
     tools = view.tools(settings, data) if view.tools else ()
     words = [[panel.headline, panel.body] for panel in scene.panels]
-    nodes = list(elements([view.controls(settings, data), tools, scene.controls, scene.status, words]))
+    main = view.main_controls(settings, data) if view.main_controls else ()
+    nodes = list(elements([view.controls(settings, data), main, tools, scene.controls, scene.status, words]))
     figures = [panel.figure for panel in scene.panels if is_flat(panel.figure)]
     patches = [node["patch"] for node in nodes if "patch" in node]
     own_settings = {setting.name for setting in (*SHARED, *view.settings)}

@@ -28,5 +28,6 @@ def test_every_demonstration_is_offered_and_names_only_real_settings(view):
 
 def test_the_planted_problem_of_a_demonstration_is_the_same_after_any_seed():
     assert (
-        "comes close to the true W" in Tab("features.cross", {"seed": 3}).demonstrate("Few parameters need few points").words()
+        "comes close to the true W"
+        in Tab("features.cross", {"seed": 3}).demonstrate("Few parameters need few points").words()
     )

@@ -81,7 +81,6 @@ class Request(TypedDict):
     events: NotRequired[list[dict[str, Any]]]  # each has some of the fields of an Event
     client: NotRequired[str]  # names the browser's tab, so that jobs which it has left can be dropped
     settled: NotRequired[bool]  # false during a drag, when the toolbar and the link can wait
-    menu: NotRequired[bool]  # whether a menu is open
     held: NotRequired[list[str]]  # the arrays that the browser has from the last reply
 
 
@@ -90,6 +89,14 @@ class Link(TypedDict):
     fixed: Mapping[str, SettingValue | None]  # values for those that a reader had to guess
     fragment: str
     place: str  # a new one is a new stop for the browser's Back button
+
+
+class Question(TypedDict):
+    """The line above the picture."""
+
+    text: str
+    first_step: str
+    links: list[Node]
 
 
 class Reply(TypedDict, total=False):
@@ -104,6 +111,7 @@ class Reply(TypedDict, total=False):
     scene: Scene
     problem: list[Node]
     progress: float
+    question: Question | None
     controls: list[Node]
     hidden: list[Node]  # controls that are not shown, but that keys still move
     tools: list[Node]

@@ -76,7 +76,9 @@ class Span(_Parent):
 class Group(_Parent):
     """A node that is only its children, arranged as its kind says."""
 
-    kind: Literal["heading", "divider", "fraction", "row", "stack", "code", "undo", "redo"]
+    kind: Literal[
+        "heading", "divider", "fraction", "row", "stack", "segments", "card", "code", "undo", "redo"
+    ]
 
 
 class Value(_Parent):
@@ -129,6 +131,7 @@ class Image(_Parent):
 class _SettingControl(_Parent):
     setting: str
     label: str
+    title: NotRequired[str | None]  # replaces the label on a simple screen
     help: str
 
 
@@ -141,6 +144,19 @@ class Slider(_SettingControl):
     whole: bool
     step: NotRequired[float | None]
     play: NotRequired[float | None]  # the seconds in which Play crosses the range
+
+
+class Twin(_Parent):
+    """Under a slider, a second control for the same setting: its number times the setting's is `product`."""
+
+    kind: Literal["twin"]
+    setting: str
+    name: str
+    label: str
+    product: float
+    low: float
+    high: float
+    track: bool  # if not, it can only be typed
 
 
 class Threshold(_SettingControl):
@@ -185,6 +201,7 @@ class Button(_Parent):
     primary: bool
     pressed: NotRequired[bool | None]
     disabled: bool
+    keeps_menu: NotRequired[bool | None]  # its menu stays open, as it does for a button that can be `pressed`
 
 
 class Upload(_Parent):
@@ -194,7 +211,7 @@ class Upload(_Parent):
 
 
 SettingControl: TypeAlias = Slider | Threshold | Choice | Toggle | Entry
-Control: TypeAlias = SettingControl | Editor | Button | Upload
+Control: TypeAlias = SettingControl | Twin | Editor | Button | Upload
 Element: TypeAlias = Text | Span | Group | Value | Switch | Tile | Grid | Table | Menu | Image | Control
 # A string is always shown as typed. None shows nothing, and a list shows its nodes in turn.
 Node: TypeAlias = "str | Element | Sequence[Node] | None"

@@ -176,8 +176,8 @@ function acceptReply(reply) {
     if (!touched.has(name)) state.settings[name] = value;
   }
   state.data = currentSession().read(state.view).data;
-  const { scene, controls, tools, toolbar, link } = state.reply;
-  state.reply = { scene, controls, tools, toolbar, link, ...reply };
+  const { scene, controls, tools, toolbar, link, question } = state.reply;
+  state.reply = { scene, controls, tools, toolbar, link, question, ...reply };
   if (reply.scene || reply.problem) state.answers++;
   else if (controls) state.reply.controls = controls;
 }
@@ -205,7 +205,6 @@ async function exchange(queued) {
     data,
     events: queued.map(({ event }) => event),
     settled: !state.dragging && !state.playing,
-    menu: Boolean(state.menu),
     held: [...heldArrays.keys()],
   };
   touched.clear();

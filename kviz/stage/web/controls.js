@@ -94,10 +94,13 @@ export function editor({ slot, label, lines, placeholder, default: initial }) {
  * @param {Button} node
  * @param {Child} inside
  */
-export function button({ patch, action, value, sends, help, primary, pressed, disabled }, inside) {
+export function button(
+  { patch, action, value, sends, help, primary, pressed, disabled, keeps_menu },
+  inside,
+) {
   function onclick() {
     stopPlaying();
-    if (pressed === undefined) closeMenu();
+    if (pressed === undefined && !keeps_menu) closeMenu();
     if (patch) applyUsersPatch(patch);
     else send({ action, value: sends ? SENDABLE[sends]() : value });
   }

@@ -1,5 +1,5 @@
 // Turns the nodes of kviz/stage/protocol/nodes.py into elements.
-import { requestAnswer } from "./client.js";
+import { twinControls } from "./twins.js";
 import { send } from "./editing.js";
 import * as controls from "./controls.js";
 import { classes, h } from "./dom.js";
@@ -42,8 +42,9 @@ function highlightProps({ id, lights }) {
  * A control with its label.
  * @param {wire.SettingControl | wire.Editor} node
  * @param {Child} control
+ * @param {Place} place
  */
-function field(node, control) {
+function field(node, control, place) {
   const isToggle = node.kind === "toggle";
   const help = ("help" in node && node.help) || glossary[node.label];
   const labelProps = {
@@ -51,10 +52,12 @@ function field(node, control) {
     tabindex: node.label in glossary && !isToggle && "0",
     ...(help && hoverProps(help)),
   };
-  const label = node.label && h("span", labelProps, node.label);
+  const title = state.settings.detail === false && place.path === "rail" && "title" in node && node.title;
+  const words = title || node.label;
+  const label = words && h("span", labelProps, words);
   const props = {
     key: node.kind === "editor" ? node.slot : node.setting,
-    class: classes("field", node.kind, node.label.length > LONG_LABEL && "long", node.large && "large"),
+    class: classes("field", node.kind, words.length > LONG_LABEL && "long", node.large && "large"),
     "aria-description": help,
   };
   return isToggle ? h("label", props, control, label) : h("div", props, label, control);
@@ -66,7 +69,7 @@ function field(node, control) {
  */
 function sliderField(node, place) {
   const note = node.children.length > 0 && h("div", { class: "note" }, render(node.children, place));
-  return field(node, [slider(node), note]);
+  return field(node, [slider(node), note], place);
 }
 
 /**
@@ -132,7 +135,6 @@ function menu({ label, children, help }, place) {
   /** @param {OnElement<MouseEvent>} event */
   function onclick({ currentTarget }) {
     state.menu = open ? null : { id, box: currentTarget.getBoundingClientRect() };
-    if (!children.length) requestAnswer(); // a long menu is filled only while one is open
     redraw();
   }
   const props = {
@@ -197,16 +199,26 @@ const RENDERERS = {
     h("div", { class: "grid", style: `grid-template-columns:${columns}` }, render(children, place)),
   row: ({ children }, place) => h("div", { class: "row" }, render(children, place)),
   stack: ({ children }, place) => h("div", { class: "stack" }, render(children, place)),
+  segments: ({ children }, place) => h("div", { class: "segments", role: "group" }, render(children, place)),
+  card: ({ children }, place) => h("div", { class: "stack card" }, render(children, withoutTerms(place))),
+  twin: (node, place) =>
+    h(
+      "div",
+      { class: "field twin" },
+      h("span", { class: "label" }, node.label),
+      twinControls(node),
+      h("span", { class: "unseen", "aria-hidden": "true" }, render(node.children, place)),
+    ),
   code: ({ children }, place) => h("pre", { tabindex: 0 }, render(children, withoutTerms(place))),
   image: ({ uri, alt }) => h("img", { src: uri, alt }),
   table,
   menu,
   slider: sliderField,
   threshold: sliderField,
-  choice: (node) => field(node, controls.choice(node)),
-  toggle: (node) => field(node, controls.toggle(node)),
-  entry: (node) => field(node, controls.entry(node)),
-  editor: (node) => field(node, controls.editor(node)),
+  choice: (node, place) => field(node, controls.choice(node), place),
+  toggle: (node, place) => field(node, controls.toggle(node), place),
+  entry: (node, place) => field(node, controls.entry(node), place),
+  editor: (node, place) => field(node, controls.editor(node), place),
   button: (node, place) => controls.button(node, render(node.children, withoutTerms(place))),
   upload: (node, place) => controls.upload(node, render(node.children, withoutTerms(place))),
   undo: controls.undoButton,

@@ -38,6 +38,7 @@ export interface Button extends _Parent {
   primary: boolean;
   pressed?: boolean;
   disabled: boolean;
+  keeps_menu?: boolean;
 }
 
 /** An even grid whose columns and rows stand for items. */
@@ -75,7 +76,7 @@ export interface Contours {
   coloring: "none";
 }
 
-export type Control = SettingControl | Editor | Button | Upload;
+export type Control = SettingControl | Twin | Editor | Button | Upload;
 
 export type Coordinates = NumericArray | (number | Live)[];
 
@@ -144,7 +145,7 @@ export interface Grid extends _Parent {
 
 /** A node that is only its children, arranged as its kind says. */
 export interface Group extends _Parent {
-  kind: "heading" | "divider" | "fraction" | "row" | "stack" | "code" | "undo" | "redo";
+  kind: "heading" | "divider" | "fraction" | "row" | "stack" | "segments" | "card" | "code" | "undo" | "redo";
 }
 
 export type Id = number | string;
@@ -241,6 +242,13 @@ export interface Picture {
   name: string;
 }
 
+/** The line above the picture. */
+export interface Question {
+  text: string;
+  first_step: string;
+  links: Node[];
+}
+
 /** With neither a scene nor a problem, work is in progress, and the browser keeps its picture. */
 export interface Reply {
   missing?: string;
@@ -252,6 +260,7 @@ export interface Reply {
   scene?: Scene;
   problem?: Node[];
   progress?: number;
+  question?: Question;
   controls?: Node[];
   hidden?: Node[];
   tools?: Node[];
@@ -267,7 +276,6 @@ export interface Request {
   events?: { [key: string]: unknown }[];
   client?: string;
   settled?: boolean;
-  menu?: boolean;
   held?: string[];
 }
 
@@ -431,6 +439,18 @@ export interface TraceMeta {
   mark?: number | Live;
 }
 
+/** Under a slider, a second control for the same setting: its number times the setting's is `product`. */
+export interface Twin extends _Parent {
+  kind: "twin";
+  setting: string;
+  name: string;
+  label: string;
+  product: number;
+  low: number;
+  high: number;
+  track: boolean;
+}
+
 export interface Upload extends _Parent {
   kind: "upload";
   action: string;
@@ -469,5 +489,6 @@ export interface _Parent {
 export interface _SettingControl extends _Parent {
   setting: string;
   label: string;
+  title?: string;
   help: string;
 }

@@ -6,7 +6,7 @@ import { closeRemovedFigures, panelGrid } from "./panels.js";
 import { dismiss, redraw, state } from "./state.js";
 import { readTheme, theme } from "./theme.js";
 
-/** @import { Node } from "./protocol.js" */
+/** @import { Node, Question } from "./protocol.js" */
 /** @import { Message, Tooltip } from "./state.js" */
 /** @import { PageData } from "./types.js" */
 
@@ -19,15 +19,35 @@ function tabList(tabs) {
   return h("div", { key: "tabs", class: "tabs", role: "tablist" }, buttons);
 }
 
-/** @param {PageData["tabs"]} tabs */
-function topBar(tabs) {
+/** @param {Question} question */
+function questionLine({ text, first_step: firstStep }) {
   return h(
-    "div",
-    { key: "top", class: "top" },
-    tabs.length > 1 && tabList(tabs),
-    h("div", { class: "tools" }, renderNodes(state.reply.tools, "tools")),
-    h("div", { class: "toolbar" }, renderNodes(state.reply.toolbar, "toolbar")),
+    "p",
+    { key: "question", class: "question" },
+    h("strong", { "data-question": true }, text),
+    " ",
+    h("span", {}, firstStep),
   );
+}
+
+/**
+ * The tabs with their tools, then the question. A page with no tabs needs only one line.
+ * @param {PageData["tabs"]} tabs
+ */
+function topBar(tabs) {
+  const { question, tools, toolbar } = state.reply;
+  const hasTabs = tabs.length > 1;
+  const asked = question && [
+    questionLine(question),
+    h("div", { key: "links", class: "tools" }, renderNodes(question.links, "question")),
+  ];
+  const ownTools = h("div", { key: "tools", class: "tools" }, renderNodes(tools, "tools"));
+  const sharedTools = h("div", { key: "toolbar", class: "toolbar" }, renderNodes(toolbar, "toolbar"));
+  if (!hasTabs) return h("div", { key: "top", class: "top" }, asked?.[0], ownTools, asked?.[1], sharedTools);
+  return [
+    h("div", { key: "top", class: "top" }, tabList(tabs), ownTools, sharedTools),
+    h("div", { key: "asked", class: "top" }, asked),
+  ];
 }
 
 /** The column of controls. */
@@ -149,6 +169,7 @@ export function drawScreen(root, tabs) {
     root.classList.toggle("presenting", presenting);
     readTheme(root);
   }
+  root.classList.toggle("simple", state.settings.detail === false);
   root.classList.toggle("menu-open", Boolean(state.menu));
   const screen = h(
     "div",

@@ -71,7 +71,7 @@ export class Session {
       Object.entries(whole.settings).filter(([name]) => !name.includes("@")),
     );
     settings.tau = whole.settings[this.#tauName(view, settings)];
-    Object.assign(settings, this.#screen(view), { start: this.#startOf(view) });
+    Object.assign(settings, { detail: false }, this.#screen(view), { start: this.#startOf(view) });
     if (settings.tau === undefined) delete settings.tau;
     return { settings: /** @type {Settings} */ (settings), data: { ...whole.data, ...this.kept.all() } };
   }

@@ -30,7 +30,7 @@ from kviz.experiment.sources import (
 )
 from kviz.experiment.uploads import TEST_UPLOAD
 from kviz.experiment.userdata import Data
-from kviz.shared_panels import experiment_controls
+from kviz.shared_panels import upload_controls
 from kviz.shared_panels.plane import MAX_MARKS, class_marks, mark_size, plane
 from kviz.shared_panels.table_preview import (
     Fates,
@@ -93,7 +93,7 @@ def _sample_controls(settings: Settings, data: Data) -> list[Node]:
 
 
 def _file_controls(settings: Settings, data: Data) -> list[Node]:
-    found = experiment_controls.column_controls(settings, data)
+    found = upload_controls.column_controls(settings, data)
     table = None
     with contextlib.suppress(KvizError):
         table = uploaded_table(settings, data)
@@ -101,7 +101,7 @@ def _file_controls(settings: Settings, data: Data) -> list[Node]:
         found.append(_negative_choice(shared.FILE_NEGATIVE, table.classes(dataset.label_name), dataset))
     if name := settings[shared.FILE_LABELS]:
         found.append(text("Labels from: ", strong(short(name))))
-    found.append(row(experiment_controls.labels_upload()))
+    found.append(row(upload_controls.labels_upload()))
     return [*found, *reading_controls(table, shared.FILE_ENCODING, shared.FILE_SHEET, settings, "column")]
 
 
@@ -122,7 +122,7 @@ def _test_controls(settings: Settings, data: Data) -> list[Node]:
 def use_test_file(event: Event, settings: Settings, data: Data) -> Patch:
     """A file that does not match the training file is refused. One that raises a question is taken."""
     file = event.uploaded()
-    if awaited := experiment_controls.awaited_upload(file, settings, data):
+    if awaited := upload_controls.awaited_upload(file, settings, data):
         return awaited
     changes = dict.fromkeys(_NO_TEST_FILE, "") | TEST_UPLOAD.naming(file)
     try:

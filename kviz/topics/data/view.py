@@ -8,7 +8,7 @@ from kviz.errors import KvizError
 from kviz.experiment.setting_types import Changes, Setting, Settings
 from kviz.experiment.sources import table_of
 from kviz.experiment.userdata import Data, File
-from kviz.shared_panels import experiment_controls, score_table
+from kviz.shared_panels import experiment_controls, score_table, upload_controls
 from kviz.shared_panels.table_preview import PREVIEW_SETTINGS
 from kviz.stage.controls import button, choice, editor
 from kviz.stage.nodes import divider, menu, row, text
@@ -38,7 +38,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         editor(PASTED, "", lines=12, placeholder=example),
         row(button("Use this table", "paste", primary=True)),
     )
-    bring = row(experiment_controls.file_upload(), paste)
+    bring = row(upload_controls.file_upload(), paste)
     if _shows_scores(settings):
         return [bring, divider(), *score_table.score_table_controls(settings, data)]
     return [experiment_controls.source_choice(settings, data), bring, *points.controls(settings, data)]
@@ -65,14 +65,14 @@ def _use_table(file: File, settings: Settings, data: Data) -> Patch:
     """A table that is asked for as points may well hold a model's scores."""
     if _shows_scores(settings):
         patch = score_table.use_score_table(file, settings, data)
-    elif awaited := experiment_controls.awaited_upload(file, settings, data):
+    elif awaited := upload_controls.awaited_upload(file, settings, data):
         patch = awaited
     elif _holds_scores(file):
         patch = score_table.use_score_table(file, settings, data)
         message = f"{file.name} seems to hold scores and not points, so it was read as a score table."
         patch = replace(patch, settings={**patch.settings, KIND.name: "scores"}, message=message)
     else:
-        patch = experiment_controls.upload_file(file, settings, data)
+        patch = upload_controls.upload_file(file, settings, data)
     first_page = dict.fromkeys(setting.name for setting in PREVIEW_SETTINGS)
     return replace(patch, settings={**patch.settings, **first_page})
 

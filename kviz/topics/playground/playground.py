@@ -8,7 +8,7 @@ from kviz.data.generators import GENERATORS
 from kviz.experiment import settings as shared
 from kviz.experiment.drawing import Drawing
 from kviz.experiment.fit import Experiment, run_on
-from kviz.experiment.setting_types import Changes, Settings
+from kviz.experiment.setting_types import Changes, Settings, SettingValue
 from kviz.experiment.sources import Points, load, missing_classes
 from kviz.experiment.userdata import Data
 from kviz.shared_panels import drawing_tools, experiment_controls, measures
@@ -16,14 +16,56 @@ from kviz.shared_panels.diagnosis import diagnosis
 from kviz.shared_panels.plane import class_marks, plane
 from kviz.shared_panels.surface import surface_panel
 from kviz.stage.controls import button, threshold, toggle
-from kviz.stage.nodes import divider, grid, row, span, text, tile, value
+from kviz.stage.guide import Guide
+from kviz.stage.nodes import divider, grid, row, span, strong, text, tile, value
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene, Sweep
 from kviz.stage.sweep import sweep_of
 from kviz.stage.view import View
 from kviz.topics.playground.demonstrations import DEMONSTRATIONS
+from kviz.topics.playground.welcome import WELCOME, welcome_card
 
 AREAS = ("surface roc pr", "surface pairs counts", "scores scores scores")
 COLUMNS, ROWS = "2.2fr 1fr 1.04fr", "1fr 1.1fr 7.4em"
+# Few, noisy points: the ROC curve is clear of its corner, and a small σ or a high M visibly overfits.
+EXAMPLE: dict[str, SettingValue] = {
+    "n": 80,
+    "n_test": 60,
+    "noise": 0.35,
+    "seed": 9,
+    "sigma": 3.0,
+    "lam": 0.01,
+}
+GUIDE = Guide(
+    question="How well does this model classify new points?",
+    first_step="Drag σ, then τ.",
+    explanation=[
+        text("The model learns from the training points. It then gives every place x a score:"),
+        text("f(x) = Σₙ αₙ·K(xₙ, x) + b", tone="formula"),
+        text(
+            "The kernel K measures how similar x is to the training point xₙ. "
+            "A point is predicted positive when its score is at least the threshold τ. "
+            "The test points are new to the model, so they show how good it really is."
+        ),
+        text(
+            strong("Decision surface. "), "The colour is the prediction, and the line is the boundary f = τ."
+        ),
+        text(
+            strong("ROC and PR curves. "),
+            "Each place on a curve is one value of τ. The dot is the present τ.",
+        ),
+        text(
+            strong("Pairs. "),
+            "Each cell pairs one positive with one negative. "
+            "AUC is the share of pairs in which the positive has the higher score.",
+        ),
+        text(
+            strong("Confusion matrix. "),
+            "It counts the right and the wrong predictions. Point at a cell to see its points.",
+        ),
+        text(strong("Scores. "), "Every point stands at its score. Drag τ here, or along a curve."),
+    ],
+    lesson="thresholds",
+)
 _RARE = {1e-6: "10⁻⁶", 1 - 1e-6: "1 − 10⁻⁶", 1e-12: "10⁻¹²", 1 - 1e-12: "1 − 10⁻¹²"}
 
 
@@ -37,8 +79,20 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         threshold(),
         row(
             toggle(shared.PROBABILITY) if shared.model_entry(settings).gives_probabilities else None,
-            button("Reset", "reset", help="Return every setting to its default. Your own data stays."),
+            button("Reset", "reset", help="Return every setting to its opening value. Your own data stays."),
         ),
+    ]
+
+
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    return [
+        welcome_card(settings, data),
+        experiment_controls.source_choice(settings, data),
+        experiment_controls.model_choice(),
+        experiment_controls.kernel_choice(settings),
+        experiment_controls.flexibility_control(settings),
+        experiment_controls.lam_slider(settings),
+        threshold(),
     ]
 
 
@@ -60,7 +114,7 @@ def reset(event: Event, settings: Settings, data: Data) -> Patch:
             changes[shared.STANDARDIZE.name] = True
     elif source != "file" or "file" not in data:
         changes[shared.DATA.name] = None
-    return Patch(changes)
+    return Patch(changes | EXAMPLE)
 
 
 def _came_from_a_table(drawing: Drawing) -> bool:
@@ -155,7 +209,10 @@ VIEW = View(
     title="Playground",
     build=build,
     controls=controls,
-    settings=drawing_tools.SKETCH_SETTINGS,
+    main_controls=main_controls,
+    guide=GUIDE,
+    example={**EXAMPLE, WELCOME.name: True},
+    settings=(*drawing_tools.SKETCH_SETTINGS, WELCOME),
     actions={**drawing_tools.SKETCH_ACTIONS, **DEMONSTRATIONS.actions, "reset": reset},
     tools=tools,
     shows_own_experiment=True,

@@ -8,7 +8,7 @@ from kviz.experiment.jobs import Pending
 from kviz.experiment.setting_types import AnySetting, Settings
 from kviz.experiment.userdata import Data
 from kviz.shared_panels import score_table
-from kviz.shared_panels.experiment_controls import question
+from kviz.shared_panels.upload_controls import question
 from kviz.stage.controls import button
 from kviz.stage.protocol import Node, Panel, Scene
 from kviz.stage.view import Action, View

@@ -147,9 +147,9 @@ test("the rules hold through random edits, links, Undo, Redo, reloads and a seco
 
 test("a tab opens on its example, and keeps its edits to the example and to my data apart", () => {
   const user = new BrowserTab().edit("playground", { settings: { data: "moons" } });
-  assert.deepEqual(user.settings("margins"), { data: "blobs", sigma: 2, start: "example" });
+  assert.deepEqual(user.settings("margins"), { data: "blobs", sigma: 2, detail: false, start: "example" });
   user.edit("margins", { settings: { sigma: 7 } }).edit("margins", { settings: { start: "mine" } });
-  assert.deepEqual(user.settings("margins"), { data: "moons", sigma: 1, start: "mine" });
+  assert.deepEqual(user.settings("margins"), { data: "moons", sigma: 1, detail: false, start: "mine" });
   assert.equal(user.edit("margins", { settings: { start: "example" } }).settings("margins").sigma, 7);
   assert.equal(user.open("margins", null).settings("margins").sigma, 2);
 });
@@ -158,7 +158,7 @@ test("my data follows the user's experiment, and the latest choice wins", () => 
   const user = new BrowserTab().edit("margins", { settings: { start: "mine", data: "blobs", sigma: 4 } });
   user.edit("data", { settings: { data: "file" }, data: { file: "a" } });
   assert.deepEqual(user.shows("margins"), {
-    settings: { data: "file", sigma: 4, start: "mine" },
+    settings: { data: "file", sigma: 4, detail: false, start: "mine" },
     data: { file: "a" },
   });
 });

@@ -1,0 +1,144 @@
+"""Taking a file of points in: the upload, the choice of its columns, and its reader's questions."""
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from kviz.data.points import NoLabels
+from kviz.errors import ChoiceNeeded, KvizError
+from kviz.experiment import settings as shared
+from kviz.experiment.screen_settings import START
+from kviz.experiment.setting_types import Changes, Setting, Settings
+from kviz.experiment.settings import resolve
+from kviz.experiment.sources import (
+    source_slots,
+    table_of,
+    uploaded_dataset,
+    uploaded_table,
+)
+from kviz.experiment.uploads import LABELS_UPLOAD, POINTS_UPLOAD, SOURCE_UPLOADS
+from kviz.experiment.userdata import Data, File
+from kviz.stage.controls import button, choice, upload
+from kviz.stage.nodes import row, text
+from kviz.stage.protocol import Event, Node, Patch
+
+# A new choice of one of these empties the choices that depended on it.
+_CHOSEN_COLUMNS = ("file.x", "file.y", "file.label", "file.positive", "file.negative")
+
+
+_DEPENDENTS = {
+    "file.encoding": _CHOSEN_COLUMNS,
+    "file.sheet": _CHOSEN_COLUMNS,
+    "file.label": ("file.positive", "file.negative"),
+    "file.positive": ("file.negative",),
+    "sample.positive": ("sample.negative",),
+}
+
+
+def _may_be_cured(error: KvizError, file: File) -> bool:
+    """By an answer or by a file of labels. A constant column is more likely a label with one class only."""
+    if isinstance(error, NoLabels):
+        return all(np.ptp(column.numbers) != 0 for column in table_of(file).columns)
+    return isinstance(error, ChoiceNeeded)
+
+
+def use_file(file: File) -> Patch:
+    """Make a file the user's data, unless it cannot be used. One that only raises a question is taken."""
+    changes: Changes = dict.fromkeys(setting.name for setting in shared.COLUMN_SETTINGS)
+    changes |= POINTS_UPLOAD.naming(file)
+    changes |= {"data": "file", "standardize": True, "split": None, "draw.tool": None}
+    try:
+        uploaded_dataset(resolve(changes)[0], {"file": file})
+    except KvizError as error:
+        if not _may_be_cured(error, file):
+            raise KvizError(f"{file.name} was not loaded. {error}") from error
+    slots = dict.fromkeys(source_slots("file"), None) | {POINTS_UPLOAD.slot: file}
+    return Patch(changes, data=slots, own=True)
+
+
+def awaited_upload(file: File, settings: Settings, data: Data) -> Patch | None:
+    """Puts a file in the place where a link waits for it, under any name, and keeps the link's choices."""
+    for place in SOURCE_UPLOADS:
+        if place.is_awaited(settings, data) and place.is_wanted(file, settings):
+            return Patch({"data": "file", **place.naming(file)}, data={place.slot: file})
+    return None
+
+
+def upload_file(file: File, settings: Settings, data: Data) -> Patch:
+    """The file that a link wants is read with the link's own choices. Any other starts afresh."""
+    note = POINTS_UPLOAD.other_file_note(settings, data)
+    return awaited_upload(file, settings, data) or replace(use_file(file), message=note)
+
+
+def use_labels_file(event: Event, settings: Settings, data: Data) -> Patch:
+    file = event.uploaded()
+    if patch := awaited_upload(file, settings, data):
+        return patch
+    changes = dict.fromkeys(_CHOSEN_COLUMNS, "") | LABELS_UPLOAD.naming(file)
+    try:
+        uploaded_table(settings.changed(changes), {**data, LABELS_UPLOAD.slot: file})
+    except KvizError as error:
+        raise KvizError(f"{file.name} was not loaded. {error}") from error
+    return Patch(changes, data={LABELS_UPLOAD.slot: file}, own=settings[START] == "mine")
+
+
+def labels_upload() -> Node:
+    return upload(
+        "Upload a file of labels", "labels_file", "One label on each line, in the order of the points"
+    )
+
+
+def problem_nodes(error: KvizError, prefix: str = "file.") -> list[Node]:
+    """What is wrong, with the buttons that can cure it."""
+    if isinstance(error, ChoiceNeeded):
+        return question(error)
+    lacks_labels = isinstance(error, NoLabels) and prefix == "file."
+    return [text(str(error), tone="large"), row(labels_upload()) if lacks_labels else None]
+
+
+def choose_column(event: Event, settings: Settings, data: Data) -> Patch:
+    return Patch(dict.fromkeys(_DEPENDENTS.get(event.setting, ())))
+
+
+def question(error: ChoiceNeeded, prefix: str = "file.", action: str = "") -> list[Node]:
+    """A reader's question, with a button for each answer, which goes to the setting `prefix + argument`.
+
+    With an `action`, that gets (setting, answer) instead.
+    """
+    name = prefix + error.argument
+    answers = [
+        button(option, action or Patch({name: option}), (name, option)) for option in error.options[:60]
+    ]
+    return [text(error.question, tone="large"), row(*answers)]
+
+
+def file_upload() -> Node:
+    return upload(
+        "Upload a file", "upload", "CSV, text, xlsx, JSON, NumPy, LIBSVM, ARFF or .mat, up to 20 MB"
+    )
+
+
+def column_controls(settings: Settings, data: Data) -> list[Node]:
+    """The two features, the label and the positive class, each showing the reader's guess until chosen."""
+    try:
+        table = uploaded_table(settings, data)
+    except KvizError:
+        return []
+    x = y = label = positive = ""
+    with contextlib.suppress(KvizError):
+        found = uploaded_dataset(settings, data)
+        (x, y), label, positive = found.feature_names, found.label_name, found.class_names[1]
+    label = label or settings[shared.FILE_LABEL]
+    classes = table.classes(label) if label in table.label_names else []
+
+    def column(setting: Setting[str], names: Sequence[str], guess: str) -> Node:
+        return choice(setting, {name: name for name in names}, shown=guess, dropdown=True, action="column")
+
+    return [
+        column(shared.FILE_X, table.numeric_names, x),
+        column(shared.FILE_Y, table.numeric_names, y),
+        column(shared.FILE_LABEL, table.label_names, label),
+        column(shared.FILE_POSITIVE, classes, positive),
+    ]
