@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.servers import plain_server
-from tests.browser.driver import App, Server, chromium
+from tests.browser.driver import FULL, App, Server, chromium
 
 PLAIN_TITLE = ".js-plotly-plot .gtitle"
 COUNT_TAU_FRAMES = """() => {
@@ -76,7 +76,7 @@ def score_table(app: App) -> tuple[float, int]:
     y = random.rand(200_000) < 0.3
     scores = random.randn(len(y)) + y
     rows = "".join(f"{int(label)},{score!r}\n" for label, score in zip(y, scores.tolist(), strict=True))
-    app.open("/thresholds").upload("scores.csv", f"label,score\n{rows}".encode(), "scores")
+    app.open("/thresholds?detail=1").upload("scores.csv", f"label,score\n{rows}".encode(), "scores")
     found = drag(app, "tau", 0.3, 0.6, 3)
     predicted = scores >= app.metric("tau")
     assert (app.metric("tp"), app.metric("fp")) == ((predicted & y).sum(), (predicted & ~y).sum())
@@ -96,7 +96,7 @@ def main() -> None:
         with Server() as server:
             first = first_picture(browser, server.url, "[data-panel=surface] [data-frame]")
             print(f"| first picture | {first:.2f} s | {plain_first:.2f} s |")
-            app = App(browser, server.url).open()
+            app = App(browser, server.url).open(FULL)
             rate, sent = drag(app, "tau", 0.15, 0.85, 3)
             print(
                 f"| dragging τ, N = 200 | {rate:.0f} frames/s, {sent} messages | {plain_tau:.1f} a second |"

@@ -1,38 +1,62 @@
-"""Makes the README's screenshot and animation from the running app: `python -m docs.pictures`."""
+"""Makes the manual's pictures from the running app: `python -m docs.pictures [VIEW ...]`."""
 
 import io
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
+from kviz.topics.registry import VIEWS
 from tests.browser.driver import App, Server, chromium
 
-FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).parent / "pictures"
+LAPTOP = {"width": 1366, "height": 640}
+
+
+def address_of(view: str) -> str:
+    page, _, tab = view.partition(".")
+    path = "/" if page == "playground" else f"/{page}"
+    return f"{path}?view={tab}" if tab else path
+
+
+def screenshot(app: App) -> Image.Image:
+    return Image.open(io.BytesIO(app.wait().page.screenshot())).convert("RGB")
 
 
 def frames(app: App) -> Iterator[Image.Image]:
-    """σ tightens the boundary; then τ goes up and down."""
-    moves = {"sigma": np.linspace(0.99, 0.58, 14), "tau": 0.5 + 0.27 * np.sin(np.linspace(0, 2 * np.pi, 20))}
+    """σ falls until the model overfits, and comes back; then τ goes up and down."""
+    moves = {
+        "sigma": 0.6 + 0.15 * np.cos(np.linspace(0, 2 * np.pi, 18)),
+        "tau": 0.5 + 0.2 * np.sin(np.linspace(0, 2 * np.pi, 18)),
+    }
     for name, shares in moves.items():
         app.page.mouse.move(*app.track(name, shares[0]))
         app.page.mouse.down()
         for share in shares:
             app.page.mouse.move(*app.track(name, share))
-            yield Image.open(io.BytesIO(app.wait().page.screenshot())).resize(
-                (1024, 576), Image.Resampling.LANCZOS
-            )
+            yield screenshot(app).resize((1024, 480), Image.Resampling.LANCZOS)
         app.page.mouse.up()
 
 
 def main() -> None:
+    views = sys.argv[1:] or list(VIEWS)
     with Server() as server, chromium() as browser:
-        app = App(browser, server.url).open("/?noise=0.3&sigma=1").screenshot(FOLDER / "playground.png")
-        first, *rest = frames(app)
-    first.save(
-        FOLDER / "playground.webp", save_all=True, append_images=rest, duration=160, loop=0, quality=70
-    )
+        app = App(browser, server.url, viewport=LAPTOP)
+        for view in views:
+            picture = screenshot(app.open(address_of(view)))
+            picture.quantize(256, Image.Quantize.FASTOCTREE).save(FOLDER / f"{view}.png", optimize=True)
+        if "playground" in views:
+            first, *rest = frames(app.open().press("Close"))
+            first.save(
+                FOLDER / "playground.webp",
+                save_all=True,
+                append_images=rest,
+                duration=160,
+                loop=0,
+                quality=70,
+            )
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from kviz.errors import KvizError
 from kviz.experiment.drawing import Drawing
 from kviz.experiment.setting_types import Changes, Setting, Settings
 from kviz.experiment.settings import DATA, SPLIT
-from kviz.experiment.sources import load
+from kviz.experiment.sources import load, whole_dataset
 from kviz.experiment.userdata import Data
 from kviz.shared_panels.experiment_controls import replacing_drawing
 from kviz.stage.controls import button, choice
@@ -44,8 +44,25 @@ def drawing_of(settings: Settings, data: Data) -> Drawing:
     return Drawing.of(points.train, points.test, points.box, equal_axes=points.equal_axes, private=private)
 
 
+def _rows_left_out(settings: Settings, data: Data) -> str:
+    """What to say when a table is too large to become a drawing whole."""
+    if settings[DATA] != "file":
+        return ""
+    whole = whole_dataset(settings, data)
+    rows = len(whole.y) + (len(whole.test.y) if whole.test else 0)
+    kept = len(drawing_of(settings, data).rows)
+    if kept == rows:
+        return ""
+    return (
+        f"The edited points are a copy of {kept:,} of the file's {rows:,} rows. "
+        "Choose the file under “data”, or press Undo, to have all of them again."
+    )
+
+
 def _edited(drawing: Drawing, event: Event, settings: Settings, data: Data) -> Patch:
-    warning = "" if settings[DATA] == "drawn" else replacing_drawing(data)
+    warning = ""
+    if settings[DATA] != "drawn":
+        warning = f"{replacing_drawing(data)} {_rows_left_out(settings, data)}".strip()
     return Patch({"data": "drawn"}, data={"points": drawing.to_json()}, message=warning)
 
 

@@ -12,7 +12,7 @@ from pytest import approx
 from websockets.sync.client import connect
 
 from kviz.experiment.fit import run
-from tests.browser.driver import free_port
+from tests.browser.driver import FULL, free_port
 from tests.helpers import need, settings_of
 
 
@@ -92,7 +92,7 @@ def firefox(tmp_path):
 
 def test_sigma_and_tau_drag_in_firefox(firefox, server):
     firefox.call("browsingContext.setViewport", context=firefox.tab, viewport={"width": 1366, "height": 768})
-    firefox.call("browsingContext.navigate", context=firefox.tab, url=server.url, wait="complete")
+    firefox.call("browsingContext.navigate", context=firefox.tab, url=server.url + FULL, wait="complete")
     before = firefox.wait()
     assert firefox.drag("input[data-setting=sigma]", 0.6, 0.45) > before
     firefox.drag("[data-panel=scores] .figure", 0.5, 0.65)

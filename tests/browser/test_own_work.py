@@ -8,7 +8,7 @@ from pytest import approx
 from sklearn.metrics import roc_auc_score
 
 from kviz import make_dataset
-from tests.browser.driver import Server
+from tests.browser.driver import FULL, Server
 
 _DATA = make_dataset("circles", 120, 0.15)
 _ROWS = [
@@ -29,7 +29,7 @@ def copied_link(app, *labels):
 
 
 def test_an_upload_survives_sliders_pages_reloads_and_a_bad_file(app, new_app):
-    app.open().set("lam", 0.02).upload("marks.csv", AWKWARD)
+    app.open(FULL).set("lam", 0.02).upload("marks.csv", AWKWARD)
     assert "positive" in app.problem()
     app.press("![a](b)")
     assert count(app) == 36
@@ -56,7 +56,7 @@ def test_an_upload_survives_sliders_pages_reloads_and_a_bad_file(app, new_app):
 
 
 def test_drawing_from_a_blank_plane_and_its_link(app, new_app):
-    app.open().press("Blank plane")
+    app.open(FULL).press("Draw", "Blank plane")
     assert "no points yet" in app.status()
     app.set("draw.tool", "add").click("surface", 1, 1)
     assert "no negative points" in app.status()
@@ -81,7 +81,7 @@ def test_drawing_from_a_blank_plane_and_its_link(app, new_app):
 
 
 def test_a_finger_draws_on_a_generated_set(new_app):
-    app = new_app(has_touch=True).open().set("draw.tool", "add")
+    app = new_app(has_touch=True).open(FULL).press("Draw")
     app.page.touchscreen.tap(*app.pixel("surface", -1, -1))
     assert (count(app.wait()), app.metric("fn") + app.metric("tp")) == (201, 101)
     assert app.press("Undo").setting("data") == "moons"

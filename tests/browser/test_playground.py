@@ -7,6 +7,7 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.svm import SVC
 
 from kviz import make_dataset
+from tests.browser.driver import FULL
 
 TRAIN, TEST = make_dataset(), make_dataset(n=400, seed=1_000_000)
 
@@ -39,7 +40,7 @@ def assert_screen_is_scikit_learns(app):
 
 
 def test_dragging_sigma_and_tau_gives_scikit_learns_numbers(app):
-    app.open()
+    app.open(FULL)
     assert app.overflowing() == []
     assert app.slide("sigma", 0.6, 0.4) >= 3
     assert float(query(app)["sigma"]) < 0.1
@@ -62,7 +63,7 @@ def test_dragging_sigma_and_tau_gives_scikit_learns_numbers(app):
 def test_tau_stays_in_the_browser_until_it_is_released(app):
     sent = []
     app.page.on("websocket", lambda socket: socket.on("framesent", sent.append))
-    app.open()
+    app.open(FULL)
     app.page.on("request", sent.append)
     sent.clear()
     app.page.mouse.move(*app.track("tau", 0.5))
@@ -82,7 +83,7 @@ def test_tau_stays_in_the_browser_until_it_is_released(app):
 
 
 def test_with_reduced_motion_playing_holds_each_picture(new_app):
-    app = new_app(reduced_motion="reduce").open()
+    app = new_app(reduced_motion="reduce").open(FULL)
     counts = app.page.evaluate("""async () => {
         const seen = new Set();
         document.querySelector("[data-play=tau]").click();
@@ -117,7 +118,7 @@ def test_the_line_that_is_painted_is_f_equals_tau(app):
 
 
 def test_hovering_gives_the_score_and_marks_a_pairs_two_points(app):
-    app.open().hover("surface", -1.0, -1.0)
+    app.open(FULL).hover("surface", -1.0, -1.0)
     shown = float(app.page.inner_text(".tip").split()[-1].replace("−", "-"))
     assert shown == approx(ridge().predict([[-1.0, -1.0]])[0], abs=0.03)
     app.hover("pairs", 0.5, 0.5)
@@ -139,7 +140,7 @@ def test_a_link_sets_the_experiment_and_a_bad_value_falls_back(app):
 
 
 def test_typing_keys_reload_and_reset(app):
-    app.open().set("sigma", 0.123)
+    app.open(FULL).set("sigma", 0.123)
     entries = app.page.evaluate("history.length")
     assert "/ 0.123" in app.text()
     app.set("sigma", 5000)
@@ -148,11 +149,11 @@ def test_typing_keys_reload_and_reset(app):
     app.wait().page.press("input[data-setting=n]", "ArrowLeft")
     assert app.wait().page.evaluate("history.length") == entries
     assert [app.reload().setting(name) for name in ("sigma", "lam", "n")] == [0.123, 0.13, 160]
-    assert [app.press("Reset").setting(name) for name in ("sigma", "lam", "n")] == [0.5, 0.1, 200]
+    assert [app.press("Reset").setting(name) for name in ("sigma", "lam", "n")] == [3, 0.01, 80]
 
 
 def test_the_last_of_two_quick_clicks_wins(app):
-    app.open()
+    app.open(FULL)
     app.page.evaluate("""async () => {
         document.querySelector("[data-option=polynomial]").click();
         await new Promise((resolve) => setTimeout(resolve, 2));
@@ -171,7 +172,7 @@ def test_a_tau_that_outlives_its_model_is_named_and_reset_by_one_click(app):
 
 
 def test_a_large_fit_shows_progress_and_the_last_setting_wins(app):
-    app.open()
+    app.open(FULL)
     for name, typed in (("n", "5000"), ("sigma", "0.05")):
         app.page.fill(f"[data-typed={name}]", typed)
         app.page.press(f"[data-typed={name}]", "Enter")

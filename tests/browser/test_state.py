@@ -46,8 +46,8 @@ def test_back_from_a_step_leads_to_the_list_of_lessons(app):
 
 
 def test_saved_work_holds_what_is_in_use_from_whichever_page_it_is_pressed(app, new_app):
-    app.open(DRAWING).upload("marks.csv", PLAIN).set("data", "moons").set("split", "train")
-    app.set("draw.tool", "add").click("surface", -1, -1)
+    app.open(DRAWING).upload("marks.csv", PLAIN).set("data", "moons")
+    app.press("Draw").click("surface", -1, -1)
     app.go("Margins").set("margin.c", 7).go("Lessons").upload("teacher.toml", LESSON, "load_lesson")
     work = finish_first_step(app).download("Save", "Save work")
     assert "leaves out what is not in use: marks.csv" in app.messages()
@@ -84,7 +84,7 @@ def test_opening_a_link_over_a_drawing_is_one_step_of_undo(app, new_app):
 def test_a_teaching_tab_works_on_a_copy_and_has_its_own_undo(app):
     app.open(DRAWING).click("surface", -1, -1).go("Margins").press("My data")
     assert app.setting("data") == "drawn"
-    app.set("sigma", 3).go("Playground")
+    app.press("More").set("sigma", 3).go("Playground")
     assert (app.setting("sigma"), count(app)) == (0.5, 201)
     assert count(app.press("Undo")) == 200
     assert app.go("Margins").setting("sigma") == 3

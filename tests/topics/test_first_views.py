@@ -31,10 +31,10 @@ def outside_menus(nodes):
 def test_a_tab_opens_within_its_budget_of_panels_and_controls(name):
     tab = first_view(name)
     scene, view = tab.scene(), tab.view
-    tools = view.tools(tab.settings, {}) if view.tools else []
+    is_playground = name == "playground"  # its tools only bring other data
+    tools = view.tools(tab.settings, {}) if view.tools and not is_playground else []
     controls = outside_menus([*view.main_controls(tab.settings, {}), *scene.controls, *tools])
     in_panels = [node for node in elements([[p.headline, p.body] for p in scene.panels]) if setting_of(node)]
-    is_playground = name == "playground"
     panels = [panel for panel in scene.panels if panel.name != "scores" or is_playground]
     assert len(panels) <= (PLAYGROUND_PANELS if is_playground else MOST_PANELS)
     assert count_controls([controls, in_panels]) <= (PLAYGROUND_CONTROLS if is_playground else MOST_CONTROLS)

@@ -12,7 +12,7 @@ DEMONSTRATIONS = Demonstrations(
     ),
     Demonstration(
         title="Perfect order, wrong threshold",
-        watch="AUC is near 1 and accuracy is ½. Move τ to rescue it.",
+        watch="AUC is near 1 and accuracy is ½. Move τ, and accuracy rises.",
         settings={**_CIRCLES, "degree": 2, "offset": 0},
     ),
     Demonstration(
@@ -22,7 +22,7 @@ DEMONSTRATIONS = Demonstrations(
     ),
     Demonstration(
         title="A higher M can be worse",
-        watch="With c = 0, XOR is solved at M = 2 and 4, and lost at M = 3.",
+        watch="With c = 0, XOR is solved at M = 2 and at M = 4, but not at M = 3.",
         settings={"data": "xor", "noise": 0, "kernel": "polynomial", "degree": 2, "offset": 0},
     ),
     Demonstration(
@@ -37,7 +37,7 @@ DEMONSTRATIONS = Demonstrations(
     ),
     Demonstration(
         title="The margin",
-        watch="Lower λ to raise C: the margin narrows and support vectors leave.",
+        watch="Lower λ to raise C: the margin narrows and there are fewer support vectors.",
         settings={
             "data": "blobs",
             "noise": 0.12,
@@ -54,7 +54,7 @@ DEMONSTRATIONS = Demonstrations(
     ),
     Demonstration(
         title="Rare positives",
-        watch="AUC stays high while AP falls towards its low baseline.",
+        watch="With 10% positives, AUC is high but average precision (AP) is low.",
         settings={
             "data": "blobs",
             "noise": 0.5,
@@ -66,12 +66,12 @@ DEMONSTRATIONS = Demonstrations(
     ),
     Demonstration(
         title="Scores as probabilities",
-        watch="Platt's sigmoid relabels the scale and keeps the order.",
+        watch="Platt scaling turns the scores into probabilities, and keeps their order.",
         settings={"model": "platt", "lam": 5, "probability": True},
     ),
     Demonstration(
         title="Learning pure noise",
-        watch="Every training point is right, and the test AUC is chance.",
+        watch="Every training point is right, but the test AUC is no better than guessing.",
         settings={"data": "noise", "sigma": 0.003, "lam": 1e-3, "split": "train"},
     ),
 )

@@ -8,13 +8,16 @@ from kviz.data.generators import GENERATORS
 from kviz.experiment import settings as shared
 from kviz.experiment.drawing import Drawing
 from kviz.experiment.fit import Experiment, run_on
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Changes, Settings, SettingValue
 from kviz.experiment.sources import Points, load, missing_classes
+from kviz.experiment.uploads import POINTS_UPLOAD
 from kviz.experiment.userdata import Data
 from kviz.shared_panels import drawing_tools, experiment_controls, measures
 from kviz.shared_panels.diagnosis import diagnosis
 from kviz.shared_panels.plane import class_marks, plane
 from kviz.shared_panels.surface import surface_panel
+from kviz.shared_panels.upload_controls import file_upload
 from kviz.stage.controls import button, threshold, toggle
 from kviz.stage.guide import Guide
 from kviz.stage.nodes import divider, grid, row, span, strong, text, tile, value
@@ -97,7 +100,10 @@ def main_controls(settings: Settings, data: Data) -> list[Node]:
 
 
 def tools(settings: Settings, data: Data) -> list[Node]:
-    return [*DEMONSTRATIONS.tools(settings, data), *drawing_tools.sketch_tools(settings)]
+    """The full controls have their own button for an upload, and the drawing tools need its room."""
+    has_room = not settings[DETAIL] and settings[drawing_tools.TOOL] == "look"
+    upload = file_upload() if has_room and not POINTS_UPLOAD.is_awaited(settings, data) else None
+    return [*DEMONSTRATIONS.tools(settings, data), upload, *drawing_tools.sketch_tools(settings)]
 
 
 def reset(event: Event, settings: Settings, data: Data) -> Patch:
@@ -148,7 +154,7 @@ def _unfitted(points: Points, problem: str, settings: Settings) -> Scene:
     panels = [
         Panel(
             name="surface",
-            title="Surface",
+            title="Decision surface",
             figure=plane(points, marks, **drawing_tools.gestures(settings)),
             tag="training",
             alt=problem,
