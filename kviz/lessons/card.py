@@ -2,6 +2,7 @@
 
 from functools import reduce
 from itertools import groupby
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,11 @@ def _lead(word: str, tone: ColourTone = "accent") -> Node:
     return span(strong(f"{word} "), tone=tone)
 
 
+def _letter(index: int) -> str:
+    """An answer's name, for a show of hands. Brackets keep it apart from the A, B and C of formulas."""
+    return f"({ascii_uppercase[index]})"
+
+
 class Card:
     """`sweep` is the scene's, with a column for each goal that follows τ, so that a drag ticks it at once."""
 
@@ -50,25 +56,25 @@ class Card:
         if step.answers:
             opening.append(text(_lead("Predict."), *filled(step.question, attempt)))
             if self.mark.answer is None:
-                says = [span(*filled(answer.say, attempt)) for answer in step.answers]
-                return [
-                    *opening,
-                    *(button(say, "lesson.answer", (self.number, i)) for i, say in enumerate(says)),
-                ]
+                return [*opening, *map(self._answer_button, range(len(step.answers)))]
             said = filled(step.answers[self.mark.answer].say, attempt)
-            opening.append(text("You said: ", *said, tone="muted"))
+            opening.append(text(f"You said {_letter(self.mark.answer)}: ", *said, tone="muted"))
         task = [_lead("Try it." if step.answers else "Challenge."), *filled(step.task, attempt)]
         controls = chosen_controls(step, attempt.nodes)
         return [*opening, text(*task) if step.task else None, *controls, divider(), self._outcome()]
+
+    def _answer_button(self, index: int) -> Node:
+        words = span(_lead(_letter(index)), *filled(self.step.answers[index].say, self.attempt))
+        return button(words, "lesson.answer", (self.number, index))
 
     def _strayed(self) -> Node:
         if not (strayed := self.attempt.strayed):
             return None
         labels = {s.name: s.label or s.name for s in step_settings(self.step) if s.name in strayed}
         slots = [name for name in strayed if name not in labels]
-        names = listed([*labels.values(), "its points"] if slots else list(labels.values()))
+        names = listed([*labels.values(), "the points"] if slots else list(labels.values()))
         restore = button("Restore", Patch(dict.fromkeys(labels), data=dict.fromkeys(slots)))
-        return text(f"This is not the step's own set-up: it differs in {names}. ", restore, tone="warn")
+        return text(f"This step needs its original settings. You changed {names}. ", restore, tone="warn")
 
     def _outcome(self) -> Node:
         """The explanation shows only while the goals are met, for only then is it sure to be true."""
@@ -78,7 +84,9 @@ class Card:
         solved = reduce(np.logical_and, met, not self.attempt.strayed)
         help_me = button("Show me", "lesson.solve", help="Move the controls to a solution") if goals else None
         if self.mark.done:
-            waiting = text("You finished this step. Meet its goals again to see why.", tone="muted")
+            waiting = text(
+                "You finished this step. Meet its goals again to see the explanation.", tone="muted"
+            )
             explained = stack(*self._explanation(), self.onward) if np.any(solved) else None
             return self._either(solved, stack(*lines, waiting, row(help_me, self.onward)), explained)
 
@@ -101,14 +109,16 @@ class Card:
         rest = [text(*parts) for parts in others]
         if self.mark.answer is None:
             return [text(_lead("✓ Solved.", "good"), *first), *rest]
-        answer = step.answers[self.mark.answer]
+        answer, letter = step.answers[self.mark.answer], _letter(self.mark.answer)
         if answer.right:
             why = [*filled(answer.why, attempt), " "] if answer.why else []
-            return [text(_lead("✓ Right.", "good"), *why, *first), *rest]
-        right = filled(next(other.say for other in step.answers if other.right), attempt)
-        correction = text(_lead("The answer:", "good"), *right)
+            return [text(_lead(f"✓ {letter} is correct.", "good"), *why, *first), *rest]
+        right = next(index for index, other in enumerate(step.answers) if other.right)
+        correction = text(
+            _lead(f"The answer is {_letter(right)}:", "good"), *filled(step.answers[right].say, attempt)
+        )
         return [
-            text(_lead("✗ Not so.", "bad"), *filled(answer.why, attempt)),
+            text(_lead(f"✗ {letter} is not correct.", "bad"), *filled(answer.why, attempt)),
             correction,
             text(*first),
             *rest,

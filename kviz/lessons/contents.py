@@ -17,12 +17,12 @@ from kviz.stage.view import View
 
 FIND = Setting(
     "glossary.find",
-    label="find",
+    label="search",
     default="",
-    help="Show only the entries that contain these letters.",
+    help="Type a word, an abbreviation or the name of a Greek letter, such as sigma.",
     max_length=60,
 )
-_UNDOABLE = "It is forgotten. Undo, or Ctrl+Z, brings it back."
+_UNDOABLE = "Deleted. Press Undo or Ctrl+Z to restore it."
 
 
 def open_lessons(raw: RawSettings, data: Data) -> View:
@@ -63,8 +63,13 @@ def _lessons_panel(data: Data) -> Panel:
     return Panel(name="lessons", title="Lessons", body=[table([], rows, prose=True)], headline=headline)
 
 
+def _meaning(term: glossary.Term) -> Node:
+    also = span(f" Also called: {', '.join(term.synonyms)}.", tone="muted") if term.synonyms else None
+    return [term.sentence, also]
+
+
 def _glossary_panel(wanted: str) -> Panel:
-    rows = [[strong(term.name), term.sentence] for term in glossary.search(wanted)]
+    rows = [[strong(term.name), _meaning(term)] for term in glossary.search(wanted)]
     found = (
         table([], rows, prose=True) if rows else text(f"No entry contains {quoted(wanted)}.", tone="muted")
     )
@@ -77,7 +82,7 @@ def _build(problem: str, settings: Settings, data: Data) -> Scene:
     panels = [
         _lessons_panel(data),
         _glossary_panel(settings[FIND]),
-        Panel(name="translation", title="Our symbols in other tools", body=[names]),
+        Panel(name="translation", title="The same settings in scikit-learn and LIBSVM", body=[names]),
     ]
     status = [span(problem, tone="bad")] if problem else []
     return Scene(
@@ -93,8 +98,12 @@ def _tools(settings: Settings, data: Data) -> list[Node]:
     own = library.loaded(data)
     removals = [button(f"Remove {quoted(lesson.title)}", "remove_lesson", lesson.name) for lesson in own]
     return [
-        upload("Load your own lesson", "load_lesson", "A TOML file"),
-        button("Download an example", Patch(download=library.example()), help="A lesson to edit"),
+        upload("Load your own lesson", "load_lesson", "Open a lesson from a TOML file"),
+        button(
+            "Download an example lesson",
+            Patch(download=library.example()),
+            help="A TOML file that you can edit",
+        ),
         menu(
             "Forget",
             button("Forget all my progress", Patch(data=progress.forgetting(data), message=_UNDOABLE)),

@@ -1,6 +1,9 @@
-"""One sentence for each symbol and term, and our symbols in the words of other tools."""
+"""One sentence for each symbol and term, and the same settings in other tools."""
 
+import re
 import tomllib
+import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +12,7 @@ class Term(NamedTuple):
     name: str
     spellings: list[str]  # those that the screen underlines, wherever they stand
     sentence: str
+    synonyms: Sequence[str] = ()  # other names, which the glossary lists and a search finds
 
 
 _ENTRIES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
@@ -21,8 +25,8 @@ TRANSLATIONS = (
     ("σ, Gaussian", 'kernel="rbf", gamma=1/σ', "-t 2 -g 1/σ"),
     ("M and c, polynomial", 'kernel="poly", degree=M, coef0=c, gamma=1', "-t 1 -d M -r c -g 1"),
     ("λ, SVM", "SVC(C=1/(2*λ), kernel=…)", "-c 1/(2λ)"),
-    ("λ, ridge", "KernelRidge(alpha=λ, kernel=…)", "has no ridge"),
-    ("λ, KLR", "LogisticRegression(C=1/(2*λ), fit_intercept=False) on φ(x)", "has no KLR"),
+    ("λ, ridge", "KernelRidge(alpha=λ, kernel=…)", "not available"),
+    ("λ, KLR", "LogisticRegression(C=1/(2*λ), fit_intercept=False) on φ(x)", "not available"),
 )
 
 
@@ -33,8 +37,33 @@ def tooltips() -> dict[str, str]:
     return {word[0].upper() + word[1:]: exact[word] for word in words} | exact
 
 
+def _greek_name(letter: re.Match[str]) -> str:
+    return unicodedata.name(letter[0]).split()[-1].lower().replace("lamda", "lambda")
+
+
+def _searchable(words: str) -> str:
+    """The same for σ and sigma, F₁ and F1, cut-off and cutoff, and British and American spellings."""
+    words = re.sub("[α-ω]", _greek_name, unicodedata.normalize("NFKC", words).casefold())
+    words = re.sub(r"[-–_'’]", "", words).replace("iz", "is").replace("bour", "bor")
+    return " ".join(words.split())
+
+
+def _distance(term: Term, wanted: str) -> int | None:
+    """0 for a whole name, 1 for a part of a name, 2 for a part of the sentence, and None for no match."""
+    names = [*term.name.split(", "), *term.spellings, *term.synonyms]
+    names = [_searchable(name).replace(" ", "") for name in names]
+    joined = wanted.replace(" ", "")
+    if joined in names or joined.removesuffix("s") in names:
+        return 0
+    if any(joined in name for name in names):
+        return 1
+    return 2 if wanted in _searchable(term.sentence) else None
+
+
 def search(wanted: str) -> list[Term]:
-    """The terms that contain these letters, with those that have them in their names first."""
-    wanted = wanted.strip().casefold()
-    named = [term for term in TERMS if wanted in " ".join([term.name, *term.spellings]).casefold()]
-    return named + [term for term in TERMS if term not in named and wanted in term.sentence.casefold()]
+    """The terms that contain these letters, with the closest matches first."""
+    wanted = _searchable(wanted)
+    if not wanted:
+        return TERMS
+    distances = [_distance(term, wanted) for term in TERMS]
+    return [term for rank in range(3) for term, found in zip(TERMS, distances, strict=True) if found == rank]

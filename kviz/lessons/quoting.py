@@ -4,10 +4,13 @@ import re
 
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
-from kviz.lessons.attempt import Attempt
+from kviz.experiment.settings import TAU
+from kviz.lessons.attempt import START, Attempt
 from kviz.lessons.conditions import NAME
 from kviz.stage.nodes import strong, value
+from kviz.stage.number_formats import tau_text
 from kviz.stage.protocol import Node
+from kviz.stage.sweep import TAU_SHOWN
 
 _PLACE = re.compile(rf"\{{({NAME})(?::(d|\.[0-9][f%]|\.[1-9]g))?\}}")
 _MEANT_AS_PLACE = re.compile(rf"\{{\s*({NAME})\s*(?:[:!]\s*[^{{}}\s]*\s*)?\}}")
@@ -25,7 +28,11 @@ def check_places(source: str) -> None:
 
 
 def number(attempt: Attempt, name: str, form: str | None = None) -> Node:
-    """The value under that name, following τ if it does so on the view."""
+    """The value under that name, following τ if it does so on the view. τ has one form on every screen."""
+    if name == TAU.name:
+        return value(TAU_SHOWN)
+    if name == START + TAU.name:
+        return tau_text(attempt.start.scene.row(attempt.start.settings[TAU]))
     readout = attempt.readout(name)
     if isinstance(readout.value, bool):
         return "on" if readout.value else "off"

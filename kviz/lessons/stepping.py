@@ -67,7 +67,10 @@ class OpenStep:
                 card = Card(attempt, self.number, mark, self.onward())
                 nodes, scene = card.nodes(), laid_out(attempt.scene, attempt.panels(shown))
         except KvizError as error:
-            body = [text(str(error), tone="large"), text("“Start again” brings back the step's own set-up.")]
+            body = [
+                text(str(error), tone="large"),
+                text("“Start again” restores this step's original settings."),
+            ]
             controls = [title(self.step), *chosen_controls(self.step, attempt.own_controls)]
             return Scene(
                 panels=[Panel(name="problem", title="Nothing to show", body=body)],
@@ -97,7 +100,7 @@ class OpenStep:
             for n, step in enumerate(self.lesson.steps, 1)
         ]
         again = button(
-            "↻ Start again", "lesson.restart", help="Bring back this step's set-up and its question"
+            "↻ Start again", "lesson.restart", help="Restore this step's settings, and ask its question again"
         )
         return [
             button("‹ All lessons", TO_CONTENTS),
@@ -120,7 +123,7 @@ class OpenStep:
 
     def check(self, event: Event, settings: Settings, data: Data) -> Patch:
         if not self.attempt(settings, data).solved:
-            raise KvizError("Not yet: each goal needs its tick.")
+            raise KvizError("Not yet. Meet every goal first.")
         return Patch(data=progress.marked(self.lesson, self.number, self.mark(data)._replace(done=True)))
 
     def solve(self, event: Event, settings: Settings, data: Data) -> Patch:

@@ -61,9 +61,9 @@ def test_a_student_can_finish_the_step_from_its_short_link(name, number):
     ]
     events += [{"action": "lesson.solve"}, {"action": "lesson.check"}] if step.goals else []
     student = Student(events=events, lesson=name, step=str(number))
-    assert ("✓ Right." if step.answers else "✓ Solved.") in student.card
+    assert (" is correct." if step.answers else "✓ Solved.") in student.card
     assert "{" not in student.card
-    assert ("undefined" in student.card) == (step.title == "Predict nothing")
+    assert ("undefined" in student.card) == (step.title == "When nothing is predicted positive")
     assert {panel["name"] for panel in student.reply["scene"]["panels"]} >= set(step.panels)
 
 

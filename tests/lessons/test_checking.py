@@ -28,12 +28,18 @@ explain = "Done."
     [
         (
             EXAMPLE.replace("tau = 0.4", "tau = 0.4, lam = 2"),
-            "Step 2, “Be sure”: .*“lam”.*Add it to “controls”",
+            "Step 2, “High precision”: .*“lam”.*Add it to “controls”",
         ),
-        (EXAMPLE.replace('["tau"]\ntask', '["lam"]\ntask'), "Step 2, “Be sure”: .*“tau”.*or to “free”"),
+        (
+            EXAMPLE.replace('["tau"]\ntask', '["lam"]\ntask'),
+            "Step 2, “High precision”: .*“tau”.*or to “free”",
+        ),
         (PRESSING, "Step 1, “Fit”: .*presses “Let it fit”.*Add it to “controls”"),
         *(
-            (EXAMPLE.replace("{recall:.2f}", place), "Step 1, “Lower the bar”: The placeholder.*{recall:.2f}")
+            (
+                EXAMPLE.replace("{recall:.2f}", place),
+                "Step 1, “Lower the threshold”: The placeholder.*{recall:.2f}",
+            )
             for place in ("{recall:.2}", "{recall: .2f}", "{ recall }", "{recall!r}", "{recall:}")
         ),
     ],

@@ -35,7 +35,7 @@ def test_the_five_points_and_a_tie():
     assert Ranking([1, 0], [3, 3]).auc == 0.5
 
 
-def test_straight_lines_flatter_a_constant_score():
+def test_straight_lines_overstate_the_area_of_a_constant_score():
     lazy = Ranking([1] * 2 + [0] * 8, [0.3] * 10)
     assert (lazy.average_precision, trapezoid_area(lazy)) == pytest.approx((0.2, 0.6))
 
@@ -121,7 +121,7 @@ def test_the_perceptron_s_error_keeps_rising_on_rings():
     assert np.count_nonzero(np.diff(errors[-200:]) > 0) > 40
 
 
-def test_the_bare_sigmoid_is_too_timid():
+def test_the_bare_sigmoid_is_too_close_to_a_half():
     ranking = experiment_of("probabilities", 1, model="svm").rankings["test"]
     near = np.abs(expit(ranking.scores) - 0.75) < 0.04
     assert near.sum() > 30

@@ -34,7 +34,57 @@ def test_a_word_is_also_known_with_a_capital_and_a_symbol_is_not():
 
 def test_a_search_finds_names_before_sentences():
     assert [term.name for term in search(" Slack")][:2] == ["ξ, slack", "C"]
+    assert search("") == TERMS
     assert "No entry contains “zzz”" in Student(**{"glossary.find": "zzz"}).page
+
+
+FIRST_FOUND = {
+    "sigma": "σ, width",
+    "Lambda": "λ, regularisation strength",
+    "tau": "τ, threshold",
+    "alpha": "α, dual coefficient",
+    "beta": "β, KLR coefficient",
+    "gamma": "γ, gamma",
+    "γ": "γ, gamma",
+    "xi": "ξ, slack",
+    "phi": "φ, features",
+    "ϕ": "φ, features",
+    "theta": "θ, sigmoid",
+    "RBF": "Gaussian kernel",
+    "F1": "F1 score",
+    "F₁": "F1 score",
+    "TPR": "recall",
+    "FPR": "false positive rate",
+    "sensitivity": "recall",
+    "specificity": "specificity",
+    "PPV": "precision",
+    "E_in": "training error",
+    "Eout": "test error",
+    "variance": "variance of a model",
+    "bias": "b, bias",
+    "regularization": "regularisation",
+    "cut-off": "τ, threshold",
+    "cutoff": "τ, threshold",
+    "cross validation": "cross-validation",
+    "AUROC": "AUC",
+    "nearest neighbor": "k-nearest neighbours",
+    "false positives": "FP",
+    "over-fitting": "overfitting",
+    "base rate": "prevalence",
+}
+
+
+@pytest.mark.parametrize("wanted", FIRST_FOUND)
+def test_a_greek_letter_s_name_or_a_synonym_finds_its_entry_first(wanted):
+    assert search(wanted)[0].name == FIRST_FOUND[wanted]
+
+
+def test_both_meanings_of_bias_are_found():
+    assert {"b, bias", "bias of a model"} <= {term.name for term in search("bias")}
+
+
+def test_an_entry_shows_the_synonym_that_found_it():
+    assert "Also called: true positive rate, TPR, sensitivity." in Student(**{"glossary.find": "tpr"}).page
 
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "mathematics.md").read_text(encoding="utf-8")

@@ -31,9 +31,9 @@ def test_a_file_cannot_take_a_built_in_lesson_s_name():
 
 
 def test_a_changed_file_starts_its_progress_afresh():
-    student = Student().upload("a.toml", EXAMPLE).press("Start").press("It rises").press("‹ All lessons")
+    student = Student().upload("a.toml", EXAMPLE).press("Start").press("(A)").press("‹ All lessons")
     assert "You said" in student.upload("a.toml", EXAMPLE).press("Start").card
-    student.press("‹ All lessons").upload("a.toml", EXAMPLE.replace("Lower the bar", "Lower it"))
+    student.press("‹ All lessons").upload("a.toml", EXAMPLE.replace("Lower the threshold", "Lower it"))
     assert "You said" not in student.press("Start").card
 
 
@@ -46,37 +46,49 @@ def test_text_stays_text():
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ('title = "Be sure"', 'title = "Be sure', "Step 2 is not valid TOML"),
-        ('title = "Be sure"', "", "Step 2: Add the missing “title”"),
-        ('task = "Find', 'tsak = "Find', "Step 2, “Be sure”: “tsak” means nothing"),
-        ('["pr", "counts", "scores"]', '"pr"', "Step 2, “Be sure”: “panels” must be a list"),
-        ('["pr", ', '["rp", ', "Step 2, “Be sure”: The view has no panel “rp”. It has surface, roc"),
-        ('["tau"]\ntask', '["tua"]\ntask', "Step 2, “Be sure”: The view has no control “tua”"),
-        ('title = "Be sure"', 'title = "B"\nview = "x"', "Step 2, “B”: There is no view called “x”"),
-        ('title = "Be sure"', 'title = "B"\nsetup.sigma = -1', "Step 2, “B”: sigma must be a number"),
+        ('title = "High precision"', 'title = "High precision', "Step 2 is not valid TOML"),
+        ('title = "High precision"', "", "Step 2: Add the missing “title”"),
+        ('task = "Find', 'tsak = "Find', "Step 2, “High precision”: “tsak” means nothing"),
+        ('["pr", "counts", "scores"]', '"pr"', "Step 2, “High precision”: “panels” must be a list"),
+        ('["pr", ', '["rp", ', "Step 2, “High precision”: The view has no panel “rp”. It has surface, roc"),
+        ('["tau"]\ntask', '["tua"]\ntask', "Step 2, “High precision”: The view has no control “tua”"),
+        ('title = "High precision"', 'title = "B"\nview = "x"', "Step 2, “B”: There is no view called “x”"),
+        ('title = "High precision"', 'title = "B"\nsetup.sigma = -1', "Step 2, “B”: sigma must be a number"),
         (
-            'title = "Be sure"',
+            'title = "High precision"',
             'title = "B"\nsetup.gamma = 1',
             "Step 2, “B”: playground has no setting “gamma”",
         ),
         (
-            'title = "Be sure"',
+            'title = "High precision"',
             'title = "B"\nsetup.data = "file"',
             "Step 2, “B”: A lesson cannot carry a file",
         ),
-        ('title = "Be sure"', 'title = "B"\npress = ["Go"]', "Step 2, “B”: The view has no button “Go”"),
-        ('title = "Be sure"', 'title = "B"\nsetup.tau = 0.4', "Step 2, “B”: Its goals are met before"),
-        ("tau = 0.4", "tau = -1", "Step 2, “Be sure”: Its solution does not meet the goal"),
-        ("solution = { tau = 0.4 }", "", "Step 2, “Be sure”: A goal needs"),
-        ('"recall > 0.3"', '"recall>0.3"', "Step 2, “Be sure”: “recall>0.3” is not a comparison"),
-        ('"recall > 0.3"', '"model > 0.3"', "Step 2, “Be sure”: “model > 0.3” treats a word as a number"),
-        ("{tp}", "{pt}", "Step 2, “Be sure”: The view shows no number called “pt”"),
-        (", right = true", ', why = "No."', "Step 1, “Lower the bar”: A prediction needs"),
-        (', why = "A lower', ' }, { say = "A lower', "Step 1, “Lower the bar”: The wrong answer “It falls.”"),
+        (
+            'title = "High precision"',
+            'title = "B"\npress = ["Go"]',
+            "Step 2, “B”: The view has no button “Go”",
+        ),
+        ('title = "High precision"', 'title = "B"\nsetup.tau = 0.4', "Step 2, “B”: Its goals are met before"),
+        ("tau = 0.4", "tau = -1", "Step 2, “High precision”: Its solution does not meet the goal"),
+        ("solution = { tau = 0.4 }", "", "Step 2, “High precision”: A goal needs"),
+        ('"recall > 0.3"', '"recall>0.3"', "Step 2, “High precision”: “recall>0.3” is not a comparison"),
+        (
+            '"recall > 0.3"',
+            '"model > 0.3"',
+            "Step 2, “High precision”: “model > 0.3” treats a word as a number",
+        ),
+        ("{tp}", "{pt}", "Step 2, “High precision”: The view shows no number called “pt”"),
+        (", right = true", ', why = "No."', "Step 1, “Lower the threshold”: A prediction needs"),
+        (
+            ', why = "A lower',
+            ' }, { say = "A lower',
+            "Step 1, “Lower the threshold”: The wrong answer “It falls.”",
+        ),
         (
             "recall > start",
             "recall < start",
-            "Step 1, “Lower the bar”: The check “recall < start.recall” fails",
+            "Step 1, “Lower the threshold”: The check “recall < start.recall” fails",
         ),
     ],
 )
@@ -104,7 +116,7 @@ def test_a_file_that_is_no_lesson_gets_a_message(content, words):
 
 
 def test_a_step_too_slow_to_check_is_loaded_with_a_word():
-    patch = load(File("a.toml", EXAMPLE.replace('"Be sure"', '"Big"\nsetup.n = 5000').encode()), {})
+    patch = load(File("a.toml", EXAMPLE.replace('"High precision"', '"Big"\nsetup.n = 5000').encode()), {})
     assert patch.message.endswith("try it yourself: step 2.")
 
 

@@ -1,11 +1,18 @@
 """A student's way through a step: links, predictions, goals and progress."""
 
+from dataclasses import replace
+
 import pytest
 from sklearn.metrics import precision_score
 
 from kviz.data.generators import make_dataset
 from kviz.kernels.vector import Linear
+from kviz.lessons.attempt import Attempt
+from kviz.lessons.library import built_in
+from kviz.lessons.quoting import filled
 from kviz.models.ridge import KernelRidge
+from kviz.stage.number_formats import tau_text
+from kviz.stage.reading import plain
 from tests.lessons.student import Student
 
 
@@ -41,7 +48,7 @@ def test_a_bad_setting_in_a_link_falls_back_on_the_set_up():
 def test_a_link_to_nowhere_gives_the_list_and_the_reason(link, words):
     page = Student(**link).page
     assert words in page
-    assert "From scores to decisions" in page
+    assert "What is a classifier?" in page
 
 
 def test_the_next_step_has_its_own_set_up():
@@ -52,17 +59,18 @@ def test_the_next_step_has_its_own_set_up():
 def test_the_prediction_comes_before_the_controls_and_the_verdict_after_the_trial():
     student = Student(lesson="thresholds")
     assert "Try it." not in student.card
-    student.press("Both rise")
+    student.press("(B) Both rise")
+    assert "You said (B): Both rise" in student.card
     assert "Try it." in student.card
-    assert "Not so" not in student.card
+    assert "not correct" not in student.card
     assert "Not yet" in student.press("Explain").notices
     student.set(tau=0.7).press("Explain")
-    assert "✗ Not so. A higher τ can only take predictions away" in student.card
-    assert "That is what a lower τ does" not in student.card
+    assert "✗ (B) is not correct. A higher τ predicts fewer" in student.card
+    assert "That happens with a lower τ" not in student.card
 
 
 def test_the_explanation_follows_tau_and_leaves_when_it_would_be_false():
-    student = Student(lesson="thresholds").press("Precision rises").set(tau=0.6).press("Explain")
+    student = Student(lesson="thresholds").press("(A)").set(tau=0.6).press("Explain")
     train, test = make_dataset("blobs", noise=0.5), make_dataset("blobs", n=400, noise=0.5, seed=1_000_000)
     scores = KernelRidge(Linear(), lam=0.1).fit(train.X, train.y).decision_function(test.X)
     for tau in (0.6, 0.9):
@@ -81,7 +89,7 @@ def test_a_challenge_ticks_each_goal_and_needs_them_all():
 
 def test_easier_data_from_another_page_do_not_solve_a_challenge():
     student = Student(lesson="thresholds", step=4, tau=-0.15, noise=0.1)
-    assert "it differs in noise" in student.card
+    assert "You changed noise" in student.card
     assert "Not yet" in student.press("Check").notices
     student.press("Restore")
     assert (student.settings["noise"], student.settings["tau"]) == (0.35, -0.15)
@@ -91,20 +99,20 @@ def test_easier_data_from_another_page_do_not_solve_a_challenge():
 def test_panels_that_give_the_answer_away_wait_for_the_prediction():
     student = Student(lesson="auc", step=2)
     assert "0.833" not in student.page
-    assert "0.833" in student.press("4/5").page
-    assert "The answer: 5/6" in student.card
+    assert "0.833" in student.press("(A) 4/5").page
+    assert "The answer is (B): 5/6" in student.card
 
 
 def test_an_edited_list_holds_back_the_explanation_until_it_is_restored():
-    student = Student(lesson="thresholds", step=3).press("It rises").set(tau=0).press("Explain")
+    student = Student(lesson="thresholds", step=3).press("(C)").set(tau=0).press("Explain")
     student.act("order", "perfect")
-    assert "it differs in its points" in student.card
-    assert "Right." not in student.card
-    assert "Right." in student.press("Restore").card
+    assert "You changed the points" in student.card
+    assert "✓ (C) is correct." not in student.card
+    assert "✓ (C) is correct." in student.press("Restore").card
 
 
 def test_progress_is_kept_and_the_list_continues_from_it():
-    student = Student(lesson="auc").press("Nothing").press("Show me").press("Explain")
+    student = Student(lesson="auc").press("(A)").press("Show me").press("Explain")
     later = Student({slot: value for slot, value in student.data.items() if slot.startswith("kept.")})
     assert "1/4" in later.page
     assert later.press("Continue").settings["step"] == 2
@@ -135,3 +143,12 @@ def test_a_view_that_cannot_be_built_keeps_its_controls():
     student = Student(lesson="trick", step=4, formula="exp(")
     assert "Step 4" in student.page
     assert [node.get("setting") for node in student.reply["controls"]][1] == "formula"
+
+
+@pytest.mark.parametrize("view", ["playground", "margins.soft"])
+def test_a_text_prints_tau_as_the_rest_of_the_screen_does(view):
+    step = replace(built_in()["thresholds"].steps[0], view=view, setup={"tau": 0.123456})
+    attempt = Attempt.fresh(step)
+    words = filled("{start.tau} {tau} {tau:.1f}", attempt)
+    at_start, dragged = attempt.scene.row(0.123456), attempt.scene.row(-0.654321)
+    assert plain(words, dragged).split() == [tau_text(at_start), tau_text(dragged), tau_text(dragged)]
