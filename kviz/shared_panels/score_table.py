@@ -44,7 +44,7 @@ def _table(file: File | None, encoding: str, sheet: str) -> Table:
     if file is not None:
         return table_of(file, encoding, sheet)
     cancer = sample_table("cancer")
-    note = "This is an example, in which measurements serve as scores. Upload or paste your own table."
+    note = "This is an example table. Its scores are measurements of tumours. Upload or paste your own table."
     return replace(cancer, columns=tuple(map(cancer.column, _EXAMPLE)), notes=(note, *cancer.notes))
 
 

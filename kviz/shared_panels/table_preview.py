@@ -14,7 +14,7 @@ from kviz.errors import ChoiceNeeded, KvizError
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.shared_panels.upload_controls import problem_nodes, question
 from kviz.stage.controls import button, choice
-from kviz.stage.nodes import span, table, value
+from kviz.stage.nodes import menu, span, table, text, value
 from kviz.stage.protocol import Node, Panel, Patch, Scene
 
 ROWS = Setting("preview.rows", label="rows", default="all", options={"all": "all", "dropped": "dropped"})
@@ -65,7 +65,7 @@ def table_panel(
 
     chosen = [source.column(name) for _, name in roles]
     others = [column for column in source.columns if column not in chosen][:MAX_COLUMNS]
-    header: list[Node] = ["line", *(["dropped" if only_dropped else "use"] if fates else [])]
+    header: list[Node] = ["line", *(["why it was dropped" if only_dropped else "use"] if fates else [])]
     header += [_heading(role, name) for role, name in roles] + [short(column.name) for column in others]
     cells = []
     for row in shown:
@@ -100,8 +100,8 @@ def notes_panel(notes: Sequence[str]) -> Panel:
     """Dropped rows come first, each reason on its own line. As a table, a long list can scroll."""
     losses = [note for note in notes if "Dropped " in note]
     others = " ".join(note for note in notes if note not in losses)
-    lines = [[span(note, tone="warn")] for note in losses] + [[others or "Nothing to report."]]
-    return Panel(name="notes", title="Assumed and left out", body=[table([], lines, prose=True)])
+    lines = [[span(note, tone="warn")] for note in losses] + [[others or "Nothing was assumed or left out."]]
+    return Panel(name="notes", title="What kviz assumed or left out", body=[table([], lines, prose=True)])
 
 
 def problem_scene(
@@ -109,9 +109,11 @@ def problem_scene(
 ) -> Scene:
     """A reader's question or complaint, above the table that it is about."""
     if isinstance(error, ChoiceNeeded):
-        asked = Panel(name="question", title="A question", body=question(error, prefix, action))
+        asked = Panel(name="question", title="Please choose", body=question(error, prefix, action))
     else:
-        asked = Panel(name="question", title="Not ready yet", body=problem_nodes(error, prefix))
+        asked = Panel(
+            name="question", title="This table cannot be used yet", body=problem_nodes(error, prefix)
+        )
     if source is None:
         return Scene(panels=[asked], areas=("question",))
     panels = [asked, table_panel(source, settings), notes_panel(source.notes)]
@@ -121,6 +123,12 @@ def problem_scene(
 def name_choice(setting: Setting, names: Sequence[str], shown: str, action: str) -> Node:
     """One of a file's own names, showing the reader's guess until the user chooses."""
     return choice(setting, {name: name for name in names}, shown=shown, dropdown=True, action=action)
+
+
+def columns_menu(controls: Sequence[Node]) -> Node:
+    """The choices of how a table is read, folded away for a simple screen."""
+    hint = text("If kviz guessed wrongly, choose again here.", tone="muted")
+    return menu("Choose the columns", hint, *controls) if any(controls) else None
 
 
 def reading_controls(

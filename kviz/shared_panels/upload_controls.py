@@ -24,10 +24,9 @@ from kviz.stage.controls import button, choice, upload
 from kviz.stage.nodes import row, text
 from kviz.stage.protocol import Event, Node, Patch
 
-# A new choice of one of these empties the choices that depended on it.
+FORMATS = "CSV, text, xlsx, JSON, NumPy, LIBSVM, ARFF or .mat, up to 20 MB"
 _CHOSEN_COLUMNS = ("file.x", "file.y", "file.label", "file.positive", "file.negative")
-
-
+# A new choice of one of these empties the choices that depended on it.
 _DEPENDENTS = {
     "file.encoding": _CHOSEN_COLUMNS,
     "file.sheet": _CHOSEN_COLUMNS,
@@ -115,9 +114,7 @@ def question(error: ChoiceNeeded, prefix: str = "file.", action: str = "") -> li
 
 
 def file_upload() -> Node:
-    return upload(
-        "Upload a file", "upload", "CSV, text, xlsx, JSON, NumPy, LIBSVM, ARFF or .mat, up to 20 MB"
-    )
+    return upload("Upload a file", "upload", FORMATS)
 
 
 def column_controls(settings: Settings, data: Data) -> list[Node]:

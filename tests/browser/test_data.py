@@ -18,10 +18,10 @@ def trees(count, header=("id", "height", "girth", "age", "kind"), kinds=TREES):
 def test_a_file_is_asked_about_chosen_from_and_kept(app):
     app.open("/data").upload("trees.csv", (trees(60) + "\n60,NA,2,3,oak").encode())
     assert "Which class of “kind” is positive?" in app.text("question")
-    app.press("oak").set("file.negative", "elm").set("file.y", "age")
+    app.press("oak", "Choose the columns").set("file.negative", "elm").set("file.y", "age")
     assert (app.metric("training_points"), app.metric("test_points"), app.metric("dropped")) == (28, 12, 21)
     assert "Dropped 1 row with no value for “height”: line 62" in app.text("notes")
-    app.page.locator('[data-panel="table"] tbody tr').first.hover()
+    app.press("More").page.locator('[data-panel="table"] tbody tr').first.hover()
     assert app.wait().lit("plot") == 1
     assert app.slide("test_share", 0.33, 0.7) > 0
     assert app.overflowing() == []
@@ -38,7 +38,9 @@ def test_a_file_is_asked_about_chosen_from_and_kept(app):
 def test_names_show_as_typed_and_the_encoding_can_be_changed(app):
     names = ["<b>x</b>", "$a$", "![a](b)"]
     content = trees(30, ("id", names[0], names[1], "durée", names[2]), names).encode("cp1252")
-    app.open("/data").upload("<i>odd.csv", content).press(names[0]).set("file.negative", names[1])
+    app.open("/data").upload("<i>odd.csv", content).press(names[0], "Choose the columns").set(
+        "file.negative", names[1]
+    )
     for name in names:
         assert name in app.text("table")
         assert name in app.text("notes")
@@ -59,7 +61,8 @@ def test_a_pasted_score_table_gets_the_curves_and_tau(app):
     app.press("Use this table", "forest")
     assert app.metric("auc") == pytest.approx(roc_auc_score(y, first))
     assert app.metric("dropped") == 1
-    assert app.set("scores.score", "net").metric("ap") == pytest.approx(average_precision_score(y, second))
+    app.press("Choose the columns").set("scores.score", "net")
+    assert app.press("More").metric("ap") == pytest.approx(average_precision_score(y, second))
     app.slide("tau", 0.5, 0.7)
     assert app.metric("tp") == np.sum((second >= app.setting("tau")) & (y == 1))
     assert app.overflowing() == []

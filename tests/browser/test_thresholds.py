@@ -20,7 +20,7 @@ def fraction(app, name):
 
 
 def test_the_five_point_example_is_built_step_by_step_and_reordered(app):
-    app.open("/thresholds").press("Five points")
+    app.open("/thresholds").press("More")
     assert [fraction(app, name) for name in ("precision", "recall", "fpr")] == [(2, 3), (2, 2), (1, 3)]
     assert app.metric("auc") == 5 / 6
     assert "5/6" in app.text("roc")
@@ -73,7 +73,7 @@ def test_bells_are_dragged_transformed_reweighted_and_thresholded(app):
     assert "measured on the same items" in app.status()
     assert app.overflowing() == []
 
-    app.tab("What changes AUC").set("tau", 0)
+    app.open(f"/thresholds?view=changes&scores.source=bells&bells.gap={gap}&bells.positive={spread}")
     assert app.slide("change.shift", 0.6, 0.8) > 0
     assert app.metric("auc") == approx(auc)
     assert app.metric("accuracy") == metrics.accuracy_score(
@@ -95,8 +95,11 @@ def test_an_uploaded_table_gets_exact_counts_intervals_and_the_paired_test(app):
     y = random.rand(3000) < 0.3
     a, b = ((random.randn(3000) + lift * y).round(3) for lift in (1, 1.2))
     rows = [f"{'Poor' if poor else 'Good'},{x},{z}" for poor, x, z in zip(y, a, b, strict=True)]
-    app.open("/thresholds").upload("trial.csv", "\n".join(["outcome,<b>a</b>,b", *rows]).encode(), "scores")
-    app.press("Poor", "<b>a</b>")
+    app.open("/thresholds").press("Use your own scores")
+    app.upload("trial.csv", "\n".join(["outcome,<b>a</b>,b", *rows]).encode(), "scores")
+    app.press("Poor", "<b>a</b>", "Choose the columns")
+    assert app.set("scores.score", "b").metric("auc") == approx(metrics.roc_auc_score(y, b))
+    app.set("scores.score", "<b>a</b>").press("More")
     assert app.metric("auc") == approx(metrics.roc_auc_score(y, a))
     assert (app.metric("auc_low"), app.metric("auc_high")) == approx(Ranking(y, a).auc_interval())
 
@@ -104,7 +107,7 @@ def test_an_uploaded_table_gets_exact_counts_intervals_and_the_paired_test(app):
     counts = metrics.confusion_matrix(y, a >= app.setting("tau")).ravel()
     assert [app.metric(cell) for cell in ("tn", "fp", "fn", "tp")] == list(counts)
 
-    app.tab("What changes AUC").set("change.idea", "sample")
+    app.tab("What changes AUC").press("My data", "More").set("change.idea", "sample")
     assert app.metric("p_value") == approx(compare_auc(Ranking(y, a), Ranking(y, b)).p_value)
     assert "<b>a</b>" in app.status()
     assert app.overflowing() == []

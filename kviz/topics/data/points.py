@@ -34,6 +34,7 @@ from kviz.shared_panels import upload_controls
 from kviz.shared_panels.plane import MAX_MARKS, class_marks, mark_size, plane
 from kviz.shared_panels.table_preview import (
     Fates,
+    columns_menu,
     name_choice,
     notes_panel,
     problem_scene,
@@ -66,6 +67,13 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         found = _sample_controls(settings, data) if source in SAMPLES else _file_controls(settings, data)
         found += [divider(), *_test_controls(settings, data)]
     return [divider(), *found, toggle(shared.STANDARDIZE)]
+
+
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    source = settings[shared.DATA]
+    if source in SAMPLES:
+        return [columns_menu(_sample_controls(settings, data))]
+    return [columns_menu(_file_controls(settings, data))] if source == "file" else []
 
 
 def _column_choice(setting: Setting[str], names: Sequence[str], shown: str) -> Node:
@@ -218,32 +226,37 @@ def _plot(points: Points) -> Panel:
 def _notes(points: Points, settings: Settings) -> list[str]:
     notes = list(points.train.notes)
     if settings[shared.DATA] in GENERATORS:
-        notes.append("These points are generated. The test points are a second sample of the same shape.")
+        notes.append(
+            "kviz generated these points. The test points are a second sample from the same distribution."
+        )
     if points.test is None:
         if settings[shared.DATA] == "drawn":
             why = "The drawing has no test points"
         elif settings[shared.TEST_SHARE] == 0:
             why = "The test share is 0"
         else:
-            why = "There are too few points to spare any"
-        notes.append(f"{why}, so every figure is of training points.")
+            why = "There are too few points to keep some for testing"
+        notes.append(f"{why}, so every figure shows training points.")
     elif len(points.test.y) > MAX_MARKS:
-        notes.append(f"{MAX_MARKS:,} of the {len(points.test.y):,} test points are drawn. All are measured.")
+        notes.append(
+            f"{MAX_MARKS:,} of the {len(points.test.y):,} test points are drawn. The results use all of them."
+        )
     if points.standardize:
-        notes.append("Models see the inputs standardised. Plots keep the original units.")
+        notes.append("Models get standardised inputs. The plots show the original units.")
     return notes
 
 
 def _status(points: Points) -> list[Node]:
-    onward = button("To the Playground", TO_PLAYGROUND, primary=True)
+    onward = button("Fit a model in the Playground", TO_PLAYGROUND, primary=True)
     if problem := missing_classes(points.train):
         return [span(problem, tone="warn"), " ", onward]
     y = points.train.y
     negative, positive = map(quoted, points.train.class_names)
     tested = 0 if points.test is None else len(points.test.y)
     return [
+        f"The classes are in the column {quoted(short(points.train.label_name))}. There are ",
         strong(value(len(y), "d", metric="training_points")),
-        " training points: ",
+        " training points (",
         value(int((y > 0).sum()), "d", metric="positives"),
         " ",
         span(f"▲ {positive}", tone="positive"),
@@ -251,7 +264,7 @@ def _status(points: Points) -> list[Node]:
         value(int((y < 0).sum()), "d", metric="negatives"),
         " ",
         span(f"● {negative}", tone="negative"),
-        ". ",
+        ") and ",
         strong(value(tested, "d", metric="test_points")),
         " test points. ",
         onward,

@@ -1,22 +1,26 @@
 """The Data page's score table: anyone's labels and scores get the curves, with no fitting."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
+from kviz.data import predicted
 from kviz.data.labelling import choose_classes
 from kviz.data.scores import ScoreColumn
 from kviz.data.table import Table
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
 from kviz.experiment.evidence import auc_of
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import measures
 from kviz.shared_panels.score_table import CHOOSE, SOURCE_NAME, TABLE, chosen_scores, score_table
-from kviz.shared_panels.table_preview import Fates, notes_panel, problem_scene, table_panel
+from kviz.shared_panels.table_preview import Fates, notes_panel, problem_scene, short, table_panel
 from kviz.stage.controls import button, threshold
+from kviz.stage.layout import only
 from kviz.stage.nodes import divider, span, strong, switch, value
 from kviz.stage.protocol import Node, Patch, Scene, Sweep
 from kviz.stage.sweep import sweep_of
@@ -24,6 +28,7 @@ from kviz.stage.sweep import sweep_of
 AREAS = ("table roc pr", "table pairs counts", "notes pairs counts", "scores scores scores")
 COLUMNS = "1.7fr 1fr 1.04fr"
 ROWS = "1fr 0.45fr 0.65fr 7.4em"
+SIMPLE_AREAS = ("table roc", "notes roc", "scores scores")
 ONWARD = Patch({SOURCE_NAME: TABLE}, own=True, goto="thresholds.build")
 
 
@@ -46,16 +51,20 @@ def build(settings: Settings, data: Data) -> Scene:
         measures.counts_panel(""),
         measures.scores_panel(ranking, ids, sweep, ""),
     ]
-    own = [divider(), threshold(), button("Open on the Thresholds page", ONWARD, primary=True)]
-    return Scene(
+    onward = button("Open on the Thresholds page", ONWARD, primary=True)
+    scene = Scene(
         panels=panels,
         areas=AREAS,
         columns=COLUMNS,
         rows=ROWS,
         sweep=sweep,
         status=_status(column, ranking, sweep),
-        controls=own,
+        controls=[divider(), threshold(), onward],
     )
+    if settings[DETAIL]:
+        return scene
+    simple = only(scene, SIMPLE_AREAS, columns="1.6fr 1fr", rows="2fr 1fr 7.4em")
+    return replace(simple, controls=[divider(), onward])
 
 
 def _with_place_column(sweep: Sweep) -> Sweep:
@@ -64,8 +73,14 @@ def _with_place_column(sweep: Sweep) -> Sweep:
 
 
 def _fates(table: Table, column: ScoreColumn) -> Fates:
-    labelling = choose_classes(table, table.column(column.label_name), column.class_names[1], None)
-    faults = labelling.faults([table.column(column.score_name)], math.inf)
+    label, score = table.column(column.label_name), table.column(column.score_name)
+    faults = choose_classes(table, label, column.class_names[1], None).faults([score], math.inf)
+    if prediction := predicted.confidence_in(table, score, label):
+        unexplained = np.ones(table.n_rows, dtype=bool)
+        for rows in (column.rows, *faults.values()):
+            unexplained[rows] = False
+        faults[f"with no value for {quoted(prediction.name)}"] = unexplained & prediction.missing
+        faults[f"with {quoted(score.name)} out of range"] = unexplained & ~prediction.missing
     return Fates.of(table.n_rows, faults, ("used", column.rows))
 
 
@@ -89,6 +104,7 @@ def _verdict(ranking: Ranking) -> Node:
 def _status(column: ScoreColumn, ranking: Ranking, sweep: Sweep) -> list[Node]:
     negative, positive = map(quoted, column.class_names)
     classes = [
+        f"The column {quoted(short(column.score_name))} has the scores of ",
         value(ranking.n_positive, "d", metric="positives"),
         " ",
         span(f"▲ {positive}", tone="positive"),

@@ -9,12 +9,12 @@ from kviz.experiment.setting_types import Changes, Setting, Settings
 from kviz.experiment.sources import table_of
 from kviz.experiment.userdata import Data, File
 from kviz.shared_panels import experiment_controls, score_table, upload_controls
-from kviz.shared_panels.table_preview import PREVIEW_SETTINGS
+from kviz.shared_panels.table_preview import PREVIEW_SETTINGS, columns_menu
 from kviz.stage.controls import button, choice, editor
 from kviz.stage.nodes import divider, menu, row, text
 from kviz.stage.protocol import Event, Node, Patch, Scene
 from kviz.stage.view import View
-from kviz.topics.data import points, scores
+from kviz.topics.data import guides, points, scores
 
 KIND = Setting(
     "data.kind",
@@ -30,7 +30,7 @@ def _shows_scores(settings: Settings) -> bool:
     return settings[KIND] == "scores"
 
 
-def controls(settings: Settings, data: Data) -> list[Node]:
+def _upload_or_paste(settings: Settings) -> Node:
     example = "label\tscore\nyes\t0.9\nno\t0.2" if _shows_scores(settings) else "x\ty\tlabel\n1.5\t2.0\tyes"
     paste = menu(
         "Paste",
@@ -38,7 +38,18 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         editor(PASTED, "", lines=12, placeholder=example),
         row(button("Use this table", "paste", primary=True)),
     )
-    bring = row(upload_controls.file_upload(), paste)
+    return row(upload_controls.file_upload(), paste)
+
+
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    bring = [_upload_or_paste(settings), text(upload_controls.FORMATS, tone="muted")]
+    if _shows_scores(settings):
+        return [*bring, columns_menu(score_table.score_table_controls(settings, data))]
+    return [experiment_controls.source_choice(settings, data), *bring, *points.main_controls(settings, data)]
+
+
+def controls(settings: Settings, data: Data) -> list[Node]:
+    bring = _upload_or_paste(settings)
     if _shows_scores(settings):
         return [bring, divider(), *score_table.score_table_controls(settings, data)]
     return [experiment_controls.source_choice(settings, data), bring, *points.controls(settings, data)]
@@ -106,6 +117,8 @@ VIEW = View(
     title="Data",
     build=build,
     controls=controls,
+    main_controls=main_controls,
+    guide=lambda settings: guides.SCORES if _shows_scores(settings) else guides.POINTS,
     settings=(KIND, *PREVIEW_SETTINGS, *score_table.SCORE_TABLE_SETTINGS),
     actions={
         "upload": _upload,

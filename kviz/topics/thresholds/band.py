@@ -8,7 +8,7 @@ from kviz.shared_panels import measures
 from kviz.shared_panels.cautions import notes_menu
 from kviz.stage.nodes import span, strong, value
 from kviz.stage.protocol import Node, Panel, Sweep, Trace
-from kviz.stage.sweep import AT_TAU
+from kviz.stage.sweep import TAU_SHOWN
 from kviz.topics.thresholds.bell_figure import bells_figure
 from kviz.topics.thresholds.measure_figures import with_traces
 from kviz.topics.thresholds.phrases import shortened
@@ -25,16 +25,21 @@ def band_panel(
             panel,
             figure=bells_figure(scores.bells, sweep.range, handle="bell"),
             headline=[
-                "Drag ◆ for separation and ■ for spread. Predicted positive from τ = ",
-                strong(value(AT_TAU, metric="tau")),
+                "Drag ◆ to move a curve, and ■ to widen it. Predicted positive if score ≥ τ = ",
+                strong(value(TAU_SHOWN, metric="tau")),
             ],
-            alt="Two bell curves of scores, with handles for their separation and spread, and for τ.",
+            alt="Two normal curves of scores, with handles for their separation and spread, and for τ.",
         )
     if column := scores.column:
-        title = f"{shortened(column.score_name)}, with ▲ = {shortened(column.class_names[1])}"
+        title = f"Scores in “{shortened(column.score_name)}”, with ▲ = {shortened(column.class_names[1])}"
         panel = replace(panel, title=title)
     headline = [_warnings(scores), *panel.headline, " ", notes_menu(scores.notes)]
     return replace(with_traces(panel, above=extra), headline=headline)
+
+
+def band_remarks(scores: Scores) -> list[Node]:
+    """Only the warnings and the notes, for a band with no room for more."""
+    return [_warnings(scores), notes_menu(scores.notes)]
 
 
 def band_height(scores: Scores) -> str:

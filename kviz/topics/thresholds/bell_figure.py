@@ -1,4 +1,4 @@
-"""Two bell curves of scores, with handles."""
+"""Two normal curves of scores, with handles."""
 
 from collections.abc import Mapping, Sequence
 
@@ -54,5 +54,5 @@ def _handles(bells: Mapping[int, Bell], action: str) -> Trace:
         symbol=symbols,
         size=12,
         handle=action,
-        hover=["separation", "separation", "spread", "spread"],
+        hover=["distance", "distance", "spread", "spread"],
     )

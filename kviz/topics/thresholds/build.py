@@ -5,33 +5,35 @@ from dataclasses import replace
 import numpy as np
 
 from kviz.arrays import Vector
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.settings import TAU
 from kviz.experiment.userdata import Data
 from kviz.metrics.confusion import CELLS, MEASURES, MeasureName
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import measures
-from kviz.stage.controls import button
+from kviz.stage.controls import button, threshold
 from kviz.stage.nodes import fraction, grid, heading, menu, row, span, strong, switch, text, tile, value
 from kviz.stage.protocol import Node, Panel, Scene, Sweep
 from kviz.stage.protocol.nodes import ColourTone
 from kviz.stage.sweep import at
-from kviz.topics.thresholds import build_figures, editing
+from kviz.topics.thresholds import build_figures, editing, guides
 from kviz.topics.thresholds.band import band_height, band_panel
 from kviz.topics.thresholds.maths.score_lists import ORDERS
 from kviz.topics.thresholds.phrases import interval_words
-from kviz.topics.thresholds.scores import Scores
+from kviz.topics.thresholds.scores import SOURCE, Scores
 from kviz.topics.thresholds.stored_edits import edits_of
 from kviz.topics.thresholds.tab_frame import scores_view
 
 AREAS = ("list roc pr pairs", "list counts fractions fractions", "scores scores scores scores")
+SIMPLE_AREAS = ("list roc pr", "scores scores scores")
 MAX_WRITTEN_PAIRS = 99  # up to here, AUC is also written as a fraction
 FRACTIONS: tuple[MeasureName, ...] = ("precision", "recall", "fpr", "f_measure", "accuracy")
 CONVENTIONS = menu(
     "Conventions",
     text("An item is predicted positive when its score is at least τ."),
     text("Precision is undefined while nothing is predicted positive."),
-    text("F is the harmonic mean of precision and recall. Some course notes drop the 2."),
+    text("F (the F1 score) is the harmonic mean of precision and recall. Some course notes drop the 2."),
     text("Accuracy is one minus the mean 0/1 loss."),
     text("A tied pair counts ½ towards AUC. Some course notes count it as 0."),
 )
@@ -47,11 +49,22 @@ def _list_columns(ranking: Ranking, held_top: int | None) -> dict[str, Vector]:
 def _list_panel(scores: Scores, sweep: Sweep, tau: float) -> Panel:
     top = int(sweep.values(tau)["top"])
     figure = build_figures.list_figure(scores, sweep, top=top, move="place", flip="flip")
-    headline = [value(sweep.at("predicted"), "d", metric="predicted"), f" of {len(scores.ranking.order):,}"]
-    alt = "The items by falling score, with a line at τ. Drag an item's mark to move it; ± flips its label."
-    body = [text("Drag ▲ or ● to move it. ± flips it.", tone="muted")]
+    headline = [
+        value(sweep.at("predicted"), "d", metric="predicted"),
+        f" of {len(scores.ranking.order):,} ≥ τ",
+    ]
+    alt = (
+        "The items, highest score first, with a line at τ. Drag an item's mark to move it; ± flips its label."
+    )
+    body = [text("Drag ▲ or ●. ± changes the label.", tone="muted")]
     return Panel(
-        name="list", title="Sorted", figure=figure, body=body, headline=headline, tag=scores.tag, alt=alt
+        name="list",
+        title="Sorted scores",
+        figure=figure,
+        body=body,
+        headline=headline,
+        tag=scores.tag,
+        alt=alt,
     )
 
 
@@ -82,9 +95,24 @@ def _fraction_tile(name: MeasureName, sweep: Sweep) -> Node:
     )
 
 
+def _in_numbers(sweep: Sweep, *names: MeasureName) -> list[Node]:
+    """A line for each measure, as in "recall = 1/2 = 0.500"."""
+    return [
+        text(
+            f"{MEASURES[name].label} = ",
+            value(sweep.at(f"{name}_above"), "d", metric=f"{name}_above"),
+            "/",
+            value(sweep.at(f"{name}_below"), "d", metric=f"{name}_below"),
+            " = ",
+            strong(value(at(name), metric=name)),
+        )
+        for name in names
+    ]
+
+
 def _fractions_panel(sweep: Sweep, tag: str) -> Panel:
     tiles = [_fraction_tile(name, sweep) for name in FRACTIONS]
-    headline = [span("Point at one to light its cells. ", tone="muted"), CONVENTIONS]
+    headline = [span("Point at one to see its cells. ", tone="muted"), CONVENTIONS]
     return Panel(
         name="fractions",
         title="Measures",
@@ -114,18 +142,18 @@ def _last_step(ranking: Ranking, sweep: Sweep) -> list[Node]:
 
     def passed(kind: ColourTone, mark: str, count: Node) -> Node:
         many = span(count, f" tied {kind}s {mark}", tone=kind)
-        return strong(switch(sweep.at("several"), [span(f"A {kind} {mark}", tone=kind), many]))
+        return strong(switch(sweep.at("several"), [span(f"a {kind} {mark}", tone=kind), many]))
 
     up = [strong("up"), " by ", ups, f"/{ranking.n_positive:,}"]
     right = [strong("right"), " by ", rights, f"/{ranking.n_negative:,}"]
-    tie = ["A tie of ", ups, " ▲ and ", rights, " ●"]
-    start = ", so ROC stands at (0, 0). Press ‹ to let the first item in. "
-    went = " just passed τ: ROC went "
+    tie = [ups, " ▲ and ", rights, " ● with equal scores"]
+    start = ", so the ROC curve is at (0, 0). Press ‹ to pass the first item. "
+    lead, went = "τ has just passed ", ", so the ROC curve went "
     cases = [
         span(span("τ is above every score", tone="warn"), start, measures.reset_tau(sweep)),
-        span(passed("positive", "▲", ups), went, *up, ". A positive never lowers precision."),
-        span(passed("negative", "●", rights), went, *right, ". Recall stayed as it was."),
-        span(span(*tie, tone="warn"), went, strong("diagonally"), ", ", *up, " and ", *right, "."),
+        span(lead, passed("positive", "▲", ups), went, *up, ". A positive never lowers precision."),
+        span(lead, passed("negative", "●", rights), went, *right, ". Recall did not change."),
+        span(lead, span(*tie, tone="warn"), went, strong("diagonally"), ", ", *up, " and ", *right, "."),
     ]
     end = span(" ", span("τ is at or below every score. ", tone="warn"), measures.reset_tau(sweep))
     return [switch(sweep.at("step"), cases), switch(sweep.at("at_end"), ["", end])]
@@ -150,23 +178,45 @@ def _pr_panel(ranking: Ranking, tag: str) -> Panel:
     return panel
 
 
+def _order_controls() -> list[Node]:
+    buttons = (button(order.capitalize(), "order", order) for order in ORDERS)
+    return [heading("Change the order"), row(*buttons)]
+
+
+def _simple_scene(scores: Scores, sweep: Sweep, tau: float) -> Scene:
+    ranking, tag = scores.ranking, scores.tag
+    panels = [
+        _list_panel(scores, sweep, tau),
+        replace(_roc_panel(ranking, tag), body=_in_numbers(sweep, "recall", "fpr")),
+        replace(_pr_panel(ranking, tag), body=_in_numbers(sweep, "precision", "recall")),
+        band_panel(scores, sweep),
+    ]
+    return Scene(
+        panels=panels,
+        areas=SIMPLE_AREAS,
+        columns="0.8fr 1fr 1fr",
+        rows=f"1fr {band_height(scores)}",
+        sweep=sweep,
+        status=_last_step(ranking, sweep),
+        controls=[threshold(), *_order_controls()],
+    )
+
+
 def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
     ranking, tag = scores.ranking, scores.tag
     held_top = edits_of(scores.original, data).held_top
     columns = _list_columns(ranking, held_top) | _fraction_columns(ranking) | _step_columns(ranking)
     sweep = scores.sweep().with_columns(columns)
+    if not settings[DETAIL]:
+        return _simple_scene(scores, sweep, settings[TAU])
     panels = [
         _list_panel(scores, sweep, settings[TAU]),
         _roc_panel(ranking, tag),
         _pr_panel(ranking, tag),
         measures.pairs_panel(ranking, scores.ids, tag),
-        Panel(name="counts", title="At τ", body=[measures.confusion_matrix()], tag=tag),
+        Panel(name="counts", title="Confusion matrix", body=[measures.confusion_matrix()], tag=tag),
         _fractions_panel(sweep, tag),
         band_panel(scores, sweep),
-    ]
-    reorder = [
-        heading("Make the order"),
-        row(*(button(order.capitalize(), "order", order) for order in ORDERS)),
     ]
     rows = f"1.55fr 1fr {band_height(scores)}"
     return Scene(
@@ -176,8 +226,15 @@ def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
         rows=rows,
         sweep=sweep,
         status=_last_step(ranking, sweep),
-        controls=reorder,
+        controls=_order_controls(),
     )
 
 
-VIEW = scores_view(name="thresholds.build", title="Build", draw=draw, actions=editing.ACTIONS)
+VIEW = scores_view(
+    name="thresholds.build",
+    title="Build",
+    draw=draw,
+    guide=guides.BUILD,
+    example={SOURCE.name: "five"},
+    actions=editing.ACTIONS,
+)

@@ -119,7 +119,7 @@ def _rows(scores: Scores, items: Vector, *, first: int, move: str) -> list[Trace
         segments(MARK_X, tied - 1, MARK_X, tied, GOLD, width=5, name="tied" if len(tied) else None),
         labels(0.25 * ones, y, names, INK, size=size, position="middle right"),
         labels(0.85 * ones, y, numbers, INK, size=size, position="middle left"),
-        markers(FLIP_X * ones, y, GRID, symbol="square", size=19, ids=ids[items], hover="Flip this label"),
+        markers(FLIP_X * ones, y, GRID, symbol="square", size=19, ids=ids[items], hover="Change this label"),
         labels(FLIP_X * ones, y, ["±"] * len(items), INK, size=15),
     ]
     for label, colour in CLASS_COLOUR.items():
@@ -150,7 +150,7 @@ def _tau_line(y: Live) -> list[Trace]:
 def _catching_up(edge: float, *, is_lowest: bool) -> Trace:
     """Shows once τ has left the part of the list that was sent."""
     y = ROWS_IN_VIEW / 2 + (1 if is_lowest else -1)
-    words = ["The list follows when τ rests."]
+    words = ["Release τ to update the list."]
     return labels([0.5], [y], words, MUTED, size=14, when=(np.array([edge]), is_lowest))
 
 

@@ -1,4 +1,4 @@
-"""How sure? An interval for AUC, a paired test between two scorings, and AP against the trapezoid area."""
+"""Another sample: an interval for AUC, a paired test between two scorings, and AP against the trapezoid area."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from kviz.arrays import Vector
 from kviz.data.scores import ScoreColumn, score_names
 from kviz.errors import KvizError
 from kviz.experiment.fit import run
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.settings import KERNEL, kernel_entry
 from kviz.experiment.userdata import Data
@@ -17,19 +18,21 @@ from kviz.metrics.delong import Comparison, compare_auc
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import measures, score_table
 from kviz.shared_panels.ranking_figures import roc_line
-from kviz.stage.controls import button, choice
+from kviz.stage.controls import button, choice, slider
 from kviz.stage.nodes import grid, span, strong, text, tile, value
 from kviz.stage.protocol import Node, Panel, Scene
-from kviz.stage.style import ACCENT, GOLD, TEAL
-from kviz.stage.traces import line
+from kviz.stage.style import ACCENT, GOLD, MUTED, TEAL
+from kviz.stage.traces import line, markers
 from kviz.topics.thresholds import source_controls
 from kviz.topics.thresholds.band import band_height, band_panel
-from kviz.topics.thresholds.maths.rescoring import trapezoid_area
-from kviz.topics.thresholds.measure_figures import intervals_figure
+from kviz.topics.thresholds.maths.rescoring import resamples, trapezoid_area
+from kviz.topics.thresholds.measure_figures import intervals_figure, with_traces
 from kviz.topics.thresholds.phrases import interval_words, shortened_pair, unless_outside, with_outside_column
-from kviz.topics.thresholds.scores import SECOND, SOURCE, Scores, as_upload
+from kviz.topics.thresholds.scores import COUNT, SECOND, SOURCE, Scores, as_upload
 
 AREAS = ("roc pr", "interval areas", "scores scores")
+RESAMPLES = 20
+MAX_RESAMPLED = 2000  # a longer list's resamples would hide behind its own curve
 FEW = 10  # with fewer of a class, a normal approximation is rough
 CLEAR, WEAK = 0.01, 0.05  # the p-values below which a difference is clear, and has weak evidence
 
@@ -113,7 +116,7 @@ def _rivals(scores: Scores, settings: Settings, data: Data) -> Rivals:
         _, name = _second_column(scores.column, settings, data)
         if name:
             return _against_another_column(scores.ranking, scores.column, name, settings, data)
-    raise KvizError("The paired test needs two scorings of the same items.")
+    raise KvizError("The paired test needs two scores for each item.")
 
 
 def _test_words(rivals: Rivals) -> list[Node]:
@@ -178,16 +181,21 @@ def _sentence(scores: Scores, rivals: Rivals | None) -> list[Node]:
 def _interval_panel(scores: Scores, rivals: Rivals | None, body: list[Node]) -> Panel:
     ranking = scores.ranking
     if min(ranking.n_positive, ranking.n_negative) < 2:
-        return Panel(name="interval", title="DeLong", body=[text(*interval_words(ranking))], tag=scores.tag)
+        return Panel(
+            name="interval",
+            title="95% interval of AUC",
+            body=[text(*interval_words(ranking))],
+            tag=scores.tag,
+        )
     shown = list(zip(rivals.names, (rivals.first, rivals.second), strict=True)) if rivals else [("", ranking)]
     alt = "Each AUC with DeLong's 95% interval."
     figure = intervals_figure(shown, (ACCENT, TEAL))
     return Panel(
         name="interval",
-        title="DeLong",
+        title="95% interval of AUC",
         figure=figure,
         body=body,
-        headline=interval_words(ranking),
+        headline=interval_words(ranking)[1:],
         tag=scores.tag,
         alt=alt,
     )
@@ -199,9 +207,11 @@ def _areas_panel(ranking: Ranking, tag: str) -> Panel:
         tile("average precision: steps", value(ranking.average_precision), tone="accent"),
         tile("trapezoid: straight lines", value(trapezoid_area(ranking), metric="trapezoid"), tone="warn"),
     )
-    why = text("No τ gives a point between two vertices, so AP uses steps.", tone="muted")
+    why = text("No τ gives a point on the straight lines, so AP uses steps.", tone="muted")
     case = button("Show a case where they differ", source_controls.use_example("ties"))
-    return Panel(name="areas", title="Two areas under PR", body=[tiles, why, case], tag=tag)
+    return Panel(
+        name="areas", title="Two ways to measure the area under PR", body=[tiles, why, case], tag=tag
+    )
 
 
 def _second_choice(scores: Scores, settings: Settings, data: Data) -> Node:
@@ -235,7 +245,32 @@ def _pr_panel(ranking: Ranking, tag: str) -> Panel:
     return measures.pr_panel(ranking, tag, curves)
 
 
+def _simple_scene(scores: Scores) -> Scene:
+    """One list and its interval, with resamples that show how much its curve and its AUC vary."""
+    ranking = scores.ranking
+    sweep = with_outside_column(scores.sweep())
+    roc, interval = measures.roc_panel(ranking, scores.tag), _interval_panel(scores, None, [])
+    if len(ranking.order) <= MAX_RESAMPLED:
+        others, name = resamples(ranking, RESAMPLES), f"{RESAMPLES} resamples of these items"
+        curves = [roc_line(other, MUTED, width=1.2, opacity=0.4) for other in others]
+        roc = with_traces(roc, below=[line([], [], MUTED, width=1.2, name=name), *curves])
+        heights = np.linspace(0.25, 0.5, RESAMPLES)
+        dots = markers([other.auc for other in others], heights, MUTED, size=7, name=f"AUC of {name}")
+        interval = with_traces(interval, below=[dots])
+    return Scene(
+        panels=[roc, interval, band_panel(scores, sweep)],
+        areas=("roc interval", "scores scores"),
+        columns="1fr 1fr",
+        rows=f"1fr {band_height(scores)}",
+        sweep=sweep,
+        status=unless_outside(sweep, *_sentence(scores, None)),
+        controls=[slider(COUNT)] if scores.bells else [],
+    )
+
+
 def certainty_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
+    if not settings[DETAIL]:
+        return _simple_scene(scores)
     try:
         rivals = _rivals(scores, settings, data)
         words = _test_words(rivals)

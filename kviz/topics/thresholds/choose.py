@@ -1,6 +1,7 @@
 """Choose τ: the measures against τ, and rules that pick it in one click."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -8,23 +9,25 @@ import numpy as np
 
 from kviz.arrays import Vector
 from kviz.errors import KvizError
-from kviz.experiment.screen_settings import PRESENT
+from kviz.experiment.screen_settings import DETAIL, PRESENT
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.metrics import operating
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import measures
-from kviz.stage.controls import button, slider, toggle
+from kviz.stage.controls import button, slider, threshold, toggle
+from kviz.stage.layout import only
 from kviz.stage.nodes import heading, span, strong, switch, table, value
 from kviz.stage.number_formats import IN_FULL
 from kviz.stage.protocol import Node, Panel, Patch, Scene, Sweep
 from kviz.stage.style import GOLD
-from kviz.stage.sweep import AT_TAU
+from kviz.stage.sweep import TAU_SHOWN
 from kviz.stage.traces import markers
+from kviz.topics.thresholds import guides
 from kviz.topics.thresholds.band import band_height, band_panel
 from kviz.topics.thresholds.measure_figures import against_tau, equal_cost_line
 from kviz.topics.thresholds.phrases import unless_outside, with_outside_column
-from kviz.topics.thresholds.scores import Scores
+from kviz.topics.thresholds.scores import SOURCE, Scores
 from kviz.topics.thresholds.tab_frame import scores_view
 
 RECALL = Setting(
@@ -48,6 +51,7 @@ PRECISION = Setting(
 COST_FP = Setting(
     "choose.fp",
     label="FP cost",
+    title="false positive cost",
     default=1.0,
     help="The cost of one false positive.",
     low=1e-3,
@@ -57,6 +61,7 @@ COST_FP = Setting(
 COST_FN = Setting(
     "choose.fn",
     label="FN cost",
+    title="false negative cost",
     default=5.0,
     help="The cost of one false negative.",
     low=1e-3,
@@ -67,13 +72,21 @@ APART = Setting(
     "choose.apart",
     label="choose on the other points",
     default=False,
-    help="Choose τ on the split that is not shown, so that the shown one judges it fairly.",
+    help="Choose τ on the split that is not shown, so that the results on the shown split are fair.",
 )
 AREAS = ("measures roc", "rules roc", "rules counts", "scores scores")
 COLUMNS = "2.1fr 1fr"
 ROWS = "1fr 4.6em 10.2em"
-HEADER = ("go to", "τ", "precision", "recall", "F", "accuracy", "J", "cost")
-MEASURED = ("precision", "recall", "f_measure", "accuracy", "youden", "cost")
+SIMPLE_AREAS = ("measures rules", "measures counts", "scores scores")
+HEADINGS = {
+    "precision": "precision",
+    "recall": "recall",
+    "f_measure": "F",
+    "accuracy": "accuracy",
+    "youden": "J",
+    "cost": "cost",
+}
+MAIN_MEASURES = ("precision", "recall", "accuracy", "cost")
 
 
 class Outcome(NamedTuple):
@@ -84,6 +97,11 @@ class Outcome(NamedTuple):
     tau: float | None
     problem: str = ""
     is_tied: bool = False  # whether another row is as good by this rule
+
+
+def _measured(settings: Settings) -> tuple[str, ...]:
+    """The measures that have a rule and a column in the table."""
+    return tuple(HEADINGS) if settings[DETAIL] else MAIN_MEASURES
 
 
 def _rules(settings: Settings) -> dict[str, tuple[str, Callable[[Ranking], int]]]:
@@ -123,6 +141,8 @@ def _is_tied(ranking: Ranking, row: int, *, measure: str, settings: Settings) ->
 def _outcomes(ranking: Ranking, settings: Settings) -> list[Outcome]:
     outcomes = []
     for measure, (name, rule) in _rules(settings).items():
+        if measure not in _measured(settings):
+            continue
         try:
             row = rule(ranking)
         except KvizError as error:
@@ -167,13 +187,13 @@ def _number_form(measure: str, settings: Settings) -> str:
 def _rule_row(outcome: Outcome, sweep: Sweep, settings: Settings) -> list[Node]:
     if outcome.tau is None:
         out_of_reach = button(outcome.name, Patch(), help=outcome.problem, disabled=True)
-        return [out_of_reach, span("none", tone="warn"), *("" for _ in MEASURED)]
+        return [out_of_reach, span("none", tone="warn"), *("" for _ in _measured(settings))]
     found = sweep.values(outcome.tau)
     cells = [
         button(outcome.name, Patch({"tau": outcome.tau})),
         value(found["tau_rounded"], IN_FULL, metric=f"tau_{outcome.measure}"),
     ]
-    for measure in MEASURED:
+    for measure in _measured(settings):
         number = value(found[measure], _number_form(measure, settings))
         cells.append(span(number, tone="strong" if measure == outcome.measure else "muted"))
     return cells
@@ -181,9 +201,14 @@ def _rule_row(outcome: Outcome, sweep: Sweep, settings: Settings) -> list[Node]:
 
 def _rules_table(outcomes: list[Outcome], sweep: Sweep, settings: Settings) -> Node:
     rows = [_rule_row(outcome, sweep, settings) for outcome in outcomes]
-    now = [value(sweep.at(measure), _number_form(measure, settings), metric=measure) for measure in MEASURED]
-    rows.append([strong("now"), strong(value(AT_TAU)), *map(strong, now)])
-    return table(HEADER, rows, marked=[len(rows) - 1])
+    now = [
+        value(sweep.at(measure), _number_form(measure, settings), metric=measure)
+        for measure in _measured(settings)
+    ]
+    rows.append([strong("now"), strong(value(TAU_SHOWN)), *map(strong, now)])
+    return table(
+        ["rule", "τ", *(HEADINGS[measure] for measure in _measured(settings))], rows, marked=[len(rows) - 1]
+    )
 
 
 def _roc_panel(scores: Scores, settings: Settings) -> Panel:
@@ -223,7 +248,7 @@ def _sentence(
             ", so it may do worse on new data.",
         ]
     by_eye = (
-        f"Click a rule to move τ. A τ that you choose by looking at these {these} may do worse on new data."
+        f"Press a rule to move τ. A τ that you choose by looking at these {these} may do worse on new data."
     )
     one_class = {0: "negative", len(sweep.thresholds): "positive"}
     cases = [span(*unless_outside(sweep, by_eye))]
@@ -247,6 +272,17 @@ def _controls(other_tag: str) -> list[Node]:
     ]
 
 
+def _simplified(scene: Scene, scores: Scores, *, has_band: bool) -> Scene:
+    areas, rows = SIMPLE_AREAS[:-1], "1.6fr 1fr"
+    if has_band:
+        areas, rows = SIMPLE_AREAS, f"{rows} {band_height(scores)}"
+    return replace(
+        only(scene, areas, columns="1fr 1fr", rows=rows),
+        status=[strong("The best τ depends on your aim. "), *scene.status],
+        controls=[threshold(), slider(COST_FN, low=0.1, high=100), slider(COST_FP, low=0.1, high=100)],
+    )
+
+
 def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
     ranking, tag = scores.ranking, scores.tag
     other_tag, other = _other_split(scores)
@@ -260,25 +296,25 @@ def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
     panels = [
         Panel(
             name="measures",
-            title="Measures against τ",
-            figure=against_tau(ranking, sweep.range),
+            title="Measures at each τ",
+            figure=against_tau(ranking, sweep.range, _measured(settings)),
             tag=tag,
-            alt="Precision, recall, F and accuracy against τ. Drag across it to move τ.",
+            alt="Precision, recall and other measures against τ. Drag across it to move τ.",
         ),
         _roc_panel(scores, settings),
         Panel(
             name="rules",
-            title="Rules",
+            title="Rules that choose τ",
             body=[_rules_table(outcomes, sweep, settings)],
-            headline=[f"chosen on the {apart} points" if apart else "chosen on these same points"],
+            headline=[f"chosen on the {apart} points" if apart else ""],
             tag=tag,
         ),
-        Panel(name="counts", title="At τ", body=[measures.confusion_matrix()], tag=tag),
+        Panel(name="counts", title="Confusion matrix", body=[measures.confusion_matrix()], tag=tag),
     ]
     has_band = not settings[PRESENT]  # large type leaves no room for it
     if has_band:
         panels.append(band_panel(scores, sweep))
-    return Scene(
+    scene = Scene(
         panels=panels,
         areas=AREAS if has_band else AREAS[:-1],
         columns=COLUMNS,
@@ -287,11 +323,14 @@ def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
         status=_sentence(scores, sweep, landed, apart),
         controls=_controls(other_tag),
     )
+    return scene if settings[DETAIL] else _simplified(scene, scores, has_band=has_band)
 
 
 VIEW = scores_view(
     name="thresholds.choose",
     title="Choose τ",
     draw=draw,
+    guide=guides.CHOOSE,
+    example={SOURCE.name: "bells", COST_FN.name: 4.0, "tau": -0.92},  # the τ of least cost
     settings=(RECALL, PRECISION, COST_FP, COST_FN, APART),
 )

@@ -39,7 +39,9 @@ def _flip(event: Event, settings: Settings, data: Data) -> Patch:
     positive = scores.ranking.positive
     if (positive == positive[item]).sum() == 1:
         kind = "positive" if positive[item] else "negative"
-        raise KvizError(f"That is the only {kind}, and AUC needs both classes. Flip another item first.")
+        raise KvizError(
+            f"That is the only {kind}, and AUC needs both classes. Change the label of another item first."
+        )
     steps = edits_of(scores.original, data).steps
     flip = ["flip", item]
     if steps and steps[-1] == flip:  # a second flip undoes the first

@@ -1,6 +1,6 @@
 """Measures against τ and against the share of positives, the map of a transform, and intervals."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -42,11 +42,13 @@ def with_traces(panel: Panel, *, below: Iterable[Trace] = (), above: Iterable[Tr
     return replace(panel, figure=Figure(data=traces, layout=panel.figure["layout"]))
 
 
-def against_tau(ranking: Ranking, span: Sequence[float]) -> Figure:
-    """Each measure as a staircase, since it changes only where τ passes a score."""
+def against_tau(ranking: Ranking, span: Sequence[float], names: Collection[str]) -> Figure:
+    """Each named measure as a staircase, since it changes only where τ passes a score."""
     taus = np.clip(np.r_[np.inf, ranking.thresholds, -np.inf], span[0], span[1])
     traces = [rule(x=AT_TAU, width=2)]
     for name, (colour, dash, symbol) in STYLES.items():
+        if name not in names:
+            continue
         column = ranking.table[name]
         traces += [
             line(
@@ -60,7 +62,7 @@ def against_tau(ranking: Ranking, span: Sequence[float]) -> Figure:
             ),
             markers([AT_TAU], [at(name)], colour, symbol=symbol, size=11),
         ]
-    return figure(traces, axis("", span), axis("", UNIT, ticks=UNIT_TICKS), tau="x")
+    return figure(traces, axis("threshold τ", span), axis("", UNIT, ticks=UNIT_TICKS), tau="x")
 
 
 def equal_cost_line(ranking: Ranking, row: int, slope: float) -> Trace:
@@ -110,7 +112,7 @@ def score_map(
         rule(y=AT_TAU, width=2),
         labels([span_before[0]], [AT_TAU], ["τ"], INK, size=15, position="top right"),
     ]
-    return figure(traces, axis("score before", span_before), axis("after", span_after), tau="y")
+    return figure(traces, axis("score before", span_before), axis("score after", span_after), tau="y")
 
 
 def intervals_figure(rankings: Sequence[tuple[str, Ranking]], colours: Sequence[str]) -> Figure:
@@ -126,5 +128,5 @@ def intervals_figure(rankings: Sequence[tuple[str, Ranking]], colours: Sequence[
             markers([ranking.auc], [y], colour, size=10),
         ]
     names = {float(y): name for y, (name, _) in enumerate(rankings)}
-    x = axis("", (0.45 if least >= 0.45 else -0.02, 1.02))
+    x = axis("AUC", (0.45 if least >= 0.45 else -0.02, 1.02))
     return figure(traces, x, axis("", (len(rankings) - 0.4, -0.6), ticks=names, grid=False))

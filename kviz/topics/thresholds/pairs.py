@@ -5,31 +5,32 @@ from dataclasses import replace
 import numpy as np
 
 from kviz.arrays import Vector
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.settings import SEED as SHARED_SEED
 from kviz.experiment.userdata import Data
 from kviz.shared_panels import measures
 from kviz.shared_panels.plane import plane
 from kviz.shared_panels.surface import surface_panel
-from kviz.stage.controls import button, slider
+from kviz.stage.controls import button, slider, threshold
 from kviz.stage.frame import is_flat
-from kviz.stage.nodes import divider, grid, row, span, strong, table, text, tile, value
-from kviz.stage.number_formats import form_that_separates
-from kviz.stage.protocol import Event, Node, Panel, Patch, Scene, Trace
-from kviz.stage.protocol.nodes import ColourTone
+from kviz.stage.nodes import divider, row, span, strong, table, text, value
+from kviz.stage.protocol import Event, Node, Panel, Patch, Scene, Sweep, Trace
 from kviz.stage.style import ACCENT
 from kviz.stage.traces import markers, segments
+from kviz.topics.thresholds import guides
 from kviz.topics.thresholds.band import band_height, band_panel
-from kviz.topics.thresholds.maths.pairs import Draws, costliest, draw_pairs, pairs_lost, partners
+from kviz.topics.thresholds.chosen_items import auc_share, chosen_panel, item_name, pair_words
+from kviz.topics.thresholds.maths.pairs import Draws, costliest, draw_pairs, pairs_lost
+from kviz.topics.thresholds.maths.score_lists import twelve_scores
 from kviz.topics.thresholds.pairs_figures import grid_figure, item_badges, receded, running_figure, threads
 from kviz.topics.thresholds.phrases import unless_outside, with_outside_column
-from kviz.topics.thresholds.scores import Scores, load_scores
+from kviz.topics.thresholds.scores import SOURCE, Scores, load_scores
 from kviz.topics.thresholds.stored_edits import fingerprint
 from kviz.topics.thresholds.tab_frame import scores_view
 
 LISTED = 8  # how many of the costliest items
 MAX_DRAWS = 2000
-KINDS_OF_PAIR: dict[str, ColourTone] = {"in order": "good", "tied": "warn", "out of order": "bad"}
 CHOSEN = (
     Setting(
         "pairs.item",
@@ -53,7 +54,7 @@ CHOSEN_IN = Setting(
 )
 DRAWS = Setting(
     "pairs.draws",
-    label="drawn",
+    label="pairs",
     default=0,
     help="How many random pairs have been drawn.",
     low=0,
@@ -86,86 +87,23 @@ def _pick(event: Event, settings: Settings, data: Data) -> Patch:
     return Patch({**chosen, CHOSEN_IN.name: fingerprint(scores.original)})
 
 
-def _item_name(scores: Scores, item: int) -> Node:
-    lights = [scores.first_id + int(item)]
-    if scores.ranking.positive[item]:
-        return span(f"▲ {scores.name(item)}", tone="positive", lights=lights)
-    return span(f"● {scores.name(item)}", tone="negative", lights=lights)
-
-
-def _pair_words(scores: Scores, positive: int, negative: int) -> list[Node]:
-    high, low = scores.ranking.scores[[positive, negative]]
-    if high > low:
-        kind, credit = "in order", "1"
-    elif high < low:
-        kind, credit = "out of order", "0"
-    else:
-        kind, credit = "tied", "½"
-    return [strong(span(kind, tone=KINDS_OF_PAIR[kind])), f", so it counts {credit}."]
-
-
-def _auc_share(share: float) -> Node:
-    """Two digits, without an exponent."""
-    return value(share, f".{1 - int(np.floor(np.log10(share)))}f" if share else "d")
-
-
-def _about_pair(scores: Scores, positive: int, negative: int) -> list[Node]:
-    both = scores.ranking.scores
-    form = form_that_separates(both[positive], both[negative], ".4g")
-
-    def score_tile(item: int, kind: ColourTone) -> Node:
-        score = value(both[item], form, metric=f"chosen_{kind}")
-        return tile(_item_name(scores, item), score, tone=kind)
-
-    return [
-        grid(2, score_tile(positive, "positive"), score_tile(negative, "negative")),
-        text("This pair is ", *_pair_words(scores, positive, negative)),
-    ]
-
-
-def _about_item(scores: Scores, item: int) -> list[Node]:
-    ranking = scores.ranking
-    tiles = [
-        tile(kind, value(len(others), "d", metric="chosen_" + kind.replace(" ", "_")), tone=tone)
-        for (kind, tone), others in zip(KINDS_OF_PAIR.items(), partners(ranking, item), strict=True)
-    ]
-    lost = pairs_lost(ranking)[item] / ranking.pairs.total
-    words = [
-        " has the score ",
-        value(ranking.scores[item], ".4g"),
-        ". Its pairs lower AUC by ",
-        _auc_share(lost),
-    ]
-    return [grid("1fr 1fr 1.25fr", *tiles), text(_item_name(scores, item), *words, ".")]
-
-
-def _chosen_panel(scores: Scores, chosen: list[int]) -> Panel:
-    if not chosen:
-        hint = (
-            "Click a cell to see its two items. Click an item, in the table or a plot, to see all its pairs."
-        )
-        return Panel(name="chosen", title="Chosen", body=[text(hint, tone="muted")])
-    body = _about_pair(scores, *chosen) if len(chosen) == 2 else _about_item(scores, chosen[0])
-    return Panel(name="chosen", title="Chosen", body=body, headline=[button("Clear", NOTHING_CHOSEN)])
-
-
 def _costly_panel(scores: Scores, costly: Vector, chosen: list[int]) -> Panel:
     ranking = scores.ranking
     lost = pairs_lost(ranking)
     rows = [
         [
-            span(span(f"{rank}  ", tone="muted"), _item_name(scores, item)),
+            span(span(f"{rank}  ", tone="muted"), item_name(scores, item)),
             value(lost[item], "d" if lost[item].is_integer() else ".1f", metric=f"lost_{rank}"),
-            _auc_share(lost[item] / ranking.pairs.total),
+            auc_share(lost[item] / ranking.pairs.total),
         ]
         for rank, item in enumerate(costly, start=1)
     ]
     marked = [place for place, item in enumerate(costly) if item in chosen]
     listing = table(
-        ["item", "pairs lost", "AUC lost"], rows, ids=scores.ids[costly].tolist(), pick="pick", marked=marked
+        ["item", "wrong pairs", "AUC lost"], rows, ids=scores.ids[costly].tolist(), pick="pick", marked=marked
     )
     body = [listing if rows else text("Every pair is in order.", tone="muted")]
-    return Panel(name="costly", title="Costliest items", body=body, tag=scores.tag)
+    return Panel(name="costly", title="Items in the most wrong pairs", body=body, tag=scores.tag)
 
 
 def _surface_panel(scores: Scores, settings: Settings, costly: Vector, chosen: list[int]) -> Panel | None:
@@ -198,7 +136,7 @@ def _draws_panel(scores: Scores, draws: Draws) -> Panel:
             " = ",
             strong(value(draws.share[-1], metric="share")),
         ]
-    alt = "The running share of random pairs that are in order, closing in on the AUC."
+    alt = "The running share of random pairs that are in order, which approaches the AUC."
     return Panel(
         name="draws",
         title="Random pairs",
@@ -222,18 +160,24 @@ def _sentence(scores: Scores, draws: Draws) -> list[Node]:
             strong("AUC is the chance that a random positive has a higher score than a random negative. "),
             "A tie counts ½. " if ranking.pairs.tied else None,
             "The last pair, ",
-            _item_name(scores, last[0]),
+            item_name(scores, last[0]),
             " and ",
-            _item_name(scores, last[1]),
+            item_name(scores, last[1]),
             ", is ",
-            *_pair_words(scores, *last),
+            *pair_words(scores, *last),
         ]
+    pairs = ranking.pairs
+    count = [value(pairs.in_order, "d")]
+    if pairs.tied:
+        count = ["(", *count, " + ½ × ", value(pairs.tied, "d"), " tied)"]
     return [
-        strong("The area under the ROC curve counts pairs. "),
-        "Each pair is 1/",
-        value(ranking.pairs.total, "d"),
-        " of the square. The pairs in order are under the curve.",
-        " Half of each block of tied pairs is under it too." if ranking.pairs.tied else None,
+        strong("AUC is the share of pairs in which the positive has the higher score: "),
+        *count,
+        " of ",
+        value(pairs.total, "d"),
+        " pairs = ",
+        value(ranking.auc),
+        ".",
     ]
 
 
@@ -241,7 +185,7 @@ def _grid_panel(scores: Scores, chosen: list[int], draws: Draws) -> Panel:
     ranking = scores.ranking
     return replace(
         measures.pairs_panel(ranking, scores.ids, scores.tag),
-        title="Pairs under ROC",
+        title="All pairs",
         figure=grid_figure(scores, chosen, draws, pick="pick"),
         headline=["AUC ", strong(value(ranking.auc, metric="auc"))],
     )
@@ -257,10 +201,30 @@ def _draw_controls(settings: Settings) -> list[Node]:
     ]
 
 
+def _simple_scene(scores: Scores, sweep: Sweep, chosen: list[int], draws: Draws) -> Scene:
+    panels = [
+        replace(_grid_panel(scores, chosen, draws), body=[]),
+        measures.roc_panel(scores.ranking, scores.tag),
+        chosen_panel(scores, chosen, clear=NOTHING_CHOSEN),
+        band_panel(scores, sweep, extra=_chosen_marks(scores, chosen, sweep.range)),
+    ]
+    return Scene(
+        panels=panels,
+        areas=("pairs roc", "pairs chosen", "scores scores"),
+        columns="1.5fr 1fr",
+        rows=f"1fr 7.6em {band_height(scores)}",
+        sweep=sweep,
+        status=unless_outside(sweep, *_sentence(scores, draws)),
+        controls=[threshold()],
+    )
+
+
 def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
     ranking = scores.ranking
     sweep = with_outside_column(scores.sweep())
     chosen = _chosen(scores, settings)
+    if not settings[DETAIL]:
+        return _simple_scene(scores, sweep, chosen, draw_pairs(ranking, 0, settings[SEED]))
     costly = costliest(ranking, LISTED)
     draws = draw_pairs(ranking, settings[DRAWS], settings[SEED])
     panels = [_grid_panel(scores, chosen, draws)]
@@ -274,7 +238,7 @@ def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
     panels += [
         _costly_panel(scores, costly, chosen),
         _draws_panel(scores, draws),
-        _chosen_panel(scores, chosen),
+        chosen_panel(scores, chosen, clear=NOTHING_CHOSEN),
         band_panel(scores, sweep, extra=_chosen_marks(scores, chosen, sweep.range)),
     ]
     return Scene(
@@ -292,6 +256,13 @@ VIEW = scores_view(
     name="thresholds.pairs",
     title="Pairs",
     draw=draw,
+    guide=guides.PAIRS,
+    example={
+        SOURCE.name: "twelve",
+        "pairs.item": 4,
+        "pairs.other": 7,
+        CHOSEN_IN.name: fingerprint(twelve_scores()),
+    },
     settings=(*CHOSEN, CHOSEN_IN, DRAWS, SEED),
     actions={"pick": _pick},
 )

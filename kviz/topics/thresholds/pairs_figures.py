@@ -98,10 +98,8 @@ def grid_figure(scores: Scores, chosen: Sequence[int], draws: Draws, *, pick: st
         extra += _drawn_marks(ranking, centres, draws)
     made = pairs_figure(ranking, scores.ids, extra, pick)
     span = (-2 * MARGIN, 1.01)
-    made["layout"]["xaxis"] = axis(
-        "● negatives by falling score: false positive rate", span, ticks=UNIT_TICKS, grid=False
-    )
-    made["layout"]["yaxis"] = axis("▲ positives by falling score: recall", span, ticks=UNIT_TICKS, grid=False)
+    made["layout"]["xaxis"] = axis("● negatives, highest score first", span, ticks=UNIT_TICKS, grid=False)
+    made["layout"]["yaxis"] = axis("▲ positives, highest score first", span, ticks=UNIT_TICKS, grid=False)
     return made
 
 
@@ -164,4 +162,4 @@ def running_figure(auc: float, draws: Draws, most: int) -> Figure:
         markers(drawn[-1:], draws.share[-1:], ACCENT, size=10),
     ]
     x = axis("pairs drawn", (1, most), log=True)
-    return figure(traces, x, axis("in order", (-0.04, 1.04), ticks=UNIT_TICKS))
+    return figure(traces, x, axis("share in order", (-0.04, 1.04), ticks=UNIT_TICKS))

@@ -18,7 +18,14 @@ from kviz.shared_panels import score_table
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.stage.protocol import Sweep
 from kviz.stage.sweep import sweep_of
-from kviz.topics.thresholds.maths.score_lists import Bell, edited, five_points, tied_scores, two_bells
+from kviz.topics.thresholds.maths.score_lists import (
+    Bell,
+    edited,
+    five_points,
+    tied_scores,
+    twelve_scores,
+    two_bells,
+)
 from kviz.topics.thresholds.stored_edits import EDITS_SLOT, edits_of
 
 TYPED_SLOT = "thresholds.typed"
@@ -39,8 +46,9 @@ TYPED_EXAMPLE = """label, score, rival
 """
 SOURCES = {
     "model": "Playground's model",
-    "bells": "two bell curves",
+    "bells": "two normal curves",
     "five": "five-point example",
+    "twelve": "twelve scores",
     "ties": "example with ties",
     "typed": "typed table",
     "table": "uploaded table",
@@ -55,13 +63,14 @@ SOURCE = Setting(
     "scores.source", label="scores", default="model", help="Where the scores come from.", options=SOURCES
 )
 SECOND = Setting(
-    "scores.second", label="against", default="", help="A second column of scores for the same items."
+    "scores.second", label="compare with", default="", help="A second column of scores for the same items."
 )
 GAP = Setting(
     "bells.gap",
-    label="apart",
+    label="distance",
+    title="distance between the peaks",
     default=1.5,
-    help="The separation: the distance between the two peaks.",
+    help="The distance between the two peaks.",
     low=0,
     high=6,
     step=0.05,
@@ -89,6 +98,7 @@ SPREADS = {
 COUNT = Setting(
     "bells.n",
     label="per class",
+    title="items in each class",
     default=200,
     help="The number of scores under each curve.",
     low=2,
@@ -234,7 +244,7 @@ def unedited(settings: Settings, data: Data) -> Scores:
         return _from_bells(settings)
     if source == "five":
         return replace(_numbered(five_points()), prefix="x", names=[f"⁽{digit}⁾" for digit in "¹²³⁴⁵"])
-    return _numbered(tied_scores())
+    return _numbered(twelve_scores() if source == "twelve" else tied_scores())
 
 
 def load_scores(settings: Settings, data: Data) -> Scores:

@@ -7,24 +7,52 @@ from kviz.errors import KvizError
 from kviz.experiment.setting_types import Changes, Settings
 from kviz.experiment.userdata import Data
 from kviz.shared_panels import experiment_controls, score_table
+from kviz.shared_panels.table_preview import columns_menu
 from kviz.stage.controls import button, choice, editor, slider, threshold, upload
-from kviz.stage.nodes import divider, row
+from kviz.stage.nodes import divider, menu, row, text
 from kviz.stage.protocol import Event, Node, Patch
 from kviz.stage.reading import elements
 from kviz.stage.view import Action
 from kviz.topics.thresholds import scores as source
 from kviz.topics.thresholds.scores import GAP, SECOND, SOURCE, SPREADS, TYPED_COLUMNS
 
+_TABLE_HELP = "A table needs a column of true labels and a column of scores."
+
+
+def _source_choice(settings: Settings) -> Node:
+    options = source.SOURCES | {"table": settings[score_table.FILE] or "example table"}
+    return choice(SOURCE, options, action="rescore")
+
+
+def _typed_table() -> Node:
+    return editor(source.TYPED_SLOT, "A label and a score on each line", source.TYPED_EXAMPLE)
+
+
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    """The source, and how to bring a table. Each tab adds its own controls, and τ where it matters."""
+    own_scores = menu(
+        "Use your own scores",
+        text(_TABLE_HELP, tone="muted"),
+        upload("Upload a file", "scores"),
+        button("Type or paste a table", "rescore", [SOURCE.name, "typed"]),
+    )
+    found = [_source_choice(settings), own_scores]
+    if settings[SOURCE] == "table":
+        found.append(columns_menu(score_table.score_table_controls(settings, data)))
+    elif settings[SOURCE] == "typed":
+        found += [_typed_table(), columns_menu(_typed_column_choices(settings, data))]
+    return [*found, divider()]
+
 
 def controls(settings: Settings, data: Data) -> list[Node]:
     kind = settings[SOURCE]
-    options = source.SOURCES | {"table": settings[score_table.FILE] or "example table"}
     found = [
-        choice(SOURCE, options, action="rescore"),
+        _source_choice(settings),
         row(
-            upload("Upload", "scores", "A table with a label column and one or more score columns"),
+            upload("Upload", "scores", _TABLE_HELP),
             button("Five points", use_example("five"), help="The five-point example"),
-            button("Bells", use_example("bells"), help="Two overlapping bell curves"),
+            # Lesson files press a button by its first words.
+            button("Bells: two normal curves", use_example("bells")),
         ),
     ]
     if kind == "model":
@@ -38,8 +66,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     elif kind == "table":
         found += score_table.score_table_controls(settings, data)
     elif kind == "typed":
-        found.append(editor(source.TYPED_SLOT, "A label and a score on each line", source.TYPED_EXAMPLE))
-        found += _typed_column_choices(settings, data)
+        found += [_typed_table(), *_typed_column_choices(settings, data)]
     return [*found, divider(), threshold()]
 
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from kviz.errors import ChoiceNeeded, KvizError
 from kviz.experiment.jobs import Pending
-from kviz.experiment.setting_types import AnySetting, Settings
+from kviz.experiment.setting_types import AnySetting, Settings, SettingValue
 from kviz.experiment.userdata import Data
 from kviz.shared_panels import score_table
 from kviz.shared_panels.upload_controls import question
 from kviz.stage.controls import button
+from kviz.stage.guide import Guide
 from kviz.stage.protocol import Node, Panel, Scene
 from kviz.stage.view import Action, View
 from kviz.topics.thresholds import source_controls
@@ -31,6 +32,8 @@ def scores_view(
     name: str,
     title: str,
     draw: Callable[[Scores, Settings, Data], Scene],
+    guide: Guide | Callable[[Settings], Guide],
+    example: Mapping[str, SettingValue],
     settings: Sequence[AnySetting] = (),
     actions: Mapping[str, Action] | None = None,
     beside: Node = None,
@@ -54,6 +57,9 @@ def scores_view(
         title=title,
         build=build,
         controls=source_controls.controls,
+        main_controls=source_controls.main_controls,
+        guide=guide,
+        example=example,
         settings=(*SETTINGS, *settings),
         actions={**source_controls.ACTIONS, **(actions or {})},
         slots=SLOTS,
@@ -82,4 +88,4 @@ def _question_scene(error: ChoiceNeeded, source: str) -> Scene:
         body = question(error, prefix="typed.", action="rescore")
     else:
         body = question(error, prefix="scores.", action=score_table.CHOOSE)
-    return Scene(panels=[Panel(name="question", title="A question", body=body)], areas=["question"])
+    return Scene(panels=[Panel(name="question", title="Please choose", body=body)], areas=["question"])

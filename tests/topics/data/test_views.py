@@ -12,9 +12,9 @@ from kviz.experiment.sources import load
 from kviz.experiment.userdata import File
 from kviz.server.saved import write
 from kviz.shared_panels.score_table import chosen_scores
-from kviz.stage.reading import plain
+from kviz.stage.reading import elements, plain, setting_of
 from kviz.topics.data.view import KIND, VIEW
-from tests.helpers import Tab, scene_of, settings_of
+from tests.helpers import Tab, first_view, scene_of, settings_of
 
 ROWS = [(i + 0.5, i * 7 % 11, i % 2) for i in range(40)]
 
@@ -122,3 +122,33 @@ def test_saved_work_is_sent_to_the_save_menu(name, kind, action):
             action,
             file=File(name, write("playground", {"settings": {"sigma": 2}, "data": {}, "tabs": {}}, {})),
         )
+
+
+def test_the_first_view_says_how_the_points_were_read():
+    tab = first_view("data")
+    assert "80 training points (40 ▲ “positive” and 40 ● “negative”) and 60 test points" in tab.words()
+
+
+@pytest.mark.parametrize(
+    ("kind", "columns"),
+    [
+        ("points", {"file.x", "file.y", "file.label", "file.positive"}),
+        ("scores", {"scores.score", "scores.label"}),
+    ],
+)
+def test_the_simple_screen_takes_a_table_and_corrects_its_columns(kind, columns):
+    tab = first_view("data", **{"data.kind": kind}).act("upload", file=csv(ROWS))
+    nodes = list(elements(VIEW.main_controls(tab.settings, tab.data)))
+    assert {"upload", "paste"} <= {node.get("action") for node in nodes}
+    assert columns <= set(map(setting_of, nodes))
+
+
+def test_rows_without_a_prediction_or_a_usable_confidence_are_listed_as_dropped():
+    rows = [(i % 2, (i + (i % 7 == 0)) % 2, 0.55 + i / 200) for i in range(60)]
+    file = csv([*rows, (1, "", 0.8), (0, 0, 7.5)], header="truth,prediction_label,prediction_score")
+    tab = Tab("data", {"data.kind": "scores"}).act("upload", file=file)
+    tab.raw["preview.rows"] = "dropped"
+    assert tab.metrics()["dropped"] == 2
+    first, second = plain(tab.scene().panel("table").body).splitlines()[1:]
+    assert first.startswith("62\twith no value for “prediction_label”")
+    assert second.startswith("63\twith “prediction_score” out of range")

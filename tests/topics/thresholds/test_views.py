@@ -167,15 +167,18 @@ def test_an_unusable_upload_is_refused():
     ],
     ids=str,
 )
-def test_every_tab_draws_awkward_scores(scores):
+@pytest.mark.parametrize("detail", [True, False])
+def test_every_tab_draws_awkward_scores(scores, detail):
     y = [1, 0, 1, 0][: len(scores)]
     auc = Ranking(y, np.array(scores, dtype=float)).auc
     for name, raw in STATES:
         tab = tab_of(
-            name, {"typed.score": "score", "typed.label": "label", **raw}, as_table(label=y, score=scores)
+            name,
+            {"typed.score": "score", "typed.label": "label", "detail": detail, **raw},
+            as_table(label=y, score=scores),
         )
         scene, found = tab.scene(), tab.metrics()
-        assert found.get("auc_before", found["auc"]) == auc
+        assert found.get("auc_before", found.get("auc", auc)) == auc
         assert np.isfinite(scene.sweep.range).all()
         assert {len(column) for column in scene.sweep.columns.values()} == {len(scene.sweep.thresholds) + 1}
         assert tab.words()

@@ -1,4 +1,4 @@
-"""What changes AUC: new scores for the same items, or new weights for the same scores."""
+"""What changes AUC: new scores for the same items, new weights for the same scores, or another sample."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -59,6 +59,14 @@ def average_precisions(ranking: Ranking, shares: Vector) -> Vector:
         return share * recall / (share * recall + (1 - share) * fpr)
 
     return np.array([steps[rows] @ precision(share) for share in shares])
+
+
+def resamples(ranking: Ranking, count: int) -> list[Ranking]:
+    """Bootstrap samples: each class is drawn again, with replacement, and keeps its size."""
+    random = np.random.RandomState(0)
+    classes = np.flatnonzero(ranking.positive), np.flatnonzero(~ranking.positive)
+    draws = (np.concatenate([random.choice(items, len(items)) for items in classes]) for _ in range(count))
+    return [Ranking(ranking.positive[items], ranking.scores[items]) for items in draws]
 
 
 def trapezoid_area(ranking: Ranking) -> float:

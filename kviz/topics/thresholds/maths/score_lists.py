@@ -36,8 +36,14 @@ def five_points() -> Ranking:
     return Ranking([1, 1, -1, -1, -1], [0.1, 0.9, -0.8, 0.5, -0.4])
 
 
+def twelve_scores() -> Ranking:
+    """Five positives and seven negatives: 28 of their 35 pairs are in order."""
+    labels = [1, 1, -1, 1, -1, 1, -1, -1, 1, -1, -1, -1]
+    return Ranking(labels, [0.9, 0.8, 0.6, 0.5, 0.3, 0.1, -0.1, -0.2, -0.4, -0.5, -0.7, -0.9])
+
+
 def tied_scores() -> Ranking:
-    """One large tie, across which a straight line flatters the PR curve."""
+    """One large tie, across which a straight line overstates the area under the PR curve."""
     return Ranking([1, 1, -1, -1, 1, -1, -1, -1, 1, -1], [0.9, *[0.4] * 6, -0.2, -0.5, -0.8])
 
 

@@ -1,0 +1,47 @@
+"""What the Data page asks about points and about a score table, and its Explain texts."""
+
+from kviz.stage.guide import Guide
+from kviz.stage.nodes import strong, text
+
+_NOTES = text(
+    strong("What kviz assumed or left out. "),
+    "Every guess is listed here. If one is wrong, change it under “Choose the columns”.",
+)
+POINTS = Guide(
+    question="How was the data read?",
+    first_step="Upload a file or paste a table. Then check the columns and the notes.",
+    explanation=[
+        text(
+            "Each row of a table is one point. kviz uses two columns of numbers as the inputs x₁ and x₂, "
+            "and one column as the label:"
+        ),
+        text("y = +1 for the positive class ▲,  y = −1 for the negative class ●", tone="formula"),
+        text(
+            strong("Points. "),
+            "A model learns from the training points, which are filled. "
+            "The test points are hollow. They are used only to measure the model.",
+        ),
+        text(strong("Table. "), "It shows how each row is used. Point at a row to see its point."),
+        _NOTES,
+        text("The Playground uses these points. On the other tabs, press “My data” to use them."),
+    ],
+    lesson="thresholds",
+)
+SCORES = Guide(
+    question="How was the table of scores read?",
+    first_step="Upload or paste your labels and scores. Then check the columns and the notes.",
+    explanation=[
+        text(
+            "Use this if you already have a model. Each row needs the true label of one item, and the score "
+            "that your model gave it. Nothing is fitted."
+        ),
+        text("predicted positive  when  score ≥ τ", tone="formula"),
+        text(strong("Table. "), "The score and the label come first. A row that lacks one is dropped."),
+        _NOTES,
+        text(
+            strong("ROC curve. "),
+            "High scores must mean the positive class. If AUC is below ½, check which class is positive.",
+        ),
+    ],
+    lesson="thresholds",
+)
