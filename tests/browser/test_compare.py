@@ -19,7 +19,7 @@ def ridge_scores(sigma):
 
 
 def test_a_pin_stays_while_settings_move_and_a_click_adopts_one_of_the_row(app):
-    app.open("/compare?view=pin").press("Pin")
+    app.open("/compare?view=pin&detail=1").press("Pin")
     assert app.slide("sigma", 0.6, 0.3) > 0
     app.set("tau", 0.25)
     old, new = ridge_scores(0.5), ridge_scores(app.setting("sigma"))
@@ -28,7 +28,7 @@ def test_a_pin_stays_while_settings_move_and_a_click_adopts_one_of_the_row(app):
     assert app.metric("change_recall") == approx(change)
     assert app.overflowing() == []
 
-    app.tab("A row of settings").click("model3", 0.5, 0.2)
+    app.tab("A row of settings").set("row.sigma_from", 0.01).press("More").click("model3", 0.5, 0.5)
     assert app.setting("sigma") == 10
     assert app.metric("test_auc_3") == approx(roc_auc_score(TEST.y, ridge_scores(10)))
     assert app.overflowing() == []
@@ -36,7 +36,7 @@ def test_a_pin_stays_while_settings_move_and_a_click_adopts_one_of_the_row(app):
 
 
 def test_dragging_on_the_map_moves_the_model_and_a_slow_map_can_be_cancelled(app):
-    app.open("/compare?view=map")
+    app.open("/compare?view=map&detail=1")
     assert app.drag("map", (0.01, 100), (1, 0.001)) > 0
     assert (app.setting("sigma"), app.setting("lam")) == (1, 0.001)
     folds, auc = StratifiedKFold(5, shuffle=True, random_state=0), make_scorer(roc_auc_score)
@@ -52,7 +52,14 @@ def test_dragging_on_the_map_moves_the_model_and_a_slow_map_can_be_cancelled(app
 
 
 def test_the_tree_follows_its_depth(app):
-    app.open("/compare?view=others").set("tree.depth", 2)
+    app.open("/compare?view=others&detail=1").set("tree.depth", 2)
     tree = DecisionTreeClassifier(max_depth=2, random_state=0).fit(TRAIN.X, TRAIN.y)
     assert app.metric("tree_test_auc") == approx(roc_auc_score(TEST.y, tree.predict_proba(TEST.X)[:, 1]))
+    assert app.overflowing() == []
+
+
+def test_other_models_are_shown_one_at_a_time(app):
+    app.open("/compare?view=others").press("neural network")
+    assert "neural network is smooth" in app.status()
+    assert app.set("net.units", 3).metric("network_test_auc") > 0.5
     assert app.overflowing() == []

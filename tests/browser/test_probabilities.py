@@ -24,6 +24,18 @@ def klr_scores(C, X):
     return model.decision_function(rbf_kernel(X, TRAIN.X, gamma=2) @ to_features)
 
 
+def test_the_routes_are_revealed_one_at_a_time(app):
+    app.open("/probabilities")
+    assert "too close to ½" in app.status()
+    for stage, words in (
+        ("2. SVM", "same minimum"),
+        ("3. Platt", "helps"),
+        ("4. Kernel", "KLR's test log loss"),
+    ):
+        assert words in app.press(stage).status()
+        assert app.overflowing() == []
+
+
 def test_the_four_routes_follow_lambda(app):
     app.open("/probabilities").press("θ(f) against Platt")
     assert app.metric("platt_log_loss") < 0.55 * app.metric("sigmoid_log_loss")
@@ -42,7 +54,7 @@ def test_the_four_routes_follow_lambda(app):
 
 
 def test_platt_is_dragged_by_hand_and_then_fitted(app):
-    app.open("/probabilities?view=platt").set("platt.smooth", False).set("platt.cv", False)
+    app.open("/probabilities?view=platt&detail=1").set("platt.smooth", False).set("platt.cv", False)
     own, f = (svm(5).decision_function(part.X) for part in (TRAIN, TEST))
 
     assert app.drag("sigmoid", (1.4, expit(1.4)), (0.7, expit(1.4))) > 0
@@ -74,7 +86,7 @@ def test_platt_is_dragged_by_hand_and_then_fitted(app):
 
 
 def test_klrs_score_follows_a_dragged_point_and_bars_light_their_points(app):
-    app.open("/probabilities?view=sparse").press("SVM ≈ KLR")
+    app.open("/probabilities?view=sparse").press("KLR as a linear model")
     assert (app.metric("alpha_nonzero"), app.metric("beta_nonzero")) == (len(svm(1).support_), 200)
     agreement = np.mean(svm(1).predict(TEST.X) == np.sign(klr_scores(1, TEST.X)))
     assert app.metric("agreement") == pytest.approx(agreement)
@@ -91,7 +103,7 @@ def test_the_playground_shows_platt_and_klr_as_probabilities_and_ranks_raw_score
     app.open("/probabilities?view=platt&platt.fit=1&lam=5")
     links = {"platt": (app.metric("a"), app.metric("b")), "klr": (1, 0)}
     scores = {"platt": svm(0.1).decision_function(TEST.X), "klr": klr_scores(0.1, TEST.X)}
-    app.go("Playground")
+    app.open("/?lam=5")
     assert "as probability" not in app.text()
     for model, (a, b) in links.items():
         app.set("model", model).set("probability", True).set("tau", 0.6)

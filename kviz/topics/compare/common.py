@@ -1,12 +1,15 @@
 """What the Compare page's tabs have in common."""
 
+from collections.abc import Mapping
+
 from kviz.experiment.fit import Experiment
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data
+from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.shared_panels.surface import data_notes
-from kviz.stage.nodes import divider, strong
+from kviz.stage.nodes import divider, grid, strong, tile, value
 from kviz.stage.protocol import Node, Panel
 from kviz.topics.compare.figures import small_surface
 from kviz.topics.compare.maths.standings import Standings
@@ -19,6 +22,15 @@ def compare_controls(settings: Settings, data: Data) -> list[Node]:
         *experiment_controls.model_controls(settings),
         divider(),
     ]
+
+
+def auc_tiles(rankings: Mapping[str, Ranking], metric: str) -> Node:
+    """A model's AUC on each split. In `metric`, {split} stands for the split's name."""
+    tiles = [
+        tile(f"{SPLIT_TAG[split]} AUC", value(ranking.auc, metric=metric.format(split=split)))
+        for split, ranking in rankings.items()
+    ]
+    return grid(len(tiles), *tiles)
 
 
 def highest_auc(found: Standings, split: str) -> list[Node]:
@@ -36,18 +48,18 @@ def doubt_about_lead(found: Standings) -> str:
     if not found.close:
         return ""
     if not found.behind:
-        return "All the differences may be due to chance. "
+        return "This lead may be due to chance. "
     return f"The lead over {len(found.close)} of the others may be due to chance. "
 
 
-def current_panel(experiment: Experiment) -> Panel:
+def current_panel(experiment: Experiment, *, size: float = 7) -> Panel:
     points = experiment.points
-    figure = small_surface(points, experiment.surface, experiment.rankings["train"].scores, size=7)
+    figure = small_surface(points, experiment.surface, experiment.rankings["train"].scores, size=size)
     headline = [None if experiment.model.converged_ else "not converged ", *data_notes(points, "train")]
     alt = "The current model's shaded scores and its boundary f = 0, over the training points."
     return Panel(
         name="surface",
-        title="Current model, f = 0",
+        title="Current model",
         figure=figure,
         headline=headline,
         tag="training",

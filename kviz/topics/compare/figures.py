@@ -1,4 +1,4 @@
-"""The Compare page's pictures: small surfaces, the tuning map, and curves along one setting."""
+"""The Compare page's pictures: small surfaces, the grid search, and curves along one setting."""
 
 from collections.abc import Iterable, Mapping
 from typing import Unpack
@@ -126,7 +126,9 @@ def overlaid_roc(rankings: Mapping[str, Ranking], zoom: bool) -> tuple[Figure, b
     if not zoom or reach >= 1:
         return roc_frame(lines), False
     return figure(
-        lines, axis("false positive rate", (-0.02 * reach, reach)), _axis_near_1("recall", reach)
+        lines,
+        axis("false positive rate", (-0.02 * reach, reach)),
+        _axis_near_1("true positive rate (recall)", reach),
     ), True
 
 

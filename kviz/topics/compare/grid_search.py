@@ -13,16 +13,21 @@ from kviz.experiment import settings as shared
 from kviz.experiment.cache import key_of
 from kviz.experiment.fit import make_kernel, make_model, run, two_class_points
 from kviz.experiment.penalty import LAM
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Changes, Setting, Settings
 from kviz.experiment.settings import kernel_entry
 from kviz.experiment.userdata import Data
+from kviz.shared_panels import experiment_controls
 from kviz.stage.controls import button, choice
 from kviz.stage.frame import axis
-from kviz.stage.nodes import menu, row, span, strong, text, value
+from kviz.stage.guide import Guide
+from kviz.stage.layout import only
+from kviz.stage.nodes import divider, menu, row, span, strong, text, value
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.view import View
 from kviz.topics.compare.common import compare_controls, current_panel
 from kviz.topics.compare.figures import cell_axis, curves_figure, map_figure, measure_axis, spread_band
+from kviz.topics.compare.guides import grid_search_guide
 from kviz.topics.compare.maths.grids import LAMS, nearest, search_values
 from kviz.topics.compare.maths.tuning import Cell, TuningMap, fold_count, reached_by_luck, tuning_map
 
@@ -32,14 +37,14 @@ MEASURE = Setting(
     "map.measure",
     label="measure",
     default="auc",
-    help="What the map shows. Accuracy is at τ = 0.",
+    help="What each cell of the grid measures. Accuracy uses the threshold τ = 0.",
     options=TITLES,
 )
 ALONG = Setting(
     "map.along",
     label="curves",
     default="kernel",
-    help="The setting that the curves run along.",
+    help="The setting on the horizontal axis of the curves.",
     options={"kernel": "along the kernel's setting", "lam": "along λ"},
 )
 RUN = Setting("map.run", label="run", default=True, help="Whether the grid search starts by itself.")
@@ -111,6 +116,21 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     return nodes
 
 
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    return [
+        experiment_controls.source_choice(settings, data),
+        experiment_controls.model_choice(),
+        experiment_controls.kernel_choice(settings),
+        choice(MEASURE),
+        divider(),
+    ]
+
+
+def guide(settings: Settings) -> Guide:
+    across = Grid.of(settings).setting
+    return grid_search_guide(f"{across.label} and λ" if across else "λ")
+
+
 class Search(NamedTuple):
     name: str  # a digest of the points and the models, so that Cancel stops this search and no later one
     is_running: bool
@@ -140,7 +160,7 @@ def _map_panel(found: TuningMap, grid: Grid, best: Cell | None, settings: Settin
     stopped = found.stopped
     if grid.setting:
         xs = grid.values
-        x = cell_axis(grid.setting.label, xs, log=grid.setting.log)
+        x = cell_axis(grid.setting.title or grid.setting.label, xs, log=grid.setting.log)
         current_x = settings[grid.setting]
         best_x = xs[best.column if best else 0]
     else:  # The single column is drawn twice, since a heatmap needs two to have a width.
@@ -151,7 +171,7 @@ def _map_panel(found: TuningMap, grid: Grid, best: Cell | None, settings: Settin
     figure = map_figure(
         x=x,
         xs=xs,
-        y=cell_axis("λ", LAMS, log=True),
+        y=cell_axis(LAM.title, LAMS, log=True),
         lams=LAMS,
         means=means,
         stopped=stopped,
@@ -192,7 +212,7 @@ def _curves_panel(found: TuningMap, grid: Grid, settings: Settings) -> Panel:
     )
     fixed = [f"at {other.label} = {number:g}" for other, number in grid.values_at(cell) if other is not along]
     alt = f"Training and validation {TITLES[measure]} along {along.label}. Click or drag to move the model."
-    return Panel(name="curves", title=f"Along {along.label}", figure=figure, headline=fixed, alt=alt)
+    return Panel(name="curves", title=f"Effect of {along.label}", figure=figure, headline=fixed, alt=alt)
 
 
 def _doubt_about_best(found: TuningMap, measure: str, y: Vector) -> str:
@@ -219,31 +239,30 @@ def _status(search: Search, grid: Grid, best: Cell | None, settings: Settings, *
     if best:
         parts += [
             strong("Best: " if progress.done else "Best so far: "),
-            f"{TITLES[measure]} ",
+            strong(grid.words(best)),
+            f", with {TITLES[measure]} ",
             value(means[best], metric="best"),
-            f" at {grid.words(best)}. ",
+            ". ",
             _doubt_about_best(found, measure, y),
         ]
     cell = grid.current_cell(settings)
     if np.isfinite(means[cell]):
         is_exact = settings.has(grid.changes(cell))
         parts += [
-            "The current setting has " if is_exact else f"The nearest cell ({grid.words(cell)}) has ",
+            "Your model has " if is_exact else "The cell nearest to your model has ",
             value(means[cell], metric="current"),
             " (not converged)" if found.stopped[cell] else None,
             ". ",
         ]
-    if progress.done:
-        parts.append(span("Click or drag on the map to move the model.", tone="muted"))
     return parts
 
 
 def _method_menu(*, folds: int, used: int, total: int) -> Node:
     count = f"{used:,} of {total:,}" if used < total else f"{used:,}"
     method = (
-        f"The training points are dealt into {folds} folds. Each cell fits {folds} models, each without one fold, "
-        "and averages their scores on the folds left out. Standardising is fitted within each fold. The test "
-        "points play no part. The best cell is a little optimistic, since it was picked for being high."
+        f"The training points are split into {folds} folds. Each cell fits {folds} models, each without one fold, "
+        "and averages their results on the folds left out. Standardising is fitted within each fold. The test "
+        "points are not used. The best cell's value is usually a little too high, because it is the highest of many."
     )
     return menu(f"{folds} folds, {count} points", text(method))
 
@@ -269,11 +288,11 @@ def build(settings: Settings, data: Data) -> Scene:
     progress = search.progress
     found: TuningMap = progress.value
     best = found.best(settings[MEASURE]) if progress.fraction > 0 else None
-    return Scene(
+    scene = Scene(
         panels=[
             _map_panel(found, grid, best, settings, method=method),
             _curves_panel(found, grid, settings),
-            current_panel(run(settings, data)),
+            current_panel(run(settings, data), size=7 if settings[DETAIL] else 9),
         ],
         areas=("map curves", "map surface"),
         columns="1.45fr 1fr",
@@ -281,13 +300,16 @@ def build(settings: Settings, data: Data) -> Scene:
         status=_status(search, grid, best, settings, y=used.y),
         controls=[_buttons(grid, best, settings, search=search)],
     )
+    return scene if settings[DETAIL] else only(scene, ("map surface",), columns="1.4fr 1fr")
 
 
 VIEW = View(
     name="compare.map",
-    title="The map",
+    title="Grid search",
     build=build,
     controls=controls,
+    main_controls=main_controls,
+    guide=guide,
     settings=(MEASURE, ALONG, RUN, CANCELLED),
     actions={"move": move, "slide": slide},
     shows_own_experiment=True,

@@ -1,13 +1,14 @@
 """Trees, a forest, boosting and a neural network, beside the kernel models on the same split."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from math import lcm
 
 from kviz.experiment import jobs
 from kviz.experiment import settings as shared
 from kviz.experiment.catalogue import MODELS
 from kviz.experiment.fit import HEAVY_POINTS, HEAVY_TEST_POINTS, make_kernel, make_model, two_class_points
 from kviz.experiment.penalty import BIAS
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.settings import kernel_entry
 from kviz.experiment.sources import Points
@@ -17,27 +18,31 @@ from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.shared_panels.surface import data_notes
-from kviz.stage.controls import slider, toggle
-from kviz.stage.nodes import divider, row, span, table, value
-from kviz.stage.protocol import Node, Panel, Scene
+from kviz.stage.controls import button, slider, toggle
+from kviz.stage.guide import Guide
+from kviz.stage.nodes import divider, grid, row, span, table, value
+from kviz.stage.protocol import Node, Panel, Patch, Scene
 from kviz.stage.view import View
-from kviz.topics.compare.common import doubt_about_lead, highest_auc
+from kviz.topics.compare.common import auc_tiles, doubt_about_lead, highest_auc
 from kviz.topics.compare.figures import overlaid_pr, overlaid_roc, small_surface
+from kviz.topics.compare.guides import others_guide
 from kviz.topics.compare.maths import rivals
 from kviz.topics.compare.maths.rivals import Trial
-from kviz.topics.compare.maths.standings import standings
-from kviz.topics.compare.rival_settings import RIVAL_SETTINGS, RIVALS
+from kviz.topics.compare.maths.standings import Standings, standings
+from kviz.topics.compare.rival_settings import RIVAL, RIVAL_SETTINGS, RIVALS
 
 # Platt's sigmoid leaves the scores as they are, so a model that adds it would only repeat another.
 KERNEL_MODELS = {name: entry for name, entry in MODELS.items() if not entry.uses_platt}
 TITLES = {name: entry.title for name, entry in KERNEL_MODELS.items()}
 TITLES |= {name: entry.title for name, entry in RIVALS.items()}
 ZOOM = Setting(
-    "others.zoom", label="zoom in on the curves' corners", default=True, help="Good models differ only there."
+    "others.zoom",
+    label="zoom in on the curves",
+    default=True,
+    help="Show only the corner where good models differ.",
 )
-# So many narrow columns can be shared evenly by the kernel models, and by the rivals under them.
-SPAN = lcm(len(KERNEL_MODELS), len(RIVALS))
-COLUMNS = "1fr " * SPAN + f"{5.6 * SPAN / 12:g}fr"
+# Each surface spans this many narrow columns, so that the panels under them can share the same grid.
+SPAN = 4
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
@@ -55,18 +60,47 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     ]
 
 
-def trials(points: Points, settings: Settings) -> dict[str, Trial]:
-    """Every model's trial. All are started before any is waited for."""
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    choices = [
+        button(rival.full_title, Patch({RIVAL.name: name}), pressed=name == settings[RIVAL])
+        for name, rival in RIVALS.items()
+    ]
+    return [
+        experiment_controls.source_choice(settings, data),
+        experiment_controls.flexibility_control(settings),
+        divider(),
+        grid(2, *choices),
+        *map(slider, RIVALS[settings[RIVAL]].settings),
+    ]
+
+
+def guide(settings: Settings) -> Guide:
+    if settings[DETAIL]:
+        return others_guide(
+            "How do kernel models compare with trees and a neural network?", "Try other data."
+        )
+    rival = RIVALS[settings[RIVAL]]
+    return others_guide(
+        f"How does your kernel model differ from the {rival.full_title}?",
+        "Drag a slider, or choose another model.",
+    )
+
+
+def trials(
+    points: Points, settings: Settings, *, kernel_models: Iterable[str], others: Iterable[str]
+) -> dict[str, Trial]:
+    """The trial of each named model. All are started before any is waited for."""
     is_typed = kernel_entry(settings).is_typed
     if is_typed:
         jobs.result(check_kernel, make_kernel(settings), points.inputs(points.train.X))
     is_large = len(points.train.y) > HEAVY_POINTS or len(points.part("test").y) > HEAVY_TEST_POINTS
     bare = replace(points)  # A copy has no cached properties, which would change the key of the job.
     found = {}
-    for name in KERNEL_MODELS:
+    for name in kernel_models:
         model = make_model(settings.changed({shared.MODEL.name: name}))
         found[name] = jobs.watch(rivals.trial, model, bare, heavy=is_large or is_typed)
-    for name, rival in RIVALS.items():
+    for name in others:
+        rival = RIVALS[name]
         found[name] = jobs.watch(
             rivals.trial, rival.make(settings), bare, heavy=is_large or not rival.is_quick
         )
@@ -83,7 +117,9 @@ def _curve_panels(rankings: dict[str, Ranking], tag: str, zoom: bool) -> list[Pa
         alt = f"The {name} curves of all the models."
         headline = ["zoomed"] if zoomed else []
         panels.append(
-            Panel(name=name.lower(), title=name, figure=figure, headline=headline, tag=tag, alt=alt)
+            Panel(
+                name=name.lower(), title=f"{name} curves", figure=figure, headline=headline, tag=tag, alt=alt
+            )
         )
     return panels
 
@@ -114,20 +150,47 @@ def _table(found: dict[str, Trial], split: str, leaders: list[str]) -> Node:
 
 
 def _areas() -> list[str]:
-    def shared_by(*names: str) -> str:
-        return "".join(f"{name} " * (SPAN // len(names)) for name in names)
+    top = [name for name in TITLES for _ in range(SPAN)]
+    curve = len(top) * 2 // 7
+    bottom = ["table"] * (len(top) - 2 * curve) + ["roc"] * curve + ["pr"] * curve
+    return [" ".join(top), " ".join(bottom)]
 
-    return [
-        shared_by(*KERNEL_MODELS) + "roc",
-        shared_by(*RIVALS) + "roc",
-        shared_by(*RIVALS) + "pr",
-        shared_by("table") + "pr",
+
+def _ranking_sentences(places: Standings, split: str) -> list[Node]:
+    doubt = doubt_about_lead(places) if split == "test" else "A high training AUC can come from overfitting. "
+    return [*highest_auc(places, split), doubt]
+
+
+def _simple_scene(points: Points, settings: Settings) -> Scene:
+    """The user's own model beside one other."""
+    own, other = settings[shared.MODEL], settings[RIVAL]
+    found = trials(points, settings, kernel_models=[own], others=[other])
+    titles = {own: "your kernel model", other: f"the {RIVALS[other].full_title}"}
+    notes = {own: [experiment_controls.describe(settings), "  ", *data_notes(points, "train")], other: []}
+    panels = [
+        Panel(
+            name=name,
+            title=titles[name].removeprefix("the ").capitalize(),
+            figure=small_surface(points, trial.surface, trial.rankings["train"].scores, size=9),
+            headline=[None if trial.converged else span("not converged  ", tone="warn"), *notes[name]],
+            body=[auc_tiles(trial.rankings, f"{name}_{{split}}_auc")],
+            tag="training",
+            alt=f"The shaded scores and the boundary of {titles[name]}, over the training points.",
+        )
+        for name, trial in found.items()
     ]
+    split = points.shown(settings)
+    places = standings({titles[name]: trial.rankings[split] for name, trial in found.items()})
+    shape = f"The boundary of {titles[other]} {RIVALS[other].boundary}. "
+    status = [shape, *_ranking_sentences(places, split)]
+    return Scene(panels=panels, areas=(f"{own} {other}",), columns="1fr 1fr", status=status)
 
 
 def build(settings: Settings, data: Data) -> Scene:
     points = two_class_points(settings, data)
-    found = trials(points, settings)
+    if not settings[DETAIL]:
+        return _simple_scene(points, settings)
+    found = trials(points, settings, kernel_models=KERNEL_MODELS, others=RIVALS)
     split = points.shown(settings)
     tag = SPLIT_TAG[split]
     rankings = {name: trial.rankings[split] for name, trial in found.items()}
@@ -141,23 +204,17 @@ def build(settings: Settings, data: Data) -> Scene:
         for name, trial in found.items()
     ]
     places = standings({TITLES[name]: ranking for name, ranking in rankings.items()})
-    headline = ["The surfaces show training points. ", *data_notes(points, "train")]
+    headline = ["The pictures above show training points. ", *data_notes(points, "train")]
     results = Panel(
         name="table", title="Results", body=[_table(found, split, places.leaders)], headline=headline
     )
-    doubt = doubt_about_lead(places) if split == "test" else "A high training AUC can come from overfitting. "
-    status = [
-        *highest_auc(places, split),
-        doubt,
-        span("Trees split along the axes. Kernel models and the network can curve.", tone="muted"),
-    ]
     panels = [*surfaces, results, *_curve_panels(rankings, tag, settings[ZOOM])]
     return Scene(
         panels=panels,
         areas=_areas(),
-        columns=COLUMNS,
-        rows="1fr 0.68fr 0.28fr 1.27fr",
-        status=status,
+        columns="1fr " * (SPAN * len(TITLES)),
+        rows="1fr 1.6fr",
+        status=_ranking_sentences(places, split),
     )
 
 
@@ -166,6 +223,8 @@ VIEW = View(
     title="Other models",
     build=build,
     controls=controls,
-    settings=(*RIVAL_SETTINGS, ZOOM),
+    main_controls=main_controls,
+    guide=guide,
+    settings=(*RIVAL_SETTINGS, RIVAL, ZOOM),
     shows_own_experiment=True,
 )

@@ -1,9 +1,10 @@
-"""A pinned model, whose boundary and curves stay as ghosts while the settings move."""
+"""A pinned model, whose boundary and curves stay in the picture while the settings move."""
 
 from dataclasses import replace
 
 from kviz.experiment import settings as shared
 from kviz.experiment.fit import Experiment, run
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.metrics.confusion import MEASURES, MeasureName
@@ -15,13 +16,16 @@ from kviz.shared_panels.ranking_figures import pr_line, roc_line
 from kviz.shared_panels.surface import surface_panel
 from kviz.stage.controls import button, threshold
 from kviz.stage.frame import is_flat
-from kviz.stage.nodes import row, span, strong, table, text, value
+from kviz.stage.layout import only
+from kviz.stage.nodes import divider, row, span, strong, table, text, value
+from kviz.stage.number_formats import form_that_separates, formatted, tau_text
 from kviz.stage.protocol import Event, Figure, Live, Node, Panel, Patch, Scene, Sweep, Trace
 from kviz.stage.style import GOOD
 from kviz.stage.sweep import at, sweep_of
 from kviz.stage.traces import contour, markers
 from kviz.stage.view import View
 from kviz.topics.compare.common import compare_controls
+from kviz.topics.compare.guides import PIN_GUIDE
 
 ON = Setting("pin.on", label="pinned", default=False, help="Whether a model is pinned.")
 # Each setting of the model, with the twin that holds its pinned value.
@@ -31,7 +35,8 @@ TWINS = [
     if setting not in (shared.SPLIT, shared.PROBABILITY)
 ]
 MEASURES_AT_TAU: tuple[MeasureName, ...] = ("accuracy", "precision", "recall", "f_measure")
-GHOST = GOOD
+MAIN_ROWS = ("AUC", MEASURES["accuracy"].label)
+PINNED_COLOUR = GOOD
 FEW_TEST_POINTS = 10  # of a class. DeLong's normal approximation is poor with fewer
 
 
@@ -50,14 +55,33 @@ def swap(event: Event, settings: Settings, data: Data) -> Patch:
     return Patch({**pin(event, settings, data).settings, **restored})
 
 
-def controls(settings: Settings, data: Data) -> list[Node]:
+def _buttons(settings: Settings) -> Node:
     off = not settings[ON]
-    buttons = row(
-        button("Pin", "pin", primary=True, help="Keep this model as a ghost."),
+    return row(
+        button("Pin", "pin", primary=True, help="Keep the current model for comparison."),
         button("Swap", "swap", disabled=off, help="Pin this model, and go back to the pinned one."),
         button("Unpin", Patch({ON.name: False}), disabled=off),
     )
-    return [buttons, *compare_controls(settings, data), experiment_controls.split_choice(), threshold()]
+
+
+def controls(settings: Settings, data: Data) -> list[Node]:
+    return [
+        _buttons(settings),
+        *compare_controls(settings, data),
+        experiment_controls.split_choice(),
+        threshold(),
+    ]
+
+
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    return [
+        _buttons(settings),
+        divider(),
+        experiment_controls.model_choice(),
+        experiment_controls.kernel_choice(settings),
+        experiment_controls.flexibility_control(settings),
+        experiment_controls.lam_slider(settings),
+    ]
 
 
 def _measure_at(ranking: Ranking, name: MeasureName, tau: float) -> float:
@@ -65,16 +89,20 @@ def _measure_at(ranking: Ranking, name: MeasureName, tau: float) -> float:
     return float(ranking.table[name][ranking.rows(tau)])
 
 
-def _ghost_dot(ranking: Ranking, tau: float, *, x: MeasureName, y: MeasureName) -> Trace:
+def _pinned_dot(ranking: Ranking, tau: float, *, x: MeasureName, y: MeasureName) -> Trace:
     return markers(
-        [_measure_at(ranking, x, tau)], [_measure_at(ranking, y, tau)], GHOST, symbol="diamond", size=13
+        [_measure_at(ranking, x, tau)],
+        [_measure_at(ranking, y, tau)],
+        PINNED_COLOUR,
+        symbol="diamond",
+        size=13,
     )
 
 
 def _with_boundary(surface: Panel, pinned: Experiment, tau: float) -> Panel:
     """The pinned boundary goes over the points, which would hide it where it matters."""
     assert is_flat(surface.figure)
-    boundary = contour(*pinned.grid, level=tau, colour=GHOST, width=3.5, dash="dash", name="pinned")
+    boundary = contour(*pinned.grid, level=tau, colour=PINNED_COLOUR, width=3.5, dash="dash", name="pinned")
     figure = Figure(data=[*surface.figure["data"], boundary], layout=surface.figure["layout"])
     return replace(surface, figure=figure)
 
@@ -115,17 +143,20 @@ def _compared_rows(now: Ranking, pinned: Ranking, pinned_tau: float) -> tuple[li
     return rows, sweep
 
 
-def _changes_panel(description: str, rows: list[list[Node]], tag: str) -> Panel:
+def _changes_panel(description: str, rows: list[list[Node]], tag: str, *, detail: bool) -> Panel:
+    if not detail:
+        rows = [cells for cells in rows if cells[0] in MAIN_ROWS]
     body = [
         text(span("◆ Pinned: ", tone="good"), description),
-        table(["", span("◆ pinned", tone="good"), "● now", "change"], rows),
+        table(["", span("◆ pinned", tone="good"), "● current", "change"], rows),
     ]
     return Panel(name="changes", title="What changed", body=body, tag=tag)
 
 
-def _describe(pinned: Settings) -> str:
+def _describe(pinned: Settings, ranking: Ranking) -> str:
+    tau = tau_text(sweep_of(ranking).values(pinned[shared.TAU]))
     scaling = ", standardised" if pinned[shared.STANDARDIZE] else ""
-    return f"{experiment_controls.describe(pinned)}{scaling}, τ = {pinned[shared.TAU]:.3g}"
+    return f"{experiment_controls.describe(pinned)}{scaling}, τ = {tau}"
 
 
 def _verdict(now: Experiment, before: Experiment, split: str) -> list[Node]:
@@ -137,19 +168,21 @@ def _verdict(now: Experiment, before: Experiment, split: str) -> list[Node]:
         return [
             f"Both models have {tag} AUC {new.auc:.3f}. When you change a setting, the pinned model stays."
         ]
+    form = form_that_separates(new.auc, old.auc)
+    lower, higher = (formatted(auc, form) for auc in sorted([new.auc, old.auc]))
     parts = [
-        strong(f"The {tag} AUC {'rose' if new.auc > old.auc else 'fell'}"),
-        f" from {old.auc:.4f} to {new.auc:.4f}. ",
+        strong(f"The {'current' if new.auc > old.auc else 'pinned'} model has the higher {tag} AUC: "),
+        f"{higher} against {lower}. ",
     ]
     if split == "train":
         return [*parts, "A high training AUC can come from overfitting, so look at the test points too."]
     if min(new.n_positive, new.n_negative) < FEW_TEST_POINTS:
-        return [*parts, "One class has too few test points to tell whether this change is due to chance."]
+        return [*parts, "One class has too few test points to tell whether this is due to chance."]
     p = compare_auc(new, old).p_value
     meaning = "is unlikely to be" if p < 0.05 else "may be"
     return [
         *parts,
-        f"This change {meaning} due to chance (paired DeLong test, p = ",
+        f"This {meaning} due to chance (DeLong test, p = ",
         value(p, ".2g", metric="p_value"),
         ").",
     ]
@@ -160,6 +193,7 @@ def build(settings: Settings, data: Data) -> Scene:
     split = now.points.shown(settings)
     ranking = now.rankings[split]
     tag = measures.SPLIT_TAG[split]
+    detail = settings[DETAIL]
     surface = surface_panel(now, split)
     if settings[ON]:
         pinned = pinned_settings(settings)
@@ -167,29 +201,38 @@ def build(settings: Settings, data: Data) -> Scene:
         old = before.rankings[split]
         tau = pinned[shared.TAU]
         surface = _with_boundary(surface, before, tau)
-        roc = [roc_line(old, GHOST, width=2.2, dash="dash"), _ghost_dot(old, tau, x="fpr", y="recall")]
-        pr = [pr_line(old, GHOST, width=2.2, dash="dash"), _ghost_dot(old, tau, x="recall", y="precision")]
+        roc = [
+            roc_line(old, PINNED_COLOUR, width=2.2, dash="dash"),
+            _pinned_dot(old, tau, x="fpr", y="recall"),
+        ]
+        pr = [
+            pr_line(old, PINNED_COLOUR, width=2.2, dash="dash"),
+            _pinned_dot(old, tau, x="recall", y="precision"),
+        ]
         rows, sweep = _compared_rows(ranking, old, tau)
-        changes = _changes_panel(_describe(pinned), rows, tag)
+        changes = _changes_panel(_describe(pinned, old), rows, tag, detail=detail)
         status = _verdict(now, before, split)
     else:
         roc, pr = [], []
         sweep = sweep_of(ranking)
-        changes = _changes_panel("nothing yet", _current_rows(ranking), tag)
+        changes = _changes_panel("nothing yet", _current_rows(ranking), tag, detail=detail)
         status = [
             "Press ",
             strong("Pin"),
-            " to keep this model as a ghost, then move any setting to see what changes.",
+            " to keep this model for comparison. Then change any setting.",
         ]
     panels = [surface, measures.roc_panel(ranking, tag, roc), measures.pr_panel(ranking, tag, pr), changes]
-    return Scene(
+    scene = Scene(
         panels=panels,
         areas=("surface roc pr", "surface changes changes"),
         columns="2.4fr 1fr 1fr",
-        rows="1.1fr 1fr",
+        rows="1fr 16.5em",
         sweep=sweep,
         status=status,
     )
+    if detail:
+        return scene
+    return only(scene, ("surface roc", "surface changes"), columns="1.45fr 1fr", rows="1fr 10.5em")
 
 
 VIEW = View(
@@ -197,6 +240,9 @@ VIEW = View(
     title="Pin",
     build=build,
     controls=controls,
+    main_controls=main_controls,
+    guide=PIN_GUIDE,
+    example={ON.name: True, "pin.sigma": 100.0, "pin.lam": 0.01},
     settings=(ON, *(twin for _, twin in TWINS)),
     actions={"pin": pin, "swap": swap},
     shows_own_experiment=True,

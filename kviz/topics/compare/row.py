@@ -8,18 +8,27 @@ from kviz.experiment import settings as shared
 from kviz.experiment.catalogue import KERNELS
 from kviz.experiment.fit import Experiment, run
 from kviz.experiment.penalty import LAM
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Changes, Setting, Settings
 from kviz.experiment.settings import kernel_entry
 from kviz.experiment.userdata import Data
 from kviz.metrics.ranking import Ranking
-from kviz.shared_panels.measures import SPLIT_TAG
+from kviz.shared_panels import experiment_controls
 from kviz.stage.controls import button, choice, slider
 from kviz.stage.frame import axis
-from kviz.stage.nodes import grid, span, tile, value
+from kviz.stage.guide import Guide
+from kviz.stage.nodes import divider, grid, span
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.view import View
-from kviz.topics.compare.common import compare_controls, current_panel, doubt_about_lead, highest_auc
+from kviz.topics.compare.common import (
+    auc_tiles,
+    compare_controls,
+    current_panel,
+    doubt_about_lead,
+    highest_auc,
+)
 from kviz.topics.compare.figures import curves_figure, measure_axis, small_surface
+from kviz.topics.compare.guides import row_guide
 from kviz.topics.compare.maths.grids import spaced_values
 from kviz.topics.compare.maths.standings import standings
 
@@ -42,8 +51,9 @@ def _range(varied: Setting[float], usual: tuple[float, float]) -> Range:
             varied,
             name=f"row.{varied.name}_{label}",
             label=label,
+            title=f"{label} {varied.label}",
             default=default,
-            help="One end of the row.",
+            help=f"The value of {varied.label} at one end of the row.",
         )
 
     return Range(varied=varied, start=one_end("from", usual[0]), end=one_end("to", usual[1]))
@@ -94,21 +104,50 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     return [*compare_controls(settings, data), choice(ALONG), slider(chosen.start), slider(chosen.end)]
 
 
-def _card(place: int, experiment: Experiment, *, title: str, changes: Changes, in_use: bool) -> Panel:
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    chosen = RANGES[settings[ALONG]]
+    return [
+        choice(ALONG),
+        slider(chosen.start),
+        slider(chosen.end),
+        divider(),
+        experiment_controls.source_choice(settings, data),
+        experiment_controls.model_choice(),
+    ]
+
+
+def guide(settings: Settings) -> Guide:
+    varied = RANGES[settings[ALONG]].varied
+    return row_guide(varied.title or varied.label)
+
+
+def _card(
+    place: int, experiment: Experiment, *, title: str, changes: Changes, in_use: bool, detail: bool
+) -> Panel:
     rankings = experiment.rankings
     figure = small_surface(
-        experiment.points, experiment.surface, rankings["train"].scores, plane=f"adopt{place}"
+        experiment.points,
+        experiment.surface,
+        rankings["train"].scores,
+        size=4 if detail else 9,
+        plane=f"adopt{place}",
     )
-    tiles = [
-        tile(f"{SPLIT_TAG[name]} AUC", value(ranking.auc, metric=f"{name}_auc_{place}"))
-        for name, ranking in rankings.items()
-    ]
     words = "In use" if in_use else "Use this"
     if not experiment.model.converged_:
         words += " (not converged)"
-    body = [grid(len(tiles), *tiles), grid(1, button(words, Patch(changes), pressed=in_use))]
+    body = [
+        auc_tiles(rankings, f"{{split}}_auc_{place}"),
+        grid(1, button(words, Patch(changes), pressed=in_use)),
+    ]
     alt = f"The surface with {title}, over the training points. Click to use this setting."
-    return Panel(name=f"model{place}", title=title, figure=figure, body=body, alt=alt)
+    return Panel(
+        name=f"model{place}",
+        title=title,
+        figure=figure,
+        body=body,
+        tag="" if detail else "training",
+        alt=alt,
+    )
 
 
 def _curves_panel(values: list[float], aucs: dict[str, list[float]], settings: Settings) -> Panel:
@@ -123,9 +162,11 @@ def _curves_panel(values: list[float], aucs: dict[str, list[float]], settings: S
         held_name="test",
         current=settings[varied] if kernel is kernel_entry(settings) else None,
     )
-    headline = [f"{kernel.title} kernel; the surfaces show training points and f = 0"]
+    headline = [f"{kernel.title} kernel. The pictures above show training points."]
     alt = f"Training and test AUC against {varied.label}."
-    return Panel(name="curves", title="Along the row", figure=figure, headline=headline, alt=alt)
+    return Panel(
+        name="curves", title=f"AUC against {varied.label}", figure=figure, headline=headline, alt=alt
+    )
 
 
 def _summary(rankings: dict[str, dict[str, Ranking]]) -> list[Node]:
@@ -136,12 +177,11 @@ def _summary(rankings: dict[str, dict[str, Ranking]]) -> list[Node]:
     if "test" not in rankings:
         return [*on_training, "There are no test points, so overfitting cannot be detected."]
     on_test = standings(rankings["test"])
-    advice = "To choose a setting, use the grid search, which does not look at the test points."
     return [
         *on_training,
         *highest_auc(on_test, "test"),
         doubt_about_lead(on_test),
-        span(advice, tone="muted"),
+        span("To choose a setting, use Grid search.", tone="muted"),
     ]
 
 
@@ -149,16 +189,29 @@ def build(settings: Settings, data: Data) -> Scene:
     current = run(settings, data)
     values = _values(settings)
     titles = [f"{RANGES[settings[ALONG]].varied.label} = {number:g}" for number in values]
+    detail = settings[DETAIL]
+    places = range(len(values)) if detail else sorted({0, len(values) // 2, len(values) - 1})
     cards = []
     rankings: dict[str, dict[str, Ranking]] = {split: {} for split in current.rankings}
-    for place, number in enumerate(values):
-        changes = _changes(number, settings)
+    for place in places:
+        changes = _changes(values[place], settings)
         experiment = run(settings.changed(changes), data)
         cards.append(
-            _card(place, experiment, title=titles[place], changes=changes, in_use=settings.has(changes))
+            _card(
+                place,
+                experiment,
+                title=titles[place],
+                changes=changes,
+                in_use=settings.has(changes),
+                detail=detail,
+            )
         )
         for split, ranking in experiment.rankings.items():
             rankings[split][titles[place]] = ranking
+    status = _summary(rankings)
+    if not detail:
+        names = " ".join(card.name for card in cards)
+        return Scene(panels=cards, areas=(names,), columns="1fr " * len(cards), status=status)
     aucs = {split: [ranking.auc for ranking in named.values()] for split, named in rankings.items()}
     top = [card.name for card in cards] + ["."] * (LENGTH - len(cards))
     return Scene(
@@ -166,7 +219,7 @@ def build(settings: Settings, data: Data) -> Scene:
         areas=(" ".join(top), "curves curves curves surface surface"),
         columns="1fr " * LENGTH,
         rows="1fr 1fr",
-        status=_summary(rankings),
+        status=status,
     )
 
 
@@ -175,6 +228,9 @@ VIEW = View(
     title="A row of settings",
     build=build,
     controls=controls,
+    main_controls=main_controls,
+    guide=guide,
+    example={"row.sigma_from": 0.09},  # so that the middle of the row is the Playground's first model
     settings=(ALONG, *(end for found in RANGES.values() for end in (found.start, found.end))),
     actions={f"adopt{place}": partial(adopt, place) for place in range(LENGTH)},
     shows_own_experiment=True,

@@ -12,7 +12,7 @@ from kviz.stage.nodes import divider, row
 from kviz.stage.protocol import Node
 
 NO_FOLDS = "A class has only one point, so Platt uses the SVM's own scores, not cross-validated ones."
-OTHER_FOLDS = "scikit-learn chooses other folds, so its A and B can differ."
+OTHER_FOLDS = "scikit-learn cross-validates with other folds, so its A and B can differ."
 
 
 def run_svm(settings: Settings, data: Data) -> Experiment:

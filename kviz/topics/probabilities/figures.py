@@ -1,5 +1,7 @@
 """Pictures of probabilities: reliability, Newton's paths, Platt's sigmoid and its likelihood."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from scipy.special import expit
 
@@ -13,7 +15,7 @@ from kviz.shared_panels.ranking_figures import UNIT_TICKS
 from kviz.stage.frame import axis, figure
 from kviz.stage.protocol import Figure, Trace
 from kviz.stage.protocol.figures import Colour, Dash, Symbol
-from kviz.stage.style import ACCENT, FAINT, GOLD, GOOD, INK, MUTED, PAPER, SEQUENTIAL, translucent
+from kviz.stage.style import ACCENT, FAINT, GOLD, GOOD, INK, MUTED, PAPER, SEQUENTIAL, SERIES, translucent
 from kviz.stage.sweep import round_up
 from kviz.stage.traces import contour, heatmap, labels, line, markers, rule, segments
 from kviz.topics.probabilities.maths.likelihood import flips, observed_shares
@@ -23,8 +25,10 @@ Span = tuple[float, float]
 STEEPNESS_HANDLE = 1.4  # the log-odds at which the handle for A stands
 
 
-def probability_shading(xs: Vector, ys: Vector, log_odds: Matrix, bar: bool = True) -> Trace:
-    return heatmap(xs, ys, expit(log_odds), low=0, high=1, title="p", bar=bar)
+def probability_shading(
+    xs: Vector, ys: Vector, log_odds: Matrix, *, bar: bool = True, title: str = "probability p"
+) -> Trace:
+    return heatmap(xs, ys, expit(log_odds), low=0, high=1, title=title, bar=bar)
 
 
 def flip_rings(X: Matrix, flipped: Vector, size: float, name: str | None = None) -> Trace:
@@ -34,18 +38,39 @@ def flip_rings(X: Matrix, flipped: Vector, size: float, name: str | None = None)
     return markers(x, y, INK, symbol="circle-open", size=1.85 * size, width=1.3, name=name)
 
 
-def reliability_figure(bins: Reliability) -> Figure:
+def _reliability_frame(traces: list[Trace], *, is_small: bool) -> Figure:
+    ends = (-0.05, 1.05)
+    name = None if is_small else "accurate probabilities"
+    x, y = (
+        ("predicted p", "observed") if is_small else ("predicted probability", "observed share of positives")
+    )
+    return figure(
+        [line([0, 1], [0, 1], MUTED, width=1.2, dash="dash", name=name), *traces],
+        axis(x, ends, ticks=UNIT_TICKS),
+        axis(y, ends, ticks=UNIT_TICKS),
+    )
+
+
+def reliability_figure(bins: Reliability, *, is_small: bool) -> Figure:
     hover = [f"{counted(count, 'point')}, share positive" for count in bins.sizes.tolist()]
+    name = None if is_small else "a group of points"
     traces = [
-        line([0, 1], [0, 1], MUTED, width=1.2, dash="dash"),
         segments(bins.predicted, bins.low, bins.predicted, bins.high, translucent(ACCENT, 0.3), width=2),
         line(bins.predicted, bins.observed, ACCENT, width=1.8),
-        markers(bins.predicted, bins.observed, ACCENT, size=8, hover=hover, values=bins.observed),
+        markers(bins.predicted, bins.observed, ACCENT, size=8, hover=hover, values=bins.observed, name=name),
     ]
-    ends = (-0.05, 1.05)
-    return figure(
-        traces, axis("predicted p", ends, ticks=UNIT_TICKS), axis("observed", ends, ticks=UNIT_TICKS)
-    )
+    return _reliability_frame(traces, is_small=is_small)
+
+
+def overlaid_reliability(named: Mapping[str, Reliability]) -> Figure:
+    symbols: tuple[Symbol, ...] = ("circle", "square", "diamond", "x")
+    traces = []
+    for (name, bins), colour, symbol in zip(named.items(), SERIES, symbols, strict=False):
+        traces += [
+            line(bins.predicted, bins.observed, colour, width=1.8),
+            markers(bins.predicted, bins.observed, colour, symbol=symbol, size=9, name=name),
+        ]
+    return _reliability_frame(traces, is_small=False)
 
 
 def _newton_steps(path: NewtonPath, start: str, colour: Colour, dash: Dash, symbol: Symbol) -> list[Trace]:
@@ -64,7 +89,7 @@ def path_figure(warm: NewtonPath, cold: NewtonPath) -> Figure:
     traces = [
         *_newton_steps(warm, start="the SVM", colour=ACCENT, dash="solid", symbol="square"),
         *_newton_steps(cold, start="w = 0", colour=GOOD, dash="dash", symbol="circle"),
-        markers(warm.squared_norm[-1:], warm.loss[-1:], GOLD, symbol="star", size=15, name="end"),
+        markers(warm.squared_norm[-1:], warm.loss[-1:], GOLD, symbol="star", size=15, name="minimum"),
     ]
     top = 1.12 * max(warm.loss.max(), cold.loss.max())
     return figure(traces, axis("‖w‖²"), axis("loss", (-0.05 * top, top)))
@@ -89,18 +114,30 @@ def _handles(link: Platt, span: Span) -> list[Trace]:
     reach = float(np.clip(STEEPNESS_HANDLE / abs(link.a) if link.a else np.inf, 0.01 * width, 0.4 * width))
     upper = pivot + (reach if link.a >= 0 else -reach)
     beside = upper if span[0] <= upper <= span[1] else 2 * pivot - upper
+    handles = (
+        ("A", beside, "steepen", "Drag to make the curve steeper or flatter"),
+        ("B", pivot, "shift", "Drag to move the curve sideways"),
+    )
     traces = []
-    for name, x, action in (("A", beside, "steepen"), ("B", pivot, "shift")):
+    for name, x, action, hover in handles:
         y = float(link.probability(x))
         traces += [
-            markers([x], [y], ACCENT, size=23, width=1.5, handle=action, hover=f"Drag to {action}"),
+            markers([x], [y], ACCENT, size=23, width=1.5, handle=action, hover=hover),
             labels([x], [y], [name], PAPER, size=15),
         ]
     return traces
 
 
+def _target_lines(targets: Vector) -> list[Trace]:
+    low, high = targets.min(), targets.max()
+    return [
+        rule(y=low, colour=MUTED, width=1),
+        rule(y=high, colour=MUTED, width=1, name=f"targets {low:.2g} and {high:.3g}"),
+    ]
+
+
 def sigmoid_figure(
-    points: Points, scores: Vector, targets: Vector, link: Platt, span: Span, title: str
+    points: Points, scores: Vector, targets: Vector | None, link: Platt, span: Span, title: str
 ) -> Figure:
     """Positives above the sigmoid's range and negatives below it, each at its score."""
     y, ids = points.train.y, points.ids("train")
@@ -112,13 +149,7 @@ def sigmoid_figure(
     middles, shares = observed_shares(scores, y)
     traces = [
         line([0, pivot, pivot, 0], [-1, -1, 2, 2], ACCENT, width=0, inside=translucent(ACCENT, 0.1)),
-        rule(y=targets.min(), colour=MUTED, width=1),
-        rule(
-            y=targets.max(),
-            colour=MUTED,
-            width=1,
-            name=f"targets {targets.min():.2g} and {targets.max():.3g}",
-        ),
+        *([] if targets is None else _target_lines(targets)),
         rule(x=0, width=1.6, dash="dash"),
         rule(x=link.boundary, colour=ACCENT, width=1.6) if link.boundary == pivot else None,
         line(f, expit(f), MUTED, width=2, dash="dot", name="θ(f)"),
@@ -166,5 +197,8 @@ def likelihood_figure(a: Vector, b: Vector, heights: Matrix, link: Platt, best: 
         )
     traces.append(markers(*here, INK, size=11, width=1.5, handle="place"))
     return figure(
-        traces, axis("A", (a[0], a[-1]), grid=False), axis("B", (b[0], b[-1]), grid=False), plane="place"
+        traces,
+        axis("steepness A", (a[0], a[-1]), grid=False),
+        axis("shift B", (b[0], b[-1]), grid=False),
+        plane="place",
     )

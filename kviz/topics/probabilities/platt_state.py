@@ -23,10 +23,22 @@ from kviz.topics.probabilities.maths.likelihood import PlattFit, fit_both_ways
 LIMIT = 1e12
 FLAT = 10  # beyond these log-odds the sigmoid shows nothing, so the axis of scores ends
 A = Setting(
-    "platt.a", label="A", default=1.0, help="The steepness of the sigmoid θ(A·f + B).", low=-LIMIT, high=LIMIT
+    "platt.a",
+    label="A",
+    title="steepness A",
+    default=1.0,
+    help="How steep the curve θ(A·f + B) is.",
+    low=-LIMIT,
+    high=LIMIT,
 )
 B = Setting(
-    "platt.b", label="B", default=0.0, help="The shift of the sigmoid θ(A·f + B).", low=-LIMIT, high=LIMIT
+    "platt.b",
+    label="B",
+    title="shift B",
+    default=0.0,
+    help="It moves the curve θ(A·f + B) sideways.",
+    low=-LIMIT,
+    high=LIMIT,
 )
 FIT = Setting(
     "platt.fit", label="fitted", default=False, help="Use the most likely A and B in place of yours."
@@ -35,13 +47,13 @@ SMOOTH = Setting(
     "platt.smooth",
     label="smoothed targets",
     default=True,
-    help="Aim at (N₊ + 1)/(N₊ + 2) and 1/(N₋ + 2), not 1 and 0.",
+    help="Fit the curve to (N₊ + 1)/(N₊ + 2) and 1/(N₋ + 2), in place of 1 and 0.",
 )
 FOLDS = Setting(
     "platt.cv",
     label="cross-validated scores",
     default=True,
-    help="Score each point with an SVM that never saw it.",
+    help="Score each point with an SVM that was trained without it.",
 )
 SETTINGS = (A, B, FIT, SMOOTH, FOLDS)
 

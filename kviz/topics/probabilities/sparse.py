@@ -6,23 +6,26 @@ from scipy.special import expit
 from kviz.arrays import Vector
 from kviz.experiment.fit import Experiment, run
 from kviz.experiment.penalty import BIAS
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.settings import MODEL
 from kviz.experiment.sources import load
 from kviz.experiment.userdata import Data
 from kviz.models.logistic import KernelLogistic
+from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.cautions import first_not_converged
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.shared_panels.plane import plane, shading
 from kviz.shared_panels.surface import data_notes
-from kviz.stage.nodes import divider, grid, menu, span, strong, text, tile, value
+from kviz.stage.nodes import grid, span, strong, text, tile, value
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.style import GOOD, INK
 from kviz.stage.sweep import round_up
 from kviz.stage.traces import contour, markers
 from kviz.stage.view import View
 from kviz.topics.probabilities.common import machine_controls, run_svm
+from kviz.topics.probabilities.guides import SPARSE_GUIDE
 from kviz.topics.probabilities.sparse_figures import agreement_figure, point_bars, sized_marks
 
 ACROSS = Setting(
@@ -46,24 +49,33 @@ ALIKE_IN_CLASS = 0.9  # and of those for each class, so that a rare class counts
 AREAS = ("svm klr agreement", "alpha beta agreement", "features terms sum")
 DEMONSTRATIONS = Demonstrations(
     Demonstration(
-        title="SVM ≈ KLR",
-        watch="At C = 1 the two predict almost alike, but KLR needs every training point.",
+        title="KLR as a linear model",
+        watch="Drag the star. The bottom row adds up its score.",
         settings={"model": "svm", "lam": 0.5},
     )
 )
-EXPLANATION = menu(
-    "Why is only one sparse?",
-    text("The hinge loss is flat beyond the margin, so a point there has α = 0 and can be thrown away."),
-    text(
-        "The logistic loss is never flat. Each β is y·C times the probability given to the wrong label, "
-        "which is small for an easy point but not zero."
-    ),
-    text(
-        "KLR is a linear model twice over: in w, on the features φ(x), and in β, on the N features "
-        "K(x₁, x), K(x₂, x), … Its penalty is βᵀKβ. Ordinary logistic regression on those features would "
-        "penalise βᵀβ, and is a different model."
-    ),
-)
+
+
+def _kept_points_panel(
+    name: str, title: str, experiment: Experiment, *, largest: float, metric: str
+) -> Panel:
+    """A surface for the simple screen, which counts the points that the model keeps."""
+    points, coef = experiment.points, experiment.model.dual_coef_
+    traces = [
+        shading(*experiment.grid, experiment.rankings["train"].scores, bar=False),
+        *sized_marks(points, coef, largest, is_small=False),
+        contour(*experiment.grid, 0, INK, width=2, name="boundary"),
+    ]
+    kept = strong(value(int(np.count_nonzero(coef)), "d", metric=metric))
+    return Panel(
+        name=name,
+        title=title,
+        figure=plane(points, traces),
+        headline=["keeps ", kept, f" of {len(coef):,} points  ", *data_notes(points, "train")],
+        body=[text("A larger mark has a larger coefficient.", tone="muted")],
+        tag="training",
+        alt=f"The scores of {title}. The training points that it does not need are grey.",
+    )
 
 
 def _surface_panel(name: str, title: str, experiment: Experiment, probe: Vector, largest: float) -> Panel:
@@ -71,10 +83,17 @@ def _surface_panel(name: str, title: str, experiment: Experiment, probe: Vector,
     scores = experiment.rankings["train"].scores
     traces = [
         shading(*experiment.grid, scores),
-        *sized_marks(points, experiment.model.dual_coef_, largest),
+        *sized_marks(points, experiment.model.dual_coef_, largest, is_small=True),
         contour(*experiment.grid, 0, INK, width=2),
         markers(
-            probe[:1], probe[1:], GOOD, symbol="star", size=19, width=1.5, handle="probe", hover="x: drag it"
+            probe[:1],
+            probe[1:],
+            GOOD,
+            symbol="star",
+            size=19,
+            width=1.5,
+            handle="probe",
+            hover="Drag the point x",
         ),
     ]
     alt = f"The scores of {title}, with each training point's size growing with its coefficient."
@@ -91,7 +110,7 @@ def _bars_panel(name: str, symbol: str, experiment: Experiment, largest: float) 
     alt = f"Each training point's {symbol}, from the highest to the lowest."
     return Panel(
         name=name,
-        title=f"{symbol}, sorted",
+        title=f"Coefficients {symbol}",
         figure=figure,
         headline=[count, f" of {len(y):,} are not 0"],
         alt=alt,
@@ -137,7 +156,7 @@ def _linear_panels(klr: Experiment, probe: Vector) -> list[Panel]:
     if np.isclose(terms.sum() + model.intercept_, score, rtol=1e-3, atol=1e-3):
         summary = text("The terms sum to ", *parts)
     else:
-        summary = text("Rounding error spoils this sum, so kviz computes f from w.", tone="warn")
+        summary = text("This sum has a large rounding error, so kviz computes f from w.", tone="warn")
     total = [
         text("f(x) = Σₙ βₙ·K(xₙ, x) + b" if model.bias else "f(x) = Σₙ βₙ·K(xₙ, x)", tone="formula"),
         summary,
@@ -185,12 +204,16 @@ def _status(svm: Experiment, klr: Experiment, split: str, share: float, klr_bias
         return doubt
     sentence, alike = _comparison(svm, klr, split, share)
     return [
-        span(sentence, tone="good" if alike else "warn"),
+        strong(
+            "The SVM keeps ",
+            value(int(np.count_nonzero(svm.model.dual_coef_)), "d"),
+            " training points, and KLR keeps ",
+            value(int(np.count_nonzero(klr.model.dual_coef_)), "d"),
+            ". ",
+        ),
+        span(sentence, tone=None if alike else "warn"),
         value(share, ".1%"),
-        f" of {SPLIT_TAG[split]} predictions agree. The SVM keeps ",
-        value(int(np.count_nonzero(svm.model.dual_coef_)), "d"),
-        " training points, and KLR keeps ",
-        value(int(np.count_nonzero(klr.model.dual_coef_)), "d"),
+        f" of {SPLIT_TAG[split]} predictions agree",
         "." if alike or klr_bias else ". One possible cause is that only the SVM has a bias.",
     ]
 
@@ -204,6 +227,13 @@ def build(settings: Settings, data: Data) -> Scene:
     coefs = svm.model.dual_coef_, klr.model.dual_coef_
     largest = round_up(0.9999 * float(np.abs(coefs).max()))
     share = float(np.mean((svm.rankings[split].scores >= 0) == (klr.rankings[split].scores >= 0)))
+    status = _status(svm, klr, split, share, klr_bias=settings[BIAS])
+    if not settings[DETAIL]:
+        surfaces = [
+            _kept_points_panel("svm", "SVM", svm, largest=largest, metric="alpha_nonzero"),
+            _kept_points_panel("klr", "KLR", klr, largest=largest, metric="beta_nonzero"),
+        ]
+        return Scene(panels=surfaces, areas=("svm klr",), columns="1fr 1fr", status=status)
     panels = [
         _surface_panel("svm", "SVM", svm, probe, largest),
         _surface_panel("klr", "KLR", klr, probe, largest),
@@ -212,14 +242,21 @@ def build(settings: Settings, data: Data) -> Scene:
         _bars_panel("beta", "β", klr, largest),
         *_linear_panels(klr, probe),
     ]
-    status = _status(svm, klr, split, share, klr_bias=settings[BIAS])
     return Scene(
         panels=panels, areas=AREAS, columns="1fr 1fr 0.95fr", rows="2.05fr 0.95fr 1.15fr", status=status
     )
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
-    return [*machine_controls(settings, data, klr=True), divider(), EXPLANATION]
+    return machine_controls(settings, data, klr=True)
+
+
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    return [
+        experiment_controls.source_choice(settings, data),
+        experiment_controls.flexibility_control(settings),
+        experiment_controls.lam_slider(settings, svm=True),
+    ]
 
 
 def _move_probe(event: Event, settings: Settings, data: Data) -> Patch:
@@ -233,6 +270,9 @@ VIEW = View(
     title="Sparse and dense",
     build=build,
     controls=controls,
+    main_controls=main_controls,
+    guide=SPARSE_GUIDE,
+    example={"n": 60, "noise": 0.15, "sigma": 1.0},
     settings=(ACROSS, UP),
     actions={"probe": _move_probe, **DEMONSTRATIONS.actions},
     tools=DEMONSTRATIONS.tools,

@@ -13,23 +13,26 @@ from kviz.stage.traces import bars, line, markers, rule
 from kviz.topics.probabilities.figures import flip_rings, score_span
 
 
-def sized_marks(points: Points, coef: Vector, largest: float) -> list[Trace]:
+def sized_marks(points: Points, coef: Vector, largest: float, *, is_small: bool) -> list[Trace]:
     """Areas grow with the coefficients. A point whose coefficient is exactly 0 is a grey speck."""
     train = points.train
     ids = points.ids("train")
     used = coef != 0
-    sizes = mark_size(len(coef)) * np.sqrt(0.2 + 1.3 * np.abs(coef[used]) / largest)
+    sizes = (
+        (1 if is_small else 1.5) * mark_size(len(coef)) * np.sqrt(0.2 + 1.3 * np.abs(coef[used]) / largest)
+    )
     return [
         markers(
             train.X[~used, 0],
             train.X[~used, 1],
             MUTED,
-            size=2.5,
+            size=2.5 if is_small else 5.5,
             width=0,
             ids=ids[~used],
             hover="coefficient 0",
+            name=None if is_small or used.all() else "not needed: its coefficient is 0",
         ),
-        *class_marks(train.take(used), ids[used], legend=False, size=sizes, width=0.5),
+        *class_marks(train.take(used), ids[used], legend=not is_small, size=sizes, width=0.5),
     ]
 
 

@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 from kviz.data.generators import make_dataset
 from kviz.experiment.fit import run
 from kviz.models.platt import cross_validated_scores, fit_platt
-from kviz.topics.probabilities.maths.evidence import Finding, compare_with_sigmoid
+from kviz.topics.probabilities.maths.evidence import Finding, compare_with_sigmoid, largest_fault
 from kviz.topics.probabilities.maths.likelihood import observed_shares
 from kviz.topics.probabilities.maths.probabilities import SIGMOID, quality
 from tests.helpers import Tab
@@ -39,6 +39,14 @@ def test_a_finding_on_400_points_holds_on_6000(data):
             Finding.TOO_HIGH: gain > 0 and expit(f).mean() > share,
         }
         assert truths.get(finding, gain > 0), (share, C, kernel, finding)
+        faults = {
+            Finding.NO_CLEAR_FAULT: True,
+            Finding.TOO_NEAR_HALF: too_modest,
+            Finding.TOO_EXTREME: not too_modest,
+            Finding.TOO_LOW: expit(f).mean() < share,
+            Finding.TOO_HIGH: expit(f).mean() > share,
+        }
+        assert faults[largest_fault(test.y, svm.decision_function(test.X))], (share, C, kernel)
 
 
 def test_training_points_name_no_winner():

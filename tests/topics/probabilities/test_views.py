@@ -58,7 +58,7 @@ def test_smoothing_and_then_folds_rescue_an_overfitted_svm():
 
 
 def test_the_svm_and_klr_agree_with_59_coefficients_against_200():
-    found = metrics(scene_of(SPARSE, **demonstration(SPARSE, "SVM ≈ KLR")))
+    found = metrics(scene_of(SPARSE, **demonstration(SPARSE, "KLR as a linear model")))
     assert found["agreement"] == pytest.approx(0.99, abs=0.01)
     assert found["alpha_nonzero"] == len(SVC(C=1, gamma=2, tol=1e-6).fit(TRAIN.X, TRAIN.y).support_)
     assert (found["alpha_nonzero"], found["beta_nonzero"]) == (pytest.approx(59, abs=5), 200)

@@ -46,10 +46,10 @@ def compare_with_sigmoid(y: Vector, f: Vector, link: Platt) -> Finding:
         return Finding.PLATT_IS_WORSE
     if gain < SMALL_GAIN * sigmoid_losses.mean():
         return Finding.SMALL_GAIN
-    return _largest_fault(y, f)
+    return largest_fault(y, f)
 
 
-def _largest_fault(y: Vector, f: Vector) -> Finding:
+def largest_fault(y: Vector, f: Vector) -> Finding:
     """Set how often θ(f) is right against how sure it is, and the share of positives against its mean."""
     right_beyond_claim = clear_mean(((f >= 0) == (y > 0)) - expit(np.abs(f)))
     positives_beyond_claim = clear_mean((y > 0) - expit(f))
