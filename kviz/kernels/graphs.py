@@ -37,7 +37,7 @@ def parse_graph(text: str) -> Graph:
         raise KvizError(f"The graph is empty. {_FORM}")
     for name in neighbours:
         if not _NODE.fullmatch(name):
-            fault = f"{name[:20]!r} is not a node" if name else "An edge lacks one of its ends"
+            fault = f"{name[:20]!r} is not a node" if name else "An edge has only one end"
             raise KvizError(f"{fault}. {_FORM}")
     for a, b in (edge for path in paths for edge in pairwise(path)):
         if a == b:
@@ -45,7 +45,7 @@ def parse_graph(text: str) -> Graph:
         neighbours[a].add(b)
         neighbours[b].add(a)
     if len(neighbours) > MAX_NODES or sum(map(len, neighbours.values())) > 2 * MAX_EDGES:
-        raise KvizError(f"The graph is too large. Keep to {MAX_NODES} nodes and {MAX_EDGES} edges.")
+        raise KvizError(f"The graph is too large. Use at most {MAX_NODES} nodes and {MAX_EDGES} edges.")
     number = {name: node for node, name in enumerate(neighbours)}
     return Graph(
         tuple(name.rstrip("0123456789") for name in neighbours),

@@ -14,19 +14,23 @@ MOONS = make_dataset("moons")
 
 def test_the_trick_gives_one_number_both_ways_as_a_point_is_dragged(app):
     app.open("/kernels?view=trick")
-    assert app.metric("gap") > 0.01
-    assert app.set("trick.terms", 20).metric("gap") < 1e-8
-    assert app.overflowing() == []
-    app.press("Three features")
+    assert [app.metric("kernel"), app.metric("inner_product")] == pytest.approx([0.64] * 2)
     assert app.drag("pair", (1, 0.5), (-1, 1.5)) > 0
     assert [app.metric("kernel"), app.metric("inner_product")] == pytest.approx([(-0.4 + 1.2) ** 2] * 2)
     app.drag("pair", (0.4, 0.8), (1, -1))
     assert [app.metric("kernel"), app.metric("inner_product")] == pytest.approx([2.5**2] * 2)
-    assert app.set("trick.inputs", 10).metric("features") == 55
+    assert app.press("More").set("trick.inputs", 10).metric("features") == 55
+
+
+def test_more_features_of_the_gaussian_close_the_gap(app):
+    app.open("/kernels?view=trick").press("Demonstrations", "The Gaussian kernel")
+    assert app.metric("gap") > 0.01
+    assert app.set("trick.terms", 20).metric("gap") < 1e-8
+    assert app.overflowing() == []
 
 
 def test_the_probe_and_the_gram_matrix_are_linked_to_the_points(app):
-    app.open("/kernels?view=similarity")
+    app.open("/kernels?view=similarity&n=200")
     assert app.drag("similarity", (2, 1.5), (0, 0.5)) > 0
     near = rbf_kernel(MOONS.X, [[0, 0.5]], gamma=2)[:, 0]
     assert app.metric("mean_negative") == pytest.approx(near[MOONS.y == -1].mean(), abs=0.01)
@@ -44,7 +48,7 @@ def test_the_probe_and_the_gram_matrix_are_linked_to_the_points(app):
 
 
 def test_the_shares_add_up_to_the_score_and_the_plane_follows_tau(app):
-    app.open("/kernels?view=bumps").page.wait_for_selector(".figure[data-plotted]")
+    app.open("/kernels?view=bumps&n=200").page.wait_for_selector(".figure[data-plotted]")
     assert app.drag("surface", (2, 1.5), (0.5, -0.5), steps=2) > 0
     expected = KernelRidge(alpha=0.1, kernel="rbf", gamma=2).fit(MOONS.X, MOONS.y).predict([[0.5, -0.5]])[0]
     assert app.metric("sum") == pytest.approx(expected, abs=0.02)
@@ -60,7 +64,7 @@ def test_the_shares_add_up_to_the_score_and_the_plane_follows_tau(app):
 
 
 def test_a_typed_formula_is_disproved_or_goes_to_the_playground(app):
-    app.open("/kernels?view=formula").press("a box")
+    app.open("/kernels?view=formula&n=200").press("a box")
     least = np.linalg.eigvalsh(1.0 * (euclidean_distances(MOONS.X) < 1))[0]
     assert app.metric("least_eigenvalue") == pytest.approx(least)
     assert app.metric("disproof") < 0
@@ -84,7 +88,7 @@ def test_a_typed_formula_is_disproved_or_goes_to_the_playground(app):
 
 
 def test_objects_are_compared_edited_and_classified(app):
-    app.open("/kernels?view=objects").click("gram", 3.5, 2.5)
+    app.open("/kernels?view=objects&objects.k=4").click("gram", 3.5, 2.5)
     lines = generate_task("strings").split("\n")
     a, b = (Counter(lines[n][i : i + 4] for i in range(2, 23)) for n in (8, 12))
     assert "Line 9" in app.text("first")

@@ -6,6 +6,7 @@ from kviz.arrays import Vector
 from kviz.data.wording import counted
 from kviz.experiment.entries import Flexibility
 from kviz.experiment.fit import Experiment, run
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.settings import kernel_entry
 from kviz.experiment.userdata import Data
@@ -13,17 +14,18 @@ from kviz.models.base import KernelMachine
 from kviz.models.svm import SVM
 from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.cautions import not_converged
-from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.plane import class_marks, mark_size, plane, shading, thinned
 from kviz.shared_panels.surface import data_notes
 from kviz.stage.controls import threshold
 from kviz.stage.frame import axis, figure, typeset
+from kviz.stage.layout import only
 from kviz.stage.nodes import divider, span, strong, switch, table, text, value
 from kviz.stage.protocol import Node, Panel, Scene, Sweep, Trace
 from kviz.stage.style import CLASS_COLOUR, INK, MUTED
-from kviz.stage.sweep import AT_TAU, round_up
+from kviz.stage.sweep import AT_TAU, TAU_SHOWN, round_up
 from kviz.stage.traces import contour, labels, markers, rule
 from kviz.stage.view import View
+from kviz.topics.kernels import guides
 from kviz.topics.kernels.maths.bumps import Shares, shares_at
 from kviz.topics.kernels.probe import PROBE, PROBE_ACTIONS, probe_in, probe_mark
 from kviz.topics.kernels.sum_figures import landscape, waterfall
@@ -31,20 +33,16 @@ from kviz.topics.kernels.sum_figures import landscape, waterfall
 MAX_BARS = 60
 MAX_SOLID_MARKS = 500
 LISTED = 4
-DEMONSTRATIONS = Demonstrations(
-    Demonstration(
-        title="Single bumps",
-        watch="Twelve points and a narrow Gaussian: each point raises or digs one bump.",
-        settings={
-            "data": "moons",
-            "standardize": False,
-            "n": 12,
-            "kernel": "gaussian",
-            "sigma": 0.15,
-            "tau": 0,
-        },
-    ),
-)
+
+
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    return [
+        experiment_controls.source_choice(settings, data),
+        experiment_controls.model_choice(),
+        experiment_controls.kernel_choice(settings),
+        experiment_controls.flexibility_control(settings),
+        text("f(x) = Σₙ αₙ·K(xₙ, x) + b", tone="formula"),
+    ]
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
@@ -54,29 +52,28 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         *experiment_controls.model_controls(settings),
         divider(),
         threshold(),
-        text("Click or drag anywhere on the plane.", tone="muted"),
     ]
 
 
 def _plane_panel(experiment: Experiment, shares: Shares, probe: Vector) -> Panel:
     points = experiment.points
     magnitudes = np.abs(shares.values)
-    sizes = mark_size(len(magnitudes)) * (0.45 + 1.9 * np.sqrt(magnitudes / (magnitudes.max() or 1)))
+    sizes = mark_size(len(magnitudes)) * (0.65 + 1.4 * np.sqrt(magnitudes / (magnitudes.max() or 1)))
     marks: list[Trace] = [
-        {**mark, "hovertext": "share"}
+        {**mark, "hovertext": "term"}
         for mark in class_marks(points.train, points.ids("train"), shares.values, size=sizes)
     ]
     traces = [
         shading(*experiment.grid, experiment.rankings["train"].scores, mark=AT_TAU),
         *marks,
-        contour(*experiment.grid, AT_TAU, width=2, name="f = τ"),
+        contour(*experiment.grid, AT_TAU, width=2, name="boundary f = τ"),
         probe_mark(probe),
     ]
-    headline = ["larger marks add more ", *data_notes(points, "train")]
-    alt = "The training points over the shaded scores, each sized by its share of the score at the probe."
+    headline = ["size shows the term ", *data_notes(points, "train")]
+    alt = "The training points over the shaded scores, each sized by its term in the score at the star."
     return Panel(
         name="surface",
-        title="Surface",
+        title="Decision surface",
         figure=plane(points, traces, plane="probe"),
         headline=headline,
         tag="training",
@@ -97,13 +94,13 @@ def _solid_panel(experiment: Experiment, probe: Vector, *, score: float, limit: 
     )
     notes = []
     if np.abs(experiment.surface).max() > limit:
-        notes.append(f"cut at ±{limit:g}")
+        notes.append(f"cut off at ±{limit:g}")
     if len(kept) < len(scores):
         notes.append(f"{len(kept)} points drawn")
-    alt = "The score as a landscape over the plane, with a level plane at τ. Drag to turn it."
+    alt = "The score as a height over the plane, with a level plane at τ. Drag to turn it."
     return Panel(
         name="solid",
-        title="With the plane at τ",
+        title="The score as a height",
         figure=solid,
         headline=[", ".join(notes) or "drag to turn"],
         tag="training",
@@ -118,13 +115,13 @@ def _sum_panel(shares: Shares, y: Vector, limit: float) -> Panel:
     ids = ids[np.argsort(shares.values[ids] < 0, kind="stable")]
     terms = shares.values[ids]
     colours = [CLASS_COLOUR[label] for label in y[ids]]
-    order = "the shares that push up, then those that push down"
+    order = "terms above 0, then terms below 0"
     if count > MAX_BARS:
         terms = np.append(terms, shares.values[rest].sum())
         colours.append(MUTED)
         ids = np.append(ids, -1)
         order += f", then the smallest {count - MAX_BARS:,} together"
-    hover = [typeset(f"share {term:.3g}") for term in terms]
+    hover = [typeset(f"term {term:.3g}") for term in terms]
     end = 1.03 * (len(terms) + 1)
     running = np.cumsum(np.append(shares.bias, terms))
     traces = [
@@ -134,14 +131,16 @@ def _sum_panel(shares: Shares, y: Vector, limit: float) -> Panel:
         markers([end], [shares.total], INK, symbol="star", size=16),
     ]
     low, high = (round_up(max(limit, reach)) for reach in (-running.min(), running.max()))
-    heights = axis("sum so far", (-max(low, high / 8), max(high, low / 8)))
+    heights = axis("running total", (-max(low, high / 8), max(high, low / 8)))
     chart = figure(traces, axis(order, (0, 1.06 * end), ticks={}), heights)
     headline = [
         "Σ αₙ K(xₙ, x) + b = " if shares.bias else "Σ αₙ K(xₙ, x) = ",
         strong(value(shares.total, metric="sum")),
     ]
-    alt = "Each share as a bar that starts where the last one ended. They finish at the score."
-    return Panel(name="sum", title="Adding up", figure=chart, headline=headline, alt=alt)
+    alt = "Each term as a bar that starts where the last one ended. They finish at the score."
+    return Panel(
+        name="sum", title="Adding up the terms", figure=chart, headline=headline, tag="training", alt=alt
+    )
 
 
 def _table_panel(shares: Shares, y: Vector) -> Panel:
@@ -161,8 +160,8 @@ def _table_panel(shares: Shares, y: Vector) -> Panel:
     rows.append(["f(x)", "", "", value(shares.total, ".4g")])
     # The rows that are not points get negative ids, which light nothing.
     ids = [*first.tolist(), *(-1 - extra for extra in range(len(rows) - len(first)))]
-    listing = table(["point", "αₙ", "× K(xₙ, x)", "= share"], rows, ids=ids, marked=[len(rows) - 1])
-    return Panel(name="shares", title="The largest shares", body=[listing])
+    listing = table(["point", "αₙ", "× K(xₙ, x)", "= term"], rows, ids=ids, marked=[len(rows) - 1])
+    return Panel(name="shares", title="The largest terms", tag="training", body=[listing])
 
 
 def _status(
@@ -174,30 +173,25 @@ def _status(
     limit: float,
     flexibility: Flexibility | None,
 ) -> list[Node]:
+    tau = value(TAU_SHOWN)
     cases = [
-        span("below τ: ", span("● negative", tone="negative")),
-        span("at least τ: ", span("▲ positive", tone="positive")),
+        span("below τ = ", tau, ", so x is predicted ", span("● negative", tone="negative")),
+        span("at least τ = ", tau, ", so x is predicted ", span("▲ positive", tone="positive")),
     ]
     prediction = switch(sweep.at("predicted"), cases)
-    status = ["At the probe f = ", strong(value(score, metric="score")), ", ", prediction, ". "]
+    status = ["f(x) = ", strong(value(score, metric="score")), ". This is ", prediction, ". "]
     if not model.converged_:
         return [*status, *not_converged(model.stop_reason_)]
     if abs(shares.total - score) > 1e-3 * max(limit, abs(score)):
         # A lower M makes K smaller, and a lower σ makes the coefficients smaller.
         cure = f"a larger λ or a lower {flexibility.setting.label}" if flexibility else "a larger λ"
-        lost = f"The shares are so large that rounding error changes their sum. Try {cure}."
+        lost = f"The terms are so large that rounding error changes their sum. Try {cure}."
         return [*status, span(lost, tone="warn")]
     if isinstance(model, SVM):
-        count = counted(len(model.support_), "support vector")
-        return [
-            *status,
-            f"Only support vectors have a share, and the SVM has {count}. αₙ includes the sign yₙ.",
-        ]
-    up, down = shares.values.clip(min=0).sum(), np.abs(shares.values.clip(max=0).sum())
-    status += ["The shares add ", value(up, ".3g"), " and subtract ", value(down, ".3g"), "."]
-    if shares.bias:
-        status += [" The bias is ", value(shares.bias, ".3g"), "."]
-    return status
+        terms = f"one term for each of the {counted(len(model.support_), 'support vector')}"
+    else:
+        terms = f"one term for each of the {len(shares.alpha):,} training points"
+    return [f"The model adds {terms}{', and the bias' if shares.bias else ''}: ", *status]
 
 
 def build(settings: Settings, data: Data) -> Scene:
@@ -217,11 +211,11 @@ def build(settings: Settings, data: Data) -> Scene:
         _sum_panel(shares, points.train.y, limit),
         _table_panel(shares, points.train.y),
     ]
-    return Scene(
+    scene = Scene(
         panels=panels,
         areas=("surface solid solid", "sum sum shares"),
         columns="3fr 1fr 2fr",
-        rows="1.75fr 1fr",
+        rows="1.45fr 1fr",
         sweep=sweep,
         status=_status(
             experiment.model,
@@ -232,6 +226,9 @@ def build(settings: Settings, data: Data) -> Scene:
             flexibility=kernel_entry(settings).flexibility,
         ),
     )
+    if settings[DETAIL]:
+        return scene
+    return only(scene, ("surface solid", "sum solid"), columns="1fr 1fr", rows="1.8fr 1fr")
 
 
 VIEW = View(
@@ -239,7 +236,9 @@ VIEW = View(
     title="A sum of bumps",
     build=build,
     controls=controls,
-    actions=PROBE_ACTIONS | DEMONSTRATIONS.actions,
+    main_controls=main_controls,
+    guide=guides.BUMPS,
+    example={"n": 12, "noise": 0.3, "seed": 77, "sigma": 0.15},
+    actions=PROBE_ACTIONS,
     slots=(PROBE,),
-    tools=DEMONSTRATIONS.tools,
 )

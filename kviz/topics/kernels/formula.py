@@ -3,35 +3,41 @@
 import numpy as np
 
 from kviz.arrays import Matrix
+from kviz.data.generators import GENERATORS
 from kviz.errors import KvizError
 from kviz.experiment import settings as shared
 from kviz.experiment.cache import cached
 from kviz.experiment.catalogue import FORMULA
 from kviz.experiment.fit import two_class_points
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data
 from kviz.kernels.expression import ALLOWED, MAX_LENGTH
 from kviz.kernels.formula import Formula
 from kviz.kernels.validity import check_kernel
 from kviz.shared_panels import experiment_controls
-from kviz.stage.controls import button, entry, toggle
+from kviz.stage.controls import button, entry, slider, toggle
 from kviz.stage.frame import typeset
+from kviz.stage.layout import only
 from kviz.stage.nodes import divider, menu, row, span, strong, table, text, value
 from kviz.stage.protocol import Node, Panel, Patch, Scene, Trace
 from kviz.stage.style import BAD, INK, PAPER
 from kviz.stage.traces import labels, markers
 from kviz.stage.view import View
+from kviz.topics.kernels import guides
 from kviz.topics.kernels.gram_panels import caveats, eigenvalue_panel, gram_panel, similarity_panel
 from kviz.topics.kernels.maths.eigenvalues import Disproof, disprove
 from kviz.topics.kernels.maths.gram import SortedGram, sorted_gram
 from kviz.topics.kernels.probe import PROBE, PROBE_ACTIONS, probe_in
 
-EXAMPLES = {
+KERNELS = {
     "Laplacian": "exp(-d)",
     "a sum": "exp(-d^2) + dot / 4",
     "a product": "exp(-d) * (dot + 1)",
-    "tanh": "tanh(dot - 1)",
+}
+NOT_KERNELS = {
     "a box": "d < 1",
+    "tanh": "tanh(dot - 1)",
     "a cone": "max(1 - d, 0)",
 }
 LETTERS = "ABCDEF"  # A disproof of so few points is written out in full.
@@ -39,24 +45,46 @@ LETTERS = "ABCDEF"  # A disproof of so few points is written out in full.
 _disprove = cached(disprove)
 
 
-def controls(settings: Settings, data: Data) -> list[Node]:
-    examples = [
-        button(name, Patch({FORMULA.name: typed}), help=typed, pressed=typed == settings[FORMULA])
-        for name, typed in EXAMPLES.items()
-    ]
+def _formula_buttons(formulas: dict[str, str], settings: Settings) -> Node:
+    return row(
+        *(
+            button(name, Patch({FORMULA.name: typed}), help=typed, pressed=typed == settings[FORMULA])
+            for name, typed in formulas.items()
+        )
+    )
+
+
+def _formula_controls(settings: Settings) -> list[Node]:
     return [
-        *experiment_controls.data_controls(settings, data),
-        toggle(shared.STANDARDIZE),
-        divider(),
         entry(FORMULA, "Type K(x, x′) ="),
-        text("d is ‖x − x′‖, and dot is ⟨x, x′⟩.", tone="muted"),
-        row(*examples),
+        text("d is the distance ‖x − x′‖, and dot is the inner product ⟨x, x′⟩.", tone="muted"),
+        text("Try a kernel:"),
+        _formula_buttons(KERNELS, settings),
+        text("Try a formula that is not a kernel:"),
+        _formula_buttons(NOT_KERNELS, settings),
         menu(
             "What can I type?",
             text(ALLOWED),
-            text(f"^ is a power too. A comparison is 1 or 0. The limit is {MAX_LENGTH} characters."),
+            text(
+                "You can also write a power with ^. A comparison gives 1 if it is true, and 0 if it is false. "
+                f"A formula can have up to {MAX_LENGTH} characters."
+            ),
             text("Sums, products and positive multiples of kernels are kernels, and so is exp of a kernel."),
         ),
+        divider(),
+    ]
+
+
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    is_generated = settings[shared.DATA] in GENERATORS
+    return [*_formula_controls(settings), slider(shared.N) if is_generated else None]
+
+
+def controls(settings: Settings, data: Data) -> list[Node]:
+    return [
+        *_formula_controls(settings),
+        *experiment_controls.data_controls(settings, data),
+        toggle(shared.STANDARDIZE),
     ]
 
 
@@ -71,7 +99,7 @@ def _check_all(kernel: Formula, X: Matrix) -> tuple[bool, tuple[str, ...]]:
 
 def _passed_body(formula: str, count: int, notes: tuple[str, ...]) -> list[Node]:
     return [
-        text(span(strong("✓ These points do not disprove it."), tone="good"), tone="large"),
+        text(span(strong("✓ The formula passes on these points."), tone="good"), tone="large"),
         text(
             " ".join(notes) or f"No eigenvalue of the Gram matrix of all {count:,} points is negative.",
             " This does not prove that it is a kernel, because a kernel must pass on every set of points.",
@@ -98,28 +126,42 @@ def _disproof_body(gram: SortedGram, found: Disproof) -> list[Node]:
         [name, place, strong(value(weight, ".15g")), *(value(k, ".4g") for k in similarities)]
         for name, place, weight, similarities in zip(names, places, found.weights, between, strict=True)
     ]
-    header = ["point", "at", "weight c", *(f"K(·, {name})" for name in names if few)]
+    header = ["point", "position", "weight c", *(f"K with {name}" for name in names if few)]
     total = span(strong(value(found.total, ".3g", metric="disproof")), tone="bad")
     return [
-        text("‖Σ cᵢ φ(xᵢ)‖² = Σᵢ Σⱼ cᵢ cⱼ K(xᵢ, xⱼ) = ", total, tone="formula"),
+        text("Σᵢ Σⱼ cᵢ cⱼ K(xᵢ, xⱼ) = ", total, tone="formula"),
+        text("For a kernel, this sum is a squared length and is never negative."),
         table(header, rows, ids=ids.tolist()),
-        text("No squared length is negative, so no features φ can give this K."),
     ]
 
 
 def _disproof_marks(X: Matrix) -> list[Trace]:
     x, y = X.T
     if len(X) > len(LETTERS):
-        return [markers(x, y, BAD, symbol="circle-open", size=15, name="in the disproof")]
+        return [markers(x, y, BAD, symbol="circle-open", size=15, name="counterexample")]
     return [
-        markers(x, y, BAD, symbol="circle", size=22, outline=INK, name="in the disproof"),
+        markers(x, y, BAD, symbol="circle", size=22, outline=INK, name="counterexample"),
         labels(x, y, list(LETTERS[: len(X)]), PAPER, size=15),
     ]
 
 
 def _disproof_status(least: Node, count: int) -> list[Node]:
     reason = "K(x, x) is negative at one point" if count == 1 else f"{count} points are enough to show it"
-    return [span("Not a kernel: ", tone="bad"), "the least eigenvalue is ", least, f", and {reason}."]
+    return [
+        span("This formula is not a kernel. ", tone="bad"),
+        "Its Gram matrix has the negative eigenvalue ",
+        least,
+        f", and {reason}.",
+    ]
+
+
+def _passed_status(formula: str) -> list[Node]:
+    passed = span("No eigenvalue is negative on these points. ", tone="good")
+    if formula in NOT_KERNELS.values():
+        return [passed, "But this formula is not a kernel: it fails on other points. Try a larger N."]
+    if formula in KERNELS.values():
+        return [passed, "This formula is known to be a kernel, so it passes on any points."]
+    return [passed, "The formula may be a kernel, but other points could still show that it is not."]
 
 
 def build(settings: Settings, data: Data) -> Scene:
@@ -131,38 +173,39 @@ def build(settings: Settings, data: Data) -> Scene:
     if gram.eigenvalues[-1] < 0:
         found = _disprove(gram.matrix)
         marks = _disproof_marks(gram.shown.X[found.points])
-        verdict = Panel(name="verdict", title="The disproof", body=_disproof_body(gram, found))
+        verdict = Panel(name="verdict", title="Counterexample", body=_disproof_body(gram, found))
         status = _disproof_status(least, len(found.points))
     else:
         passes, notes = _check_all(kernel, points.inputs(points.train.X))
         if passes:
             verdict = Panel(
                 name="verdict",
-                title="The verdict",
+                title="Result of the check",
                 body=_passed_body(settings[FORMULA], count=len(points.train.y), notes=notes),
             )
-            status = [
-                span("Positive semidefinite here: ", tone="good"),
-                "the least eigenvalue is ",
-                least,
-                ".",
-            ]
+            status = _passed_status(settings[FORMULA])
         else:
-            verdict = Panel(name="verdict", title="The verdict", body=[text(notes[0])])
-            status = [span("It fails on the whole data, ", tone="bad"), "though it passes on those shown."]
+            verdict = Panel(name="verdict", title="Result of the check", body=[text(notes[0])])
+            status = [
+                span("The formula fails on the whole data, ", tone="bad"),
+                "but it passes on the points shown.",
+            ]
     panels = [
         similarity_panel(points, kernel, gram, probe_in(points, data), *marks),
         gram_panel(gram),
         verdict,
-        eigenvalue_panel(gram),
+        eigenvalue_panel(gram, detail=settings[DETAIL]),
     ]
-    return Scene(
+    scene = Scene(
         panels=panels,
         areas=("similarity gram", "verdict eigenvalues"),
         columns="1fr 1fr",
-        rows="2fr 1fr",
+        rows="1.5fr 1fr",
         status=status + caveats(points, gram),
     )
+    if settings[DETAIL]:
+        return scene
+    return only(scene, ("similarity eigenvalues", "similarity verdict"), columns="1fr 1fr", rows="1fr 1fr")
 
 
 VIEW = View(
@@ -170,6 +213,9 @@ VIEW = View(
     title="Your own kernel",
     build=build,
     controls=controls,
+    main_controls=main_controls,
+    guide=guides.FORMULA,
+    example={"n": 20, "noise": 0.15, FORMULA.name: NOT_KERNELS["a box"]},
     actions=PROBE_ACTIONS,
     slots=(PROBE,),
 )

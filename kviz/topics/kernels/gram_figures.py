@@ -14,15 +14,20 @@ from kviz.stage.traces import bars, heatmap, rule
 
 # A similarity belongs to neither class.
 SIGNED: ColourScale = [(0, translucent(GOLD, 0.55)), (0.5, PAPER), (1, ACCENT)]
+BEHIND_POINTS: ColourScale = [(0, PAPER), (1, translucent(ACCENT, 0.6))]
 DECADES = 12  # of eigenvalues on view. Below them lies rounding.
 
 
-def similarity_map(xs: Vector, ys: Vector, z: Matrix, typical: Vector, *, smooth: bool = True) -> Trace:
-    """Values of K, on a scale that suits nearly all of the `typical` ones."""
+def similarity_map(xs: Vector, ys: Vector, z: Matrix, typical: Vector, *, of_plane: bool = True) -> Trace:
+    """Values of K, on a scale that suits nearly all of the `typical` ones.
+
+    A map of the plane is smooth, and pale enough to draw points on. A matrix is neither.
+    """
     sizes = np.abs(typical)
     limit = round_up(float(np.quantile(sizes, 0.98) or sizes.max()))
-    low, scale = (-limit, SIGNED) if np.min(typical) < 0 else (0, SEQUENTIAL)
-    return heatmap(xs, ys, z, low=low, high=limit, scale=scale, title="K", smooth=smooth)
+    unsigned = BEHIND_POINTS if of_plane else SEQUENTIAL
+    low, scale = (-limit, SIGNED) if np.min(typical) < 0 else (0, unsigned)
+    return heatmap(xs, ys, z, low=low, high=limit, scale=scale, title="K", smooth=of_plane)
 
 
 def class_axis(y: Vector, *, backwards: bool = False, words: bool = True) -> Axis:
@@ -47,7 +52,7 @@ def gram_figure(
     count, positives = len(y), int((y == 1).sum())
     centres = np.arange(count) + 0.5
     traces = [
-        similarity_map(centres, centres, gram, typical, smooth=False),
+        similarity_map(centres, centres, gram, typical, of_plane=False),
         rule(x=positives, colour=INK, width=1),
         rule(y=positives, colour=INK, width=1),
         *extra,
@@ -60,7 +65,6 @@ def eigenvalue_figure(values: Vector) -> Figure:
     """Largest first. Sizes are on a log scale, and negative ones hang below the axis."""
     top = int(np.ceil(np.log10(np.abs(values).sum() or 1.0)))
     heights = np.sign(values) * np.maximum(np.log10(np.abs(values) + 1e-320) - top + DECADES, 0.2)
-    rank = np.arange(1, len(values) + 1)
     negative = values < 0
     signs = {1: "", -1: "−"} if negative.any() else {1: ""}
     ticks = {
@@ -68,21 +72,23 @@ def eigenvalue_figure(values: Vector) -> Figure:
         for sign, mark in signs.items()
         for height in range(DECADES, 0, -3 * len(signs))
     }
+    span = (-DECADES - 0.5 if negative.any() else 0, DECADES + 0.5)
+    return _eigenvalue_bars(values, heights, axis("log scale", span, ticks=ticks | {0: "0"}))
+
+
+def linear_eigenvalue_figure(values: Vector) -> Figure:
+    return _eigenvalue_bars(values, values, axis("eigenvalue"))
+
+
+def _eigenvalue_bars(values: Vector, heights: Vector, up: Axis) -> Figure:
+    rank = np.arange(1, len(values) + 1)
+    width = 1 if len(values) > 60 else 0.8
     traces = [
-        bars(
-            rank[rows],
-            heights[rows],
-            colour,
-            width=1 if len(values) > 60 else 0.8,
-            hover=_hover_texts(values[rows]),
-        )
-        for rows, colour in ((values > 0, ACCENT), (negative, BAD))
+        bars(rank[rows], heights[rows], colour, width=width, hover=_hover_texts(values[rows]))
+        for rows, colour in ((values > 0, ACCENT), (values < 0, BAD))
     ]
-    return figure(
-        [*traces, rule(y=0, colour=MUTED, width=1)],
-        axis("largest first", (0, len(values) + 1), grid=False),
-        axis("log scale", (-DECADES - 0.5 if negative.any() else 0, DECADES + 0.5), ticks=ticks | {0: "0"}),
-    )
+    across = axis("eigenvalues, largest first", (0, len(values) + 1), grid=False)
+    return figure([*traces, rule(y=0, colour=MUTED, width=1)], across, up)
 
 
 def _hover_texts(values: Vector) -> list[str]:

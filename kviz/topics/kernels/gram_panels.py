@@ -8,7 +8,12 @@ from kviz.kernels.base import Kernel
 from kviz.shared_panels.plane import class_marks, plane
 from kviz.stage.nodes import span, strong, value
 from kviz.stage.protocol import Node, Panel, Trace
-from kviz.topics.kernels.gram_figures import eigenvalue_figure, gram_figure, similarity_map
+from kviz.topics.kernels.gram_figures import (
+    eigenvalue_figure,
+    gram_figure,
+    linear_eigenvalue_figure,
+    similarity_map,
+)
 from kviz.topics.kernels.maths.gram import SortedGram
 from kviz.topics.kernels.probe import probe_mark
 
@@ -20,7 +25,7 @@ def caveats(points: Points, gram: SortedGram) -> list[Node]:
     total = len(points.train.y)
     notes = []
     if len(gram.ids) < total:
-        notes.append(f" A stratified sample of {len(gram.ids)} of the {total:,} points.")
+        notes.append(f" This is a sample of {len(gram.ids)} of the {total:,} points.")
     if points.standardize:
         notes.append(" Inputs are standardised.")
     return [span(*notes, tone="muted")]
@@ -34,13 +39,13 @@ def similarity_panel(points: Points, kernel: Kernel, gram: SortedGram, probe: Ve
         z = kernel.surface(centre, np.ones(1), input_xs, input_ys)
         similarities = kernel(gram.inputs, centre)[:, 0]
     marks: list[Trace] = [
-        {**mark, "hovertext": "K with the probe:"} for mark in class_marks(gram.shown, gram.ids, similarities)
+        {**mark, "hovertext": "K with the star:"} for mark in class_marks(gram.shown, gram.ids, similarities)
     ]
     traces = [similarity_map(xs, ys, z, gram.typical), *marks, *extra, probe_mark(probe)]
-    alt = "The points, over the similarity of every place in the plane to a probe that can be dragged."
+    alt = "The points, over the similarity of every place in the plane to a star that can be dragged."
     return Panel(
         name="similarity",
-        title="K(probe, ·)",
+        title="Similarity to the star",
         figure=plane(points, traces, plane="probe"),
         tag="training",
         alt=alt,
@@ -61,11 +66,18 @@ def gram_panel(gram: SortedGram) -> Panel:
     )
 
 
-def eigenvalue_panel(gram: SortedGram) -> Panel:
+def eigenvalue_panel(gram: SortedGram, *, detail: bool = True) -> Panel:
+    """Without `detail` the scale is linear, and the rank is left out."""
     values = gram.eigenvalues
-    headline = ["numerical rank ", strong(value(int(np.count_nonzero(values)), "d", metric="rank"))]
-    headline += [",  least ", strong(value(values[-1], ".3g", metric="least_eigenvalue"))]
-    alt = f"The Gram matrix's eigenvalues, from {values[0]:.3g} down to {values[-1]:.3g}."
+    headline = ["smallest ", strong(value(values[-1], ".3g", metric="least_eigenvalue"))]
+    if detail:
+        rank = strong(value(int(np.count_nonzero(values)), "d", metric="rank"))
+        headline = ["numerical rank ", rank, ",  ", *headline]
     return Panel(
-        name="eigenvalues", title="Eigenvalues", figure=eigenvalue_figure(values), headline=headline, alt=alt
+        name="eigenvalues",
+        title="Eigenvalues" if detail else "Eigenvalues of the Gram matrix",
+        figure=eigenvalue_figure(values) if detail else linear_eigenvalue_figure(values),
+        headline=headline,
+        tag="training",
+        alt=f"The Gram matrix's eigenvalues, from {values[0]:.3g} down to {values[-1]:.3g}.",
     )

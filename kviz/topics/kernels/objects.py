@@ -6,6 +6,7 @@ from kviz.experiment import settings as shared
 from kviz.experiment.catalogue import MODELS
 from kviz.experiment.fit import make_model
 from kviz.experiment.penalty import BIAS
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.settings import model_entry
 from kviz.experiment.userdata import Data
@@ -20,6 +21,7 @@ from kviz.stage.style import INK
 from kviz.stage.sweep import sweep_of
 from kviz.stage.traces import markers
 from kviz.stage.view import View
+from kviz.topics.kernels import guides
 from kviz.topics.kernels.gram_figures import gram_figure
 from kviz.topics.kernels.maths.object_fit import FittedTask, fit_task
 from kviz.topics.kernels.maths.object_tasks import KINDS, Task, generate_task
@@ -29,13 +31,14 @@ KIND = Setting(
     "objects.kind",
     label="",
     default="strings",
-    help="What is classified.",
+    help="The kind of object that is classified.",
     options={name: name for name in KINDS},
 )
 SIZES = {
     "strings": Setting(
         "objects.k",
         label="k",
+        title="substring length k",
         default=4,
         help="The length of the substrings that are counted.",
         low=1,
@@ -44,33 +47,35 @@ SIZES = {
     "trees": Setting(
         "objects.height",
         label="height",
+        title="subtree height",
         default=2,
-        help="The tallest subtrees that count. Words have height 0.",
+        help="Subtrees up to this height are counted. A single word has height 0.",
         low=0,
         high=5,
     ),
     "graphs": Setting(
         "objects.rounds",
         label="rounds",
+        title="rounds of neighbours",
         default=1,
-        help="How many edges away each node looks.",
+        help="A part is a node with its neighbours, up to this many edges away.",
         low=0,
         high=3,
     ),
 }
 FIRST = Setting(
     "objects.first",
-    label="left",
+    label="first line",
     default=1,
-    help="The line of the object drawn on the left.",
+    help="The line number of the first object that is compared.",
     low=1,
     high=100_000,
 )
 SECOND = Setting(
     "objects.second",
-    label="right",
+    label="second line",
     default=21,
-    help="The line of the object drawn on the right.",
+    help="The line number of the second object that is compared.",
     low=1,
     high=100_000,
 )
@@ -78,7 +83,7 @@ PART = Setting(
     "objects.part",
     label="part",
     default=1,
-    help="The row of the shared part that is drawn solid.",
+    help="The row of the shared part that is drawn darkest.",
     low=1,
     high=1000,
 )
@@ -87,7 +92,8 @@ FORMS = {
     "strings": "The k-spectrum kernel counts pairs of equal substrings of length k. Write a string as it is.",
     "trees": "The subtree kernel counts pairs of equal subtrees: a node with all that is below it. "
     "Write a tree as (label child child), as in (S (NP this dog) (VP barks)).",
-    "graphs": "The Weisfeiler–Lehman kernel counts pairs of nodes that look alike. The part 1: N(C O) is, in round 1, "
+    "graphs": "The Weisfeiler–Lehman kernel counts pairs of nodes with equal labels and neighbours. "
+    "The part 1: N(C O) is, in round 1, "
     "an N joined to a C and an O. Write a graph as paths, as in C1-C2-O3 C2-N4: letters are a node's label, "
     "and numbers tell nodes apart.",
 }
@@ -101,29 +107,51 @@ def _task_text(settings: Settings, data: Data) -> str:
     return edited if isinstance(edited, str) else generate_task(kind, seed=settings[shared.SEED])
 
 
+def _rule(settings: Settings, data: Data) -> str:
+    """What tells the classes apart. It is not known once the user has edited the list."""
+    kind = settings[KIND]
+    is_generated = _task_text(settings, data) == generate_task(kind, seed=settings[shared.SEED])
+    return KINDS[kind].rule if is_generated else ""
+
+
+def _list_controls(settings: Settings, *, lines: int) -> list[Node]:
+    kind = settings[KIND]
+    generated = generate_task(kind, seed=settings[shared.SEED])
+    return [
+        choice(KIND),
+        slider(SIZES[kind]),
+        editor(SLOTS[kind], f"Each line: + or -, then a {KINDS[kind].noun}", generated, lines=lines),
+    ]
+
+
+def _pair_controls(settings: Settings, data: Data) -> list[Node]:
+    last = max(_task_text(settings, data).rstrip().count("\n") + 1, 2)
+    return [slider(FIRST, high=last), slider(SECOND, high=last)]
+
+
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    rule = _rule(settings, data)
+    return [
+        *_list_controls(settings, lines=8),
+        text(rule, tone="muted") if rule else None,
+        *_pair_controls(settings, data),
+    ]
+
+
 def controls(settings: Settings, data: Data) -> list[Node]:
     kind = settings[KIND]
-    lines = max(_task_text(settings, data).rstrip().count("\n") + 1, 2)
     fresh = Patch({shared.SEED.name: experiment_controls.next_seed(settings)}, data={SLOTS[kind]: None})
-    how = "Each line is + or - (or +1 or -1), then one object. Every second object of a class is held out for testing."
+    how = "Each line is + or - (or +1 or -1), then one object. Every second object of a class is used for testing."
     chosen = model_entry(settings)
     # This tab shows no probabilities, so it lists a model that only adds Platt's sigmoid only while it is chosen.
     models = {name: entry.title for name, entry in MODELS.items() if not entry.uses_platt or entry is chosen}
     return [
-        choice(KIND),
-        slider(SIZES[kind]),
-        editor(
-            SLOTS[kind],
-            "The task: one on each line",
-            generate_task(kind, seed=settings[shared.SEED]),
-            lines=11,
-        ),
+        *_list_controls(settings, lines=5),
         row(
-            button("↻ New", fresh, help="Generate a new task."),
+            button("↻ New list", fresh, help="Replace the list with a new random one."),
             menu("Help", text(how), text(FORMS[kind])),
         ),
-        slider(FIRST, high=lines),
-        slider(SECOND, high=lines),
+        *_pair_controls(settings, data),
         divider(),
         choice(shared.MODEL, models, label=""),
         experiment_controls.lam_slider(settings),
@@ -141,12 +169,12 @@ def pick_part(event: Event, settings: Settings, data: Data) -> Patch:
 
 
 def _object_panel(
-    name: str, index: int, *, kind: str, task: Task, parts: list[SharedPart], chosen: int
+    name: str, index: int, *, kind: str, task: Task, parts: list[SharedPart], chosen: int, zoom: float
 ) -> Panel:
     places = {
         PART_IDS + j: part.in_first if name == "first" else part.in_second for j, part in enumerate(parts)
     }
-    figure = object_figure(kind, KINDS[kind].draw(task.objects[index]), places, PART_IDS + chosen)
+    figure = object_figure(kind, KINDS[kind].draw(task.objects[index]), places, PART_IDS + chosen, zoom=zoom)
     label = span("▲ positive", tone="positive") if task.y[index] == 1 else span("● negative", tone="negative")
     alt = f"{task.objects[index]}, with the parts that it shares with the other object filled in."
     tag = "test" if task.held_out[index] else "training"
@@ -167,7 +195,7 @@ def _parts_panel(parts: list[SharedPart], chosen: int) -> Panel:
     if rest := parts[MAX_LISTED:]:
         rows.append([f"{len(rest)} others", "", str(sum(part.matches for part in rest))])
     ids = [PART_IDS + j for j in range(len(rows))]
-    listing = table(["click a part", "counts", "pairs"], rows, ids=ids, pick="part", marked=[chosen])
+    listing = table(["part", "counts", "= pairs"], rows, ids=ids, pick="part", marked=[chosen])
     headline = ["K = ", strong(value(sum(part.matches for part in parts), "d", metric="kernel"))]
     body = [listing if parts else text("These two have no part in common.", tone="muted")]
     return Panel(name="parts", title="Shared parts", body=body, headline=headline)
@@ -190,11 +218,16 @@ def _gram_panel(fitted: FittedTask, pair: list[int]) -> Panel:
     )
 
 
-def _status(fitted: FittedTask, rule: str) -> list[Node]:
+def _status(fitted: FittedTask, kind: str, opening: list[Node]) -> list[Node]:
     if fitted.stop_reason:
         return not_converged(fitted.stop_reason)
-    seen = f" The model sees only K. On {len(fitted.ranking.scores)} test objects, its AUC is "
-    return [rule, seen, strong(value(fitted.ranking.auc)), "."]
+    tested = " Using only K, the model gets an AUC of "
+    return [
+        *opening,
+        tested,
+        strong(value(fitted.ranking.auc)),
+        f" on {len(fitted.ranking.scores)} test {kind}.",
+    ]
 
 
 def build(settings: Settings, data: Data) -> Scene:
@@ -209,25 +242,34 @@ def build(settings: Settings, data: Data) -> Scene:
     )
     chosen = settings[PART] - 1 if settings[PART] <= len(parts) else 0
     sweep = sweep_of(ranking)
+    zoom = 1 if settings[DETAIL] else 1.3
     panels = [
-        _object_panel("first", pair[0], kind=kind, task=task, parts=parts, chosen=chosen),
-        _object_panel("second", pair[1], kind=kind, task=task, parts=parts, chosen=chosen),
+        _object_panel("first", pair[0], kind=kind, task=task, parts=parts, chosen=chosen, zoom=zoom),
+        _object_panel("second", pair[1], kind=kind, task=task, parts=parts, chosen=chosen, zoom=zoom),
         _parts_panel(parts, chosen),
         _gram_panel(fitted, pair),
         measures.roc_panel(ranking, "test"),
         measures.counts_panel("test"),
         measures.scores_panel(ranking, task.lines[task.held_out], sweep, "test"),
     ]
-    generated = written == generate_task(kind, seed=settings[shared.SEED])
-    status = _status(fitted, KINDS[kind].rule if generated else f"Your own {kind}.")
-    areas = ("first second parts", "gram roc counts", "scores scores scores")
+    if settings[DETAIL]:
+        return Scene(
+            panels=panels,
+            areas=("first second parts", "gram roc counts", "scores scores scores"),
+            columns="1.25fr 1.25fr 1fr",
+            rows="1fr 1.4fr 6.4em",
+            sweep=sweep,
+            status=_status(fitted, kind, [_rule(settings, data) or f"These are your own {kind}."]),
+        )
+    matches = strong(value(sum(part.matches for part in parts), "d"))
+    opening = [f"The kernel counts the pairs of equal parts in two {kind}: here K = ", matches, "."]
     return Scene(
-        panels=panels,
-        areas=areas,
-        columns="1.25fr 1.25fr 1fr",
-        rows="1fr 1.15fr 6.4em",
+        panels=[panel for panel in panels if panel.name in ("first", "second", "parts", "scores")],
+        areas=("first parts", "second parts", "scores scores"),
+        columns="1.8fr 1fr",
+        rows="1fr 1fr 7em",
         sweep=sweep,
-        status=status,
+        status=_status(fitted, kind, opening),
     )
 
 
@@ -236,6 +278,9 @@ VIEW = View(
     title="Beyond vectors",
     build=build,
     controls=controls,
+    main_controls=main_controls,
+    guide=guides.OBJECTS,
+    example={FIRST.name: 5, SECOND.name: 9},
     settings=(KIND, *SIZES.values(), FIRST, SECOND, PART),
     actions={"pair": pick_pair, "part": pick_part},
     slots=tuple(SLOTS.values()),

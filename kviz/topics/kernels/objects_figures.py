@@ -40,8 +40,13 @@ def _is_in_any(count: int, sets: list[set[int]]) -> Vector:
     return np.isin(np.arange(count), [node for nodes in sets for node in nodes])
 
 
-def object_figure(kind: str, diagram: Diagram, parts: Mapping[int, Occurrences], chosen: int) -> Figure:
-    """`parts` gives the places of each shared part by its id. They are tinted, and the `chosen` one is solid."""
+def object_figure(
+    kind: str, diagram: Diagram, parts: Mapping[int, Occurrences], chosen: int, *, zoom: float = 1
+) -> Figure:
+    """`parts` gives the places of each shared part by its id. They are tinted, and the `chosen` one is solid.
+
+    `zoom` enlarges the text, for a larger panel.
+    """
     xy = diagram.xy
     texts = np.array(diagram.labels, dtype=object)
     x, y = xy.T
@@ -51,7 +56,7 @@ def object_figure(kind: str, diagram: Diagram, parts: Mapping[int, Occurrences],
     centre = (xy.min(axis=0) + xy.max(axis=0)) / 2
     span = np.maximum(np.ptp(xy, axis=0) + 1, LEAST_SPAN)
     largest_font = 17 if max(map(len, texts)) < 3 else 12.5
-    font = float(np.clip(min(220 / span[0], 90 / span[1]), 7, largest_font))
+    font = zoom * float(np.clip(min(220 / span[0], 90 / span[1]), 7, largest_font))
 
     def nodes(rows: Vector, fill: str, border: str) -> Trace:
         corners = (xy[rows, None] + OUTLINES[kind]).reshape(-1, 2)

@@ -1,4 +1,4 @@
-"""The probe: a place in the plane that the user drags about."""
+"""The probe: a place in the plane that the user drags about. The screen calls it the star, or x."""
 
 import numpy as np
 
@@ -24,7 +24,9 @@ def probe_in(points: Points, data: Data) -> Vector:
 
 
 def probe_mark(probe: Vector) -> Trace:
-    return markers(probe[:1], probe[1:], INK, symbol="star", size=20, width=1.5, name="probe", handle="probe")
+    return markers(
+        probe[:1], probe[1:], INK, symbol="star", size=20, width=1.5, name="point x", handle="probe"
+    )
 
 
 def _move_probe(event: Event, settings: Settings, data: Data) -> Patch:

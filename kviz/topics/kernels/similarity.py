@@ -5,40 +5,37 @@ import numpy as np
 from kviz.arrays import Vector
 from kviz.experiment import settings as shared
 from kviz.experiment.fit import make_kernel, two_class_points
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data
 from kviz.kernels.base import Kernel
 from kviz.kernels.vector import FiniteKernel
 from kviz.shared_panels import experiment_controls
+from kviz.shared_panels.plane import class_marks
 from kviz.stage.controls import toggle
 from kviz.stage.frame import axis, figure
-from kviz.stage.nodes import divider, menu, span, strong, text, value
-from kviz.stage.protocol import Node, Panel, Scene
+from kviz.stage.layout import only
+from kviz.stage.nodes import divider, span, strong, value
+from kviz.stage.protocol import Axis, Node, Panel, Scene
 from kviz.stage.protocol.nodes import ColourTone
 from kviz.stage.style import CLASS_COLOUR
 from kviz.stage.sweep import round_up
-from kviz.stage.traces import bars
+from kviz.stage.traces import bars, line
 from kviz.stage.view import View
+from kviz.topics.kernels import guides
 from kviz.topics.kernels.gram_figures import class_axis
 from kviz.topics.kernels.gram_panels import caveats, eigenvalue_panel, gram_panel, similarity_panel
 from kviz.topics.kernels.maths.eigenvalues import directions_needed
 from kviz.topics.kernels.maths.gram import SortedGram, sorted_gram
+from kviz.topics.kernels.maths.profile import Profile, profile_of
 from kviz.topics.kernels.probe import PROBE, PROBE_ACTIONS, probe_in
 
 CLASSES: tuple[tuple[int, str, ColourTone], ...] = ((1, "▲", "positive"), (-1, "●", "negative"))
-ABOUT = menu(
-    "How to read this",
-    text("Each cell of the Gram matrix is K between two training points. A model sees nothing else of them."),
-    text(
-        "Points are sorted by class, then from left to right. If the two blocks on the diagonal are darker "
-        "than the other two, points are more similar to their own class. That helps a model, but a model "
-        "can also do well without it."
-    ),
-    text(
-        "Each eigenvalue is the spread of the points along one direction of feature space. "
-        "Those within rounding of zero count as zero."
-    ),
-)
+MEASURE_TITLES = {"distance": "distance from the star", "inner product": "inner product with the star"}
+
+
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    return [experiment_controls.source_choice(settings, data), *experiment_controls.kernel_controls(settings)]
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
@@ -47,19 +44,34 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         toggle(shared.STANDARDIZE),
         divider(),
         *experiment_controls.kernel_controls(settings),
-        divider(),
-        text(
-            "Drag the probe. Point at a cell to find its two points, or click it to move the probe.",
-            tone="muted",
-        ),
-        ABOUT,
     ]
+
+
+def _similarity_axis(gram: SortedGram, similarities: Vector) -> Axis:
+    limit = round_up(max(np.abs(similarities).max(), np.median(np.abs(gram.matrix.diagonal()))))
+    is_signed = min(gram.typical.min(), similarities.min()) < 0
+    return axis("similarity K", (-1.05 * limit if is_signed else -0.05 * limit, 1.05 * limit))
+
+
+def _profile_panel(gram: SortedGram, profile: Profile, similarities: Vector) -> Panel:
+    places = np.column_stack([profile.places, similarities])
+    traces = [
+        line(*profile.curve) if profile.curve else None,
+        *class_marks(gram.shown, gram.ids, legend=False, X=places),
+    ]
+    across = axis(MEASURE_TITLES[profile.measure], profile.span)
+    return Panel(
+        name="profile",
+        title=f"K against {profile.measure}",
+        figure=figure(traces, across, _similarity_axis(gram, similarities)),
+        tag="training",
+        alt=f"Each training point's similarity to the star, against their {profile.measure}.",
+    )
 
 
 def _row_panel(gram: SortedGram, similarities: Vector) -> Panel:
     y = gram.shown.y
     places = np.arange(len(gram.ids)) + 0.5
-    limit = round_up(max(np.abs(similarities).max(), np.median(np.abs(gram.matrix.diagonal()))))
     traces = []
     headline: list[Node] = ["mean"]
     for label, glyph, name in CLASSES:
@@ -71,22 +83,44 @@ def _row_panel(gram: SortedGram, similarities: Vector) -> Panel:
             span(f"  {glyph} ", tone=name),
             strong(value(similarities[rows].mean(), ".3g", metric=f"mean_{name}")),
         ]
-    heights = axis("K(probe, xₙ)", (-limit if min(gram.typical.min(), similarities.min()) < 0 else 0, limit))
-    alt = "The probe's similarity to each training point, in the order of the Gram matrix."
+    alt = "The star's similarity to each training point, in the order of the Gram matrix."
     return Panel(
         name="row",
-        title="The probe's row",
-        figure=figure(traces, class_axis(y), heights),
+        title="K between the star and each point",
+        figure=figure(traces, class_axis(y), _similarity_axis(gram, similarities)),
+        tag="training",
         headline=headline,
         alt=alt,
     )
 
 
-def _status(gram: SortedGram, kernel: Kernel) -> list[Node]:
+def _similarity_status(profile: Profile, similarities: Vector) -> list[Node]:
+    lowest, highest = (
+        strong(value(similarities[index], ".3f"))
+        for index in (profile.places.argmin(), profile.places.argmax())
+    )
+    answer = strong("K says how similar two points are. ")
+    if profile.measure == "inner product":
+        ends = ["the smallest inner product gives K = ", lowest, ", and the largest gives ", highest, "."]
+        return [answer, "This kernel uses their inner product: ", *ends]
+    return [
+        answer,
+        "The point nearest to the star has K = ",
+        lowest,
+        ", and the farthest has K = ",
+        highest,
+        ".",
+    ]
+
+
+def _eigenvalue_status(gram: SortedGram, kernel: Kernel) -> list[Node]:
     values = gram.eigenvalues
     count = len(gram.ids)
     if values[-1] < 0:
-        return [span("Not a kernel: ", tone="bad"), "an eigenvalue is negative. “Your own kernel” shows why."]
+        return [
+            span("Not a kernel: ", tone="bad"),
+            "an eigenvalue is negative. The tab “Your own kernel” shows why.",
+        ]
     needed = directions_needed(values)
     held = [strong(value(needed, "d", metric="directions")), f" of the {count} eigenvalues"]
     if not needed:
@@ -106,20 +140,30 @@ def build(settings: Settings, data: Data) -> Scene:
     kernel = make_kernel(settings)
     gram = sorted_gram(points, kernel)
     probe = probe_in(points, data)
+    x = points.inputs(probe[None])
+    similarities = kernel(gram.inputs, x)[:, 0]
+    profile = profile_of(kernel, gram.inputs, x[0])
     panels = [
         similarity_panel(points, kernel, gram, probe),
+        _profile_panel(gram, profile, similarities),
         gram_panel(gram),
-        _row_panel(gram, kernel(gram.inputs, points.inputs(probe[None]))[:, 0]),
+        _row_panel(gram, similarities),
         eigenvalue_panel(gram),
     ]
-    status = _status(gram, kernel) + caveats(points, gram)
-    return Scene(
+    if settings[DETAIL] or gram.eigenvalues[-1] < 0:
+        status = _eigenvalue_status(gram, kernel)
+    else:
+        status = _similarity_status(profile, similarities)
+    scene = Scene(
         panels=panels,
-        areas=("similarity gram", "row eigenvalues"),
-        columns="1fr 1fr",
-        rows="2.3fr 1fr",
-        status=status,
+        areas=("similarity profile profile gram", "row row eigenvalues eigenvalues"),
+        columns="2.3fr 0.8fr 0.8fr 2.1fr",
+        rows="2fr 1fr",
+        status=status + caveats(points, gram),
     )
+    if settings[DETAIL]:
+        return scene
+    return only(scene, ("similarity profile", "similarity gram"), columns="1.3fr 1fr", rows="1fr 1.2fr")
 
 
 VIEW = View(
@@ -127,6 +171,9 @@ VIEW = View(
     title="Similarity",
     build=build,
     controls=controls,
+    main_controls=main_controls,
+    guide=guides.SIMILARITY,
+    example={"n": 20, "noise": 0.1, "seed": 3, "sigma": 1.0},
     actions=PROBE_ACTIONS,
     slots=(PROBE,),
 )

@@ -115,5 +115,5 @@ def landscape(
         zaxis={"range": [-1.02 * limit, 1.02 * limit], "nticks": 5},
         aspectmode="manual",
         aspectratio={"x": 1.3, "y": 1.2, "z": 0.7},
-        camera={"eye": {"x": -0.75, "y": -1.55, "z": 1.05}, "center": {"x": 0, "y": 0, "z": -0.22}},
+        camera={"eye": {"x": -0.8, "y": -1.75, "z": 1.0}, "center": {"x": 0, "y": 0, "z": -0.3}},
     )

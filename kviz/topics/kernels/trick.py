@@ -7,6 +7,7 @@ from kviz.data.wording import counted
 from kviz.errors import KvizError
 from kviz.experiment.entries import KernelEntry
 from kviz.experiment.fit import make_kernel
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.settings import kernel_entry
 from kviz.experiment.userdata import Data, rows_in
@@ -15,19 +16,21 @@ from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.stage.controls import slider
 from kviz.stage.frame import axis, figure, typeset
-from kviz.stage.nodes import divider, span, strong, table, text, value
+from kviz.stage.layout import only
+from kviz.stage.nodes import divider, grid, span, stack, strong, table, text, tile, value
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.style import ACCENT, GOOD, INK, MUTED, PAPER, TEAL
 from kviz.stage.traces import labels, line, markers, rule
 from kviz.stage.view import View
+from kviz.topics.kernels import guides
 from kviz.topics.kernels.maths.trick import Terms, expand
 from kviz.topics.kernels.sum_figures import waterfall
 
 TERMS = Setting(
     "trick.terms",
-    label="terms up to degree",
+    label="features up to degree",
     default=4,
-    help="Where the Gaussian's endless expansion is cut off.",
+    help="The Gaussian kernel has infinitely many features. Only those up to this degree are added.",
     low=0,
     high=20,
 )
@@ -35,7 +38,8 @@ INPUTS = Setting(
     "trick.inputs",
     label="inputs D",
     default=100,
-    help="The length of x, for the count of features.",
+    title="number of inputs D",
+    help="How many inputs x has, in the chart of the number of features.",
     low=1,
     high=1000,
     log=True,
@@ -45,26 +49,35 @@ START = ((1.0, 0.5), (0.4, 0.8))
 NAMES = ["x", "x′"]
 COLOURS = [ACCENT, TEAL]
 REACH = 2.0
+MAX_WRITTEN = 6  # A sum of so few products is written out.
 DEMONSTRATIONS = Demonstrations(
     Demonstration(
-        title="Three features",
-        watch="With M = 2 and c = 0, φ(x) = (x₁², √2·x₁x₂, x₂²). Drag x or x′.",
-        settings={"kernel": "polynomial", "degree": 2, "offset": 0},
-    )
+        title="Millions of features",
+        watch="With 100 inputs and M = 5, φ has 96 million features. Change M and D.",
+        settings={"kernel": "polynomial", "degree": 5},
+    ),
+    Demonstration(
+        title="The Gaussian kernel",
+        watch="Press Play: with more features, the sum gets closer to K.",
+        settings={"kernel": "gaussian", TERMS.name: 2},
+    ),
 )
 
 # The kernels whose features this tab can write out.
 Expandable = Linear | Polynomial | Gaussian
 
 
-def controls(settings: Settings, data: Data) -> list[Node]:
+def main_controls(settings: Settings, data: Data) -> list[Node]:
     is_endless = issubclass(kernel_entry(settings).kernel_class, Gaussian)
+    return [*experiment_controls.kernel_controls(settings), slider(TERMS, play=8) if is_endless else None]
+
+
+def controls(settings: Settings, data: Data) -> list[Node]:
     return [
-        *experiment_controls.kernel_controls(settings),
-        slider(TERMS, play=8) if is_endless else None,
+        *main_controls(settings, data),
         divider(),
         slider(INPUTS),
-        text("Drag x and x′. They have two inputs; D changes only the count of features.", tone="muted"),
+        text("D changes only the chart of the number of features. x and x′ keep two inputs.", tone="muted"),
     ]
 
 
@@ -100,6 +113,11 @@ def _pair_panel(pair: Matrix) -> Panel:
     return Panel(name="pair", title="Two points", figure=figure(traces, x_axis, y_axis, equal=True), alt=alt)
 
 
+def _beside(working: list[Node], result: Node) -> Node:
+    """The outer stack keeps the tile from growing with its panel."""
+    return stack(grid("1fr minmax(6.5em, 28%)", stack(*working), result))
+
+
 def _kernel_panel(kernel: Expandable, pair: Matrix, direct: float) -> Panel:
     (a, b), (c, d) = pair
     second: list[Node]
@@ -113,10 +131,9 @@ def _kernel_panel(kernel: Expandable, pair: Matrix, direct: float) -> Panel:
         second = ["K = ⟨x, x′⟩"]
         if isinstance(kernel, Polynomial):
             second = [f"K = ({dot} + {kernel.offset:g})", span(str(kernel.degree), tone="sup")]
-    result = span(strong(value(direct, ".6g", metric="kernel")), tone="good")
-    return Panel(
-        name="direct", title="By the kernel", body=[text(first), text(*second, " = ", result, tone="large")]
-    )
+    result = tile("K(x, x′)", value(direct, ".6g", metric="kernel"), tone="good")
+    working = [text(first), text(*second, tone="large")]
+    return Panel(name="direct", title="With the kernel", body=[_beside(working, result)])
 
 
 def _feature(powers: Vector, scale: float, faded: bool) -> Node:
@@ -135,18 +152,23 @@ def _feature(powers: Vector, scale: float, faded: bool) -> Node:
     return span(*parts, span(" g", tone="muted") if faded else None)
 
 
-def _terms_panel(kernel: Expandable, terms: Terms) -> Panel:
+def _terms_panel(kernel: Expandable, terms: Terms, direct: float) -> Panel:
     faded = isinstance(kernel, Gaussian)
     columns = zip(terms.powers, terms.scales, *terms.features, terms.products, strict=True)
     rows = [[_feature(powers, scale, faded), *map(_number, numbers)] for powers, scale, *numbers in columns]
-    total = span(strong(value(terms.products.sum(), ".6g", metric="inner_product")), tone="accent")
-    body = [
-        text(f"⟨φ(x), φ(x′)⟩ is the sum of {counted(len(rows), 'product')}"),
-        text("Σⱼ φⱼ(x) φⱼ(x′) = ", total, tone="large"),
-        table(["feature φⱼ", "at x", "× at x′", "= product"], rows, ids=list(range(len(rows)))),
-        text(f"g is exp(−‖x‖² / {kernel.sigma:g}).", tone="muted") if isinstance(kernel, Gaussian) else None,
-    ]
-    return Panel(name="terms", title="By the features", body=body)
+    total = terms.products.sum()
+    result = tile(
+        "⟨φ(x), φ(x′)⟩",
+        value(total, ".6g", metric="inner_product"),
+        tone="good" if _look_equal(direct, total) else "accent",
+    )
+    working = [text(f"The sum of the {counted(len(rows), 'product')} in the table:")]
+    if len(rows) <= MAX_WRITTEN:
+        working.append(text(" + ".join(map(_factor, terms.products)), tone="large"))
+    if isinstance(kernel, Gaussian):
+        working.append(text(f"g stands for exp(−‖x‖² / {kernel.sigma:g}).", tone="muted"))
+    listing = table(["feature", "at x", "× at x′", "= product"], rows, ids=list(range(len(rows))))
+    return Panel(name="terms", title="With the features", body=[_beside(working, result), listing])
 
 
 def _sum_panel(terms: Terms, direct: float) -> Panel:
@@ -157,10 +179,12 @@ def _sum_panel(terms: Terms, direct: float) -> Panel:
     ]
     ticks = {float(j): str(j) for j in range(1, len(products) + 1)} if len(products) <= 10 else None
     chart = figure(
-        traces, axis("feature j", (0.3, len(products) + 0.7), ticks=ticks, grid=False), axis("sum so far")
+        traces,
+        axis("feature number", (0.3, len(products) + 0.7), ticks=ticks, grid=False),
+        axis("running total"),
     )
     alt = "The products as bars, each starting where the last one ended, and a line at the kernel's value."
-    return Panel(name="sum", title="Adding up", figure=chart, alt=alt)
+    return Panel(name="sum", title="Adding up the products", figure=chart, alt=alt)
 
 
 def _count_panel(kernel: Expandable, settings: Settings) -> Panel:
@@ -171,16 +195,19 @@ def _count_panel(kernel: Expandable, settings: Settings) -> Panel:
     count = float(finite.feature_count(inputs))
     counts = [float(finite.feature_count(int(size))) for size in sizes]
     traces = [
-        line(sizes, counts, ACCENT, width=3, name="features in φ"),
-        line(sizes, sizes, GOOD, width=2.5, dash="dash", name="products in the kernel"),
+        line(sizes, counts, ACCENT, width=3, name="features"),
+        line(sizes, sizes, GOOD, width=2.5, dash="dash", name="kernel's multiplications"),
         markers([inputs, inputs], [count, inputs], INK, size=10),
     ]
-    x, y = axis("inputs D", (1, INPUTS.high), log=True), axis("", (1, max(4 * counts[-1], 1e4)), log=True)
-    headline = [f"D = {inputs}: ", strong(value(count, "d" if count < 1e12 else ".3g", metric="features"))]
+    x, y = (
+        axis("number of inputs D", (1, INPUTS.high), log=True),
+        axis("", (1, max(4 * counts[-1], 1e4)), log=True),
+    )
+    headline = [strong(value(count, "d" if count < 1e12 else ".3g", metric="features"))]
     alt = f"The count of features against D. At D = {inputs} it is {count:.3g}, and the kernel needs {inputs} products."
     return Panel(
         name="count",
-        title="Features kept" if isinstance(kernel, Gaussian) else "Features",
+        title=f"Features {'kept ' if isinstance(kernel, Gaussian) else ''}for D = {inputs}",
         figure=figure(traces, x, y),
         headline=headline,
         alt=alt,
@@ -195,11 +222,11 @@ def _gaussian_status(kernel: Gaussian, pair: Matrix, terms: Terms, direct: float
     if _look_equal(direct, terms.products.sum()):
         outlook = "The two numbers agree in all the digits shown."
     elif last_gap < min(gap, 0.01 * direct):
-        outlook = "With enough terms, the difference goes to 0."
+        outlook = "With enough features, the difference goes to 0."
     else:
         outlook = f"Even degree {last_degree} is not enough here. Raise σ, or move the points towards (0, 0)."
     return [
-        strong("The Gaussian has infinitely many features."),
+        strong("The Gaussian kernel has infinitely many features."),
         f" With {len(terms.products)} of them, the sum differs from K by ",
         strong(value(gap, ".2g", metric="gap")),
         f". {outlook}",
@@ -219,7 +246,7 @@ def _status(kernel: Expandable, pair: Matrix, terms: Terms, direct: float) -> li
             span("The two numbers differ only by rounding error. ", tone="warn"),
             "Positive and negative products almost cancel here, so the computer loses digits.",
         ]
-    same = span("Both ways give the same number. ", tone="good")
+    same = span("Yes: both ways give the same number. ", tone="good")
     if isinstance(kernel, Linear):
         return [same, "The features of the linear kernel are the inputs themselves."]
     return [same, f"The kernel gets it without computing the {len(terms.products)} features."]
@@ -241,18 +268,21 @@ def build(settings: Settings, data: Data) -> Scene:
     panels = [
         _pair_panel(pair),
         _kernel_panel(kernel, pair, direct),
-        _terms_panel(kernel, terms),
+        _terms_panel(kernel, terms, direct),
         _sum_panel(terms, direct),
         _count_panel(kernel, settings),
     ]
     areas = ("pair direct terms", "pair sum terms", "count sum terms")
-    return Scene(
+    scene = Scene(
         panels=panels,
         areas=areas,
-        columns="1fr 1fr 1.15fr",
-        rows="0.42fr 1.1fr 1.05fr",
+        columns="1fr 1.1fr 1.15fr",
+        rows="0.55fr 0.95fr 1.05fr",
         status=_status(kernel, pair, terms, direct),
     )
+    if settings[DETAIL]:
+        return scene
+    return only(scene, ("pair direct", "pair terms"), columns="1fr 1fr", rows="1fr 2.8fr")
 
 
 VIEW = View(
@@ -260,6 +290,9 @@ VIEW = View(
     title="The trick",
     build=build,
     controls=controls,
+    main_controls=main_controls,
+    guide=guides.TRICK,
+    example={"kernel": "polynomial", "degree": 2, "offset": 0.0},
     settings=(TERMS, INPUTS),
     actions={"point": move, **DEMONSTRATIONS.actions},
     slots=(PAIR,),

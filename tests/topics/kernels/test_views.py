@@ -10,7 +10,7 @@ from kviz.experiment.settings import resolve
 from kviz.experiment.sources import load
 from kviz.shared_panels.experiment_controls import use_points
 from kviz.stage.reading import plain
-from kviz.topics.kernels.formula import EXAMPLES
+from kviz.topics.kernels.formula import KERNELS, NOT_KERNELS
 from tests.helpers import Tab, metrics
 
 TWO_POINTS = use_points(Dataset(np.array([[0.0, 0.0], [1.0, 1.0]]), np.array([1, -1])))
@@ -45,10 +45,10 @@ def test_a_sample_is_declared():
     assert "sample of 300 of the 5,000" in plain(build("similarity", {"n": 5000}).status)
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", KERNELS | NOT_KERNELS)
 def test_only_the_true_kernels_among_the_examples_may_go_to_the_playground(name):
-    scene = build("formula", {"formula": EXAMPLES[name]})
-    is_kernel = name in ("Laplacian", "a sum", "a product")
+    scene = build("formula", {"formula": (KERNELS | NOT_KERNELS)[name]})
+    is_kernel = name in KERNELS
     assert ("Use it in the Playground" in plain(scene.panel("verdict").body)) == is_kernel
     assert (metrics(scene).get("disproof", 0) < 0) != is_kernel
 
@@ -93,6 +93,8 @@ def test_a_probe_left_outside_the_plane_comes_back():
         {"sigma": 100, "trick.terms": 0, "model": "svm", "formula": "-1e100"},
         {"kernel": "polynomial", "degree": 15, "offset": 0, "formula": "1e-300 * dot"},
         {"kernel": "linear", "model": "klr", "formula": "d"},
+        {"sigma": 1e-4, "formula": "0", "detail": False},
+        {"kernel": "linear", "formula": "-1e100", "detail": False},
     ],
 )
 def test_extreme_settings_give_finite_axes(tab, settings):

@@ -68,6 +68,7 @@ def _molecule(random: RandomState, positive: bool) -> str:
 class Kind:
     """A kind of object, with its kernel (given the size of a part) and its generated task."""
 
+    noun: str
     kernel: Callable[[int], CountingKernel]
     draw: Callable[[str], Diagram]
     sample: Callable[[RandomState, bool], str]
@@ -76,22 +77,25 @@ class Kind:
 
 KINDS = {
     "strings": Kind(
+        noun="string",
         kernel=Spectrum,
         draw=draw_string,
         sample=_dna,
         rule=f"Positives contain {MOTIF}. Negatives contain its letters in a random order.",
     ),
     "trees": Kind(
+        noun="tree",
         kernel=Subtree,
         draw=draw_tree,
         sample=_sentence,
-        rule="In positives, every this or these agrees with its noun.",
+        rule="In positives, “this” has a singular noun and “these” has a plural noun.",
     ),
     "graphs": Kind(
+        noun="graph",
         kernel=WeisfeilerLehman,
         draw=draw_graph,
         sample=_molecule,
-        rule="In positives, an N is joined to an O.",
+        rule="In positives, an N is joined to an O. In negatives, it is not.",
     ),
 }
 
@@ -118,7 +122,7 @@ def read_task(kind: str, text: str) -> Task:
     numbered = enumerate(map(str.strip, text.split("\n")), start=1)
     lines = {number: line for number, line in numbered if line and not line.startswith("#")}
     if len(lines) > MAX_OBJECTS:
-        raise KvizError(f"There are {len(lines):,} {kind}. Keep to {MAX_OBJECTS} or fewer.")
+        raise KvizError(f"There are {len(lines):,} {kind}. Use {MAX_OBJECTS} or fewer.")
     objects = []
     for number, line in lines.items():
         try:

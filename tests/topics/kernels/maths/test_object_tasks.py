@@ -47,7 +47,7 @@ def test_every_second_object_of_a_class_is_held_out():
         ("trees", "+ (S ())", "no label"),
         ("trees", "+ (S a) (S b)", "has ended"),
         ("trees", "+ " + "(a" * 60, "more than 40 nodes"),
-        ("graphs", "+ C1--C2", "lacks one of its ends"),
+        ("graphs", "+ C1--C2", "has only one end"),
         ("graphs", "+ C1-C1", "joined to itself"),
         ("graphs", "+ C1=O2", "'C1=O2' is not a node"),
         ("graphs", "+ " + "-".join(f"C{n}" for n in range(30)), "too large"),
