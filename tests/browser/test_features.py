@@ -8,6 +8,22 @@ from kviz.topics.features.maths.planted import Planted
 from kviz.topics.features.maths.primal_dual import sample_curve
 
 
+def test_a_feature_button_removes_and_adds_its_feature(app):
+    assert app.open("/features?view=choose").metric("mistakes") == 0
+    assert app.press("x₁²").metric("mistakes") > 10
+    assert "x₁²" not in app.text("formula")
+    assert app.press("x₁²").metric("mistakes") == 0
+    assert app.overflowing() == []
+
+
+def test_play_lifts_the_example_again_from_the_start(app):
+    app.open("/features?view=lift")
+    app.page.click('[data-play="lift.rise"]')
+    status = app.page.locator("[data-status]")
+    status.filter(has_text="Each point moves").wait_for()
+    status.filter(has_text="A flat plane separates all").wait_for()
+
+
 def test_ticking_a_product_solves_xor(app):
     app.open("/features?view=choose&data=xor&noise=0")
     assert app.metric("test_accuracy") < 0.65
@@ -26,7 +42,7 @@ def test_ticking_a_product_solves_xor(app):
 
 
 def test_the_lift_rises_and_keeps_the_angle_that_it_was_turned_to(app):
-    app.open("/features?view=lift").press("Load circles")
+    app.open("/features?view=lift&detail=1").press("Load circles")
     assert app.metric("test_accuracy") > 0.97
     space = app.page.wait_for_selector('[data-panel="space"] .figure[data-plotted]')
 
@@ -83,7 +99,7 @@ def test_dragging_a_point_refits_the_curve_both_ways(app):
     assert app.metric("train_error") == pytest.approx(np.sqrt(np.mean((fitted - y) ** 2)), abs=0.02)
     assert app.metric("difference") < 1e-7
     assert app.press("Undo").metric("train_error") == before
-    assert "the primal is the smaller" in app.status()
+    assert "The primal is the smaller" in app.status()
     app.set("curve.n", 4)
-    assert "the dual is the smaller" in app.status()
+    assert "The dual is the smaller" in app.status()
     assert app.overflowing() == []

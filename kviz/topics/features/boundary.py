@@ -32,12 +32,13 @@ LOSS = Setting(
     "phi.loss",
     label="loss",
     default="logistic",
-    help="Squared loss or cross-entropy, on the chosen features.",
+    help="Ridge regression uses the squared loss. Logistic regression uses the cross-entropy loss.",
     options={"ridge": "ridge", "logistic": "logistic"},
 )
 BIAS = Setting("phi.bias", label="bias", default=True, help="Add a constant b, which is not penalised.")
 CIRCLES: dict[str, SettingValue] = {"data": "circles", "noise": 0.1}
 XOR: dict[str, SettingValue] = {"data": "xor", "noise": 0}
+FEW_CIRCLES: dict[str, SettingValue] = {"data": "circles", "noise": 0.06, "n": 80, "n_test": 80}
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ class Classifier:
             *class_marks(part, self.points.ids(split), self.scores[split]),
             *mistake_rings(part, sides),
             *extra,
-            contour(xs, ys, z, name="f = 0"),
+            contour(xs, ys, z, name="boundary f = 0"),
         ]
         alt = f"The {len(part.y):,} {SPLIT_TAG[split]} points over the shaded scores, and the boundary f = 0."
         notes = data_notes(self.points, split)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from kviz.data.wording import counted
 from kviz.experiment.fit import two_class_points
 from kviz.experiment.setting_types import AnySetting, Setting, Settings, SettingValue
 from kviz.experiment.sources import Points
@@ -15,14 +14,14 @@ from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.diagnosis import Advice
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.shared_panels.plane import class_name, mark_size, thinned
-from kviz.stage.controls import toggle
+from kviz.stage.controls import button, toggle
 from kviz.stage.nodes import divider, grid, menu, span, table, text, value
-from kviz.stage.protocol import Node, Panel, Scene, Trace
+from kviz.stage.protocol import Node, Panel, Patch, Scene, Trace
 from kviz.stage.style import GOLD
 from kviz.stage.traces import markers
 from kviz.stage.view import View
-from kviz.topics.features import boundary
-from kviz.topics.features.boundary import CIRCLES, XOR, Classifier
+from kviz.topics.features import boundary, guides
+from kviz.topics.features.boundary import CIRCLES, FEW_CIRCLES, XOR, Classifier
 from kviz.topics.features.figures import MAX_STRIP_POINTS, strips_figure
 from kviz.topics.features.maths.chosen_features import FeatureModel
 from kviz.topics.features.verdicts import separates, verdict_sentence
@@ -38,38 +37,39 @@ TICKS = {
     if name != "root2x1x2"
 }
 SETTINGS: tuple[AnySetting, ...] = (*TICKS.values(), boundary.LOSS, boundary.BIAS)
+MAIN_FEATURES = ("x1", "x2", "x1sq", "x2sq", "x1x2", "sinx1")
 MAX_LISTED = 200
 ADVICE = Advice(simpler="fewer features or a larger λ", more_flexible="other features or a smaller λ")
 
 
 def _tick_only(*names: str) -> dict[str, SettingValue]:
-    return {setting.name: name in names for name, setting in TICKS.items()}
+    return {tick.name: name in names for name, tick in TICKS.items() if (name in names) != tick.default}
 
 
 DEMONSTRATIONS = Demonstrations(
     Demonstration(
-        title="One feature solves circles",
-        watch="‖x‖² = x₁² + x₂² parts the classes by itself.",
+        title="One feature separates the circles",
+        watch="‖x‖² = x₁² + x₂² is small for the inner class and large for the outer class.",
         settings=CIRCLES | _tick_only("normsq"),
     ),
     Demonstration(
-        title="Squares fail on XOR",
-        watch="They forget the signs. Now tick x₁x₂.",
+        title="Squares do not separate XOR",
+        watch="A square is the same for x and −x, so the signs are lost. Now tick x₁x₂.",
         settings=XOR | _tick_only("x1sq", "x2sq"),
     ),
     Demonstration(
-        title="A product solves XOR",
-        watch="x₁x₂ is positive where the signs agree.",
+        title="A product separates XOR",
+        watch="x₁x₂ is positive where x₁ and x₂ have the same sign.",
         settings=XOR | _tick_only("x1x2"),
     ),
     Demonstration(
-        title="Bending the line",
-        watch="Curves in x₁ let the boundary follow the moons.",
+        title="A curved boundary for the moons",
+        watch="x₁², sin x₁ and exp x₁ let the boundary curve between the moons.",
         settings=_tick_only("x1", "x2", "x1sq", "sinx1", "expx1"),
     ),
     Demonstration(
         title="A feature can be undefined",
-        watch="log needs a positive number.",
+        watch="log x₁ exists only where x₁ is above 0, so the model cannot use it.",
         settings=_tick_only("x1", "x2", "logx1"),
     ),
 )
@@ -83,6 +83,21 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         ticks,
         divider(),
         *boundary.linear_controls(),
+    ]
+
+
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    """A feature that was ticked under More keeps a button here, so that none is used unseen."""
+    buttons = [
+        button(tick.label, Patch({tick.name: not settings[tick]}), pressed=settings[tick], help=tick.help)
+        for name, tick in TICKS.items()
+        if name in MAIN_FEATURES or settings[tick]
+    ]
+    return [
+        text("features that the model uses"),
+        grid(2, *buttons),
+        divider(),
+        experiment_controls.source_choice(settings, data),
     ]
 
 
@@ -119,11 +134,17 @@ def _undefined_list(points: Points, model: FeatureModel) -> Node:
 
 def _status(classifier: Classifier, model: FeatureModel, split: str) -> list[Node]:
     if model.undefined:
-        return [span("Left out: ", tone="warn"), boundary.undefined_words(classifier.points, model)]
+        return [
+            span("A feature is left out: ", tone="warn"),
+            boundary.undefined_words(classifier.points, model),
+        ]
     if doubt := boundary.caution(classifier):
         return doubt
     if not model.names:
-        return [span("No features: ", tone="warn"), "every point gets the same score. Tick one."]
+        return [
+            span("No features: ", tone="warn"),
+            "every point gets the same score. Choose at least one feature.",
+        ]
     correct = classifier.is_correct(split)
     facts = [
         value(int((~correct).sum()), "d", metric="mistakes"),
@@ -136,16 +157,16 @@ def _status(classifier: Classifier, model: FeatureModel, split: str) -> list[Nod
         if all(classifier.is_correct(part).all() for part in classifier.scores)
         else "Almost solved: "
     )
-    shape = f" The model is linear in its {counted(len(model.names), 'feature')}, but not in x."
-    if set(model.names) <= {"x1", "x2"}:
-        shape = " A straight boundary is enough for these points."
+    shape = " A straight boundary is enough for these points."
+    if curved := [TRANSFORMS[name].label for name in model.names if name not in ("x1", "x2")]:
+        shape = f" The model is linear in its features, but {curved[0]} is not linear in x, so the boundary can curve."
     return [span(heading, tone="good"), *facts, shape]
 
 
 def _surface_panel(classifier: Classifier, model: FeatureModel, split: str) -> Panel:
     points = classifier.points
     panel = classifier.panel(
-        name="surface", title="Surface", split=split, extra=_undefined_marks(points, model, split)
+        name="surface", title="Decision surface", split=split, extra=_undefined_marks(points, model, split)
     )
     if model.undefined:
         return replace(panel, headline=[_undefined_list(points, model), " ", *panel.headline])
@@ -165,9 +186,9 @@ def _features_panel(classifier: Classifier, model: FeatureModel, split: str) -> 
     )
     return Panel(
         name="features",
-        title="Each feature, and their weighted sum",
+        title="Each feature, and the score f(x)",
         figure=strips,
-        headline=[f"{len(kept)} of {len(part.y):,} drawn"] if len(kept) < len(part.y) else [],
+        headline=[f"{len(kept)} of {len(part.y):,} points shown"] if len(kept) < len(part.y) else [],
         tag=SPLIT_TAG[split],
         alt="One strip for each feature, with the points placed by its value, and a last strip for the score.",
     )
@@ -210,6 +231,9 @@ VIEW = View(
     title="Choose features",
     build=build,
     controls=controls,
+    main_controls=main_controls,
+    guide=guides.CHOOSE,
+    example=FEW_CIRCLES | _tick_only("x1sq", "x2sq"),
     settings=SETTINGS,
     actions=DEMONSTRATIONS.actions,
     tools=DEMONSTRATIONS.tools,

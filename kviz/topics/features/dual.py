@@ -4,10 +4,11 @@ import numpy as np
 
 from kviz.arrays import Vector
 from kviz.experiment import settings as shared
-from kviz.experiment.catalogue import DEGREE, OFFSET, SIGMA
+from kviz.experiment.catalogue import DEGREE, OFFSET
 from kviz.experiment.entries import KernelEntry
 from kviz.experiment.fit import make_kernel
 from kviz.experiment.penalty import LAM
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings, SettingValue
 from kviz.experiment.settings import kernel_entry
 from kviz.experiment.sources import TEST_POINTS, TEST_SEED_OFFSET
@@ -20,6 +21,7 @@ from kviz.stage.controls import button, slider
 from kviz.stage.nodes import divider, row, span, strong, text, value
 from kviz.stage.protocol import Event, Figure, Node, Panel, Patch, Scene
 from kviz.stage.view import View
+from kviz.topics.features import guides
 from kviz.topics.features.figures import CURVE_BOX, cost_figure, curve_figure, matrix_figure
 from kviz.topics.features.maths.primal_dual import (
     REACH,
@@ -31,13 +33,20 @@ from kviz.topics.features.maths.primal_dual import (
 )
 
 N = Setting(
-    "curve.n", label="N", default=30, help="The number of training points.", low=2, high=200, log=True
+    "curve.n",
+    label="N",
+    title="training points N",
+    default=30,
+    help="The number of training points.",
+    low=2,
+    high=200,
+    log=True,
 )
 NOISE = Setting(
     "curve.noise",
     label="noise",
     default=0.2,
-    help="How far y scatters from sin 2x.",
+    help="How much random scatter is added to y = sin 2x.",
     low=0,
     high=1,
     step=0.01,
@@ -46,40 +55,55 @@ SETTINGS = (N, NOISE)
 MOVED = "features.moved"  # rows of (index, x, y) for the points that were dragged
 SAME = 1e-3  # predictions this close cannot be told apart on screen
 BOTH_WAYS: dict[str, SettingValue] = {"kernel": "polynomial", "degree": 7, "offset": 3}
-_USED = (shared.KERNEL, SIGMA, DEGREE, OFFSET, LAM)
+EXAMPLE: dict[str, SettingValue] = BOTH_WAYS | {"degree": 5, N.name: 12}
 DEMONSTRATIONS = Demonstrations(
-    Demonstration(title="Too wide", watch="σ = 100 cannot bend with the curve.", settings={"sigma": 100}),
     Demonstration(
-        title="About right", watch="With σ = 1 the test error is close to the noise.", settings={"sigma": 1}
-    ),
-    Demonstration(
-        title="Too narrow",
-        watch="σ = 0.001 puts a spike on each point, and nothing between.",
-        settings={"sigma": 0.001},
-    ),
-    Demonstration(
-        title="Two ways, one curve",
-        watch="Drag a point: a small system and a large one agree.",
-        settings=BOTH_WAYS,
-    ),
-    Demonstration(
-        title="D passes N",
-        watch="Raise M beyond 5, and the dual becomes the smaller system.",
+        title="More features than points",
+        watch="Raise M above 5. The dual then has fewer equations than the primal.",
         settings={"kernel": "polynomial", "degree": 3, N.name: 6},
+    ),
+    Demonstration(
+        title="Gaussian kernel, too wide",
+        watch="With σ = 100 the curve is too smooth to follow the points.",
+        settings={"sigma": 100},
+    ),
+    Demonstration(
+        title="Gaussian kernel, a good width",
+        watch="With σ = 1 the test error is close to the level of the noise.",
+        settings={"sigma": 1},
+    ),
+    Demonstration(
+        title="Gaussian kernel, too narrow",
+        watch="With σ = 0.001 the curve reaches each point, but is near 0 between them.",
+        settings={"sigma": 0.001},
     ),
 )
 
 
+def _put_back(data: Data) -> Node:
+    return row(button("Put points back", Patch(data={MOVED: None}), disabled=not data.get(MOVED)))
+
+
 def controls(settings: Settings, data: Data) -> list[Node]:
-    back = button("Put points back", Patch(data={MOVED: None}), disabled=not data.get(MOVED))
     return [
         slider(N),
         slider(NOISE),
         button("↻ New sample", "resample"),
-        row(back),
+        _put_back(data),
         divider(),
         *experiment_controls.kernel_controls(settings),
         slider(LAM),
+    ]
+
+
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    has_powers = DEGREE in kernel_entry(settings).settings and settings[OFFSET] > 0
+    return [
+        slider(N),
+        experiment_controls.flexibility_control(settings),
+        text("Features: the powers of x up to M.", tone="muted") if has_powers else None,
+        slider(LAM),
+        _put_back(data),
     ]
 
 
@@ -121,12 +145,12 @@ def _primal_panel(primal: Solution | None, kernel: KernelEntry) -> Panel:
         return Panel(
             name="primal",
             title="Primal",
-            body=[text(f"{why}, so there is no D × D system.", tone="large"), other],
+            body=[text(f"{why}, so the primal cannot be solved.", tone="large"), other],
         )
     return Panel(
         name="primal",
         title="Primal",
-        figure=matrix_figure(primal.matrix, title="ΦᵀΦ + λI"),
+        figure=matrix_figure(primal.matrix, sides=("one weight per feature", "features"), title="ΦᵀΦ + λI"),
         body=[text("w = (ΦᵀΦ + λI)⁻¹Φᵀy", tone="formula")],
         headline=_size("D", primal, "features"),
         tag="training",
@@ -139,8 +163,13 @@ def _dual_panel(dual: Solution, x: Vector) -> Panel:
     return Panel(
         name="dual",
         title="Dual",
-        figure=matrix_figure(dual.matrix[np.ix_(order, order)], ids=order, title="K + λI"),
-        body=[text("α = (K + λI)⁻¹y", tone="formula")],
+        figure=matrix_figure(
+            dual.matrix[np.ix_(order, order)],
+            sides=("one weight per point", "points"),
+            ids=order,
+            title="K + λI",
+        ),
+        body=[text("α = (K + λI)⁻¹y, where K = ΦΦᵀ", tone="formula")],
         headline=_size("N", dual, "points"),
         tag="training",
         alt="The dual system's matrix, with a row and a column for each point, from left to right.",
@@ -151,10 +180,10 @@ def _curve_panel(curve: Figure, solution: Solution, x: Vector, y: Vector, settin
     test_x, test_y = sample_curve(TEST_POINTS, settings[NOISE], settings[shared.SEED] + TEST_SEED_OFFSET)
     return Panel(
         name="curve",
-        title="Kernel ridge regression",
+        title="Ridge regression",
         figure=curve,
         headline=[
-            "RMSE: training ",
+            "error (RMSE): training ",
             strong(value(solution.error(x[:, None], y), metric="train_error")),
             ", test ",
             strong(value(solution.error(test_x[:, None], test_y), metric="test_error")),
@@ -167,7 +196,7 @@ def _curve_panel(curve: Figure, solution: Solution, x: Vector, y: Vector, settin
 def _cost_panel(primal: Solution | None, n: int) -> Panel:
     return Panel(
         name="cost",
-        title="Measured cost",
+        title="Time to solve",
         figure=cost_figure(measure_costs(n), n, features=len(primal.matrix) if primal else None),
         headline=[f"N = {n}, random features"],
         alt="The time to build and solve each system on this machine, as the number of features grows.",
@@ -178,7 +207,8 @@ def _status(primal: Solution | None, dual: Solution, difference: float) -> list[
     n = len(dual.matrix)
     if primal is None:
         return [
-            f"Only the dual can be solved: {n} coefficients α, one for each point, however many features there are."
+            span("Only the dual can be solved here: ", tone="warn"),
+            f"it needs {n} weights α, one for each point, however many features there are.",
         ]
     d = len(primal.matrix)
     gap = strong(value(difference, ".2g", metric="difference"))
@@ -190,16 +220,16 @@ def _status(primal: Solution | None, dual: Solution, difference: float) -> list[
             ". Lower M, or raise λ.",
         ]
     if d < n:
-        verdict = f"D = {d} is below N = {n}, so the primal is the smaller system."
+        verdict = f"The primal is the smaller problem, with {d} weights instead of {n}."
     elif d > n:
-        verdict = f"D = {d} is above N = {n}, so the dual is the smaller system."
+        verdict = f"The dual is the smaller problem, with {n} weights instead of {d}."
     else:
-        verdict = f"D = N = {n}, so the systems are the same size."
+        verdict = f"Both problems have {n} weights."
     return [
-        span("The same curve both ways: ", tone="good"),
-        "the largest difference is ",
+        span("Both ways give the same curve: ", tone="good"),
+        "the largest difference, ",
         gap,
-        f". {verdict}",
+        f", is only rounding error. {verdict}",
     ]
 
 
@@ -222,15 +252,17 @@ def build(settings: Settings, data: Data) -> Scene:
         _curve_panel(curve, best, x, y, settings),
         _primal_panel(primal, kernel_entry(settings)),
         _dual_panel(dual, x),
-        _cost_panel(primal, len(x)),
     ]
-    areas = ("curve curve curve", "primal dual cost")
+    status = _status(primal, dual, difference)
+    if not settings[DETAIL]:
+        areas = ("curve primal", "curve dual")
+        return Scene(panels=panels, areas=areas, columns="1.4fr 1fr", rows="1fr 1fr", status=status)
     return Scene(
-        panels=panels,
-        areas=areas,
+        panels=[*panels, _cost_panel(primal, len(x))],
+        areas=("curve curve curve", "primal dual cost"),
         columns="1fr 1fr 1.15fr",
         rows="1.05fr 1fr",
-        status=_status(primal, dual, difference),
+        status=status,
     )
 
 
@@ -239,6 +271,9 @@ VIEW = View(
     title="Primal and dual",
     build=build,
     controls=controls,
+    main_controls=main_controls,
+    guide=guides.DUAL,
+    example=EXAMPLE,
     settings=SETTINGS,
     actions={"drag": drag, **DEMONSTRATIONS.actions},
     slots=(MOVED,),

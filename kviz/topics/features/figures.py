@@ -75,9 +75,17 @@ def _end_labels(ends: Vector, spreads: Vector, x: float, position: TextPosition)
 
 
 def matrix_figure(
-    matrix: Matrix, limit: float | None = None, ids: Vector | None = None, title: str = ""
+    matrix: Matrix,
+    limit: float | None = None,
+    *,
+    sides: tuple[str, str],
+    ids: Vector | None = None,
+    title: str = "",
 ) -> Figure:
-    """A square matrix, first row on top, shaded from −`limit` to `limit`. Rows with `ids` light their points."""
+    """A square matrix, first row on top, shaded from −`limit` to `limit`.
+
+    `sides` are the titles of its columns and of its rows. Rows with `ids` light their points.
+    """
     size = len(matrix)
     limit = limit or round_up(float(np.quantile(np.abs(matrix), 0.9)))
     scale = DIVERGING if size <= MAX_NUMBERED else STRONG
@@ -88,7 +96,9 @@ def matrix_figure(
         traces.append(
             labels(np.tile(places, size), np.repeat(places, size), [_brief(x) for x in matrix.flat], size=12)
         )
-    x, y = (axis("", ends, ticks={}, grid=False) for ends in (span, span[::-1]))
+    x, y = (
+        axis(side, ends, ticks={}, grid=False) for side, ends in zip(sides, (span, span[::-1]), strict=True)
+    )
     return figure(traces, x, y, equal=True, cells=None if ids is None else cells(ids, ids, span, span))
 
 
@@ -108,11 +118,11 @@ def curve_figure(
 ) -> Figure:
     """Draggable points (x, y) with their `fitted` values, and each way's predictions over `xs`."""
     traces = [
-        line(xs, true_curve(xs), MUTED, width=1.5, dash="dot", name="sin 2x"),
+        line(xs, true_curve(xs), MUTED, width=1.5, dash="dot", name="true curve, sin 2x"),
         segments(x, y, x, fitted, FAINT, width=1.2),
         None if primal is None else line(xs, primal, GOLD, width=8, opacity=0.45, name="primal"),
         line(xs, dual, ACCENT, width=2.5, name="dual"),
-        markers(x, y, INK, size=10, name="training point: drag it", ids=np.arange(len(x)), handle="drag"),
+        markers(x, y, INK, size=10, name="training points", ids=np.arange(len(x)), handle="drag"),
     ]
     return figure(traces, axis("x", CURVE_BOX[0]), axis("y", CURVE_BOX[1]))
 
@@ -121,11 +131,13 @@ def cost_figure(costs: Costs, n: int, features: int | None) -> Figure:
     """Milliseconds against D, with lines at D = N and at the number of `features` in use."""
     traces = [
         rule(x=n, colour=INK, dash="dot", name="D = N"),
-        None if features is None else rule(x=features, colour=TEAL, width=2.5, name="D now"),
+        None if features is None else rule(x=features, colour=TEAL, width=2.5, name="current D"),
         *series(costs.features, 1000 * costs.primal, "primal", GOLD, dash="dash", symbol="square"),
         *series(costs.features, 1000 * costs.dual, "dual", ACCENT),
     ]
-    return figure(traces, axis("features D", (0.8, 640), log=True), axis("ms", (0.005, 50), log=True))
+    return figure(
+        traces, axis("number of features D", (0.8, 640), log=True), axis("time in ms", (0.005, 50), log=True)
+    )
 
 
 def _brief(number: float) -> str:

@@ -1,10 +1,12 @@
 """Lift: three features raise the plane into space, where a flat boundary is enough."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from kviz.errors import KvizError
 from kviz.experiment.diagnosis import Verdict
 from kviz.experiment.fit import two_class_points
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings, SettingValue
 from kviz.experiment.userdata import Data
 from kviz.kernels.transforms import TRANSFORMS
@@ -14,11 +16,11 @@ from kviz.shared_panels.diagnosis import Advice
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.shared_panels.plane import thinned
 from kviz.stage.controls import button, choice, slider, toggle
-from kviz.stage.nodes import divider, span, text
-from kviz.stage.protocol import Node, Panel, Scene
+from kviz.stage.nodes import divider, grid, span, text
+from kviz.stage.protocol import Node, Panel, Patch, Scene
 from kviz.stage.view import View
-from kviz.topics.features import boundary
-from kviz.topics.features.boundary import CIRCLES, XOR, Classifier
+from kviz.topics.features import boundary, guides
+from kviz.topics.features.boundary import CIRCLES, FEW_CIRCLES, XOR, Classifier
 from kviz.topics.features.lift_figures import MAX_LIFTED, lift_figure
 from kviz.topics.features.maths.chosen_features import FeatureModel
 from kviz.topics.features.verdicts import separates, verdict_sentence
@@ -33,17 +35,22 @@ AXES = (
 )
 RISE = Setting(
     "lift.rise",
-    label="rise",
+    label="lift",
+    title="lift the points",
     default=1.0,
-    help="From the flat plane at 0 to φ(x) at 1.",
+    help="At 0 each point is at its inputs x. At 1 it is at its features φ(x).",
     low=0,
     high=1,
     step=0.01,
 )
 EDGE = Setting(
-    "lift.edge", label="see the plane edge-on", default=False, help="Turn the view until the plane is a line."
+    "lift.edge",
+    label="see the plane from the side",
+    default=False,
+    help="Turn the view until the plane looks like a line.",
 )
 SETTINGS = (*AXES, RISE, EDGE, boundary.LOSS, boundary.BIAS)
+BOWL, SADDLE, CONE = ("x1", "x2", "normsq"), ("x1", "x2", "x1x2"), ("x1sq", "x2sq", "root2x1x2")
 ADVICE = Advice(simpler="a larger λ", more_flexible="other features")
 KEY = text(
     span("▲ positive\u2003", tone="positive"),
@@ -57,21 +64,20 @@ def _axes(*names: str) -> dict[str, SettingValue]:
     return {setting.name: name for setting, name in zip(AXES, names, strict=True)}
 
 
+def _listed(names: Sequence[str]) -> str:
+    return f"({', '.join(_LABELS[name] for name in names)})"
+
+
 DEMONSTRATIONS = Demonstrations(
     Demonstration(
         title="Circles on a cone",
-        watch="These are the features of ⟨x, x′⟩². Press Play to see the rise.",
+        watch="All three features are products of two inputs. Press Play to lift the points.",
         settings=CIRCLES,
     ),
     Demonstration(
-        title="Circles in a bowl",
-        watch="Only the height is new, and a level cut makes a ring.",
-        settings=CIRCLES | _axes("x1", "x2", "normsq"),
-    ),
-    Demonstration(
         title="XOR on a saddle",
-        watch="Two corners rise and two sink.",
-        settings=XOR | _axes("x1", "x2", "x1x2"),
+        watch="x₁x₂ moves the positives up and the negatives down. Press Play.",
+        settings=XOR | _axes(*SADDLE),
     ),
 )
 
@@ -88,12 +94,29 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     ]
 
 
-def _status(classifier: Classifier, *, rise: float, shows_example: bool) -> list[Node]:
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    buttons = [
+        button(_listed(names), Patch({**_axes(*names)}), pressed=settings.has(_axes(*names)))
+        for names in (BOWL, SADDLE, CONE)
+    ]
+    return [
+        slider(RISE, play=3),
+        toggle(EDGE),
+        divider(),
+        text("features φ(x)"),
+        grid(1, *buttons),
+        divider(),
+        experiment_controls.source_choice(settings, data),
+    ]
+
+
+def _status(classifier: Classifier, *, rise: float, offers_circles: bool) -> list[Node]:
     if doubt := boundary.caution(classifier):
         return doubt
     if rise < 1:
         return [
-            "Each point travels from x to φ(x), and the boundary with it, until one flat plane holds all of it."
+            "Each point moves from its inputs x to its features φ(x). "
+            "When the lift reaches 1, the whole boundary lies in one flat plane."
         ]
     facts = classifier.accuracy_sentence()
     if separates(classifier):
@@ -101,7 +124,7 @@ def _status(classifier: Classifier, *, rise: float, shows_example: bool) -> list
         how_many = "all" if is_perfect else "almost all"
         return [span(f"A flat plane separates {how_many} the lifted points: ", tone="good"), *facts]
     sentence = verdict_sentence(classifier, facts, ADVICE)
-    if classifier.judgement.verdict is Verdict.UNDERFIT and not shows_example:
+    if classifier.judgement.verdict is Verdict.UNDERFIT and offers_circles:
         sentence += [" ", button("Load circles", "demonstrate", "Circles on a cone")]
     return sentence
 
@@ -117,10 +140,10 @@ def _space_panel(classifier: Classifier, model: FeatureModel, split: str, settin
         rise=settings[RISE],
         edge_on=settings[EDGE],
     )
-    drawn = f"{len(kept):,} of {len(part.y):,} drawn. " if len(kept) < len(part.y) else ""
+    drawn = f"{len(kept):,} of {len(part.y):,} points shown. " if len(kept) < len(part.y) else ""
     return Panel(
         name="space",
-        title=f"φ(x) = ({', '.join(_LABELS[name] for name in model.names)})",
+        title=f"Feature space: φ(x) = {_listed(model.names)}",
         figure=space,
         body=[KEY],
         headline=[drawn, span("Drag to turn", tone="muted")],
@@ -137,15 +160,17 @@ def build(settings: Settings, data: Data) -> Scene:
         raise KvizError(f"{boundary.undefined_words(points, model)} Choose another feature.")
     classifier = Classifier(points, model)
     split = points.shown(settings)
-    flat = classifier.panel(name="surface", title="Back in the plane", split=split)
+    flat = classifier.panel(name="surface", title="Input space", split=split)
     return Scene(
         panels=[
             _space_panel(classifier, model, split, settings),
             replace(flat, body=[text(model.formula(), tone="formula")]),
         ],
         areas=("space surface",),
-        columns="1.3fr 1fr",
-        status=_status(classifier, rise=settings[RISE], shows_example=settings.has(CIRCLES)),
+        columns="1.55fr 1fr",
+        status=_status(
+            classifier, rise=settings[RISE], offers_circles=settings[DETAIL] and not settings.has(CIRCLES)
+        ),
     )
 
 
@@ -154,6 +179,9 @@ VIEW = View(
     title="Lift",
     build=build,
     controls=controls,
+    main_controls=main_controls,
+    guide=guides.LIFT,
+    example=FEW_CIRCLES | _axes(*BOWL),
     settings=SETTINGS,
     actions=DEMONSTRATIONS.actions,
     tools=DEMONSTRATIONS.tools,

@@ -16,8 +16,9 @@ from kviz.stage.style import ACCENT, CLASS_COLOUR, FAINT, GRID, INK
 from kviz.topics.features.maths.chosen_features import FeatureModel, plane_in_box
 
 MAX_LIFTED = 600
+FEW_POINTS = 150  # up to this many get larger marks
 SHEET_LINES, SHEET_STEPS = 15, 48
-CAMERA = {"eye": {"x": 1.72, "y": -1.43, "z": 0.7}, "center": {"x": 0, "y": 0, "z": -0.12}}
+CAMERA = {"eye": {"x": 1.86, "y": -1.55, "z": 0.45}, "center": {"x": 0, "y": 0, "z": -0.08}}
 CUBE_AXIS = {
     "range": [0, 1],
     "zeroline": False,
@@ -53,10 +54,10 @@ def lift_figure(
     traces = [
         lifted(_sheet(points)) | {"mode": "lines", "line": {"color": FAINT, "width": 1.5}},
         lifted(zero_crossings(*grid))
-        | {"mode": "markers", "marker": {"color": INK, "size": 2, "symbol": "square"}},
+        | {"mode": "markers", "marker": {"color": INK, "size": 1.5, "symbol": "square"}},
     ]
     for label, glyph in ((1, "▲"), (-1, "●")):
-        font = {"color": CLASS_COLOUR[label], "size": 15}
+        font = {"color": CLASS_COLOUR[label], "size": 19 if len(shown.y) <= FEW_POINTS else 15}
         mark = {"mode": "text", "text": glyph, "textposition": "middle center", "textfont": font}
         traces.append(lifted(shown.X[shown.y == label]) | mark)
     if len(polygon) and rise > 0.7:

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.settings import SEED
 from kviz.stage.controls import button, slider
 from kviz.stage.frame import axis, figure
-from kviz.stage.nodes import divider, span, strong, text, value
+from kviz.stage.nodes import divider, grid, span, strong, text, tile, value
 from kviz.stage.protocol import Axis, Node, Panel, Scene, Trace
 from kviz.stage.style import ACCENT, GOLD, INK, MUTED, TEAL
 from kviz.stage.sweep import round_up
@@ -17,24 +18,28 @@ from kviz.topics.features.maths.planted import Planted, PlantedFit, fit_planted
 RANKS = (1, 2, 3, 4, 5, 6)
 SIZES = (25, 50, 100, 200, 400, 800)
 CLOSE_ENOUGH = 0.3  # in RMSE without noise, where xᵀWx has standard deviation 1
+_SIDES = ("second input", "first input")
 RANK = Setting(
     "fm.rank",
     label="rank k",
     default=2,
-    help="The number of columns of U, in W = UUᵀ.",
+    help="The number of columns of U, in W = UUᵀ. A larger k gives more parameters.",
     low=RANKS[0],
     high=RANKS[-1],
 )
 LAM = Setting(
     "fm.lam",
     label="λ",
+    title="regularisation λ",
     default=1.0,
-    help="The weight of the penalty on the squared parameters.",
+    help="How strongly large parameters are penalised.",
     low=1e-3,
     high=1e3,
     log=True,
 )
-INPUTS = Setting("fm.inputs", label="D", default=20, help="The number of inputs.", low=2, high=50)
+INPUTS = Setting(
+    "fm.inputs", label="D", title="inputs D", default=20, help="The number of inputs.", low=2, high=50
+)
 TRUE_RANK = Setting(
     "fm.true_rank",
     label="true rank",
@@ -46,6 +51,7 @@ TRUE_RANK = Setting(
 N = Setting(
     "fm.n",
     label="N",
+    title="training points N",
     default=150,
     help="The number of training points.",
     low=SIZES[0],
@@ -56,7 +62,7 @@ NOISE = Setting(
     "fm.noise",
     label="noise",
     default=0.1,
-    help="The deviation of the noise in y. That of xᵀWx is 1.",
+    help="The standard deviation of the noise in y. Without noise, y has standard deviation 1.",
     low=0,
     high=1,
     step=0.01,
@@ -74,21 +80,35 @@ def controls() -> list[Node]:
     ]
 
 
-def _fitted_panel(name: str, title: str, fit: PlantedFit, limit: float) -> Panel:
-    facts = text(
-        "RMSE: training ",
-        value(fit.training_error, ".2f"),
-        ", test ",
-        strong(value(fit.test_error, ".2f", metric=f"{name}_error")),
+def main_controls() -> list[Node]:
+    return [slider(N), slider(RANK), slider(INPUTS)]
+
+
+def _truth_panel(problem: Planted, limit: float, detail: bool) -> Panel:
+    size = f"{problem.inputs} × {problem.inputs}"
+    facts = grid(2, tile("size", size), tile("rank", str(problem.rank)))
+    return Panel(
+        name="truth",
+        title="True weights W",
+        figure=matrix_figure(problem.truth().W, limit, sides=_SIDES),
+        body=[text(f"{size}, of rank {problem.rank}") if detail else facts],
+        alt="The matrix W that made the targets.",
     )
-    note = [strong(value(fit.model.parameters, "d", metric=f"{name}_parameters")), " parameters"]
+
+
+def _fitted_panel(name: str, title: str, fit: PlantedFit, limit: float, detail: bool) -> Panel:
+    parameters = value(fit.model.parameters, "d", metric=f"{name}_parameters")
+    error = value(fit.test_error, ".2f", metric=f"{name}_error")
+    facts = grid(2, tile("parameters", parameters), tile("test error", error))
+    if detail:
+        facts = text("RMSE: training ", value(fit.training_error, ".2f"), ", test ", strong(error))
     return Panel(
         name=name,
         title=title,
-        figure=matrix_figure(fit.model.W, limit),
+        figure=matrix_figure(fit.model.W, limit, sides=_SIDES),
         body=[facts],
-        headline=note,
-        alt=f"{title}: the fitted W.",
+        headline=[strong(parameters), " parameters"] if detail else [],
+        alt=f"{title}: the W that it learned.",
     )
 
 
@@ -100,14 +120,14 @@ def _parameters_panel(by_rank: dict[int, PlantedFit], full: PlantedFit, rank: in
     counts = [fit.model.parameters for fit in by_rank.values()]
     traces = [
         bars(RANKS, counts, ACCENT, width=0.6, opacity=0.35),
-        bars([rank], [by_rank[rank].model.parameters], ACCENT, width=0.6, name="D·k"),
-        rule(y=full.model.parameters, colour=GOLD, width=2.5, dash="dash", name="D(D + 1)/2"),
-        rule(y=n, colour=TEAL, width=2, name="N"),
+        bars([rank], [by_rank[rank].model.parameters], ACCENT, width=0.6, name="machine, D·k"),
+        rule(y=full.model.parameters, colour=GOLD, width=2.5, dash="dash", name="full, D(D + 1)/2"),
+        rule(y=n, colour=TEAL, width=2, name="points N"),
     ]
     count_axis = axis("parameters", (0, round_up(1.05 * max(*counts, full.model.parameters, n))))
     return Panel(
         name="parameters",
-        title="Parameters",
+        title="Number of parameters",
         figure=figure(traces, _rank_axis(), count_axis),
         alt="The machine's parameter count at each rank, against that of a full W and the number of points.",
     )
@@ -133,11 +153,11 @@ def _by_rank_panel(
     errors = [fit.test_error for fit in by_rank.values()]
     return _error_panel(
         name="by_rank",
-        title=f"Error at N = {n}",
+        title=f"Error for each rank, at N = {n}",
         x=_rank_axis(),
         traces=[
             *series(RANKS, errors, "machine", ACCENT),
-            rule(y=full.test_error, colour=GOLD, width=2.5, dash="dash", name="full W"),
+            rule(y=full.test_error, colour=GOLD, width=2.5, dash="dash", name="full model"),
             _ring(rank, by_rank[rank].test_error),
         ],
         largest=max(*errors, full.test_error),
@@ -151,11 +171,11 @@ def _by_size_panel(problem: Planted, rank: int, n: int, lam: float) -> Panel:
     full_errors = [fit_planted(problem, size, None, lam).test_error for size in sizes]
     return _error_panel(
         name="by_size",
-        title=f"Error at k = {rank}",
+        title=f"Error for each N, at k = {rank}",
         x=axis("training points N", (21, 950), log=True, ticks={size: str(size) for size in SIZES}),
         traces=[
             *series(sizes, machine_errors, "machine", ACCENT),
-            *series(sizes, full_errors, "full W", GOLD, dash="dash", symbol="square"),
+            *series(sizes, full_errors, "full model", GOLD, dash="dash", symbol="square"),
             _ring(n, machine_errors[sizes.index(n)]),
         ],
         largest=max(*machine_errors, *full_errors),
@@ -165,21 +185,24 @@ def _by_size_panel(problem: Planted, rank: int, n: int, lam: float) -> Panel:
 
 def _status(problem: Planted, rank: int, machine: PlantedFit, full: PlantedFit) -> list[Node]:
     errors = [
-        "the test error is ",
+        "its test error is ",
         value(machine.test_error, ".2f"),
         " with ",
         value(machine.model.parameters, "d"),
-        " parameters. For a full W it is ",
+        " parameters. The full model has test error ",
         value(full.test_error, ".2f"),
         " with ",
         value(full.model.parameters, "d"),
-        ".",
+        " parameters.",
     ]
     if not (machine.model.converged and full.model.converged):
-        return [span("Not converged: ", tone="bad"), *errors, " Raise N or λ."]
+        return [
+            span("A fit did not converge: ", tone="bad"),
+            "these weights are not the best ones. Raise N or λ.",
+        ]
     if rank < problem.rank:
         return [
-            span(f"k = {rank} is below the true rank, {problem.rank}: ", tone="warn"),
+            span(f"The machine's k = {rank} is below the true rank, {problem.rank}: ", tone="warn"),
             *errors,
             " Raise k.",
         ]
@@ -198,30 +221,28 @@ def build(settings: Settings) -> Scene:
         inputs=inputs, rank=min(settings[TRUE_RANK], inputs), noise=settings[NOISE], seed=settings[SEED]
     )
     rank, n, lam = settings[RANK], settings[N], settings[LAM]
-    by_rank = {k: fit_planted(problem, n, k, lam) for k in RANKS}
-    machine = by_rank[rank]
+    machine = fit_planted(problem, n, rank, lam)
     full = fit_planted(problem, n, None, lam)
-    truth = problem.truth()
-    limit = round_up(float(np.quantile(np.abs(truth.W), 0.95)))
+    limit = round_up(float(np.quantile(np.abs(problem.truth().W), 0.95)))
+    detail = settings[DETAIL]
     panels = [
-        Panel(
-            name="truth",
-            title="True W",
-            figure=matrix_figure(truth.W, limit),
-            body=[text(f"{inputs} × {inputs}, of rank {problem.rank}")],
-            alt="The matrix W that made the targets.",
-        ),
-        _fitted_panel("machine", f"Machine, k = {rank}", machine, limit),
-        _fitted_panel("full", "Full W", full, limit),
-        _parameters_panel(by_rank, full, rank=rank, n=n),
-        _by_rank_panel(problem, by_rank, full, rank=rank, n=n),
-        _by_size_panel(problem, rank=rank, n=n, lam=lam),
+        _truth_panel(problem, limit, detail=detail),
+        _fitted_panel("machine", "Factorization machine", machine, limit, detail=detail),
+        _fitted_panel("full", "Full model", full, limit, detail=detail),
     ]
-    areas = ("truth machine full", "parameters by_rank by_size")
+    areas = ["truth machine full"]
+    if detail:
+        by_rank = {k: fit_planted(problem, n, k, lam) for k in RANKS}
+        panels += [
+            _parameters_panel(by_rank, full, rank=rank, n=n),
+            _by_rank_panel(problem, by_rank, full, rank=rank, n=n),
+            _by_size_panel(problem, rank=rank, n=n, lam=lam),
+        ]
+        areas.append("parameters by_rank by_size")
     return Scene(
         panels=panels,
         areas=areas,
         columns="1fr 1fr 1fr",
-        rows="1fr 1fr",
+        rows="1fr 1fr" if detail else "1fr",
         status=_status(problem, rank, machine, full),
     )
