@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from kviz.stage.frame import axis, figure
 from kviz.stage.nodes import present
+from kviz.stage.number_formats import tau_text
 from kviz.stage.protocol import Figure, Node, Panel
 from kviz.stage.protocol.sweep import Row
 from kviz.stage.reading import plain
@@ -77,11 +78,10 @@ def _follows_tau(part: object) -> bool:
 
 
 def _threshold_note(row: Row) -> str:
-    """τ with all its digits, so that typing it gives the same picture."""
-    score = repr(float(row["tau"])).removesuffix(".0")
-    if row["tau_shown"] == row["tau"]:
-        return f"threshold τ = {score}"
-    return f"threshold τ = {row['tau_shown']:.4g} as a probability, or {score} as a score"
+    """τ as the screen gives it, so that typing it gives the same counts."""
+    shown = tau_text(row)
+    is_probability = row["tau_shown"] != row["tau"] and not shown.endswith("(score)")
+    return f"threshold τ = {shown} (probability)" if is_probability else f"threshold τ = {shown}"
 
 
 def standalone(panel: Panel, row: Row) -> PlotlyFigure:

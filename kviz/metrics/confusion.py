@@ -35,7 +35,7 @@ MEASURES: dict[MeasureName, Measure] = {
     "precision": Measure(label="precision", above=("tp",), below=("tp", "fp")),
     "recall": Measure(label="recall", above=("tp",), below=("tp", "fn")),
     "fpr": Measure(label="false positive rate", above=("fp",), below=("fp", "tn")),
-    "f_measure": Measure(label="F", above=("tp", "tp"), below=("tp", "tp", "fp", "fn")),
+    "f_measure": Measure(label="F1", above=("tp", "tp"), below=("tp", "tp", "fp", "fn")),
 }
 
 

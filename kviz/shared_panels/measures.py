@@ -17,21 +17,22 @@ from kviz.stage.controls import button
 from kviz.stage.nodes import grid, span, strong, text, tile, value
 from kviz.stage.number_formats import formatted
 from kviz.stage.protocol import Node, Panel, Patch, Sweep, Trace
-from kviz.stage.protocol.nodes import ColourTone
 from kviz.stage.sweep import TAU_SHOWN, at
 
 MAIN_MEASURES: tuple[MeasureName, ...] = ("precision", "recall", "f_measure", "accuracy")
 SPLIT_TAG = {"train": "training", "test": "test"}
 # Each measure's name on screen, and the cells of the confusion matrix that it uses.
 MEASURES = {name: (m.label, tuple(dict.fromkeys(m.below))) for name, m in confusion.MEASURES.items()}
+CELL_NAMES = {"tp": "true positive", "fn": "false negative", "fp": "false positive", "tn": "true negative"}
+MISTAKE_KEYS = {"fn": "◇", "fp": "○"}  # the marks that figures put around these points
 
 
 def roc_panel(ranking: Ranking, tag: str, extra: Iterable[Trace] = ()) -> Panel:
     headline = ["AUC\u00a0", strong(value(ranking.auc, metric="auc"))]
     area = formatted(ranking.auc, ".3f")
-    alt = f"ROC curve, recall against false positive rate, with area {area}. Drag along it to move τ."
+    alt = f"ROC curve, true positive rate against false positive rate, with area {area}. Drag along it to move τ."
     return Panel(
-        name="roc", title="ROC", figure=roc_figure(ranking, extra), headline=headline, tag=tag, alt=alt
+        name="roc", title="ROC curve", figure=roc_figure(ranking, extra), headline=headline, tag=tag, alt=alt
     )
 
 
@@ -41,7 +42,14 @@ def pr_panel(ranking: Ranking, tag: str, extra: Iterable[Trace] = ()) -> Panel:
     alt = (
         f"Precision against recall, with average precision {formatted(area, '.3f')}. Drag along it to move τ."
     )
-    return Panel(name="pr", title="PR", figure=pr_figure(ranking, extra), headline=headline, tag=tag, alt=alt)
+    return Panel(
+        name="pr",
+        title="Precision–recall",
+        figure=pr_figure(ranking, extra),
+        headline=headline,
+        tag=tag,
+        alt=alt,
+    )
 
 
 def pairs_sentence(ranking: Ranking) -> Node:
@@ -66,19 +74,25 @@ def pairs_panel(ranking: Ranking, ids: Vector, tag: str) -> Panel:
 
 
 def scores_panel(
-    ranking: Ranking, ids: Vector, sweep: Sweep, tag: str, ticks: Mapping[float, str] | None = None
+    ranking: Ranking,
+    ids: Vector,
+    sweep: Sweep,
+    tag: str,
+    ticks: Mapping[float, str] | None = None,
+    *,
+    hollow: bool = False,
 ) -> Panel:
+    """`hollow` suits test points that are hollow on a surface beside the strip."""
     headline: list[Node] = [
-        span("▲ positives", tone="positive"),
-        " above, ",
-        span("● negatives", tone="negative"),
+        f"{MAX_STRIP_MARKS:,} of {len(ids):,} points are drawn. " if len(ids) > MAX_STRIP_MARKS else None,
+        span("△ positive" if hollow else "▲ positive", tone="positive"),
+        "   ",
+        span("○ negative" if hollow else "● negative", tone="negative"),
+        f"   Predicted positive if {'probability' if ticks else 'score'} ≥ τ = ",
+        strong(value(TAU_SHOWN, metric="tau")),
     ]
-    headline += [
-        f" below ({MAX_STRIP_MARKS:,} of {len(ids):,} drawn)." if len(ids) > MAX_STRIP_MARKS else " below."
-    ]
-    headline += [" Predicted positive from τ = ", strong(value(TAU_SHOWN, metric="tau"))]
     alt = "Each point's score along one axis, with τ as a handle to drag."
-    figure = strip_figure(ranking, ids, sweep, ticks=ticks)
+    figure = strip_figure(ranking, ids, sweep, ticks=ticks, hollow=hollow)
     return Panel(
         name="scores",
         title="Probabilities" if ticks else "Scores",
@@ -99,8 +113,19 @@ def loss_value(number: float, metric: str | None = None) -> Node:
 
 
 def confusion_matrix() -> Node:
-    def cell(name: CellName, tone: ColourTone) -> Node:
-        return tile(name.upper(), value(at(name), "d", metric=name), tone=tone, id=name)
+    """Pointing at a cell lights its points."""
+
+    def cell(name: CellName) -> Node:
+        key = MISTAKE_KEYS.get(name)
+        return tile(
+            CELL_NAMES[name],
+            span(f"{key} ", tone="bad") if key else None,
+            span(f"{name.upper()} ", tone="bad" if key else "good"),
+            value(at(name), "d", metric=name),
+            tone="bad" if key else "good",
+            id=name,
+            lights=[name],
+        )
 
     return grid(
         "auto 1fr 1fr",
@@ -108,11 +133,11 @@ def confusion_matrix() -> Node:
         span("predicted +", tone="muted"),
         span("predicted −", tone="muted"),
         span("▲ +", tone="positive"),
-        cell("tp", "good"),
-        cell("fn", "bad"),
+        cell("tp"),
+        cell("fn"),
         span("● −", tone="negative"),
-        cell("fp", "bad"),
-        cell("tn", "good"),
+        cell("fp"),
+        cell("tn"),
     )
 
 
@@ -124,4 +149,6 @@ def measure_tile(name: MeasureName) -> Node:
 def counts_panel(tag: str, *below: Node) -> Panel:
     """The confusion matrix and its measures, then `below`."""
     measures = grid(len(MAIN_MEASURES), *map(measure_tile, MAIN_MEASURES))
-    return Panel(name="counts", title="At τ", body=[confusion_matrix(), measures, *below], tag=tag)
+    return Panel(
+        name="counts", title="Confusion matrix", body=[confusion_matrix(), measures, *below], tag=tag
+    )

@@ -10,12 +10,15 @@ from kviz.data.dataset import Dataset
 from kviz.experiment.sources import Points
 from kviz.stage.frame import axis, figure, typeset
 from kviz.stage.protocol import Figure, Trace
-from kviz.stage.protocol.figures import Gestures, Live
-from kviz.stage.style import BAD, CLASS_COLOUR, CLASS_SYMBOL
+from kviz.stage.protocol.figures import Gestures, Line, Live, Outcomes
+from kviz.stage.style import BAD, CLASS_COLOUR, CLASS_SYMBOL, MISTAKE_SYMBOL, PAPER
 from kviz.stage.sweep import round_up
 from kviz.stage.traces import MarkOptions, MarkStyle, heatmap, markers
 
 MAX_MARKS = 5000
+# The cells of the confusion matrix that a point of each class falls in: from τ upwards, and below τ.
+OUTCOMES: dict[int, Outcomes] = {1: ("tp", "fn"), -1: ("fp", "tn")}
+MISTAKE_NAME = {1: "false negative", -1: "false positive"}
 
 
 def thinned(count: int, limit: int = MAX_MARKS) -> Vector:
@@ -35,6 +38,18 @@ def class_name(dataset: Dataset, label: int) -> str:
     return role if name in (role, f"{label:+d}", typeset(f"{label:+d}")) else f"{name} ({role})"
 
 
+def hollowed(marks: Trace) -> Trace:
+    """Marks of one colour as outlines of the same size, which is how test points differ from training points."""
+    marker = marks["marker"]
+    size = np.asarray(marker["size"])
+    width = float(np.clip(np.max(size, initial=0) / 5, 1.3, 2))
+    outline = Line(color=str(marker["color"]), width=width)
+    return {
+        **marks,
+        "marker": {**marker, "color": PAPER, "size": (size - 1.2 * width).tolist(), "line": outline},
+    }
+
+
 def class_marks(
     dataset: Dataset,
     ids: Vector | None = None,
@@ -42,9 +57,13 @@ def class_marks(
     *,
     legend: bool = True,
     X: Matrix | None = None,
+    counted: bool = False,
     **options: Unpack[MarkStyle],
 ) -> list[Trace]:
-    """One trace a class, in its colour and shape, at `dataset.X` or at other coordinates `X`."""
+    """One trace a class, in its colour and shape, at `dataset.X` or at other coordinates `X`.
+
+    Points that the confusion matrix has `counted`, by these `scores`, light up with its cells.
+    """
     kept = thinned(len(dataset.y))
     X = dataset.X if X is None else X
     size = options.get("size", mark_size(len(kept)))
@@ -59,29 +78,39 @@ def class_marks(
             "ids": None if ids is None else ids[rows],
             "values": None if scores is None else scores[rows],
             "hover": name if scores is None else f"{name}, score",
+            "outcomes": OUTCOMES[label] if counted else None,
         }
         traces.append(markers(X[rows, 0], X[rows, 1], CLASS_COLOUR[label], **of_class))
     return traces
 
 
-def mistake_rings(dataset: Dataset, scores: Vector) -> list[Trace]:
-    """Rings that follow τ: positives below it, and negatives at or above it."""
+def mistake_marks(
+    x: Vector, y: Vector, scores: Vector, *, label: int, size: float, legend: bool = True
+) -> Trace:
+    """Outlines around those points of one class, drawn at `size`, that are predicted wrongly at τ."""
+    above, below = OUTCOMES[label]
+    return markers(
+        x,
+        y,
+        BAD,
+        symbol=MISTAKE_SYMBOL[label],
+        size=size * (1.65 if label == 1 else 1.85),
+        width=1.6 if size > 8 else 1.2,
+        name=MISTAKE_NAME[label] if legend else None,
+        values=scores,
+        when=(scores, label == -1),
+        outcomes=(None, below) if label == 1 else (above, None),
+    )
+
+
+def mistake_rings(dataset: Dataset, scores: Vector, *, size: float | None = None) -> list[Trace]:
+    """A circle around each false positive and a diamond around each false negative. They follow τ."""
     kept = thinned(len(dataset.y))
     traces = []
-    for label in (1, -1):
+    for label in (-1, 1):
         rows = kept[dataset.y[kept] == label]
-        traces.append(
-            markers(
-                dataset.X[rows, 0],
-                dataset.X[rows, 1],
-                BAD,
-                symbol="circle-open",
-                size=mark_size(len(kept)) * 1.85,
-                width=1.6,
-                name="mistake" if label == 1 else None,
-                when=(scores[rows], label == -1),
-            )
-        )
+        x, y = dataset.X[rows, 0], dataset.X[rows, 1]
+        traces.append(mistake_marks(x, y, scores[rows], label=label, size=size or mark_size(len(kept))))
     return traces
 
 
@@ -95,7 +124,10 @@ def shading(
     bar: bool = True,
     mark: float | Live | None = None,
 ) -> Trace:
-    """Scores over the plane, on a scale that suits most of the points' own `scores`."""
+    """Scores over the plane, on a scale that suits most of the points' own `scores`.
+
+    With `mark=AT_TAU` the neutral colour follows τ, so that a colour is a prediction.
+    """
     sizes = np.sort(np.abs(scores))
     limit = round_up(float(sizes[int(0.9 * (len(sizes) - 1))] or sizes[-1]))
     return heatmap(xs, ys, z, low=-limit, high=limit, title=title, bar=bar, mark=mark)

@@ -8,7 +8,7 @@ import numpy as np
 from kviz.arrays import Vector
 from kviz.metrics.confusion import MeasureName
 from kviz.metrics.ranking import Ranking
-from kviz.shared_panels.plane import thinned
+from kviz.shared_panels.plane import OUTCOMES, hollowed, mistake_marks, thinned
 from kviz.stage.frame import axis, cells, figure
 from kviz.stage.protocol import Figure, Sweep, Trace
 from kviz.stage.protocol.figures import Colour, Gestures, TextPosition
@@ -28,6 +28,7 @@ from kviz.stage.sweep import AT_TAU, at
 from kviz.stage.traces import LineOptions, labels, line, markers, rule, segments
 
 UNIT = (-0.02, 1.02)
+UNIT_WITH_HEADROOM = (-0.02, 1.14)  # words above 1 can never cover a curve
 UNIT_TICKS = {0: "0", 0.5: "0.5", 1: "1"}
 AREA = translucent(ACCENT, 0.14)
 MAX_RULED_CELLS = 70
@@ -55,24 +56,44 @@ def tau_dot(x: MeasureName, y: MeasureName) -> Trace:
     return markers([at(x)], [at(y)], INK, size=13, width=2)
 
 
-def roc_frame(traces: Iterable[Trace | None], **gestures: Unpack[Gestures]) -> Figure:
-    chance = [
-        line([0, 1], [0, 1], MUTED, width=1.2, dash="dash"),
-        labels([0.6], [0.56], ["chance"], MUTED, size=12, position="bottom right"),
+def _note(x: float, y: float, words: str, position: TextPosition) -> Trace:
+    return labels([x], [y], [words], MUTED, size=12, position=position)
+
+
+def _best_corner(x: float, position: TextPosition) -> list[Trace]:
+    words = " best" if x == 0 else "best "
+    return [
+        markers([x], [1], GOOD, symbol="star", size=9, width=0),
+        labels([x], [1], [words], GOOD, size=12, position=position),
     ]
-    x, y = axis("false positive rate", UNIT, ticks=UNIT_TICKS), axis("recall", UNIT, ticks=UNIT_TICKS)
-    return figure([*chance, *traces], x, y, **gestures)
+
+
+def roc_frame(traces: Iterable[Trace | None], **gestures: Unpack[Gestures]) -> Figure:
+    guides = [
+        line([0, 1], [0, 1], MUTED, width=1.2, dash="dash"),
+        _note(0.6, 0.56, "chance", "bottom right"),
+        _note(0.1, -0.02, "← high τ", "top right"),
+        _note(1.02, 1, "low τ", "top left"),
+        *_best_corner(0, "top right"),
+    ]
+    x = axis("false positive rate", UNIT, ticks=UNIT_TICKS)
+    y = axis("true positive rate (recall)", UNIT_WITH_HEADROOM, ticks=UNIT_TICKS)
+    return figure([*guides, *traces], x, y, **gestures)
 
 
 def pr_frame(ranking: Ranking, traces: Iterable[Trace | None], **gestures: Unpack[Gestures]) -> Figure:
-    share = ranking.table["precision"][-1]
-    side: TextPosition = "top right" if share < 0.2 else "bottom right"
-    chance = [
+    first, share = ranking.table["precision"][[1, -1]]
+    has_room_below = share >= 0.15
+    guides = [
         rule(y=share, colour=MUTED, width=1.2, dash="dash"),
-        labels([0], [share], ["chance"], MUTED, size=12, position=side),
+        _note(0.4, share, "chance", "bottom center" if has_room_below else "top center"),
+        _note(-0.02, first, "high τ", "top right"),
+        _note(1, share, "low τ", "bottom left" if has_room_below else "top left"),
+        *_best_corner(1, "top left"),
     ]
-    x, y = axis("recall", UNIT, ticks=UNIT_TICKS), axis("precision", UNIT, ticks=UNIT_TICKS)
-    return figure([*chance, *traces], x, y, **gestures)
+    x = axis("recall (true positive rate)", UNIT, ticks=UNIT_TICKS)
+    y = axis("precision", UNIT_WITH_HEADROOM, ticks=UNIT_TICKS)
+    return figure([*guides, *traces], x, y, **gestures)
 
 
 def roc_figure(ranking: Ranking, extra: Iterable[Trace] = ()) -> Figure:
@@ -124,39 +145,53 @@ def pairs_figure(
     scores = ranking.scores[negatives], ranking.scores[positives]
     return figure(
         traces,
-        axis("negatives, by falling score →", (0, 1), ticks={}),
-        axis("positives, falling →", (0, 1), ticks={}),
+        axis("negatives, highest score first", (0, 1), ticks={}),
+        axis("positives, highest score first", (0, 1), ticks={}),
         cells=cells(ids[negatives], ids[positives], (0, 1), (0, 1), scores),
         pick=pick,
     )
 
 
 def strip_figure(
-    ranking: Ranking, ids: Vector, sweep: Sweep, ticks: Mapping[float, str] | None = None
+    ranking: Ranking,
+    ids: Vector,
+    sweep: Sweep,
+    ticks: Mapping[float, str] | None = None,
+    *,
+    hollow: bool = False,
 ) -> Figure:
     """Positives above the axis and negatives below it. Infinite scores stand at its ends."""
     kept = thinned(len(ids), MAX_STRIP_MARKS)
     low, high = sweep.range
-    shade = line(
-        [AT_TAU, high, high, AT_TAU], [-1, -1, 1, 1], INK, width=0, inside=translucent(CLASS_COLOUR[1], 0.1)
-    )
-    traces = [shade, rule(y=0, colour=MUTED, width=1)]
+    sides = [
+        line(
+            [AT_TAU, end, end, AT_TAU], [-1, -1, 1, 1], width=0, inside=translucent(CLASS_COLOUR[label], 0.09)
+        )
+        for label, end in ((1, high), (-1, low))
+    ]
+    traces = [*sides, rule(y=0, colour=MUTED, width=1)]
+    size = float(np.interp(len(kept), [60, 200, 2000], [9.5, 7, 5]))
     for label in (1, -1):
         rows = kept[ranking.positive[kept] == (label == 1)]
-        height = label * (0.2 + 0.62 * (rows * 0.618034 % 1))  # an even scatter that each point keeps
-        traces.append(
-            markers(
-                np.clip(ranking.scores[rows], low, high),
-                height,
-                CLASS_COLOUR[label],
-                symbol=CLASS_SYMBOL[label],
-                size=11 if len(kept) < 60 else 7,
-                width=0.6,
-                ids=ids[rows],
-                values=ranking.scores[rows],
-                hover="score",
-            )
+        scores = ranking.scores[rows]
+        x = np.clip(scores, low, high)
+        y = label * (0.24 + 0.5 * (rows * 0.618034 % 1))  # an even scatter that each point keeps
+        marks = markers(
+            x,
+            y,
+            CLASS_COLOUR[label],
+            symbol=CLASS_SYMBOL[label],
+            size=size,
+            width=0.6,
+            ids=ids[rows],
+            values=scores,
+            hover="score",
+            outcomes=OUTCOMES[label],
         )
+        traces += [
+            hollowed(marks) if hollow else marks,
+            mistake_marks(x, y, scores, label=label, size=size, legend=False),
+        ]
     traces += [
         rule(x=AT_TAU, width=2.5),
         markers([AT_TAU], [0], INK, size=21),

@@ -3,34 +3,100 @@
 from collections.abc import Iterable
 from typing import Unpack
 
+import numpy as np
 from scipy.special import expit
 
+from kviz.arrays import Matrix, Vector
 from kviz.experiment.fit import Experiment
 from kviz.experiment.sources import Points
 from kviz.models.svm import SVM
 from kviz.shared_panels.cautions import notes_menu
 from kviz.shared_panels.measures import SPLIT_TAG
-from kviz.shared_panels.plane import MAX_MARKS, class_marks, mark_size, mistake_rings, plane, shading
+from kviz.shared_panels.plane import (
+    MAX_MARKS,
+    class_marks,
+    hollowed,
+    mark_size,
+    mistake_rings,
+    plane,
+    shading,
+)
 from kviz.stage.nodes import value
 from kviz.stage.protocol import Node, Panel, Trace
 from kviz.stage.protocol.figures import Gestures
-from kviz.stage.style import FAINT, INK
+from kviz.stage.style import INK, MUTED
 from kviz.stage.sweep import AT_TAU, TAU_SHOWN
 from kviz.stage.traces import contour, heatmap, markers, single_precision
 
 
-def data_notes(points: Points, split: str) -> list[Node]:
+def data_notes(points: Points, split: str, *, both: bool = False) -> list[Node]:
     """For a headline: whether the inputs were scaled, and everything that was assumed or left out."""
     notes = list(points.train.notes)
     if points.test is None:
         notes.append(
             "There are too few points for a test set, or none was asked for: all figures are of training points."
         )
-    if len(points.part(split).y) > MAX_MARKS:
-        notes.append(
-            f"{MAX_MARKS:,} of the {len(points.part(split).y):,} points are drawn. All are measured."
-        )
+    for name in SPLIT_TAG if both else [split]:
+        if (count := len(points.part(name).y)) > MAX_MARKS:
+            notes.append(f"{MAX_MARKS:,} of the {count:,} {SPLIT_TAG[name]} points are drawn. All are used.")
     return ["standardised " if points.standardize else None, notes_menu(notes)]
+
+
+def _mark_sizes(points: Points, split: str, both: bool) -> dict[str, float]:
+    """For each split that is drawn. The one that is not measured is smaller."""
+    if not both:
+        return {split: mark_size(len(points.part(split).y))}
+    counts = {name: len(points.part(name).y) for name in SPLIT_TAG}
+    crowded = mark_size(sum(counts.values()))
+    return {
+        name: (mark_size(count) + crowded) / 2 if name == split else 0.8 * crowded
+        for name, count in counts.items()
+    }
+
+
+def _point_marks(
+    experiment: Experiment, split: str, sizes: dict[str, float], handle: str | None
+) -> list[Trace]:
+    """The measured split lies on top. Where both are drawn, training points are filled and test points hollow."""
+    points, both = experiment.points, len(sizes) > 1
+    traces: list[Trace] = []
+    for name in sorted(sizes, key=lambda name: name == split):
+        part, is_hollow = points.part(name), both and name == "test"
+        marks = class_marks(
+            part,
+            points.ids(name),
+            experiment.rankings[name].scores,
+            legend=not is_hollow,
+            counted=name == split,
+            size=sizes[name],
+            width=1 if sizes[name] > 6 else 0.4,
+            opacity=1 if name == split else float(np.interp(len(part.y), [100, 400, 3000], [0.9, 0.6, 0.3])),
+            handle=handle,
+        )
+        for trace in marks:
+            trace["hovertext"] = f"{SPLIT_TAG[name]} point, {trace['hovertext']}"
+        traces += map(hollowed, marks) if is_hollow else marks
+    return traces
+
+
+def _split_legend(points: Points) -> list[Trace]:
+    nowhere = np.full(2, np.nan)
+    training, test = (f"{len(points.part(name).y):,} {tag}" for name, tag in SPLIT_TAG.items())
+    return [
+        markers(nowhere, nowhere, MUTED, symbol=["triangle-up", "circle"], name=training),
+        markers(nowhere, nowhere, MUTED, symbol=["triangle-up-open", "circle-open"], width=1.6, name=test),
+    ]
+
+
+def _margin_traces(
+    model: SVM, points: Points, grid: tuple[Vector, Vector, Matrix], size: float
+) -> list[Trace]:
+    x, y = points.train.X[model.support_].T
+    return [
+        contour(*grid, -1, INK, width=1.2, dash="dash", name="margin"),
+        contour(*grid, 1, INK, width=1.2, dash="dash"),
+        markers(x, y, INK, symbol="square-open", size=size, width=1, opacity=0.7, name="support vector"),
+    ]
 
 
 def surface_panel(
@@ -43,54 +109,39 @@ def surface_panel(
     both: bool = False,
     **gestures: Unpack[Gestures],
 ) -> Panel:
-    """Shaded scores, the line f = τ, and one split's points with their mistakes. `both` adds the other, faintly."""
+    """Shaded scores, the line f = τ, and one split's points with their mistakes. `both` adds the other split."""
     points, model = experiment.points, experiment.model
     (xs, ys, z), part, scores = experiment.grid, points.part(split), experiment.rankings[split].scores
     z = single_precision(z)  # once, for the shading and every contour
-    if probability and (link := experiment.sigmoid):
+    link = experiment.sigmoid if probability else None
+    if link:
         traces = [
             heatmap(xs, ys, expit(link.log_odds(z)), low=0, high=1, title="probability", mark=TAU_SHOWN)
         ]
     else:
         traces = [shading(xs, ys, z, experiment.rankings["train"].scores, mark=AT_TAU)]
-    other = "train" if split == "test" else "test"
-    if both and points.test is not None:
-        traces += class_marks(
-            points.part(other), points.ids(other), legend=False, size=6, opacity=0.45, handle=handle
-        )
-        traces.append(markers([], [], FAINT, size=6, name=f"{SPLIT_TAG[other]} (faint)"))
+    both = both and points.test is not None
+    sizes = _mark_sizes(points, split, both)
     headline: list[Node] = []
     if isinstance(model, SVM):
-        support = points.train.X[model.support_]
-        size = mark_size(len(part.y)) * (1.6 if split == "train" else 0.8)
-        traces += [
-            contour(xs, ys, z, -1, INK, width=1.2, dash="dash", name="margin"),
-            contour(xs, ys, z, 1, INK, width=1.2, dash="dash"),
-            markers(
-                support[:, 0],
-                support[:, 1],
-                INK,
-                symbol="square-open",
-                size=size,
-                width=1,
-                opacity=0.7,
-                name="support vector",
-            ),
-        ]
-        headline = [value(len(support), "d", metric="support_vectors"), " support vectors  "]
+        size = 1.6 * sizes["train"] if "train" in sizes else 0.8 * sizes[split]
+        traces += _margin_traces(model, points, (xs, ys, z), size)
+        headline = [value(len(model.support_), "d", metric="support_vectors"), " support vectors  "]
     traces += [
         *extra,
-        *class_marks(part, points.ids(split), scores, handle=handle),
-        *mistake_rings(part, scores),
+        *_point_marks(experiment, split, sizes, handle),
+        *(_split_legend(points) if both else []),
+        *mistake_rings(part, scores, size=sizes[split]),
+        contour(xs, ys, z, AT_TAU, name="probability = τ" if link else "f = τ"),
     ]
-    traces.append(contour(xs, ys, z, AT_TAU, name="f = τ"))
-    alt = f"The {len(part.y):,} {SPLIT_TAG[split]} points over the model's shaded scores, and the boundary f = τ."
+    drawn = " and ".join(f"{len(points.part(name).y):,} {SPLIT_TAG[name]} points" for name in sizes)
+    alt = f"The {drawn} over the model's shaded scores, and the boundary f = τ."
     figure = plane(points, traces, **gestures)
     return Panel(
         name="surface",
-        title="Surface",
+        title="Decision surface",
         figure=figure,
-        headline=headline + data_notes(points, split),
+        headline=headline + data_notes(points, split, both=both),
         tag=SPLIT_TAG[split],
         alt=alt,
     )

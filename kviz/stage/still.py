@@ -33,6 +33,19 @@ def _for_plotly(value: Any, row: Row | None, is_text: bool = False) -> Any:
     return literal(value) if is_text and isinstance(value, str) else value
 
 
+def _colours_around(middle: float, heatmap: dict[str, Any]) -> dict[str, Any]:
+    """The heatmap's range and scale with the middle colour at `middle`, as `colourRange` in raster.js has them."""
+    z, zmin, zmax = heatmap["z"], heatmap["zmin"], heatmap["zmax"]
+    half = (zmax - zmin) / 2
+    rooms = middle - float(np.nanmin(z, initial=zmin)), float(np.nanmax(z, initial=zmax)) - middle
+    below, above = (room if 0 < room < half else half for room in rooms)
+    low, high = min(zmin, middle - below), max(zmax, middle + above)
+    places, colours = zip(*heatmap["colorscale"], strict=True)
+    values = np.interp(places, [0, 0.5, 1], [middle - below, middle, middle + above])
+    stops = zip(np.clip((values - low) / (high - low), 0, 1).tolist(), colours, strict=True)
+    return {"zmin": low, "zmax": high, "colorscale": [(0, colours[0]), *stops, (1, colours[-1])]}
+
+
 def _still_trace(trace: Trace | Trace3D, row: Row | None) -> dict[str, Any]:
     made = {"showlegend": "name" in trace} | _for_plotly(trace, row)
     if made.get("mode") == "markers" and str(made.get("marker", {}).get("symbol")).startswith("triangle"):
@@ -43,6 +56,8 @@ def _still_trace(trace: Trace | Trace3D, row: Row | None) -> dict[str, Any]:
         made["x"] = np.where((np.asarray(scores) >= row["tau"]) == above, made["x"], np.nan)
     if row and (scroll := meta.get("scroll")):
         made["y"] = np.asarray(made["y"]) - row[scroll["$"]]
+    if row and (mark := meta.get("mark")) is not None:
+        made |= _colours_around(_for_plotly(mark, row), made)
     return made
 
 

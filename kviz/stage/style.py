@@ -37,6 +37,8 @@ PALETTE = {
 SERIES = (ACCENT, GOOD, BAD, GOLD, TEAL, MUTED, INK)  # for curves that are not classes; vary the dash too
 CLASS_COLOUR = {1: POSITIVE, -1: NEGATIVE}
 CLASS_SYMBOL: dict[int, Symbol] = {1: "triangle-up", -1: "circle"}
+# Around a wrongly predicted point, by its true class: a false negative, and a false positive.
+MISTAKE_SYMBOL: dict[int, Symbol] = {1: "diamond-open", -1: "circle-open"}
 
 DIVERGING: ColourScale = [(0, NEGATIVE_SHADE), (0.5, PAPER), (1, POSITIVE_SHADE)]
 SEQUENTIAL: ColourScale = [(0, PAPER), (1, ACCENT)]

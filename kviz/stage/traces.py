@@ -16,6 +16,7 @@ from kviz.stage.protocol.figures import (
     LineShape,
     Live,
     Numbers,
+    Outcomes,
     Symbol,
     TextPosition,
     Texts,
@@ -42,6 +43,7 @@ class MarkOptions(MarkStyle, total=False):
     hover: Texts | None  # the tooltip, which ends with the mark's entry in `values`
     values: Numbers | None
     when: When | None
+    outcomes: Outcomes | None  # needs the scores as `values`
     taus: Numbers | None
 
 
@@ -64,6 +66,7 @@ def markers(x: Coordinates, y: Coordinates, colour: Texts = INK, **options: Unpa
         ids=options.get("ids"),
         handle=options.get("handle"),
         when=options.get("when"),
+        outcomes=options.get("outcomes"),
         taus=options.get("taus"),
     )
     return without_none(
@@ -244,7 +247,8 @@ def heatmap(
 ) -> Trace:
     """`z[j, i]` is the value at (xs[i], ys[j]), evenly spaced on screen. NaN is left blank.
 
-    `title` names the value on the colour bar and in the tooltip; `mark` is a value to point at on the bar.
+    `title` names the value on the colour bar and in the tooltip. `mark` is the value that takes the
+    middle colour of the scale, and the bar points at it.
     """
     return Trace(
         type="heatmap",

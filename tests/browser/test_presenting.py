@@ -55,7 +55,7 @@ def test_a_figure_works_by_keys_alone(app):
 
 def test_images_code_and_the_offline_page(app, new_app, tmp_path):
     app.open("/?model=svm&tau=0.5")
-    picture = Image.open(io.BytesIO(app.download("Surface panel options", "Save PNG")))
+    picture = Image.open(io.BytesIO(app.download("Decision surface panel options", "Save PNG")))
     assert picture.size == (1800, 1440)
     assert len(picture.getcolors(10**6)) > 500
     assert "false positive rate" in "".join(

@@ -21,12 +21,8 @@ def test_a_notebook_gets_the_screens_figures_at_its_tau():
     row = scene_of(model="svm").row(0.4)
     dot = figures["roc"].data[-1]
     assert (dot.x[0], dot.y[0]) == approx((row["fpr"], row["recall"]))
-    rings = [
-        trace
-        for trace in figures["surface"].data
-        if trace.type == "scatter" and trace.marker.symbol == "circle-open"
-    ]
-    assert sum(np.isfinite(ring.x).sum() for ring in rings) == row["fp"] + row["fn"]
+    marked = {trace.name: np.isfinite(trace.x).sum() for trace in figures["surface"].data}
+    assert (marked["false positive"], marked["false negative"]) == (row["fp"], row["fn"])
 
 
 def test_a_data_sets_names_stay_text_for_plotly():

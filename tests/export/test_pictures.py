@@ -1,27 +1,29 @@
 from kviz.experiment.fit import run
 from kviz.experiment.userdata import File
 from kviz.export.pictures import standalone
+from kviz.stage.number_formats import tau_text
 from tests.helpers import scene_of, settings_of
 
 
 def test_a_saved_panel_keeps_its_numbers():
     scene, ranking = scene_of(), run(settings_of(), {}).rankings["test"]
     roc, counts = (standalone(scene.panel(name), scene.row(0.3)) for name in ("roc", "counts"))
-    assert roc["layout"]["title"]["text"] == "ROC (test)"
+    assert roc["layout"]["title"]["text"] == "ROC curve (test)"
     assert roc["layout"]["title"]["subtitle"]["text"] == f"AUC {ranking.auc:.3f}<br>threshold τ = 0.3"
-    assert {f"TP {ranking.at(0.3).tp}", f"recall {ranking.at(0.3).recall:.3f}"} <= set(
+    assert {f"true positive TP {ranking.at(0.3).tp}", f"recall {ranking.at(0.3).recall:.3f}"} <= set(
         counts["data"][0]["text"]
     )
 
 
 def test_a_saved_panel_states_tau_only_if_it_follows_tau():
     def subtitle(scene, name):
-        return standalone(scene.panel(name), scene.row(0.123456))["layout"]["title"]["subtitle"]["text"]
+        return standalone(scene.panel(name), scene.row(0.125))["layout"]["title"]["subtitle"]["text"]
 
     for name in ("surface", "roc", "pr", "counts"):
-        assert "threshold τ = 0.123456" in subtitle(scene_of(), name)
+        assert "threshold τ = 0.125" in subtitle(scene_of(), name)
     assert "τ" not in subtitle(scene_of("kernels.objects"), "gram")
-    assert "as a probability, or 0.123456" in subtitle(scene_of(model="klr", probability=True), "roc")
+    scene = scene_of(model="klr", probability=True)
+    assert f"τ = {tau_text(scene.row(0.125))} (probability)" in subtitle(scene, "roc")
 
 
 def test_a_legend_of_long_names_is_kept_away_from_the_title():

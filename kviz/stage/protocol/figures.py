@@ -16,6 +16,8 @@ Colour: TypeAlias = str
 ColourScale: TypeAlias = Sequence[tuple[float, Colour]]
 # (scores, above): a mark or a vertex shows only while `(score ≥ τ) == above`.
 When: TypeAlias = tuple[Vector, bool]
+# The ids that light a mark while its value is at least τ, and while it is below τ.
+Outcomes: TypeAlias = tuple[str | None, str | None]
 
 Symbol: TypeAlias = Literal[
     "circle",
@@ -87,9 +89,10 @@ class TraceMeta(TypedDict, total=False):
     ids: Ids | None  # a mark under the pointer lights up wherever its id appears
     handle: str | None  # the action that hears when a mark is dragged
     when: When | None
+    outcomes: Outcomes | None
     taus: Numbers | None  # a threshold for each vertex: dragging along the trace moves τ
     scroll: Live  # subtracted from y. What then lies outside the frame is absent
-    mark: float | Live | None  # a value to point at on the colour bar
+    mark: float | Live | None  # the value that takes the middle colour. The colour bar points at it
 
 
 class Trace(TypedDict, total=False):

@@ -1,14 +1,17 @@
 // Where a figure's plot lies on its canvas, and the axes and colour bar around it.
 import { format, powerOfTen } from "./format.js";
 import { clamp } from "./numbers.js";
-import { colourTable } from "./raster.js";
+import { colourRange, fillPixels } from "./raster.js";
+import { valueAtTau } from "./sweep.js";
 import { font, paletteColour, theme } from "./theme.js";
 
+/** @import { NumericArray } from "./protocol.js" */
 /** @import { FlatFigure, Frame, HeatmapTrace, Pen, RangedAxis, Scale } from "./types.js" */
 /** @typedef {[value: number, label: string]} Tick */
 
 const LABEL_SIZE = 12.5;
 const TITLE_SIZE = 13.5;
+const MOST_SQUEEZE = 1.1; // a title that is longer than its room by more than this takes two lines
 
 /** The unit of the margins, in pixels. */
 const emSize = () => 14 * theme.scale;
@@ -81,6 +84,22 @@ export function colourBarTrace(figure) {
 }
 
 /**
+ * An axis's title as one line, or as two of about equal length. A bracket or a comma is the best place to break.
+ * @param {Pen} pen
+ * @param {RangedAxis} axis
+ * @param {number} room
+ */
+function titleLines(pen, { visible, title: { text } }, room) {
+  if (!visible || !text) return [];
+  pen.font = font(TITLE_SIZE);
+  if (pen.measureText(text).width <= MOST_SQUEEZE * room) return [text];
+  const pauses = [...text.matchAll(/ (?=\()|(?<=,) /g)];
+  const spaces = (pauses.length ? pauses : [...text.matchAll(/ /g)]).map(({ index }) => index);
+  const [cut] = spaces.sort((a, b) => Math.abs(2 * a - text.length) - Math.abs(2 * b - text.length));
+  return cut ? [text.slice(0, cut), text.slice(cut + 1)] : [text];
+}
+
+/**
  * @param {Pen} pen
  * @param {FlatFigure} figure
  * @param {number} width
@@ -90,16 +109,17 @@ export function colourBarTrace(figure) {
 export function measureFrame(pen, figure, width, height) {
   const { xaxis, yaxis } = figure.layout;
   const em = emSize();
-  /** @param {RangedAxis} axis */
-  const titleRoom = (axis) => (axis.visible && axis.title.text ? 1.3 * em : 0);
   pen.font = font(LABEL_SIZE);
   const widths = ticksOf(yaxis, height / (3.6 * em)).map(([, label]) => pen.measureText(label).width);
   const yLabelRoom = widths.length ? Math.ceil(Math.max(...widths, 1.2 * em) / 8) * 8 + 5 : 0;
   const xLabelRoom = ticksOf(xaxis, 5).length ? 1.25 * em : 0;
-  let left = Math.max(yLabelRoom + titleRoom(yaxis), 0.4 * em);
-  let right = width - (colourBarTrace(figure) ? 3.9 * em : 0.6 * em);
+  const xTitleRoom = xaxis.visible && xaxis.title.text ? 1.3 * em : 0;
   let top = 0.4 * em;
-  let bottom = height - Math.max(xLabelRoom + titleRoom(xaxis), 0.3 * em);
+  let bottom = height - Math.max(xLabelRoom + xTitleRoom, 0.3 * em);
+  const yTitle = titleLines(pen, yaxis, bottom - top);
+  const yTitleRoom = yTitle.length ? (yTitle.length + 0.3) * em : 0;
+  let left = Math.max(yLabelRoom + yTitleRoom, 0.4 * em);
+  let right = width - (colourBarTrace(figure) ? 3.9 * em : 0.6 * em);
   if (yaxis.scaleanchor) {
     const aspect = Math.abs((xaxis.range[1] - xaxis.range[0]) / (yaxis.range[1] - yaxis.range[0]));
     const spareX = Math.max(0, right - left - (bottom - top) * aspect) / 2;
@@ -109,7 +129,7 @@ export function measureFrame(pen, figure, width, height) {
     top += spareY;
     bottom -= spareY;
   }
-  return { left, right, top, bottom, x: scaleOf(xaxis, left, right), y: scaleOf(yaxis, bottom, top) };
+  return { left, right, top, bottom, yTitle, x: scaleOf(xaxis, left, right), y: scaleOf(yaxis, bottom, top) };
 }
 
 /**
@@ -176,10 +196,10 @@ export function paintAxes(pen, figure, frame, height) {
     const y = bottom + (xTicks.length ? 1.85 : 0.75) * em;
     pen.fillText(xaxis.title.text, (left + right) / 2, y, right - left + em);
   }
-  if (yaxis.visible) {
-    const x = Math.max(0.55 * em, left - labelWidth - 0.8 * em);
-    fillVerticalText(pen, yaxis.title.text, x, (top + bottom) / 2, bottom - top);
-  }
+  const titleX = Math.max(0.55 * em, left - labelWidth - (frame.yTitle.length - 0.2) * em);
+  frame.yTitle.forEach((line, i) =>
+    fillVerticalText(pen, line, titleX + i * em, (top + bottom) / 2, bottom - top),
+  );
 
   pen.strokeStyle = paletteColour("faint");
   pen.lineWidth = 1;
@@ -187,7 +207,7 @@ export function paintAxes(pen, figure, frame, height) {
     pen.strokeRect(left - 0.5, top - 0.5, right - left + 1, bottom - top + 1);
   }
   const bar = colourBarTrace(figure);
-  if (bar) paintColourBar(pen, bar, frame);
+  if (bar) labelColourBar(pen, bar, frame);
 }
 
 /**
@@ -195,19 +215,9 @@ export function paintAxes(pen, figure, frame, height) {
  * @param {HeatmapTrace} trace
  * @param {Frame} frame
  */
-function paintColourBar(pen, { colorscale, zmin, zmax, colorbar }, { right, top, bottom }) {
+function labelColourBar(pen, { zmin, zmax, colorbar }, { right, top, bottom }) {
   const em = emSize();
   const height = bottom - top;
-  const bytes = new Uint8Array(colourTable(colorscale).buffer);
-  const gradient = pen.createLinearGradient(0, bottom, 0, top);
-  for (let i = 0; i <= 255; i += 15) {
-    const [red, green, blue, alpha] = bytes.slice(4 * i, 4 * i + 4);
-    gradient.addColorStop(i / 255, `rgba(${red},${green},${blue},${alpha / 255})`);
-  }
-  pen.fillStyle = gradient;
-  pen.fillRect(right + 0.6 * em, top, 0.7 * em, height);
-  pen.strokeRect(right + 0.6 * em, top, 0.7 * em, height);
-
   pen.font = font(LABEL_SIZE);
   pen.textAlign = "left";
   pen.fillStyle = paletteColour("muted");
@@ -221,15 +231,31 @@ function paintColourBar(pen, { colorscale, zmin, zmax, colorbar }, { right, top,
   fillVerticalText(pen, colorbar.title.text, right + 2.1 * em, titleY, height / 2 - 1.9 * em);
 }
 
+/** Holds one colour bar after another, at one pixel a value. */
+const barCanvas = Object.assign(document.createElement("canvas"), { width: 1, height: 256 });
+
 /**
- * A pointer at one value on the colour bar.
+ * The colours of the bar, and a pointer at the trace's mark.
  * @param {Pen} pen
  * @param {HeatmapTrace} trace
  * @param {Frame} frame
- * @param {number} value
  */
-export function paintColourBarMark(pen, { zmin, zmax }, { right, top, bottom }, value) {
-  const share = clamp((value - zmin) / (zmax - zmin), 0, 1);
+export function paintColourBar(pen, trace, { right, top, bottom }) {
+  const { zmin, zmax } = trace;
+  const em = emSize();
+  const mark = valueAtTau(trace.meta.mark);
+  const steps = barCanvas.height;
+  const values = new Float64Array(steps).map((_, i) => zmax - ((zmax - zmin) * i) / (steps - 1));
+  const z = /** @type {NumericArray} */ (Object.assign(values, { shape: [steps] }));
+  const image = new ImageData(1, steps);
+  fillPixels(new Uint32Array(image.data.buffer), { ...trace, z }, colourRange(trace, mark));
+  barCanvas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
+  pen.drawImage(barCanvas, right + 0.6 * em, top, 0.7 * em, bottom - top);
+  pen.strokeStyle = paletteColour("faint");
+  pen.lineWidth = 1;
+  pen.strokeRect(right + 0.6 * em, top, 0.7 * em, bottom - top);
+  if (mark === undefined) return;
+  const share = clamp((mark - zmin) / (zmax - zmin), 0, 1);
   pen.fillStyle = paletteColour("ink");
   pen.fillRect(right + 5 * theme.scale, bottom + share * (top - bottom) - 1.5, 15 * theme.scale, 3);
 }

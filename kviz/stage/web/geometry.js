@@ -1,7 +1,7 @@
 // Where the marks, bars and cells of a trace lie on the canvas.
 import { currentTau, isLive, valueAtTau } from "./sweep.js";
 
-/** @import { Cells, Coordinates, Numbers, Texts } from "./protocol.js" */
+/** @import { Cells, Coordinates, Id, Numbers, NumericArray, Texts } from "./protocol.js" */
 /** @import { BarTrace, ContourTrace, FlatTrace, Frame, HeatmapTrace, Scale } from "./types.js" */
 
 /**
@@ -32,7 +32,23 @@ const hasLive = (values) => Array.isArray(values) && values.some(isLive);
 
 /** @param {FlatTrace} trace */
 export function followsTau({ x, y, meta, contours }) {
-  return Boolean(meta.when || meta.scroll) || isLive(contours?.start) || hasLive(x) || hasLive(y);
+  return (
+    Boolean(meta.when || meta.scroll) || [contours?.start, meta.mark].some(isLive) || [x, y].some(hasLive)
+  );
+}
+
+/**
+ * The part of a trace whose outcome at τ is lit, or null.
+ * @param {FlatTrace} trace
+ * @param {Id[]} lit
+ * @returns {FlatTrace | null}
+ */
+export function litOutcomes(trace, lit) {
+  const [above, below] = (trace.meta.outcomes ?? []).map((id) => id !== null && lit.includes(id));
+  if (!above && !below) return null;
+  if (above && below) return trace;
+  const scores = /** @type {NumericArray} */ (trace.customdata);
+  return { ...trace, meta: { ...trace.meta, when: [scores, above] } };
 }
 
 /**

@@ -1,9 +1,11 @@
 // Tooltips, and the glossary's terms within text.
 import { h } from "./dom.js";
-import { highlight } from "./state.js";
+import { highlight, state } from "./state.js";
 
 /** @import { Id } from "./protocol.js" */
 /** @import { OnElement } from "./types.js" */
+
+const TOUCHED_TIP_MS = 3000;
 
 /** @type {Record<string, string>} each term's definition */
 export let glossary = {};
@@ -24,16 +26,16 @@ export function setGlossary(entries) {
 /**
  * Handlers that show a tooltip and light some ids while the element has the pointer or the focus.
  * @param {string} text
- * @param {Id[]} ids
+ * @param {Id[]} [ids] without them, what an enclosing element has lit stays lit
  */
-export function hoverProps(text, ids = []) {
+export function hoverProps(text, ids) {
   /** @param {OnElement<Event>} event */
   function show({ currentTarget }) {
     const { left, bottom } = currentTarget.getBoundingClientRect();
-    highlight(ids, text ? { x: left - 14, y: bottom - 12, text } : null);
+    highlight(ids ?? state.lit, text ? { x: left - 14, y: bottom - 12, text } : null);
   }
-  const hide = () => highlight([]);
-  return { onmouseenter: show, onfocus: show, onmouseleave: hide, onblur: hide };
+  const hide = () => highlight(ids ? [] : state.lit);
+  return { onmouseenter: show, onpointerup: show, onfocus: show, onmouseleave: hide, onblur: hide };
 }
 
 /**
@@ -54,4 +56,19 @@ export function withTerms(text, seen) {
     const props = { class: isFirst && "term", tabindex: isFirst && "0", "aria-description": definition };
     return h("span", { ...props, ...hoverProps(definition) }, part);
   });
+}
+
+/** A finger never leaves what it touched, as a mouse does. Its tooltip goes at the next touch, or by itself. */
+export function expireTouchedTips() {
+  let timer = 0;
+  /** @param {PointerEvent} event */
+  function onTouch({ type, pointerType }) {
+    if (pointerType !== "touch") return;
+    const hideTip = () => highlight(state.lit);
+    clearTimeout(timer);
+    if (type === "pointerup") timer = setTimeout(hideTip, TOUCHED_TIP_MS);
+    else hideTip();
+  }
+  addEventListener("pointerdown", onTouch, { capture: true });
+  addEventListener("pointerup", onTouch, { capture: true });
 }

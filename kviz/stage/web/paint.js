@@ -1,7 +1,7 @@
 // Paints the traces of kviz/stage/traces.py on a canvas.
 import { barBox, forEachPoint, gridPlacement, textForMark } from "./geometry.js";
 import { paintMarkers } from "./markers.js";
-import { contourLines, fillPixels } from "./raster.js";
+import { colourRange, contourLines, fillPixels } from "./raster.js";
 import { valueAtTau } from "./sweep.js";
 import { font, theme, themed } from "./theme.js";
 
@@ -172,7 +172,7 @@ const heatmapCanvas = document.createElement("canvas");
 function paintHeatmap(pen, trace, frame) {
   const [height, width] = trace.z.shape;
   const image = new ImageData(width, height);
-  fillPixels(new Uint32Array(image.data.buffer), trace);
+  fillPixels(new Uint32Array(image.data.buffer), trace, colourRange(trace, valueAtTau(trace.meta.mark)));
   heatmapCanvas.width = width;
   heatmapCanvas.height = height;
   heatmapCanvas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);

@@ -48,8 +48,9 @@ function legendSample({ type, mode, marker, line, fillcolor }) {
     return h("i", { class: "stroke", style, "aria-hidden": "true" });
   }
   const symbol = marker?.symbol ?? (mode === "markers" ? "circle" : "square");
+  const glyphs = [...new Set([symbol].flat())].map((name) => GLYPHS[String(name)] ?? GLYPHS.square);
   const style = `color:${legendColour(fillcolor ?? marker?.color)}`;
-  return h("i", { style, "aria-hidden": "true" }, GLYPHS[String(symbol)] ?? GLYPHS.square);
+  return h("i", { style, "aria-hidden": "true" }, glyphs.length <= 2 ? glyphs.join("") : GLYPHS.square);
 }
 
 /** @param {Trace} trace */
@@ -132,14 +133,16 @@ function card(panel, isBand) {
 const steadyTracks = (sizes) => sizes.replace(/(^|\s)([\d.]+fr)(?=\s|$)/g, "$1minmax(0,$2)") || "none";
 
 /**
- * The name of the panel that fills a last row of fixed height, if one does.
+ * The names of the panels that fill a row of fixed height.
  * @param {Scene} scene
  */
-function bandName({ areas, rows }) {
-  if (!rows.endsWith("em")) return null;
-  const [first, ...others] = areas[areas.length - 1].split(" ");
-  return others.every((name) => name === first) ? first : null;
+function bandNames({ areas, rows }) {
+  const heights = rows.split(" ");
+  const lines = areas.filter((_, i) => heights[i]?.endsWith("em")).map((line) => new Set(line.split(" ")));
+  return lines.filter((names) => names.size === 1).flatMap((names) => [...names]);
 }
+
+let shownAreas = "";
 
 /**
  * @param {Scene} scene
@@ -148,7 +151,17 @@ function bandName({ areas, rows }) {
 export function panelGrid(scene, stale) {
   const areas = scene.areas.map((row) => `"${row}"`).join(" ");
   const style = `--areas:${areas};--columns:${steadyTracks(scene.columns)};--rows:${steadyTracks(scene.rows)}`;
-  const band = bandName(scene);
-  const cards = scene.panels.map((panel) => card(panel, panel.name === band));
-  return h("div", { key: "panels", class: "panels", style, inert: stale }, cards);
+  const bands = bandNames(scene);
+  const cards = scene.panels.map((panel) => card(panel, bands.includes(panel.name)));
+  /** @param {HTMLElement} element */
+  function ref(element) {
+    if (areas !== shownAreas) element.scrollTop = 0; // an enlarged panel is at the top
+    shownAreas = areas;
+  }
+  const isEnlarged = scene.rows.startsWith("100%");
+  return h(
+    "div",
+    { key: "panels", class: classes("panels", isEnlarged && "enlarged"), style, inert: stale, ref },
+    cards,
+  );
 }

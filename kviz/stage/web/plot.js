@@ -1,10 +1,11 @@
 // A 2-D figure. What stands still is painted once, off the page; what follows τ or the pointer goes over a copy.
-import { colourBarTrace, measureFrame, paintAxes, paintColourBarMark } from "./axes.js";
-import { barBox, cellEdges, followsTau, forEachPoint, valueForMark } from "./geometry.js";
+// Shading that follows τ goes between two such copies: the axes, and the other traces.
+import { colourBarTrace, measureFrame, paintAxes, paintColourBar } from "./axes.js";
+import { barBox, cellEdges, followsTau, forEachPoint, litOutcomes, valueForMark } from "./geometry.js";
 import { BRUSH_RADIUS, listenForGestures } from "./gestures.js";
 import { paintTrace } from "./paint.js";
 import { redraw, state } from "./state.js";
-import { currentTau, valueAtTau } from "./sweep.js";
+import { currentTau } from "./sweep.js";
 import { paletteColour, theme } from "./theme.js";
 
 /** @import { Surface } from "./gestures.js" */
@@ -13,6 +14,10 @@ import { paletteColour, theme } from "./theme.js";
 /** @typedef {{x: number, y: number, radius: number}} Ring */
 
 const MANY_MARKS = 80; // from here on, copying a layer is quicker than painting its marks
+const VEIL_OPACITY = 0.78;
+
+/** @param {FlatTrace} trace */
+const isMovingShading = (trace) => trace.type === "heatmap" && followsTau(trace);
 
 /**
  * A canvas that is not on the page.
@@ -113,11 +118,35 @@ function strokeRings(pen, rings, colourName, width) {
   }
 }
 
+/**
+ * Fades all that is painted, and paints these traces over it.
+ * @param {Pen} pen
+ * @param {FlatTrace[]} traces
+ * @param {Frame} frame
+ * @returns {number} how many items stand out
+ */
+function spotlight(pen, traces, frame) {
+  pen.fillStyle = paletteColour("paper");
+  pen.globalAlpha = VEIL_OPACITY;
+  pen.fillRect(frame.left, frame.top, frame.right - frame.left, frame.bottom - frame.top);
+  pen.globalAlpha = 1;
+  let count = 0;
+  for (const trace of traces) {
+    paintTrace(pen, trace, frame);
+    if (!trace.meta.ids) continue;
+    forEachPoint(trace, frame, (x, y) => {
+      if (!Number.isNaN(x + y)) count++;
+    });
+  }
+  return count;
+}
+
 export class Plot {
   /** @param {HTMLElement} element */
   constructor(element) {
     this.element = element;
     this.below = newPen({ alpha: false });
+    this.overShading = newPen();
     this.above = newPen({ alpha: false });
     /** @type {FlatFigure | null} */
     this.figure = null;
@@ -195,7 +224,7 @@ export class Plot {
    * @param {string} styleKey what decides how the figure looks, apart from the figure
    */
   paintBelow(figure, styleKey) {
-    const pen = this.below;
+    let pen = this.below;
     const [width, height] = this.size;
     const earlierLayers = this.layers;
     this.layers = new Map();
@@ -225,8 +254,13 @@ export class Plot {
     const { xaxis, yaxis, meta } = figure.layout;
     const bar = colourBarTrace(figure);
     const frameKey = JSON.stringify([styleKey, xaxis, yaxis, Boolean(bar)]);
-    const barKey = bar && JSON.stringify([bar.zmin, bar.zmax, bar.colorscale, bar.colorbar]);
+    const barKey = bar && JSON.stringify([bar.zmin, bar.zmax, bar.colorbar]);
     paintLayer(`${frameKey} ${barKey} ${meta.plane}`, (layer) => paintAxes(layer, figure, frame, height));
+    if (figure.data.some(isMovingShading)) {
+      pen = this.overShading;
+      this.fitCanvas(pen);
+      pen.clearRect(0, 0, width, height);
+    }
     for (const trace of figure.data) {
       if (followsTau(trace)) continue;
       if (trace.mode === "markers" && trace.x.length >= MANY_MARKS) {
@@ -244,15 +278,21 @@ export class Plot {
     const { cells, brush } = figure.layout.meta;
     this.fitCanvas(pen);
     copyCanvas(this.below, pen);
+    const shadings = figure.data.filter(isMovingShading);
+    for (const trace of shadings) paintTrace(pen, trace, frame);
+    if (shadings.length) copyCanvas(this.overShading, pen);
+    const bar = colourBarTrace(figure);
+    if (bar) paintColourBar(pen, bar, frame);
+
+    const litTraces = figure.data.flatMap((trace) => litOutcomes(trace, state.lit) ?? []);
+    const litCount = litTraces.length ? spotlight(pen, litTraces, frame) : 0;
     for (const trace of figure.data) {
-      if (followsTau(trace)) paintTrace(pen, trace, frame);
-      if (trace.type === "heatmap" && trace.showscale && trace.meta.mark !== undefined) {
-        paintColourBarMark(pen, trace, frame, valueAtTau(trace.meta.mark));
-      }
+      const isDone = shadings.includes(trace) || (litTraces.length > 0 && trace.meta.outcomes);
+      if (followsTau(trace) && !isDone) paintTrace(pen, trace, frame);
     }
     const rings = state.lit.length ? outlineLitBars(pen, figure, frame) : [];
     if (cells) shadeLitCells(pen, cells, frame);
-    this.element.dataset.lit = String(rings.length);
+    this.element.dataset.lit = String(rings.length + litCount);
     if (pointer) {
       const [x, y] = pointer;
       if (brush) rings.push({ x, y, radius: BRUSH_RADIUS });

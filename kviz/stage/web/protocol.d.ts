@@ -207,6 +207,8 @@ export type Node = string | Element | Node[] | null;
 
 export type Numbers = NumericArray | number[];
 
+export type Outcomes = [string | null, string | null];
+
 /** A card: a title with headline numbers, then a figure, then other nodes. Any part may be absent. */
 export interface Panel {
   name: string;
@@ -434,6 +436,7 @@ export interface TraceMeta {
   ids?: Ids;
   handle?: string;
   when?: When;
+  outcomes?: Outcomes;
   taus?: Numbers;
   scroll?: Live;
   mark?: number | Live;

@@ -42,15 +42,38 @@ function mixColours(stops) {
 }
 
 /**
+ * The values that take the first, the middle and the last colour. When the middle moves, the ends move with
+ * it, but not past the bar and the values: so a probability of 1 keeps the last colour.
+ * @param {Pick<HeatmapTrace, "z" | "zmin" | "zmax">} trace
+ * @param {number} [middle]
+ */
+export function colourRange({ z, zmin, zmax }, middle) {
+  const half = (zmax - zmin || 1) / 2;
+  if (middle === undefined) return [zmin, zmin + half, zmin + 2 * half];
+  let least = zmin;
+  let most = zmax;
+  for (let i = 0; i < z.length; i++) {
+    if (z[i] < least) least = z[i];
+    if (z[i] > most) most = z[i];
+  }
+  /** @param {number} room */
+  const reach = (room) => (room > 0 && room < half ? room : half);
+  return [middle - reach(middle - least), middle, middle + reach(most - middle)];
+}
+
+/**
  * Colours one pixel for each value. NaN is transparent.
  * @param {Uint32Array} pixels
- * @param {HeatmapTrace} trace
+ * @param {Pick<HeatmapTrace, "z" | "zmin" | "zmax" | "colorscale">} trace
+ * @param {number[]} range as `colourRange` gives it
  */
-export function fillPixels(pixels, { z, zmin, zmax, colorscale }) {
-  const table = colourTable(colorscale);
-  const slope = 255 / (zmax - zmin || 1);
+export function fillPixels(pixels, trace, [low, middle, high] = colourRange(trace)) {
+  const { z } = trace;
+  const table = colourTable(trace.colorscale);
+  const slopeBelow = 127.5 / (middle - low);
+  const slopeAbove = 127.5 / (high - middle);
   for (let i = 0; i < z.length; i++) {
-    const shade = (z[i] - zmin) * slope;
+    const shade = 127.5 + (z[i] - middle) * (z[i] < middle ? slopeBelow : slopeAbove);
     if (Number.isNaN(shade)) pixels[i] = 0;
     else if (shade < 0) pixels[i] = table[0];
     else if (shade > 255) pixels[i] = table[255];

@@ -52,6 +52,8 @@ export interface Frame {
   right: number;
   top: number;
   bottom: number;
+  /** The lines of the y axis's title. */
+  yTitle: string[];
   x: Scale;
   y: Scale;
 }

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from scipy.special import logit
 
-from kviz.data.generators import GENERATORS
 from kviz.experiment import settings as shared
 from kviz.experiment.drawing import Drawing
 from kviz.experiment.fit import Experiment, run_on
@@ -50,7 +49,10 @@ GUIDE = Guide(
             "The test points are new to the model, so they show how good it really is."
         ),
         text(
-            strong("Decision surface. "), "The colour is the prediction, and the line is the boundary f = τ."
+            strong("Decision surface. "),
+            "The colour is the prediction, and the line is the boundary f = τ. "
+            "Training points are filled, and test points are hollow. "
+            "A red circle marks a false positive, and a red diamond marks a false negative.",
         ),
         text(
             strong("ROC and PR curves. "),
@@ -180,7 +182,7 @@ def build(settings: Settings, data: Data) -> Scene:
         experiment,
         split,
         probability=ticks is not None,
-        both=settings[shared.DATA] not in GENERATORS,
+        both=True,
         handle="move" if settings[drawing_tools.TOOL] == "move" else None,
         **drawing_tools.gestures(settings),
     )
@@ -197,7 +199,7 @@ def build(settings: Settings, data: Data) -> Scene:
         measures.pr_panel(ranking, tag),
         measures.pairs_panel(ranking, ids, tag),
         measures.counts_panel(tag, grid(len(accuracies), *accuracies)),
-        measures.scores_panel(ranking, ids, sweep, tag, ticks),
+        measures.scores_panel(ranking, ids, sweep, tag, ticks, hollow=split == "test"),
     ]
     status, sweep = diagnosis(experiment, split, sweep, settings)
     return Scene(

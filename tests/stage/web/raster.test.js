@@ -1,7 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { colourTable, contourLines, fillPixels, interpolate } from "../../../kviz/stage/web/raster.js";
+import {
+  colourRange,
+  colourTable,
+  contourLines,
+  fillPixels,
+  interpolate,
+} from "../../../kviz/stage/web/raster.js";
 import { assertClose, seededRandom } from "./helpers.js";
 
 const grid = (...rows) =>
@@ -32,6 +38,18 @@ test("pixels stop at the ends of the scale, and NaN is transparent", () => {
   assert.deepEqual(rgba(pixels, 1), [51, 51, 51, 255]);
   assert.deepEqual(rgba(pixels, 2), [255, 255, 255, 255]);
   assert.deepEqual(rgba(pixels, 3), [0, 0, 0, 0]);
+});
+
+test("the middle colour follows a mark, and a probability of 1 keeps the last colour", () => {
+  const trace = { z: grid([0, 0.75, 1]), zmin: 0, zmax: 1, colorscale: GREYS };
+  assert.deepEqual(colourRange(trace, 0.75), [0.25, 0.75, 1]);
+  assert.deepEqual(colourRange(trace, 3), [2.5, 3, 3.5]);
+  const pixels = new Uint32Array(3);
+  fillPixels(pixels, trace, colourRange(trace, 0.75));
+  assert.deepEqual(
+    [0, 1, 2].map((index) => rgba(pixels, index)[0]),
+    [0, 128, 255],
+  );
 });
 
 test("interpolation is exact for a bilinear function, up to the last corner", () => {
