@@ -27,7 +27,10 @@ def test_the_five_point_example_is_built_step_by_step_and_reordered(app):
     assert app.overflowing() == []
 
     app.page.hover('[data-metric="precision"]')
-    assert app.wait().page.locator(".tile[data-lit] .label").all_inner_texts() == ["TP", "FP"]
+    assert app.wait().page.locator(".tile[data-lit] .label").all_inner_texts() == [
+        "true positive",
+        "false positive",
+    ]
     app.press("Lower τ")
     assert fraction(app, "fpr") == (2, 3)
     assert "right by 1/3" in app.status()

@@ -143,7 +143,7 @@ def order_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
     scene = Scene(
         panels=panels,
         areas=ORDER_AREAS,
-        columns="1fr 1fr 1.05fr",
+        columns="1fr 1fr minmax(20em,1.05fr)",
         rows=f"1.3fr 1fr {band_height(scores)}",
         sweep=sweep,
         status=unless_outside(sweep, *_order_sentence(name, before, after, sweep)),
@@ -228,7 +228,7 @@ def imbalance_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
     scene = Scene(
         panels=panels,
         areas=IMBALANCE_AREAS,
-        columns="1fr 0.3fr 0.68fr 1.05fr",
+        columns="1fr 0.3fr 0.68fr minmax(20em,1.05fr)",
         rows=f"1.3fr 1fr {band_height(scores)}",
         sweep=sweep,
         status=unless_outside(sweep, *_imbalance_sentence(before, after, sweep, share)),
@@ -248,7 +248,7 @@ def imbalance_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
         scene,
         panels=panels,
         areas=("roc pr changes", "scores scores scores"),
-        columns="1fr 1fr 1.05fr",
+        columns="1fr 1fr minmax(20em,1.05fr)",
         rows=f"1fr {band_height(scores)}",
         controls=[slider(SHARE, was), threshold()],
     )

@@ -33,7 +33,7 @@ CONVENTIONS = menu(
     "Conventions",
     text("An item is predicted positive when its score is at least τ."),
     text("Precision is undefined while nothing is predicted positive."),
-    text("F (the F1 score) is the harmonic mean of precision and recall. Some course notes drop the 2."),
+    text("F1 is the harmonic mean of precision and recall. Some course notes drop the 2."),
     text("Accuracy is one minus the mean 0/1 loss."),
     text("A tied pair counts ½ towards AUC. Some course notes count it as 0."),
 )

@@ -74,14 +74,14 @@ APART = Setting(
     default=False,
     help="Choose τ on the split that is not shown, so that the results on the shown split are fair.",
 )
-AREAS = ("measures roc", "rules roc", "rules counts", "scores scores")
-COLUMNS = "2.1fr 1fr"
-ROWS = "1fr 4.6em 10.2em"
+AREAS = ("measures rules roc", "measures rules counts", "scores scores scores")
+COLUMNS = "1fr minmax(26em,1.6fr) 1fr"
+ROWS = "1fr 9.6em"
 SIMPLE_AREAS = ("measures rules", "measures counts", "scores scores")
 HEADINGS = {
     "precision": "precision",
     "recall": "recall",
-    "f_measure": "F",
+    "f_measure": "F1",
     "accuracy": "accuracy",
     "youden": "J",
     "cost": "cost",
@@ -109,7 +109,7 @@ def _rules(settings: Settings) -> dict[str, tuple[str, Callable[[Ranking], int]]
     recall, precision = settings[RECALL], settings[PRECISION]
     fp, fn = settings[COST_FP], settings[COST_FN]
     return {
-        "f_measure": ("Best F", operating.row_of_best_f_measure),
+        "f_measure": ("Best F1", operating.row_of_best_f_measure),
         "accuracy": ("Best accuracy", operating.row_of_best_accuracy),
         "youden": ("Best Youden's J", operating.row_of_best_youden),
         "recall": (f"Recall ≥ {recall:g}", partial(operating.row_with_recall, required=recall)),
@@ -273,9 +273,8 @@ def _controls(other_tag: str) -> list[Node]:
 
 
 def _simplified(scene: Scene, scores: Scores, *, has_band: bool) -> Scene:
-    areas, rows = SIMPLE_AREAS[:-1], "1.6fr 1fr"
-    if has_band:
-        areas, rows = SIMPLE_AREAS, f"{rows} {band_height(scores)}"
+    areas = SIMPLE_AREAS if has_band else SIMPLE_AREAS[:-1]
+    rows = f"12.4em 1fr {band_height(scores)}" if has_band else "12.4em 1fr"
     return replace(
         only(scene, areas, columns="1fr 1fr", rows=rows),
         status=[strong("The best τ depends on your aim. "), *scene.status],

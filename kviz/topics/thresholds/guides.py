@@ -125,7 +125,7 @@ CHOOSE = Guide(
             "choose the τ with the least total cost:"
         ),
         text("cost = (cost of one FP)·FP + (cost of one FN)·FN", tone="formula"),
-        text(strong("Measures at each τ. "), "The vertical line is the present τ. F is the F1 score."),
+        text(strong("Measures at each τ. "), "The vertical line is the present τ."),
         text(strong("Rules. "), "Each row shows the τ that one rule chooses, and the results at that τ."),
         text(
             "A τ tends to look better on the items that were used to choose it. "
