@@ -3,9 +3,10 @@ import pytest
 from sklearn.linear_model import Ridge
 from sklearn.svm import SVC
 
-from kviz.data.generators import blobs
+from kviz.data.generators import blobs, make_dataset
 
 APART = blobs(5, 24)
+FEW = make_dataset("blobs", n=20, noise=0.22, seed=37)
 
 
 def line_width(X, y, C):
@@ -13,7 +14,7 @@ def line_width(X, y, C):
 
 
 def test_dragging_c_narrows_the_margin(app):
-    app.open("/margins").press("C sets the width")
+    app.open("/margins").press("Demonstrations", "C sets the width")
     data, wide = blobs(6, seed=8), app.metric("width")
     assert wide == pytest.approx(line_width(data.X, data.y, 0.01), rel=1e-3)
     assert app.slide("margin.c", 0.25, 0.6) > 0
@@ -23,7 +24,7 @@ def test_dragging_c_narrows_the_margin(app):
 
 
 def test_a_dragged_point_breaks_the_hard_margin_and_undo_mends_it(app):
-    app.open("/margins").press("Hard margin")
+    app.open("/margins").press("Demonstrations", "Hard margin")
     width = app.metric("width")
     assert width == pytest.approx(line_width(APART.X, APART.y, 1e6), rel=1e-3)
     positives = APART.X[APART.y > 0]
@@ -34,10 +35,10 @@ def test_a_dragged_point_breaks_the_hard_margin_and_undo_mends_it(app):
 
 
 def test_a_mark_slides_along_the_path_and_the_three_ways_can_agree(app):
-    app.open("/margins?view=ways").press("Separable blobs")
-    assert app.drag("path", (app.metric("soft_norm"), app.metric("soft_hinge")), (0.13, 5)) > 0
-    norm = (2 / line_width(APART.X, APART.y, app.setting("margin.c"))) ** 2
-    assert norm == pytest.approx(0.13, abs=0.01)
+    app.open("/margins?view=ways")
+    assert app.drag("path", (app.metric("soft_norm"), app.metric("soft_hinge")), (13, 5)) > 0
+    norm = (2 / line_width(FEW.X, FEW.y, app.setting("margin.c"))) ** 2
+    assert norm == pytest.approx(13, abs=1)
     app.press("Match the limit and λ to C")
     assert [app.metric(f"{way}_norm") for way in ("limit", "penalty", "soft")] == pytest.approx(
         [norm] * 3, 2e-3
@@ -45,8 +46,15 @@ def test_a_mark_slides_along_the_path_and_the_three_ways_can_agree(app):
     assert app.overflowing() == []
 
 
+def test_the_losses_appear_one_at_a_time(app):
+    assert "The 0/1 loss is flat" in app.open("/margins?view=losses").status()
+    assert "minimises the hinge loss" in app.set("loss.stage", "hinge").status()
+    assert "Only ridge moves" in app.set("loss.stage", "squared").press("Add far-away").status()
+    assert app.overflowing() == []
+
+
 def test_far_points_pull_only_ridge(app):
-    app.open("/margins?view=losses").press("Only ridge moves", "Remove the far points")
+    app.open("/margins?view=losses").press("Demonstrations", "Only ridge moves", "Remove the far points")
     data = blobs(4, seed=4)
     inputs = np.column_stack([data.X, np.ones(200)])
     scores = Ridge(0.5, fit_intercept=False).fit(inputs, data.y).predict(inputs)
@@ -60,7 +68,7 @@ def test_far_points_pull_only_ridge(app):
 
 
 def test_the_perceptron_steps_plays_and_stops(app):
-    app.open("/margins?view=steps").press("M = 2 stops", "Step on step")
+    app.open("/margins?view=steps").press("Demonstrations", "M = 2 stops", "Step on step")
     assert (app.metric("step"), app.metric("used")) == (2, 2)
     assert app.drag("errors", (2, 0.3), (19, 0.3)) > 0
     assert app.metric("step") == 19

@@ -10,7 +10,7 @@ from kviz.experiment import settings as shared
 from kviz.experiment.cache import cached
 from kviz.experiment.fit import grid_size, make_kernel, two_class_points
 from kviz.experiment.penalty import BIAS
-from kviz.experiment.setting_types import Setting, Settings
+from kviz.experiment.setting_types import Setting, Settings, SettingValue
 from kviz.experiment.sources import TEST_POINTS, TEST_SEED_OFFSET, Points
 from kviz.experiment.userdata import Data
 from kviz.kernels.base import Kernel
@@ -27,12 +27,22 @@ MOST_POINTS = 400  # these tabs fit many times a second
 COST = Setting(
     "margin.c",
     label="C",
+    title="cost of slack C",
     default=1.0,
-    help="The price of slack. A larger C regularises less.",
+    help="The weight of the total slack in the objective. A larger C regularises less.",
     low=1e-4,
     high=1e4,
     log=True,
 )
+# Twenty points that a line can separate. The test points only size the plane, so there are few.
+FEW_BLOBS: dict[str, SettingValue] = {
+    "data": "blobs",
+    "n": 20,
+    "n_test": 20,
+    "noise": 0.22,
+    "seed": 37,
+    "kernel": "linear",
+}
 
 
 @dataclass(frozen=True)
@@ -91,6 +101,10 @@ def problem_controls(settings: Settings, data: Data, bias: bool = False) -> list
         row(toggle(BIAS) if bias else None, toggle(shared.STANDARDIZE)),
         divider(),
     ]
+
+
+def main_kernel_controls(settings: Settings) -> list[Node]:
+    return [experiment_controls.kernel_choice(settings), experiment_controls.flexibility_control(settings)]
 
 
 def unit_blobs(distance: float, n: int, seed: int, test: bool = True) -> tuple[Dataset, Dataset | None]:

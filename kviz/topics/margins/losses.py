@@ -1,4 +1,4 @@
-"""Losses: what ridge, the SVM and logistic regression each charge for a margin, and what that does."""
+"""Losses: the loss that ridge, the SVM and logistic regression each give a margin, and its effect."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,7 +12,8 @@ from kviz.data.split import sample
 from kviz.experiment import settings as shared
 from kviz.experiment.cache import cached
 from kviz.experiment.fit import make_model
-from kviz.experiment.setting_types import Setting, Settings
+from kviz.experiment.screen_settings import DETAIL
+from kviz.experiment.setting_types import Setting, Settings, SettingValue
 from kviz.experiment.sources import Points, box_around
 from kviz.experiment.userdata import Data
 from kviz.models.base import KernelMachine
@@ -20,49 +21,65 @@ from kviz.shared_panels import drawing_tools, experiment_controls
 from kviz.shared_panels.cautions import first_not_converged
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.measures import loss_value
-from kviz.shared_panels.plane import class_marks, plane, shading
+from kviz.shared_panels.plane import class_marks, mark_size, plane, shading
 from kviz.stage.controls import button, choice, slider, toggle
+from kviz.stage.layout import only
 from kviz.stage.nodes import span, strong, table, value
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene, Trace
-from kviz.stage.style import POSITIVE
-from kviz.stage.traces import contour, line_through
+from kviz.stage.style import BAD, POSITIVE
+from kviz.stage.traces import contour, line_through, marks_at
 from kviz.stage.view import View
 from kviz.topics.margins.common import Problem, problem_controls, problem_of, unit_blobs
 from kviz.topics.margins.losses_figures import STYLES, losses_figure, off_the_chart
+from kviz.topics.margins.losses_stages import (
+    ANSWERS,
+    FAR,
+    MODEL,
+    NAMES,
+    OWN_LOSS,
+    STAGE,
+    chosen_model,
+    guide,
+    main_loss,
+    shown_losses,
+    shown_models,
+)
 from kviz.topics.margins.maths.losses import LOSSES, far_positives
 
-# The tab compares these three models of the catalogue, one for each loss.
-NAMES = {"ridge": "ridge", "svm": "SVM", "klr": "logistic"}
-OWN_LOSS = {"ridge": "squared", "svm": "hinge", "klr": "cross-entropy"}
 MOST_TEST_POINTS = 2000
 MOVED = 0.02  # the share of predictions that must change before a boundary is said to move
 
-MODEL = Setting(
-    "loss.model", label="model", default="svm", help="Whose margins are put on the curves.", options=NAMES
-)
-FAR = Setting(
-    "loss.far",
-    label="far points",
-    default=False,
-    help="Add a cluster of positives far out on the positive side.",
-)
 DISTANCE = Setting(
     "loss.distance",
-    label="how far",
+    label="distance",
+    title="distance of the far points",
     default=20.0,
-    help="In standard deviations from the middle.",
+    help="The distance from the middle of the two classes, in standard deviations.",
     low=2,
     high=40,
     step=0.5,
 )
 ZOOM = Setting(
-    "loss.zoom", label="zoom out to them", default=False, help="Widen the plane to hold the far points."
+    "loss.zoom",
+    label="show the far points",
+    default=False,
+    help="Zoom out until the far points are in the picture.",
 )
-SETTINGS = (MODEL, FAR, DISTANCE, ZOOM)
+SETTINGS = (STAGE, MODEL, FAR, DISTANCE, ZOOM)
+EXAMPLE: dict[str, SettingValue] = {
+    "data": "blobs",
+    "n": 30,
+    "n_test": 100,
+    "noise": 0.27,
+    "seed": 2,
+    "kernel": "linear",
+    "bias": True,
+    STAGE.name: "zero_one",
+}
 DEMONSTRATIONS = Demonstrations(
     Demonstration(
         title="Only ridge moves",
-        watch="The far positives are already right, and squared loss still minds them.",
+        watch="The far positives are classified correctly, but their squared loss is large.",
         settings={"kernel": "linear", "bias": True, "lam": 0.5, MODEL.name: "ridge", FAR.name: True},
         points=lambda: unit_blobs(4, 200, 4),
     )
@@ -93,14 +110,28 @@ def _fit(points: Points, model: KernelMachine, far: Matrix) -> Fit:
     return Fit(model, margins, model.predict(points.inputs(measured.X)) == measured.y)
 
 
+def _far_controls(settings: Settings) -> list[Node]:
+    if not settings[FAR]:
+        return [button("Add far-away positives", Patch({FAR.name: True}))]
+    return [button("Remove the far points", Patch({FAR.name: False})), slider(DISTANCE), toggle(ZOOM)]
+
+
 def controls(settings: Settings, data: Data) -> list[Node]:
-    far = settings[FAR]
     return [
         *problem_controls(settings, data, bias=True),
+        choice(STAGE, dropdown=True),
         choice(MODEL),
         experiment_controls.lam_slider(settings, svm=True),
-        button("Remove the far points" if far else "Add far-away positives", Patch({FAR.name: not far})),
-        *([slider(DISTANCE), toggle(ZOOM)] if far else []),
+        *_far_controls(settings),
+    ]
+
+
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    offers_far_points = settings[FAR] or "squared" in shown_losses(settings)
+    return [
+        choice(STAGE),
+        experiment_controls.kernel_choice(settings),
+        *(_far_controls(settings) if offers_far_points else []),
     ]
 
 
@@ -128,17 +159,20 @@ def _surface_panel(
     settings: Settings,
 ) -> Panel:
     train = _with_far_points(problem.points.train, far)
-    shown = after[settings[MODEL]]
+    chosen, drawn = chosen_model(settings), shown_models(settings)
+    shown = after[chosen]
     if len(far) and settings[ZOOM]:
         problem = replace(
             problem, points=replace(problem.points, box=box_around(train.X, problem.points.equal_axes))
         )
-    grids = {
-        name: problem.grid(fit.model, coarseness=1 if fit is shown else 2) for name, fit in after.items()
-    }
-    traces = [shading(*grids[settings[MODEL]], shown.margins)]
+    grids = {name: problem.grid(after[name].model, coarseness=1 if name == chosen else 2) for name in drawn}
+    traces = [shading(*grids[chosen], shown.margins)]
     traces += class_marks(train, ids, train.y * shown.margins, legend=False, handle="move")
-    for name, title in NAMES.items():
+    if main_loss(settings) == "0/1":
+        size = 1.85 * mark_size(len(ids))
+        wrong = train.X[shown.margins <= 0]
+        traces.append(marks_at(wrong, BAD, symbol="circle-open", size=size, width=1.6, name="mistake"))
+    for name in drawn:
         colour, dash = STYLES[OWN_LOSS[name]]
         if len(far):
             earlier = problem.grid(before[name].model, coarseness=2)
@@ -147,7 +181,7 @@ def _surface_panel(
                     *earlier, 0, colour, width=1.5, dash="dot", name="before" if name == "ridge" else None
                 )
             )
-        traces.append(contour(*grids[name], 0, colour, width=3, dash=dash, name=title))
+        traces.append(contour(*grids[name], 0, colour, width=3, dash=dash, name=NAMES[name]))
     headline = problem.notes()
     if len(far):
         traces += _signpost(problem.points, far)
@@ -160,10 +194,10 @@ def _surface_panel(
             value(x2, ".2g"),
             ")",
         ]
-    alt = "The boundaries of ridge, the SVM and logistic regression on the same points. Drag any point."
+    alt = "The boundary of each model, on the same points. Drag any point."
     return Panel(
         name="surface",
-        title="Three boundaries",
+        title="Boundaries" if len(drawn) > 1 else "Boundary",
         figure=plane(problem.points, traces),
         headline=headline,
         tag="training",
@@ -188,7 +222,7 @@ def _means_panel(problem: Problem, before: dict[str, Fit], after: dict[str, Fit]
     split = "test" if problem.points.test else "training"
     sampled = f" on {MOST_TEST_POINTS:,}" if len(problem.points.part("test").y) > MOST_TEST_POINTS else ""
     body = [table(["", *LOSSES, f"{split} accuracy{sampled}"], rows)]
-    headline = [span("bold: the loss that the model trains on", tone="muted")]
+    headline = [span("Each model is trained with the loss in bold.", tone="muted")]
     return Panel(name="means", title="Mean loss", body=body, headline=headline, tag="training")
 
 
@@ -217,31 +251,36 @@ def _far_status(problem: Problem, far: Matrix, before: dict[str, Fit], after: di
     return [strong(verdict), f" Predictions changed: {shares}."]
 
 
-def _bound_status(loss: str, margins: Vector) -> list[Node]:
+def _loss_status(loss: str, margins: Vector) -> list[Node]:
+    answer, error_rate = strong(ANSWERS[loss]), _mean_loss("0/1", margins)
+    if loss == "0/1":
+        return [answer, " Its mean is the error rate, ", error_rate, "."]
     return [
-        strong(f"The mean {loss} loss, ", _mean_loss(loss, margins)),
+        answer,
+        " Its mean, ",
+        _mean_loss(loss, margins),
         ", is never below the error rate, ",
-        _mean_loss("0/1", margins),
-        ". The shading shows the difference between the two losses at each y·f.",
+        error_rate,
+        ".",
     ]
 
 
-def _losses_panel(train: Dataset, ids: Vector, margins: Vector, chosen: str) -> Panel:
-    whose = "the SVM" if chosen == "svm" else NAMES[chosen]
-    hidden = off_the_chart(margins)
+def _losses_panel(train: Dataset, ids: Vector, margins: Vector, settings: Settings) -> Panel:
+    shown, main = shown_losses(settings), main_loss(settings)
+    hidden = off_the_chart(margins, main)
     return Panel(
         name="losses",
-        title=f"Losses at the margins of {whose}",
-        figure=losses_figure(train, ids, margins, OWN_LOSS[chosen]),
+        title=f"Loss of each point ({NAMES[chosen_model(settings)]})",
+        figure=losses_figure(train, ids, margins, shown=shown, main=main, mark_all=settings[DETAIL]),
         tag="training",
-        headline=[span(f"{hidden} off the axis", tone="muted")] if hidden else [],
-        alt="The 0/1, hinge, scaled cross-entropy and squared losses against y·f, with each point on each curve.",
+        headline=[span(f"{hidden} outside the plot", tone="muted")] if hidden else [],
+        alt=f"The losses against the margin y·f, with each training point on the curve of the {main} loss.",
     )
 
 
 def build(settings: Settings, data: Data) -> Scene:
     problem = problem_of(settings, data)
-    chosen = settings[MODEL]
+    chosen = chosen_model(settings)
     models = {name: make_model(settings.changed({shared.MODEL.name: name})) for name in NAMES}
     far = np.empty((0, 2))
     before = after = {name: _fit(problem.points, model, far) for name, model in models.items()}
@@ -250,12 +289,12 @@ def build(settings: Settings, data: Data) -> Scene:
         after = {name: _fit(problem.points, model, far) for name, model in models.items()}
         status = _far_status(problem, far, before, after)
     else:
-        status = _bound_status(OWN_LOSS[chosen], after[chosen].margins)
+        status = _loss_status(main_loss(settings), after[chosen].margins)
     ids = np.r_[problem.ids, -1 - np.arange(len(far))]
-    return Scene(
+    scene = Scene(
         panels=[
             _surface_panel(problem, ids=ids, far=far, before=before, after=after, settings=settings),
-            _losses_panel(_with_far_points(problem.points.train, far), ids, after[chosen].margins, chosen),
+            _losses_panel(_with_far_points(problem.points.train, far), ids, after[chosen].margins, settings),
             _means_panel(problem, before, after),
         ],
         areas=["surface losses", "means means"],
@@ -263,6 +302,7 @@ def build(settings: Settings, data: Data) -> Scene:
         rows="1fr 9.6em",
         status=first_not_converged({NAMES[name]: fit.model for name, fit in after.items()}) or status,
     )
+    return scene if settings[DETAIL] else only(scene, ["surface losses"], columns="1fr 1fr")
 
 
 VIEW = View(
@@ -270,6 +310,9 @@ VIEW = View(
     title="Losses",
     build=build,
     controls=controls,
+    main_controls=main_controls,
+    guide=guide,
+    example=EXAMPLE,
     settings=SETTINGS,
     actions={"move": move, **DEMONSTRATIONS.actions},
     tools=DEMONSTRATIONS.tools,

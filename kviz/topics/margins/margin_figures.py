@@ -10,21 +10,23 @@ from kviz.experiment.sources import Points
 from kviz.shared_panels.plane import class_marks, mark_size
 from kviz.stage.frame import axis, figure
 from kviz.stage.protocol import Figure, Trace
+from kviz.stage.protocol.figures import TextPosition
 from kviz.stage.style import ACCENT, BAD, GOOD, INK, MUTED, PAPER
 from kviz.stage.sweep import round_up
 from kviz.stage.traces import bars, contour, heatmap, labels, line, line_through, marks_at, rule, segments
 from kviz.topics.margins.maths.margin import Margin, nearest_on_level
 
 Grid = tuple[Vector, Vector, Matrix]
+LABEL_ROOM = 0.28  # the share of the plane's width that the margin's label may need
 
 
 def margin_lines(grid: Grid, colour: str = INK, named: bool = False) -> list[Trace]:
     """Shaded scores, the boundary f = 0, and the margin's edges f = ±1."""
     return [
         heatmap(*grid, low=-3, high=3, title="score f", bar=named),
-        contour(*grid, -1, colour, width=1.6, dash="dash", name="f = ±1" if named else None),
+        contour(*grid, -1, colour, width=1.6, dash="dash", name="margin edges, f = ±1" if named else None),
         contour(*grid, 1, colour, width=1.6, dash="dash"),
-        contour(*grid, 0, colour),
+        contour(*grid, 0, colour, name="boundary" if named else None),
     ]
 
 
@@ -44,6 +46,11 @@ def role_marks(fit: Margin, X: Matrix, size: float, named: bool = True) -> list[
             name=bounded if named else None,
         ),
     ]
+
+
+def support_rings(fit: Margin, X: Matrix, size: float) -> Trace:
+    rows = fit.model.support_
+    return marks_at(X[rows], GOOD, symbol="circle-open", size=2 * size, width=2, name="support vector")
 
 
 def _slope(grid: Grid) -> Vector:
@@ -85,11 +92,22 @@ def width_arrow(points: Points, grid: Grid, width: float) -> list[Trace]:
     along *= 0.42 / np.abs(along / np.ptp(points.box, axis=1)).max()
     centre = middle - score * step + along
     arrows = [line_through([centre, centre + side * step], ACCENT, width=2, arrow=True) for side in (1, -1)]
-    end = centre + (step if step[0] >= 0 else -step)
-    return [
-        *arrows,
-        labels(end[:1], end[1:], [f" width {width:.3g}"], ACCENT, size=16, position="middle right"),
-    ]
+    return [*arrows, _label_beside(np.array([centre - step, centre + step]), f" width {width:.3g} ", points)]
+
+
+def _label_beside(ends: Matrix, words: str, points: Points) -> Trace:
+    """Words at the end of an arrow that has room for them, or else along it. They stay in the plane."""
+    corner, sides = np.min(points.box, axis=1), np.ptp(points.box, axis=1)
+    left, right = np.clip((ends[np.argsort(ends[:, 0])] - corner) / sides, [0, 0.05], [1, 0.94])
+    position: TextPosition
+    if right[0] < 1 - LABEL_ROOM:
+        place, position = right, "middle right"
+    elif left[0] > LABEL_ROOM:
+        place, position = left, "middle left"
+    else:
+        place, position = right, "bottom left" if left[1] > right[1] else "top left"
+    x, y = corner + place * sides
+    return labels([x], [y], [words], ACCENT, size=16, position=position)
 
 
 def objective_figure(norm_term: float, slack_term: float) -> Figure:
@@ -130,17 +148,19 @@ def slack_figure(fit: Margin, ids: Vector) -> Figure:
     traces = [
         bars(np.arange(len(rows)), fit.slacks[rows], BAD, ids=ids[rows]),
         rule(y=1, colour=MUTED, dash="dot"),
-        labels([across - 0.6], [1], ["a mistake from ξ = 1"], MUTED, position="top left"),
+        labels([across - 0.6], [1], ["ξ ≥ 1 is a mistake"], MUTED, position="top left"),
     ]
-    return figure(traces, axis("", (-0.6, across - 0.4), ticks={}), axis("ξ", (0, top)))
+    return figure(
+        traces, axis("points, largest slack first", (-0.6, across - 0.4), ticks={}), axis("slack ξ", (0, top))
+    )
 
 
 def path_figure(curve: tuple[Vector, Vector], picks: Matrix, extra: Iterable[Trace], span: Vector) -> Figure:
     """The curve, with the `picks` among its vertices. ‖w‖² has a log scale unless its `span` starts at 0."""
     norms, hinges = np.hstack([curve, picks.T])
     order = np.lexsort([-hinges, norms])
-    path = line(np.maximum(norms[order], span[0]), hinges[order], INK, width=3, name="the path of C")
-    x = axis("‖w‖²" + (" (log scale)" if span[0] else ""), span.tolist(), log=span[0] > 0)
+    path = line(np.maximum(norms[order], span[0]), hinges[order], INK, width=3, name="smallest possible loss")
+    x = axis("squared norm ‖w‖²" + (" (log scale)" if span[0] else ""), span.tolist(), log=span[0] > 0)
     return figure([path, *extra], x, axis("total hinge loss Σξ", hinges[0] * np.array([-0.05, 1.05])))
 
 

@@ -1,14 +1,18 @@
-"""The representer theorem: a part of w outside the span of the data costs something and earns nothing."""
+"""The representer theorem: a part of w outside the span of the data adds penalty and changes no score."""
 
 import numpy as np
 
 from kviz.arrays import Vector
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.stage.controls import button, choice, slider
-from kviz.stage.nodes import divider, grid, menu, strong, text, tile, value
+from kviz.stage.guide import Guide
+from kviz.stage.layout import only
+from kviz.stage.nodes import divider, grid, strong, text, tile, value
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.view import View
+from kviz.topics.margins.guides import REPRESENTER_EXPLANATION
 from kviz.topics.margins.maths.representer import OnePoint
 from kviz.topics.margins.representer_figures import (
     INPUT_REACH,
@@ -28,8 +32,9 @@ PENALTY = Setting(
 PERP = Setting(
     "span.perp",
     label="w⊥",
+    title="perpendicular part w⊥",
     default=-0.35,
-    help="The part of w outside the span of x.",
+    help="The part of w at right angles to the training point x.",
     low=-5,
     high=5,
     step=0.01,
@@ -61,22 +66,25 @@ def _problem(settings: Settings) -> OnePoint:
     return OnePoint(np.array([settings[X1], settings[X2]]), settings[LAM])
 
 
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    formula = "min (1 − w·x)² + λ‖w‖" + ("₁" if settings[PENALTY] == "lasso" else "²")
+    return [choice(PENALTY), text(formula, tone="formula")]
+
+
 def controls(settings: Settings, data: Data) -> list[Node]:
-    formula = "(1 − w·x)² + λ‖w‖" + ("₁" if settings[PENALTY] == "lasso" else "²")
-    why = (
-        "Ordinary data span the whole plane, which leaves no room for a w⊥. One point spans only a line. "
-        "In a feature space with more dimensions than points there is always room, and the same argument "
-        "shows that the best w is Σ βₙφ(xₙ). That is why any model with an L2 penalty can use a kernel."
+    return [*main_controls(settings, data), slider(LAM), slider(X1), slider(X2), divider()]
+
+
+def guide(settings: Settings) -> Guide:
+    question = "Why is the best w a multiple of the training point x?"
+    if settings[PENALTY] == "lasso":
+        question = "With the lasso, is the best w still a multiple of the training point x?"
+    return Guide(
+        question=question,
+        first_step="Drag w along the dotted line.",
+        explanation=REPRESENTER_EXPLANATION,
+        lesson="representer",
     )
-    return [
-        choice(PENALTY),
-        text(formula, tone="formula"),
-        slider(LAM),
-        slider(X1),
-        slider(X2),
-        menu("Why one point?", text(why)),
-        divider(),
-    ]
 
 
 def _set_perp(length: float, settings: Settings, digits: int = 2) -> Patch:
@@ -107,26 +115,31 @@ def _status(problem: OnePoint, perp: float, lasso: bool) -> list[Node]:
     if not lasso:
         extra = value(problem.lam * perp**2, ".3g", metric="extra")
         best = [strong("So the best w has w⊥ = 0"), ": it is βx, with β = ", value(problem.beta, ".3g"), "."]
-        return ["w⊥ leaves the training score alone, and adds λ‖w⊥‖² = ", extra, " to the penalty. ", *best]
+        return [
+            "w⊥ does not change the training score, but it adds λ‖w⊥‖² = ",
+            extra,
+            " to the penalty. ",
+            *best,
+        ]
     best_perp = problem.outside(problem.lasso)
     if not best_perp or abs(problem.x[0]) == abs(problem.x[1]):
-        return ["Here the lasso happens to gain nothing by leaving the span. Try x = (2, 1) and a small λ."]
+        return ["Here a multiple of x is as good as any other w. Try x = (2, 1) and a small λ."]
     where = value(best_perp, ".3g", metric="best_perp")
     return [
-        strong("The lasso leaves the span"),
-        ": its penalty is least at w⊥ = ",
+        strong("The lasso's best w is not a multiple of x"),
+        ": the penalty is smallest at w⊥ = ",
         where,
         ", where one weight is 0.",
     ]
 
 
-def _weights_panel(problem: OnePoint, inside: Vector, w: Vector, lasso: bool) -> Panel:
+def _weights_panel(problem: OnePoint, inside: Vector, w: Vector, lasso: bool, detail: bool) -> Panel:
     w1 = value(w[0], ".2f", metric="w1")
     w2 = value(w[1], ".2f", metric="w2")
     return Panel(
         name="weights",
         title="Weights",
-        figure=weights_figure(problem, inside, w, lasso),
+        figure=weights_figure(problem, inside, w, lasso=lasso, both_optima=detail),
         headline=["w = βx + w⊥ = (", w1, ", ", w2, ")"],
         alt="w as a part along the training point and a part at right angles to it. Drag w.",
     )
@@ -147,7 +160,7 @@ def build(settings: Settings, data: Data) -> Scene:
         tile("penalty", value(penalty(w), metric="penalty")),
     )
     panels = [
-        _weights_panel(problem, inside, w, lasso),
+        _weights_panel(problem, inside, w, lasso=lasso, detail=settings[DETAIL]),
         Panel(
             name="inputs",
             title="Scores",
@@ -157,17 +170,19 @@ def build(settings: Settings, data: Data) -> Scene:
         ),
         Panel(
             name="price",
-            title="The price of w⊥",
+            title="Error and penalty",
+            tag="training",
             figure=price_figure(problem, inside, perp, penalty),
             body=[tiles],
-            alt="As w⊥ changes, the training error stays level and the penalty does not.",
+            alt="As w⊥ changes, the training error stays the same, but the penalty changes.",
         ),
     ]
     reach = perp_reach(problem)
     own = [slider(PERP, low=-reach, high=reach), button("Go to the optimum", "optimum")]
     areas = ["weights inputs", "weights price"]
     status = _status(problem, perp, lasso)
-    return Scene(panels=panels, areas=areas, columns="1.35fr 1fr", status=status, controls=own)
+    scene = Scene(panels=panels, areas=areas, columns="1.35fr 1fr", status=status, controls=own)
+    return scene if settings[DETAIL] else only(scene, ["weights price"], columns="1.35fr 1fr")
 
 
 VIEW = View(
@@ -175,6 +190,9 @@ VIEW = View(
     title="Representer theorem",
     build=build,
     controls=controls,
+    main_controls=main_controls,
+    guide=guide,
+    example={PERP.name: -0.45},
     settings=(PENALTY, PERP, LAM, X1, X2),
     actions={"perp": drag_w, "point": drag_x, "optimum": go_to_optimum, "along": drag_price},
 )

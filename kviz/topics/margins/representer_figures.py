@@ -1,4 +1,4 @@
-"""One training point: its weights, its scores, and the price of leaving its span."""
+"""One training point: its weights, its scores, and the penalty for leaving its span."""
 
 from collections.abc import Callable
 
@@ -31,26 +31,30 @@ def _arrow(start: Vector, end: Vector, colour: str, name: str) -> Trace:
     )
 
 
-def weights_figure(problem: OnePoint, inside: Vector, w: Vector, lasso: bool) -> Figure:
+def weights_figure(problem: OnePoint, inside: Vector, w: Vector, *, lasso: bool, both_optima: bool) -> Figure:
     """w as its part `inside` the span plus w⊥, on the set of all weights with the same penalty."""
     origin = np.zeros(2)
     order = 1 if lasso else 2
     angles = np.linspace(0, 2 * np.pi, 5 if lasso else 121)
     ball = np.linalg.norm(w, order) * np.column_stack([np.cos(angles), np.sin(angles)])
+    optima = []
+    if both_optima or not lasso:
+        optima.append(marks_at(problem.ridge, GOOD, symbol="square", size=11, name="best w for ridge"))
+    if both_optima or lasso:
+        optima.append(marks_at(problem.lasso, GOLD, symbol="diamond", size=15, name="best w for lasso"))
     traces = [
         line_through(ball, ACCENT, width=1.5, inside=translucent(ACCENT, 0.08), name="same penalty"),
-        line_through(_ends(origin, problem.x), POSITIVE, width=2, dash="dash", name="span of x"),
+        line_through(_ends(origin, problem.x), POSITIVE, width=2, dash="dash", name="multiples of x"),
         line_through(_ends(inside, problem.across), MUTED, width=1.5, dash="dot", name="same score"),
         _arrow(origin, inside, INK, "βx"),
         _arrow(inside, w, BAD, "w⊥"),
-        marks_at(problem.ridge, GOOD, symbol="square", size=11, name="ridge"),
-        marks_at(problem.lasso, GOLD, symbol="diamond", size=15, name="lasso"),
+        *optima,
         marks_at(w, ACCENT, symbol="circle-open", size=26, width=4, handle="perp", hover="w: drag it"),
         labels(w[:1], w[1:], ["     w"], ACCENT, size=18, position="middle right"),
     ]
     longest = max(np.linalg.norm(problem.ridge), np.linalg.norm(problem.lasso))
     reach = float(np.ceil(5 * np.hypot(longest, perp_reach(problem))) / 5)
-    return figure(traces, axis("w₁", (-reach, reach)), axis("w₂", (-reach, reach)), equal=True)
+    return figure(traces, axis("weight w₁", (-reach, reach)), axis("weight w₂", (-reach, reach)), equal=True)
 
 
 def inputs_figure(problem: OnePoint, w: Vector) -> Figure:
@@ -84,4 +88,4 @@ def price_figure(
         markers([perp], [penalty(inside + perp * problem.across)], ACCENT, size=14, handle="along"),
     ]
     top = 1.08 * max(penalties.max(), errors.max())
-    return figure(traces, axis("w⊥", (-1.05 * reach, 1.05 * reach)), axis("", (0, top)))
+    return figure(traces, axis("perpendicular part w⊥", (-1.05 * reach, 1.05 * reach)), axis("", (0, top)))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.kernels.vector import Linear
@@ -10,13 +11,23 @@ from kviz.shared_panels.cautions import not_converged
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.plane import class_marks, mark_size, plane
 from kviz.stage.controls import button, choice, slider
+from kviz.stage.layout import only
 from kviz.stage.nodes import grid, row, span, strong, text, tile, value
 from kviz.stage.protocol import Node, Panel, Patch, Scene
 from kviz.stage.style import BAD, CLASS_COLOUR, translucent
 from kviz.stage.traces import line_through, marks_at
 from kviz.stage.view import View
+from kviz.topics.margins import guides
 from kviz.topics.margins import margin_figures as figures
-from kviz.topics.margins.common import COST, Problem, problem_controls, problem_of, unit_blobs
+from kviz.topics.margins.common import (
+    COST,
+    FEW_BLOBS,
+    Problem,
+    main_kernel_controls,
+    problem_controls,
+    problem_of,
+    unit_blobs,
+)
 from kviz.topics.margins.maths.hard_margin import NoHardMargin, NotSeparable
 from kviz.topics.margins.maths.margin import Margin, fit_margin
 
@@ -30,7 +41,7 @@ KIND = Setting(
 DEMONSTRATIONS = Demonstrations(
     Demonstration(
         title="C sets the width",
-        watch="Raise C: the margin narrows and support vectors leave.",
+        watch="Raise C. The margin becomes narrower, with fewer support vectors.",
         settings={"kernel": "linear", COST.name: 0.01},
         points=lambda: unit_blobs(6, 200, 8),
     ),
@@ -44,28 +55,39 @@ DEMONSTRATIONS = Demonstrations(
 COLUMNS = "1.5fr 1fr"
 
 
-def controls(settings: Settings, data: Data) -> list[Node]:
+def _margin_controls(settings: Settings) -> list[Node]:
+    if settings[KIND] == "hard":
+        return [choice(KIND), text("Every y·f must be 1 or more, as if C were infinite.", tone="muted")]
     C = settings[COST]
+    if not settings[DETAIL]:
+        return [choice(KIND), slider(COST, low=0.01, high=1000)]
     presets = [
         button(f"{c:g}", Patch({COST.name: c}), pressed=c == C, help=f"C = {c:g}") for c in (0.01, 1, 100)
     ]
-    soft = [slider(COST, "λ = 1/(2C) = ", value(1 / (2 * C), ".3g")), row(*presets)]
-    hard = [text("Every y·f must be 1 or more, as if C were infinite.", tone="muted")]
-    own = soft if settings[KIND] == "soft" else hard
-    return [*problem_controls(settings, data), choice(KIND), *own]
+    return [choice(KIND), slider(COST, "λ = 1/(2C) = ", value(1 / (2 * C), ".3g")), row(*presets)]
 
 
-def _surface_panel(problem: Problem, fit: Margin) -> Panel:
+def controls(settings: Settings, data: Data) -> list[Node]:
+    return [*problem_controls(settings, data), *_margin_controls(settings)]
+
+
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    return [*_margin_controls(settings), *main_kernel_controls(settings)]
+
+
+def _surface_panel(problem: Problem, fit: Margin, detail: bool) -> Panel:
     points = problem.points
     scores = problem.grid(fit.model)
     flat = isinstance(problem.kernel, Linear)
     size = mark_size(len(problem.y))
     sizes = np.where(fit.model.alpha_ > 0, size, 0.75 * size)
+    X = points.train.X
+    rings = figures.role_marks(fit, X, size) if detail else [figures.support_rings(fit, X, size)]
     traces = [
         *figures.margin_lines(scores, named=True),
         figures.slack_segments(fit, points, scores, flat) if np.isfinite(fit.C) else None,
         *class_marks(points.train, problem.ids, fit.y * fit.margins, size=sizes, handle="move"),
-        *figures.role_marks(fit, points.train.X, size),
+        *rings,
         *(figures.width_arrow(points, scores, fit.width) if flat and fit.width else []),
     ]
     headline = [*problem.notes(), " width 2/‖w‖ = ", strong(value(fit.width, ".3g", metric="width"))]
@@ -82,22 +104,23 @@ def _surface_panel(problem: Problem, fit: Margin) -> Panel:
     )
 
 
-def _objective_panel(fit: Margin) -> Panel:
+def _objective_panel(fit: Margin, detail: bool) -> Panel:
     norm_term = fit.squared_norm / 2
     slack_term = fit.C * fit.total_slack if fit.total_slack else 0.0  # a hard margin's C is infinite
-    tiles = grid(
-        4,
+    tiles = [
         tile("½‖w‖²", value(norm_term, ".4g", metric="norm_term")),
         tile("+ C·Σξ", value(slack_term, ".4g", metric="slack_term")),
-        tile("= primal", value(fit.model.primal_, ".4g", metric="primal")),
-        tile("dual", value(fit.model.dual_, ".4g", metric="dual")),
-    )
+        tile("= primal" if detail else "= objective", value(fit.model.primal_, ".4g", metric="primal")),
+    ]
+    if detail:
+        tiles.append(tile("dual", value(fit.model.dual_, ".4g", metric="dual")))
     figure = figures.objective_figure(norm_term, slack_term)
     return Panel(
         name="objective",
         title="Objective",
         figure=figure,
-        body=[tiles],
+        body=[grid(len(tiles), *tiles)],
+        tag="training",
         alt="The two terms' shares of the objective.",
     )
 
@@ -122,18 +145,26 @@ def _alpha_panel(problem: Problem, fit: Margin) -> Panel:
     )
 
 
-def _status(fit: Margin) -> list[Node]:
-    support = [strong(value(len(fit.model.support_), "d", metric="support_vectors"), " support vectors")]
+def _status(fit: Margin, detail: bool) -> list[Node]:
+    support = [
+        "There are ",
+        value(len(fit.model.support_), "d", metric="support_vectors"),
+        " support vectors",
+    ]
     if np.isinf(fit.C):
-        return [*support, " lie on the margin, and no point is inside it. Drag one, then any other point."]
+        return [strong("A hard margin allows no point inside it. "), *support, ", all on its edges."]
     if not fit.bounded.any():
-        return [*support, ", and none has α = C: this is the hard margin, and a larger C changes nothing."]
+        return [
+            strong("This is the hard margin, and a larger C changes nothing. "),
+            *support,
+            ", and no slack.",
+        ]
     mistakes = value(int(np.sum(fit.margins <= 0)), "d", metric="mistakes")
-    return [*support, ", with ", mistakes, " on the wrong side. ", *_remark(fit)]
+    return [*_remark(fit, detail), " ", *support, ", with ", mistakes, " on the wrong side."]
 
 
-def _remark(fit: Margin) -> list[Node]:
-    if fit.tied_biases:
+def _remark(fit: Margin, detail: bool) -> list[Node]:
+    if detail and fit.tied_biases:
         low, high = (value(bias, ".3g") for bias in fit.tied_biases)
         return [
             span("The bias b is not unique. ", tone="warn"),
@@ -145,7 +176,7 @@ def _remark(fit: Margin) -> list[Node]:
         ]
     if fit.width is None:
         return ["Here w = 0, so every point gets the same score."]
-    return ["If you raise C, the margin and the total slack become smaller or stay the same."]
+    return [strong("If you raise C, the margin and the total slack become smaller or stay the same.")]
 
 
 def _no_solution(problem: Problem, obstacle: NoHardMargin) -> Scene:
@@ -160,11 +191,16 @@ def _no_solution(problem: Problem, obstacle: NoHardMargin) -> Scene:
         size = 2.2 * mark_size(len(train.y))
         traces.append(
             marks_at(
-                train.X[obstacle.rows], BAD, symbol="circle-open", size=size, width=2.5, name="in the way"
+                train.X[obstacle.rows],
+                BAD,
+                symbol="circle-open",
+                size=size,
+                width=2.5,
+                name="cannot be separated",
             )
         )
         if isinstance(problem.kernel, Linear):
-            hint = "The ringed points' convex hulls overlap, so no line passes between them. Drag them apart."
+            hint = "No line separates the ringed points, because their convex hulls overlap. Drag them apart."
             for label, colour in CLASS_COLOUR.items():
                 corners = train.X[obstacle.rows[train.y[obstacle.rows] == label]]
                 traces.append(
@@ -199,16 +235,28 @@ def build(settings: Settings, data: Data) -> Scene:
         return _no_solution(problem, obstacle)
     slacks = Panel(
         name="slacks",
-        title="Slacks",
+        title="Slack",
         figure=figures.slack_figure(fit, problem.ids),
         tag="training",
-        headline=["Σξ = ", strong(value(fit.total_slack, ".3g", metric="total_slack"))],
-        alt="The slack ξ = 1 − y·f of each point that falls short of the margin, longest first.",
+        headline=["total Σξ = ", strong(value(fit.total_slack, ".3g", metric="total_slack"))],
+        alt="The slack ξ = 1 − y·f of each point with y·f below 1, largest first.",
     )
-    panels = [_surface_panel(problem, fit), _objective_panel(fit), _alpha_panel(problem, fit), slacks]
-    areas = ["surface objective", "surface alphas", "surface slacks"]
-    status = not_converged(fit.model.stop_reason_) or _status(fit)
-    return Scene(panels=panels, areas=areas, columns=COLUMNS, rows="1fr 1.8fr 1.1fr", status=status)
+    detail = settings[DETAIL]
+    scene = Scene(
+        panels=[
+            _surface_panel(problem, fit, detail),
+            _objective_panel(fit, detail),
+            _alpha_panel(problem, fit),
+            slacks,
+        ],
+        areas=["surface objective", "surface alphas", "surface slacks"],
+        columns=COLUMNS,
+        rows="1fr 1.7fr 1.25fr",
+        status=not_converged(fit.model.stop_reason_) or _status(fit, detail),
+    )
+    if detail:
+        return scene
+    return only(scene, ["surface slacks", "surface objective"], columns=COLUMNS, rows="2.2fr 1fr")
 
 
 VIEW = View(
@@ -216,6 +264,9 @@ VIEW = View(
     title="Hard and soft",
     build=build,
     controls=controls,
+    main_controls=main_controls,
+    guide=guides.SOFT,
+    example=FEW_BLOBS | {COST.name: 3.0},
     settings=(KIND, COST),
     actions={"move": drawing_tools.move_point, **DEMONSTRATIONS.actions},
     tools=DEMONSTRATIONS.tools,

@@ -6,6 +6,7 @@ from kviz.arrays import Matrix, Vector
 from kviz.data.wording import counted
 from kviz.experiment.cache import cached
 from kviz.experiment.penalty import BIAS, LAM
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings, SettingValue
 from kviz.experiment.userdata import Data
 from kviz.kernels.base import Kernel
@@ -14,18 +15,20 @@ from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.plane import class_marks, mark_size, plane, shading
 from kviz.stage.controls import choice, slider
 from kviz.stage.frame import axis, figure, typeset
+from kviz.stage.guide import Guide
 from kviz.stage.nodes import span, strong, value
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
-from kviz.stage.style import ACCENT, FAINT, GOOD, INK, MUTED, NEGATIVE, POSITIVE
+from kviz.stage.style import ACCENT, BAD, FAINT, GOOD, INK, MUTED, NEGATIVE, POSITIVE
 from kviz.stage.sweep import round_up
 from kviz.stage.traces import bars, contour, line, markers, marks_at, rule
 from kviz.stage.view import View
-from kviz.topics.margins.common import Problem, problem_controls, problem_of
+from kviz.topics.margins.common import Problem, main_kernel_controls, problem_controls, problem_of
+from kviz.topics.margins.guides import STEPS_EXPLANATION
 from kviz.topics.margins.maths.steps import KernelSum, Run, logistic_sgd, perceptron, pocket
 
 LEARNER = Setting(
     "steps.learner",
-    label="learner",
+    label="algorithm",
     default="perceptron",
     help="The rule that makes each step.",
     options={"perceptron": "perceptron", "pocket": "pocket", "sgd": "SGD"},
@@ -33,9 +36,9 @@ LEARNER = Setting(
 STEP = Setting("steps.at", label="step", default=1, help="How many steps have been taken.", low=0, high=5000)
 LIMIT = Setting(
     "steps.limit",
-    label="limit",
+    label="max steps",
     default=500,
-    help="The learner stops after this many steps.",
+    help="The algorithm stops after this many steps.",
     low=10,
     high=5000,
     log=True,
@@ -43,24 +46,38 @@ LIMIT = Setting(
 RATE = Setting(
     "steps.rate",
     label="rate",
+    title="learning rate",
     default=1.0,
-    help="The first step size, times the largest K(x, x).",
+    help="The learning rate. The first step size is this number divided by the largest K(x, x).",
     low=0.01,
     high=100,
     log=True,
 )
 SETTINGS = (LEARNER, STEP, LIMIT, RATE)
+EXAMPLE: dict[str, SettingValue] = {
+    "n": 20,
+    "n_test": 20,
+    "noise": 0.1,
+    "seed": 9,
+    "sigma": 1.0,
+    STEP.name: 4,
+}
+_QUESTIONS = {
+    "perceptron": "How does the perceptron learn from its mistakes?",
+    "pocket": "Which of the perceptron's models does the pocket algorithm keep?",
+    "sgd": "How does stochastic gradient descent (SGD) train logistic regression?",
+}
 
 _CIRCLES: dict[str, SettingValue] = {"data": "circles", "noise": 0.05, "seed": 2}
 DEMONSTRATIONS = Demonstrations(
     Demonstration(
-        title="A line never stops",
-        watch="No line parts the circles, so the corrections go on. Press Play.",
+        title="A linear kernel never stops",
+        watch="No line separates the circles, so the corrections never end. Press Play.",
         settings=_CIRCLES | {"kernel": "linear"},
     ),
     Demonstration(
         title="M = 2 stops",
-        watch="A ring parts the circles, so the corrections end. Press Play.",
+        watch="An ellipse separates the circles, so the corrections end. Press Play.",
         settings=_CIRCLES | {"kernel": "polynomial", "degree": 2},
     ),
 )
@@ -85,6 +102,19 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     return [*problem_controls(settings, data, bias=True), choice(LEARNER, label=""), *sgd, slider(LIMIT)]
 
 
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    return [choice(LEARNER), *main_kernel_controls(settings)]
+
+
+def guide(settings: Settings) -> Guide:
+    return Guide(
+        question=_QUESTIONS[settings[LEARNER]],
+        first_step="Press › for one step, or press Play.",
+        explanation=STEPS_EXPLANATION,
+        lesson="losses",
+    )
+
+
 def seek(event: Event, settings: Settings, data: Data) -> Patch:
     return Patch({STEP.name: int(np.clip(round(event.x), 0, settings[LIMIT]))})
 
@@ -105,8 +135,12 @@ def _surface_panel(problem: Problem, gram: Matrix, run: Run, step: int, settings
     scores = gram @ beta
     sizes = np.where(beta, size * (1 + 1.8 * np.sqrt(np.abs(beta) / _coefficient_bound(run))), 0.65 * size)
     traces = [shading(*now, scores), *class_marks(problem.points.train, problem.ids, scores, size=sizes)]
+    if step and not settings[DETAIL]:
+        wrong = problem.y * scores <= 0
+        places, ring_sizes = problem.points.train.X[wrong], sizes[wrong] + 10
+        traces.append(marks_at(places, BAD, symbol="square-open", size=ring_sizes, width=1.6, name="mistake"))
     if step > 1:
-        traces.append(contour(*grid(step - 1), 0, MUTED, width=1.5, dash="dot", name="a step ago"))
+        traces.append(contour(*grid(step - 1), 0, MUTED, width=1.5, dash="dot", name="previous boundary"))
     if settings[LEARNER] == "pocket" and run.held[step]:
         traces.append(contour(*grid(run.held[step]), 0, GOOD, width=4, dash="dash", name="pocket"))
     if step:
@@ -117,9 +151,9 @@ def _surface_panel(problem: Problem, gram: Matrix, run: Run, step: int, settings
             symbol="circle-open",
             size=sizes[last] + 16,
             width=3,
-            name="just used",
+            name="used in this step",
         )
-        traces += [contour(*now, 0, name="f = 0"), ring]
+        traces += [contour(*now, 0, name="boundary"), ring]
     headline = [
         *problem.notes(),
         "step ",
@@ -130,7 +164,7 @@ def _surface_panel(problem: Problem, gram: Matrix, run: Run, step: int, settings
     alt = "The boundary after this step. Each point's size grows with its coefficient."
     return Panel(
         name="surface",
-        title="Surface",
+        title="Decision surface",
         figure=plane(problem.points, traces),
         headline=headline,
         tag="training",
@@ -163,9 +197,9 @@ def _errors_panel(run: Run, step: int, pocketed: bool) -> Panel:
     traces += [rule(x=step, colour=MUTED), markers([step], [run.errors[step]], INK, size=12)]
     top = min(1.03, 1.1 * max(run.errors[1:].max(), 0.5))
     x = axis("step", (-0.02 * len(run), 1.02 * len(run)))
-    errors = figure(traces, x, axis("share with y·f ≤ 0", (-0.03, top)), plane="seek")
+    errors = figure(traces, x, axis("error rate", (-0.03, top)), plane="seek")
     alt = "The share of training points that are wrong after each step. Drag along it to choose the step."
-    return Panel(name="errors", title="Error", figure=errors, headline=headline, tag="training", alt=alt)
+    return Panel(name="errors", title="Error rate", figure=errors, headline=headline, tag="training", alt=alt)
 
 
 def _coefficients_panel(problem: Problem, run: Run, step: int, counts: bool) -> Panel:
@@ -187,9 +221,11 @@ def _coefficients_panel(problem: Problem, run: Run, step: int, counts: bool) -> 
         for side, sign in ((1, ""), (-1, "−"))
     }
     x = axis("training point n", (-0.02 * len(beta), 1.02 * len(beta) + 1), grid=False)
-    title = "yₙ × corrections" if counts else "summed steps"
-    y = axis(f"{title} (√ scale)", (-1.1, 1.1), ticks={0: "0"} | ticks)
-    headline = [strong(value(int(np.count_nonzero(beta)), "d", metric="used")), f" of {len(beta)} used"]
+    y = axis("βₙ (square-root scale)", (-1.1, 1.1), ticks={0: "0"} | ticks)
+    headline = [
+        strong(value(int(np.count_nonzero(beta)), "d", metric="used")),
+        f" of {len(beta)} points used",
+    ]
     alt = "Each training point's coefficient so far: up for positives, down for negatives."
     return Panel(
         name="coefficients",
@@ -205,10 +241,12 @@ def _status(problem: Problem, run: Run, step: int, learner: str) -> list[Node]:
     if step:
         n = run.used[step - 1]
         amount = typeset(f"{run.amounts[step - 1]:+.2g}")
-        cause = "is next in the shuffle" if learner == "sgd" else "was wrong"
-        now = span(f"Point {n + 1} {cause}, so its coefficient gets {amount}. ", lights=[int(problem.ids[n])])
+        cause = "is next in the random order" if learner == "sgd" else "was a mistake"
+        now = span(
+            f"Point {n + 1} {cause}, so {amount} is added to its coefficient. ", lights=[int(problem.ids[n])]
+        )
     else:
-        now = "With w = 0 every point counts as wrong. "
+        now = "With w = 0 every point counts as a mistake. "
     if learner == "sgd":
         used = len(np.unique(run.used))
         which = "every point" if used == run.n else f"{used} of the {run.n} points"
@@ -219,11 +257,13 @@ def _status(problem: Problem, run: Run, step: int, learner: str) -> list[Node]:
         ]
     corrections = counted(len(run), "correction")
     if not run.errors[-1]:
-        return [now, span(f"It stops by itself after {corrections}", tone="good"), ", with no mistake left."]
-    stop = span(f"It stops at the limit of {corrections}, with mistakes left.", tone="warn")
+        stop = span(f"The algorithm stops by itself after {corrections}", tone="good")
+        ending = f", and pocket keeps step {run.held[-1]:,}" if learner == "pocket" else ""
+        return [now, stop, f", with no mistake left{ending}."]
+    stop = span(f"Mistakes remain at the limit of {corrections}.", tone="warn")
     if learner == "pocket":
-        return [now, stop, f" Pocket keeps step {run.held[-1]:,}."]
-    return [now, stop, " This alone does not show that the classes are not separable."]
+        return [now, stop, f" Pocket keeps step {run.held[-1]:,}, which has the fewest."]
+    return [now, stop, " The classes may or may not be separable."]
 
 
 def build(settings: Settings, data: Data) -> Scene:
@@ -261,6 +301,9 @@ VIEW = View(
     title="Step by step",
     build=build,
     controls=controls,
+    main_controls=main_controls,
+    guide=guide,
+    example=EXAMPLE,
     settings=SETTINGS,
     actions={"seek": seek, **DEMONSTRATIONS.actions},
     tools=DEMONSTRATIONS.tools,

@@ -1,28 +1,34 @@
 """Four ways to regularise: a norm limit, λ, C and the hard margin, all on one curve."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from kviz.arrays import Vector
 from kviz.experiment import jobs
 from kviz.experiment.cache import cached
 from kviz.experiment.penalty import LAM, cost_of
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.kernels.vector import Polynomial
 from kviz.shared_panels.cautions import first_not_converged
-from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
-from kviz.shared_panels.plane import class_marks, mark_size, plane
 from kviz.stage.controls import button, slider
-from kviz.stage.nodes import span, strong, text, value
+from kviz.stage.nodes import span, strong, value
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene, Trace
-from kviz.stage.protocol.figures import Symbol
-from kviz.stage.style import ACCENT, BAD, GOLD, GOOD
 from kviz.stage.traces import line, markers, rule
 from kviz.stage.view import View
+from kviz.topics.margins import guides
 from kviz.topics.margins import margin_figures as figures
-from kviz.topics.margins.common import COST, Problem, problem_controls, problem_of, unit_blobs
+from kviz.topics.margins.common import COST, FEW_BLOBS, Problem, problem_controls, problem_of
+from kviz.topics.margins.four_ways import (
+    BY_LIMIT,
+    BY_PENALTY,
+    HARD,
+    SOFT,
+    Way,
+    objectives_panel,
+    together_panel,
+    way_panel,
+)
 from kviz.topics.margins.maths.c_path import CPath
 from kviz.topics.margins.maths.hard_margin import NotSeparable
 from kviz.topics.margins.maths.margin import Margin
@@ -30,77 +36,15 @@ from kviz.topics.margins.maths.margin import Margin
 LIMIT = Setting(
     "margin.limit",
     label="limit",
+    title="norm limit on ‖w‖²",
     default=10.0,
     help="The largest ‖w‖² that is allowed.",
     low=1e-12,
     high=1e12,
     log=True,
 )
-DEMONSTRATIONS = Demonstrations(
-    Demonstration(
-        title="Separable blobs",
-        watch="Drag each mark along the curve, as far as the hard margin.",
-        settings={"kernel": "linear", LIMIT.name: 0.04, "lam": 15, COST.name: 0.15},
-        points=lambda: unit_blobs(5, 24, 0, test=False),
-    ),
-)
+EXAMPLE = FEW_BLOBS | {LIMIT.name: 3.0, LAM.name: 0.2, COST.name: 10.0}
 
-
-class Way(NamedTuple):
-    name: str
-    glyph: str
-    label: str
-    objective: str
-    colour: str
-    symbol: Symbol
-    size: int
-    mark_id: int  # negative, as it stands for no point
-
-    @property
-    def title(self) -> str:
-        return f"{self.glyph} {self.label}"
-
-
-BY_LIMIT = Way(
-    name="limit",
-    glyph="■",
-    label="Norm limit",
-    objective="min Σξ, with ‖w‖² ≤ limit",
-    colour=GOLD,
-    symbol="square",
-    size=22,
-    mark_id=-1,
-)
-BY_PENALTY = Way(
-    name="penalty",
-    glyph="◆",
-    label="Penalty λ",
-    objective="min Σξ + λ‖w‖²",
-    colour=ACCENT,
-    symbol="diamond",
-    size=19,
-    mark_id=-2,
-)
-SOFT = Way(
-    name="soft",
-    glyph="●",
-    label="Soft margin",
-    objective="min ½‖w‖² + C·Σξ",
-    colour=GOOD,
-    symbol="circle",
-    size=14,
-    mark_id=-3,
-)
-HARD = Way(
-    name="hard",
-    glyph="★",
-    label="Hard margin",
-    objective="min ½‖w‖², with Σξ = 0",
-    colour=BAD,
-    symbol="star",
-    size=20,
-    mark_id=-4,
-)
 
 _path = cached(CPath)  # finds what build's job has left in the cache
 
@@ -133,27 +77,6 @@ def match_to_c(event: Event, settings: Settings, data: Data) -> Patch:
     return Patch(_clipped(LIMIT, norm, digits=5) | _clipped(LAM, 1 / (2 * C), digits=5))
 
 
-def _way_panel(problem: Problem, path: CPath, way: Way, fit: Margin | None) -> Panel:
-    objective = text(way.objective, tone="formula")
-    if fit is None:
-        return Panel(name=way.name, title=way.title, body=[text(str(path.obstacle), tone="warn"), objective])
-    traces = figures.margin_lines(problem.grid(fit.model, coarseness=2), way.colour)
-    traces += class_marks(
-        problem.points.train, problem.ids, legend=False, size=0.65 * mark_size(len(problem.y))
-    )
-    numbers = text(
-        "‖w‖² = ",
-        strong(value(fit.squared_norm, ".3g", metric=f"{way.name}_norm")),
-        ",  Σξ = ",
-        strong(value(fit.total_slack, ".3g", metric=f"{way.name}_hinge")),
-    )
-    figure = plane(problem.points, traces, axes=False)
-    alt = f"The margin that solves: {way.objective}."
-    return Panel(
-        name=way.name, title=way.title, figure=figure, body=[objective, numbers], tag="training", alt=alt
-    )
-
-
 def _tangent(way: Way, fit: Margin, lam: float, span: Vector) -> Trace:
     """Where Σξ + λ‖w‖² equals its least value: a line of slope −λ that touches the curve."""
     norms = np.geomspace(span[0], span[1], 200) if span[0] else span
@@ -166,11 +89,13 @@ def _tangent(way: Way, fit: Margin, lam: float, span: Vector) -> Trace:
 
 def _path_panel(problem: Problem, path: CPath, fits: dict[Way, Margin], settings: Settings) -> Panel:
     span = figures.norm_span(*path.curve())
-    traces = [rule(x=settings[LIMIT], colour=GOLD, dash="dash")]
-    traces += [
-        _tangent(BY_PENALTY, fits[BY_PENALTY], lam=settings[LAM], span=span),
-        _tangent(SOFT, fits[SOFT], lam=1 / (2 * settings[COST]), span=span),
-    ]
+    traces = []
+    if settings[DETAIL]:
+        traces += [
+            rule(x=settings[LIMIT], colour=BY_LIMIT.colour, dash="dash"),
+            _tangent(BY_PENALTY, fits[BY_PENALTY], lam=settings[LAM], span=span),
+            _tangent(SOFT, fits[SOFT], lam=1 / (2 * settings[COST]), span=span),
+        ]
     traces += [
         markers(
             [np.clip(fit.squared_norm, *span)],
@@ -189,7 +114,12 @@ def _path_panel(problem: Problem, path: CPath, fits: dict[Way, Margin], settings
     figure = figures.path_figure(path.curve(), picks, traces, span)
     alt = "Total hinge loss against ‖w‖² for every C, with a mark for each way. Drag a mark along the curve."
     return Panel(
-        name="path", title="One curve", figure=figure, headline=problem.notes(), tag="training", alt=alt
+        name="path",
+        title="Loss against ‖w‖²",
+        figure=figure,
+        headline=problem.notes(),
+        tag="training",
+        alt=alt,
     )
 
 
@@ -197,10 +127,13 @@ def _comparison(fits: list[Margin]) -> list[Node]:
     """Whether the three ways agree. Equal norms mean equal w, but b need not be unique."""
     norms = [fit.squared_norm for fit in fits]
     if np.ptp(norms) > 2e-3 * max(norms) and any(fit.width for fit in fits):
-        return [strong("The limit, λ and C each choose a point of one curve."), " Here the points differ. "]
+        return [
+            strong("The limit, λ and C each choose a point on the same curve."),
+            " Here the points differ. ",
+        ]
     same = strong("The limit, λ and C choose the same point")
     if np.ptp([fit.margins for fit in fits], axis=0).max() > 0.05:
-        return [same, " of the curve, but their scores still differ a little. "]
+        return [same, " on the curve, but their scores still differ a little. "]
     return [same, ", so all three give the same model. "]
 
 
@@ -222,10 +155,10 @@ def _way_controls(path: CPath, limited: Margin, settings: Settings) -> list[Node
         low = high / 500
     note: list[Node] = ["not reached"] if path.end else ["not reached by C = ", value(limited.C, ".3g")]
     if limited.squared_norm > 0.99 * settings[LIMIT]:
-        note = ["as C = ", value(min(limited.C, path.final_C), ".3g", metric="limit_c")]
+        note = ["the same as C = ", value(min(limited.C, path.final_C), ".3g", metric="limit_c")]
     return [
         slider(LIMIT, *note, low=float(f"{low:.1g}"), high=float(f"{high:.2g}")),
-        slider(LAM, "as C = ", value(cost_of(settings[LAM]), ".3g"), low=5e-5, high=5e3),
+        slider(LAM, "the same as C = ", value(cost_of(settings[LAM]), ".3g"), low=5e-5, high=5e3),
         slider(COST),
         button("Match the limit and λ to C", "agree"),
     ]
@@ -244,24 +177,35 @@ def build(settings: Settings, data: Data) -> Scene:
     picked = {way: _fit_by(problem, way.name, amount) for way, amount in amounts.items()}
     fits = picked if path.end is None else picked | {HARD: path.end}
     models = {way.label: fit.model for way, fit in picked.items()}
+    if settings[DETAIL]:
+        panels = [way_panel(problem, path, way, fits.get(way)) for way in (*picked, HARD)]
+        areas, columns, rows = ["path limit penalty", "path soft hard"], "1.9fr 1fr 1fr", ""
+    else:
+        panels = [together_panel(problem, fits), objectives_panel(fits)]
+        areas, columns, rows = ["path together", "path objectives"], "1.1fr 1fr", "1fr 11.2em"
     return Scene(
-        panels=[
-            _path_panel(problem, path, fits, settings),
-            *(_way_panel(problem, path, way, fits.get(way)) for way in (*picked, HARD)),
-        ],
-        areas=["path limit penalty", "path soft hard"],
-        columns="1.9fr 1fr 1fr",
+        panels=[_path_panel(problem, path, fits, settings), *panels],
+        areas=areas,
+        columns=columns,
+        rows=rows,
         status=first_not_converged(models) or _status(path, list(picked.values())),
         controls=_way_controls(path, picked[BY_LIMIT], settings),
     )
 
 
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    """The scene brings the sliders, because their ranges and notes depend on the curve."""
+    return []
+
+
 VIEW = View(
     name="margins.ways",
-    title="Four ways to regularise",
+    title="Regularisation",
     build=build,
     controls=problem_controls,
+    main_controls=main_controls,
+    guide=guides.WAYS,
+    example=EXAMPLE,
     settings=(LIMIT, COST),
-    actions={"slide": drag_mark, "agree": match_to_c, **DEMONSTRATIONS.actions},
-    tools=DEMONSTRATIONS.tools,
+    actions={"slide": drag_mark, "agree": match_to_c},
 )

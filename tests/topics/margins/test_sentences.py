@@ -13,7 +13,7 @@ from kviz.kernels.formula import Formula
 from kviz.kernels.vector import Linear, Polynomial
 from kviz.topics.margins.maths.hard_margin import _cure
 from kviz.topics.margins.maths.margin import fit_margin
-from tests.helpers import Tab
+from tests.helpers import Tab, first_view
 
 
 @pytest.mark.parametrize("data", ["circles", "moons", "xor", "blobs"])
@@ -48,7 +48,7 @@ def test_only_a_kernel_with_a_degree_to_lower_is_told_to_lower_it():
 
 
 def test_the_ways_are_one_model_only_when_they_are_matched():
-    tab = Tab("margins.ways").demonstrate("Separable blobs")
+    tab = first_view("margins.ways")
     assert "the points differ" in tab.words()
     assert "the same model" in tab.act("agree").words()
 
@@ -96,4 +96,4 @@ def test_the_lasso_is_said_to_leave_the_span_only_if_that_is_better(x1, x2, lam)
     steps = np.linspace(-1, 1, 801)
     gain = least(steps * x1, steps * x2) - least(steps, steps[:, None])
     raw = {"span.penalty": "lasso", "span.x1": x1, "span.x2": x2, "span.lam": lam}
-    assert ("leaves the span" in Tab("margins.representer", raw).words()) == (gain > 1e-3)
+    assert ("not a multiple of x" in Tab("margins.representer", raw).words()) == (gain > 1e-3)

@@ -9,7 +9,7 @@ from kviz.errors import KvizError
 from kviz.experiment.sources import load
 from kviz.shared_panels.experiment_controls import use_points
 from kviz.stage.reading import plain
-from tests.helpers import Tab, metrics
+from tests.helpers import Tab, first_view, metrics
 
 
 def trace(scene, panel, name):
@@ -44,7 +44,7 @@ def test_each_slack_segment_ends_on_its_own_edge_of_the_margin(kernel, standardi
 def test_the_hard_margin_says_which_obstacle_it_met():
     tab = Tab("margins.soft", {"margin.kind": "hard"})
     assert "Not separable" in plain(tab.scene({"kernel": "linear"}).status)
-    assert len(trace(tab.scene(), "surface", "in the way")) <= 4
+    assert len(trace(tab.scene(), "surface", "cannot be separated")) <= 4
     assert "Beyond numerical precision" in plain(tab.scene({"kernel": "gaussian", "sigma": 100}).status)
     assert metrics(tab.demonstrate("Hard margin").scene())["total_slack"] == 0
 
@@ -57,7 +57,7 @@ def test_many_points_are_sampled_aloud_and_keep_their_ids():
 
 
 def test_the_limit_lambda_and_c_can_pick_one_point_and_all_end_at_the_hard_margin():
-    tab, ways = Tab("margins.ways").demonstrate("Separable blobs"), ("limit", "penalty", "soft")
+    tab, ways = first_view("margins.ways"), ("limit", "penalty", "soft")
     apart = metrics(tab.scene())
     assert apart["limit_norm"] < apart["penalty_norm"] < apart["soft_norm"] < apart["hard_norm"]
     matched = tab.act("agree").scene()
@@ -69,8 +69,8 @@ def test_the_limit_lambda_and_c_can_pick_one_point_and_all_end_at_the_hard_margi
 
 @pytest.mark.parametrize(("mark", "way"), [(-1, "limit"), (-2, "penalty"), (-3, "soft")])
 def test_a_mark_goes_where_it_is_dragged(mark, way):
-    tab = Tab("margins.ways").demonstrate("Separable blobs").act("slide", ids=[mark], x=0.4)
-    assert metrics(tab.scene())[f"{way}_norm"] == pytest.approx(0.4, rel=0.02)
+    tab = first_view("margins.ways").act("slide", ids=[mark], x=15)
+    assert metrics(tab.scene())[f"{way}_norm"] == pytest.approx(15, rel=0.02)
 
 
 def test_far_correct_points_move_only_ridge():
@@ -88,7 +88,7 @@ def test_a_gaussian_kernel_is_not_said_to_move():
 
 
 def test_on_circles_a_line_never_stops_and_a_conic_stops_after_22_corrections():
-    line = Tab("margins.steps").demonstrate("A line never stops")
+    line = Tab("margins.steps").demonstrate("A linear kernel never stops")
     assert "limit of 500 corrections" in plain(line.scene().status)
     assert metrics(line.scene({"steps.limit": 5000}))["steps"] == 5000
     conic = Tab("margins.steps").demonstrate("M = 2 stops")
@@ -111,7 +111,7 @@ def test_ridge_stays_in_the_span_and_the_lasso_leaves_it(point):
     assert ridge["w1"] == pytest.approx(2 * ridge["w2"])
     lasso = Tab("margins.representer", point | {"span.penalty": "lasso"}).act("optimum").scene()
     assert metrics(lasso)["w2"] == pytest.approx(0, abs=1e-4)
-    assert "leaves the span" in plain(lasso.status)
+    assert "not a multiple of x" in plain(lasso.status)
 
 
 @pytest.mark.filterwarnings("error")

@@ -1,0 +1,126 @@
+"""The four ways to regularise: what each minimises, its mark, and the panels that show its model."""
+
+from typing import NamedTuple
+
+from kviz.kernels.vector import Linear
+from kviz.shared_panels.plane import class_marks, mark_size, plane
+from kviz.stage.nodes import strong, table, text, value
+from kviz.stage.protocol import Node, Panel
+from kviz.stage.protocol.figures import Symbol
+from kviz.stage.style import ACCENT, BAD, GOLD, GOOD
+from kviz.stage.traces import contour
+from kviz.topics.margins import margin_figures as figures
+from kviz.topics.margins.common import Problem
+from kviz.topics.margins.maths.c_path import CPath
+from kviz.topics.margins.maths.margin import Margin
+
+
+class Way(NamedTuple):
+    name: str
+    glyph: str
+    label: str
+    objective: str
+    colour: str
+    symbol: Symbol
+    size: int
+    mark_id: int  # negative, as it stands for no point
+
+    @property
+    def title(self) -> str:
+        return f"{self.glyph} {self.label}"
+
+
+BY_LIMIT = Way(
+    name="limit",
+    glyph="■",
+    label="Norm limit",
+    objective="min Σξ, with ‖w‖² ≤ limit",
+    colour=GOLD,
+    symbol="square",
+    size=22,
+    mark_id=-1,
+)
+BY_PENALTY = Way(
+    name="penalty",
+    glyph="◆",
+    label="Penalty λ",
+    objective="min Σξ + λ‖w‖²",
+    colour=ACCENT,
+    symbol="diamond",
+    size=19,
+    mark_id=-2,
+)
+SOFT = Way(
+    name="soft",
+    glyph="●",
+    label="Soft margin",
+    objective="min ½‖w‖² + C·Σξ",
+    colour=GOOD,
+    symbol="circle",
+    size=14,
+    mark_id=-3,
+)
+HARD = Way(
+    name="hard",
+    glyph="★",
+    label="Hard margin",
+    objective="min ½‖w‖², with Σξ = 0",
+    colour=BAD,
+    symbol="star",
+    size=20,
+    mark_id=-4,
+)
+
+
+def _norm(way: Way, fit: Margin) -> Node:
+    return value(fit.squared_norm, ".3g", metric=f"{way.name}_norm")
+
+
+def _hinge(way: Way, fit: Margin) -> Node:
+    return value(fit.total_slack, ".3g", metric=f"{way.name}_hinge")
+
+
+def way_panel(problem: Problem, path: CPath, way: Way, fit: Margin | None) -> Panel:
+    objective = text(way.objective, tone="formula")
+    if fit is None:
+        return Panel(name=way.name, title=way.title, body=[text(str(path.obstacle), tone="warn"), objective])
+    traces = figures.margin_lines(problem.grid(fit.model, coarseness=2), way.colour)
+    traces += class_marks(
+        problem.points.train, problem.ids, legend=False, size=0.65 * mark_size(len(problem.y))
+    )
+    numbers = text("‖w‖² = ", strong(_norm(way, fit)), ",  Σξ = ", strong(_hinge(way, fit)))
+    figure = plane(problem.points, traces, axes=False)
+    alt = f"The margin that solves: {way.objective}."
+    return Panel(
+        name=way.name, title=way.title, figure=figure, body=[objective, numbers], tag="training", alt=alt
+    )
+
+
+def together_panel(problem: Problem, fits: dict[Way, Margin]) -> Panel:
+    """All the models in one plane. Curved margins would tangle, so there only the boundaries are drawn."""
+    is_flat = isinstance(problem.kernel, Linear)
+    levels = (-1, 1) if is_flat else (0,)
+    traces = []
+    for way, fit in fits.items():
+        scores = problem.grid(fit.model, coarseness=2)
+        width = way.size / 7  # lines that coincide stay visible under each other
+        for level in levels:
+            name = way.label if level == levels[0] else None
+            traces.append(contour(*scores, level, way.colour, width=width, name=name))
+    traces += class_marks(problem.points.train, problem.ids, legend=False)
+    return Panel(
+        name="together",
+        title="The two edges of each margin" if is_flat else "The boundary of each model",
+        figure=plane(problem.points, traces, axes=False),
+        tag="training",
+        alt="The model that each way gives, in the colour of its mark on the curve.",
+    )
+
+
+def objectives_panel(fits: dict[Way, Margin]) -> Panel:
+    rows: list[list[Node]] = []
+    for way in (BY_LIMIT, BY_PENALTY, SOFT, HARD):
+        numbers = [_norm(way, fits[way]), _hinge(way, fits[way])] if way in fits else ["none", "none"]
+        rows.append([way.title, way.objective, *numbers])
+    body = [table(["", "problem", "‖w‖²", "loss Σξ"], rows)]
+    return Panel(name="objectives", title="What each way minimises", body=body, tag="training")
