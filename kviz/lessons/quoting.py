@@ -40,7 +40,7 @@ def number(attempt: Attempt, name: str, form: str | None = None) -> Node:
 
 
 def filled(source: str, attempt: Attempt) -> list[Node]:
-    parts = _PLACE.split(" ".join(source.split()).replace("= ", "=\u00a0"))
+    parts = _PLACE.split(" ".join(source.split()).replace(" = ", "\u00a0=\u00a0"))
     nodes: list[Node] = [parts[0]]
     for name, form, words in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
         nodes += [strong(number(attempt, name, form)), words]

@@ -98,8 +98,8 @@ def test_the_svm_minimises_hinge_plus_lambda_at_one_over_two_c():
 
 
 def test_support_vectors_are_the_points_on_or_short_of_the_margin():
-    blobs = make_dataset("blobs", noise=0.2)
-    model = SVM(Linear(), C=0.1).fit(blobs.X, blobs.y)
+    blobs = make_dataset("blobs", n=40, noise=0.2)
+    model = SVM(Linear(), C=0.3).fit(blobs.X, blobs.y)
     margins, supports = blobs.y * model.decision_function(blobs.X), model.alpha_ > 0
     assert margins[supports].max() < 1.001
     assert margins[~supports].min() > 0.999

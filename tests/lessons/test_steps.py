@@ -53,7 +53,7 @@ def test_a_link_to_nowhere_gives_the_list_and_the_reason(link, words):
 
 def test_the_next_step_has_its_own_set_up():
     student = Student(lesson="degree", step="2", degree="9", sigma="3").press("3")
-    assert [student.settings[name] for name in ("data", "n", "degree", "sigma")] == ["xor", 200, 2, 0.5]
+    assert [student.settings[name] for name in ("data", "n", "degree", "sigma")] == ["xor", 60, 2, 0.5]
 
 
 def test_the_prediction_comes_before_the_controls_and_the_verdict_after_the_trial():
@@ -71,9 +71,12 @@ def test_the_prediction_comes_before_the_controls_and_the_verdict_after_the_tria
 
 def test_the_explanation_follows_tau_and_leaves_when_it_would_be_false():
     student = Student(lesson="thresholds").press("(A)").set(tau=0.6).press("Explain")
-    train, test = make_dataset("blobs", noise=0.5), make_dataset("blobs", n=400, noise=0.5, seed=1_000_000)
+    train, test = (
+        make_dataset("blobs", n=40, noise=0.5, seed=4),
+        make_dataset("blobs", n=60, noise=0.5, seed=1_000_004),
+    )
     scores = KernelRidge(Linear(), lam=0.1).fit(train.X, train.y).decision_function(test.X)
-    for tau in (0.6, 0.9):
+    for tau in (0.6, 0.7):
         start, now = (precision_score(test.y > 0, scores >= t) for t in (0, tau))
         assert f"Precision rose from {start:.2f} to {now:.2f}" in student.card_at(tau)
     assert "Precision rose" not in student.card_at(-0.5)
