@@ -7,7 +7,10 @@ from sklearn.metrics import roc_auc_score
 from sklearn.metrics.pairwise import euclidean_distances, rbf_kernel
 
 from kviz.data.generators import make_dataset
+from kviz.experiment.penalty import LAM
+from kviz.experiment.sources import load
 from kviz.topics.kernels.maths.object_tasks import generate_task
+from tests.helpers import first_view
 
 MOONS = make_dataset("moons")
 
@@ -76,13 +79,14 @@ def test_a_typed_formula_is_disproved_or_goes_to_the_playground(app):
     address = app.wait().page.url
     assert "kernel=formula" in address
 
-    def cauchy(X):
-        return 1 / (1 + euclidean_distances(X, MOONS.X, squared=True))
+    own = first_view("playground").settings  # Only the kernel goes over: the Playground keeps its points.
+    train, test = load(own, {}).train, load(own, {}).test
 
-    test = make_dataset("moons", n=400, seed=1_000_000)
-    scores = (
-        KernelRidge(alpha=0.1, kernel="precomputed").fit(cauchy(MOONS.X), MOONS.y).predict(cauchy(test.X))
-    )
+    def cauchy(X):
+        return 1 / (1 + euclidean_distances(X, train.X, squared=True))
+
+    ridge = KernelRidge(alpha=own[LAM], kernel="precomputed")
+    scores = ridge.fit(cauchy(train.X), train.y).predict(cauchy(test.X))
     app.page.evaluate("sessionStorage.clear()")
     assert app.open(address).metric("auc") == pytest.approx(roc_auc_score(test.y, scores))
 

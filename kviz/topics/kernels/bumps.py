@@ -228,7 +228,7 @@ def build(settings: Settings, data: Data) -> Scene:
     )
     if settings[DETAIL]:
         return scene
-    return only(scene, ("surface solid", "sum solid"), columns="1fr 1fr", rows="1.8fr 1fr")
+    return only(scene, ("surface solid", "surface sum"), columns="1fr 1fr", rows="1.6fr 1fr")
 
 
 VIEW = View(

@@ -114,7 +114,7 @@ def _passed_body(formula: str, count: int, notes: tuple[str, ...]) -> list[Node]
     ]
 
 
-def _disproof_body(gram: SortedGram, found: Disproof) -> list[Node]:
+def _disproof_body(gram: SortedGram, found: Disproof, *, detail: bool) -> list[Node]:
     few = len(found.points) <= len(LETTERS)
     ids = gram.ids[found.points]
     names = list(LETTERS[: len(ids)]) if few else [str(id_ + 1) for id_ in ids]
@@ -126,7 +126,9 @@ def _disproof_body(gram: SortedGram, found: Disproof) -> list[Node]:
         [name, place, strong(value(weight, ".15g")), *(value(k, ".4g") for k in similarities)]
         for name, place, weight, similarities in zip(names, places, found.weights, between, strict=True)
     ]
-    header = ["point", "position", "weight c", *(f"K with {name}" for name in names if few)]
+    header: list[Node] = ["point", "position", "weight c", *(f"K with {name}" for name in names if few)]
+    if few and not detail:  # The letters on the plane show the positions.
+        header, *rows = ([cells[0], *cells[2:]] for cells in (header, *rows))
     total = span(strong(value(found.total, ".3g", metric="disproof")), tone="bad")
     return [
         text("Σᵢ Σⱼ cᵢ cⱼ K(xᵢ, xⱼ) = ", total, tone="formula"),
@@ -173,7 +175,9 @@ def build(settings: Settings, data: Data) -> Scene:
     if gram.eigenvalues[-1] < 0:
         found = _disprove(gram.matrix)
         marks = _disproof_marks(gram.shown.X[found.points])
-        verdict = Panel(name="verdict", title="Counterexample", body=_disproof_body(gram, found))
+        verdict = Panel(
+            name="verdict", title="Counterexample", body=_disproof_body(gram, found, detail=settings[DETAIL])
+        )
         status = _disproof_status(least, len(found.points))
     else:
         passes, notes = _check_all(kernel, points.inputs(points.train.X))

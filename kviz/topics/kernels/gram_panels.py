@@ -75,7 +75,7 @@ def eigenvalue_panel(gram: SortedGram, *, detail: bool = True) -> Panel:
         headline = ["numerical rank ", rank, ",  ", *headline]
     return Panel(
         name="eigenvalues",
-        title="Eigenvalues" if detail else "Eigenvalues of the Gram matrix",
+        title="Eigenvalues",
         figure=eigenvalue_figure(values) if detail else linear_eigenvalue_figure(values),
         headline=headline,
         tag="training",

@@ -276,7 +276,7 @@ def build(settings: Settings, data: Data) -> Scene:
     scene = Scene(
         panels=panels,
         areas=areas,
-        columns="1fr 1.1fr 1.15fr",
+        columns="0.95fr 1.1fr 1.3fr",
         rows="0.55fr 0.95fr 1.05fr",
         status=_status(kernel, pair, terms, direct),
     )
