@@ -22,8 +22,8 @@ from kviz.experiment.settings import (
 )
 from kviz.experiment.userdata import Data
 from kviz.lessons.conditions import Condition
+from kviz.lessons.former_buttons import former_controls
 from kviz.lessons.lesson import Step
-from kviz.stage.controls import undo
 from kviz.stage.protocol import Element, Event, Live, Node, Panel, Patch, Scene
 from kviz.stage.reading import elements, plain, setting_of
 from kviz.stage.view import View
@@ -83,7 +83,9 @@ class Attempt:
     def own_controls(self) -> list[Element]:
         """Those that the view offers even when it cannot be built."""
         tools = self.view.tools(self.settings, self.data) if self.view.tools else ()
-        return list(elements([self.view.controls(self.settings, self.data), tools, undo()]))
+        return list(
+            elements([self.view.controls(self.settings, self.data), tools, former_controls(self.view.name)])
+        )
 
     @cached_property
     def nodes(self) -> list[Element]:

@@ -17,7 +17,7 @@ from kviz.stage.controls import button
 from kviz.stage.layout import laid_out
 from kviz.stage.nodes import strong, text
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
-from kviz.stage.view import View
+from kviz.stage.view import Action, View
 from kviz.topics.registry import get_view
 
 
@@ -33,7 +33,7 @@ class OpenStep:
     def view(self) -> View:
         with naming_step(self.number, self.step.title):
             real, own = get_view(self.step.view), step_settings(self.step)
-        actions = {
+        actions: dict[str, Action] = {
             "lesson.answer": self.answer,
             "lesson.check": self.check,
             "lesson.solve": self.solve,
@@ -50,13 +50,23 @@ class OpenStep:
             build=self.build,
             controls=lambda *_: (),
             settings=[LESSON, STEP, *own],
-            actions={**real.actions, **actions},
+            actions={name: self._staying(action) for name, action in real.actions.items()} | actions,
             slots=[*real.slots, library.slot_of(self.lesson.name)],
             uploads=real.uploads,
             place=f"{self.lesson.name}/{self.number}",
             tools=self.tools,
             link_keys=link_keys,
         )
+
+    def _staying(self, action: Action) -> Action:
+        """A demonstration forgets every other setting, but must not forget which step is open."""
+
+        def act(event: Event, settings: Settings, data: Data) -> Patch:
+            patch = action(event, settings, data)
+            here = going_to(self.lesson, self.number).settings
+            return replace(patch, settings={**patch.settings, **here}) if patch.replace else patch
+
+        return act
 
     def build(self, settings: Settings, data: Data) -> Scene:
         """A problem takes the panels' place here, so that the controls that may cure it stay on screen."""

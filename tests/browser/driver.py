@@ -71,6 +71,7 @@ class Server:
 
     def __exit__(self, *error):
         self.stop()
+        self.log.close()
 
 
 @contextlib.contextmanager

@@ -126,4 +126,4 @@ def test_a_lesson_leaves_the_experiment_alone_and_undo_outlives_a_reload(app):
     app.reload().go("Playground")
     assert (app.setting("model"), app.setting("lam"), count(app)) == ("svm", 3, 201)
     assert count(app.press("Undo")) == 200
-    assert app.go("Lessons").setting("lesson") == "thresholds"
+    assert app.go("Lessons").setting("lesson") == "classifier"

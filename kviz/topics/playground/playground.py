@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from scipy.special import logit
 
+from kviz.data.generators import GENERATORS
 from kviz.experiment import settings as shared
 from kviz.experiment.drawing import Drawing
 from kviz.experiment.fit import Experiment, run_on
@@ -182,7 +183,7 @@ def build(settings: Settings, data: Data) -> Scene:
         experiment,
         split,
         probability=ticks is not None,
-        both=True,
+        both=split == "test" or settings[shared.DATA] not in GENERATORS,
         handle="move" if settings[drawing_tools.TOOL] == "move" else None,
         **drawing_tools.gestures(settings),
     )
