@@ -194,7 +194,7 @@ def build(settings: Settings, data: Data) -> Scene:
     ranking = now.rankings[split]
     tag = measures.SPLIT_TAG[split]
     detail = settings[DETAIL]
-    surface = surface_panel(now, split)
+    surface = surface_panel(now, split, both=split == "test")
     if settings[ON]:
         pinned = pinned_settings(settings)
         before = run(pinned, data)

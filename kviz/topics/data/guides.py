@@ -25,7 +25,7 @@ POINTS = Guide(
         _NOTES,
         text("The Playground uses these points. On the other tabs, press “My data” to use them."),
     ],
-    lesson="thresholds",
+    lesson="classifier",
 )
 SCORES = Guide(
     question="How was the table of scores read?",

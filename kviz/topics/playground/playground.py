@@ -70,7 +70,7 @@ GUIDE = Guide(
         ),
         text(strong("Scores. "), "Every point stands at its score. Drag τ here, or along a curve."),
     ],
-    lesson="thresholds",
+    lesson="classifier",
 )
 _RARE = {1e-6: "10⁻⁶", 1 - 1e-6: "1 − 10⁻⁶", 1e-12: "10⁻¹²", 1 - 1e-12: "1 − 10⁻¹²"}
 
