@@ -37,12 +37,21 @@ def _image_buttons(name: str) -> tuple[Node, ...]:
     return tuple(button(f"Save {form.upper()}", "image", [name, form]) for form in ("png", "svg"))
 
 
+def _listing(setting: Setting[str], panels: Sequence[Panel], scene: Scene, settings: Settings) -> str:
+    """A list with these panels in place of those that it had. Its controls stay."""
+    names = {panel.name for panel in scene.panels}
+    controls = [name for name in _listed(settings, setting) if name not in names]
+    return ",".join([*controls, *(panel.name for panel in panels)])
+
+
 def _for_stage(panel: Panel, scene: Scene, settings: Settings) -> Panel:
-    others = ",".join(other.name for other in scene.panels if other is not panel)
+    others = [other for other in scene.panels if other is not panel]
     is_large = panel.name in _listed(settings, LARGE)
+    resized = Patch({LARGE.name: _listing(LARGE, [] if is_large else [panel], scene, settings)})
+    alone = Patch({HIDE.name: _listing(HIDE, others, scene, settings)})
     options = [
-        button("Only this panel", Patch({HIDE.name: others, LARGE.name: None})),
-        button("Enlarge", "listed", [LARGE.name, panel.name], pressed=is_large),
+        button("Only this panel", alone) if others else None,
+        button("Normal size" if is_large else "Enlarge", resized) if others else None,
         _SHOW_ALL if settings[HIDE] or settings[LARGE] else None,
         *_image_buttons(panel.name),
     ]
@@ -50,7 +59,7 @@ def _for_stage(panel: Panel, scene: Scene, settings: Settings) -> Panel:
 
 
 def arrange(scene: Scene, settings: Settings) -> Scene:
-    """A copy of the scene without its hidden panels, and with the enlarged ones in the main place."""
+    """A copy of the scene without its hidden panels, and with the enlarged ones filling the screen."""
     hidden = _listed(settings, HIDE)
     kept = [panel for panel in scene.panels if panel.name not in hidden] or scene.panels
     panels = [_for_stage(panel, scene, settings) for panel in kept]
@@ -92,7 +101,7 @@ def layout_menu(scene: Scene | None, settings: Settings) -> list[Node]:
     """A checklist of what is shown. A link can also hide or enlarge any one control, by its name."""
     hidden = _listed(settings, HIDE)
     parts = [(panel.name, panel.title or panel.name) for panel in (scene.panels if scene else ())]
-    parts += [("controls", "The controls"), ("status", "The answer below the panels")]
+    parts += [("controls", "Controls"), ("status", "The sentence under the panels")]
     checklist = [
         button(f"{'☐' if name in hidden else '☑'} {label}", "listed", [HIDE.name, name], keeps_menu=True)
         for name, label in parts

@@ -26,18 +26,19 @@ from kviz.stage.protocol import Event, Node, Patch, Scene
 from kviz.stage.view import Action, View
 
 KEYS = (
-    ("← →", "lower or raise τ"),
-    ("↓ ↑", "lower or raise σ"),
-    ("[ ]", "lower or raise M"),
-    ("− +", "lower or raise λ"),
-    ("Space", "play or pause"),
-    ("P", "presenter mode"),
-    ("Ctrl+Z", "undo the last change"),
-    ("Ctrl+Y", "redo it"),
-    ("Tab", "go to a control or a figure"),
-    ("Arrows, in a figure", "move its pointer; with Shift, in small steps"),
-    ("Enter, in a figure", "click there, or pick up a handle and put it down"),
-    ("?", "this list"),
+    ("← →", "Lower or raise the threshold τ"),
+    ("↓ ↑", "Lower or raise the width σ"),
+    ("[ ]", "Lower or raise the degree M"),
+    ("− +", "Lower or raise the regularisation λ"),
+    ("Space", "Play or pause"),
+    ("P", "Turn Present on or off"),
+    ("Ctrl+Z", "Undo the last change"),
+    ("Ctrl+Y", "Redo the change"),
+    ("Tab", "Go to the next control or figure"),
+    ("Arrow keys, in a figure", "Move the pointer. Hold Shift for smaller steps"),
+    ("Enter, in a figure", "Click at the pointer. On a point that can be dragged, pick it up or put it down"),
+    ("Esc", "Close a menu, or leave a control"),
+    ("?", "Show this list"),
 )
 
 
@@ -46,8 +47,10 @@ def toolbar(scene: Scene | None, settings: Settings, data: Data) -> list[Node]:
     return [
         undo(),
         redo(),
-        button("Copy link", "link", False, help="A link that reproduces this page"),
-        button("QR code", "qr", help="This link, for the class to scan", sends="address")
+        button("Copy link", "link", False, help="Copy a link that opens this page with these settings"),
+        button(
+            "QR code", "qr", help="Show this page's link as a code that students can scan", sends="address"
+        )
         if class_origin()
         else None,
         menu(
@@ -55,15 +58,20 @@ def toolbar(scene: Scene | None, settings: Settings, data: Data) -> list[Node]:
             button("Save work (.kviz.json)", "save", sends="work"),
             upload("Open saved work", "open"),
             button("Copy link with my uploaded data", "link", True) if has_upload else None,
-            heading("Take away"),
-            button("Show the code", "code"),
+            heading("Export"),
+            button("Show the code (Python)", "code"),
             button("The Playground's points as CSV", "points"),
-            button("Curves as CSV", "curves", disabled=not (scene and scene.sweep)),
+            button("ROC and PR curves as CSV", "curves", disabled=not (scene and scene.sweep)),
             button("This page as one HTML file", "page", disabled=not scene),
         ),
         menu("Layout", *layout_menu(scene, settings)),
-        button("Present", Patch({PRESENT.name: not settings[PRESENT]}), pressed=settings[PRESENT]),
-        button("?", "keys", help="Keys"),
+        button(
+            "Present",
+            Patch({PRESENT.name: not settings[PRESENT]}),
+            pressed=settings[PRESENT],
+            help="Use larger text and thicker lines, for a projector",
+        ),
+        button("?", "keys", help="Keyboard shortcuts"),
     ]
 
 
@@ -72,7 +80,9 @@ def _copy_link(view: View, event: Event, settings: Settings, data: Data) -> Patc
     carried = {slot: value for slot, value in wanted.items() if event.value or not links.is_private(value)}
     message = "Link copied."
     if len(carried) < len(wanted):
-        message += " It leaves out your uploaded data: the Save menu can put that in."
+        message += (
+            " It leaves out your uploaded data. To include it, use Save → Copy link with my uploaded data."
+        )
     return Patch(link=links.to_fragment(carried), message=message)
 
 
@@ -84,7 +94,7 @@ def _qr_code(view: View, event: Event, settings: Settings, data: Data) -> Patch:
     try:
         picture = segno.make(address, error="l").svg_data_uri(scale=8, light="white")
     except segno.DataOverflowError as error:
-        raise KvizError("This link carries too many points for a QR code. Copy it instead.") from error
+        raise KvizError("This link has too many points for a QR code. Use Copy link instead.") from error
     return Patch(dialog=[heading(address.partition("?")[0]), image(picture, f"QR code of {address}")])
 
 
@@ -116,8 +126,10 @@ def _page(view: View, event: Event, settings: Settings, data: Data) -> Patch:
 
 def _keys(event: Event, settings: Settings, data: Data) -> Patch:
     rows = [[strong(key), meaning] for key, meaning in KEYS]
-    note = text("Keys act while no control has the focus. Escape lets go of one.", tone="muted")
-    return Patch(dialog=[heading("Keys"), table(["key", "what it does"], rows), note])
+    note = text(
+        "The shortcuts do not work while you are typing in a box. Press Esc to leave the box.", tone="muted"
+    )
+    return Patch(dialog=[heading("Keyboard shortcuts"), table(["Key", "What it does"], rows), note])
 
 
 _ACTIONS: dict[str, Action] = {

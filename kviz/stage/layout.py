@@ -14,17 +14,17 @@ def only(scene: Scene, areas: Sequence[str], *, columns: str = "", rows: str = "
 
 
 def laid_out(scene: Scene, panels: Sequence[Panel], large: Collection[str] = ()) -> Scene:
-    """A copy of the scene with only these panels, and with the `large` ones in the main place."""
+    """A copy of the scene with only these panels. The `large` ones fill the screen."""
+    if any(panel.name in large for panel in panels):
+        return _enlarged(scene, panels, large)
     names = [panel.name for panel in panels]
-    main = [name for name in names if name in large]
-    if not main and len(names) == len(scene.panels):
+    if len(names) == len(scene.panels):
         return replace(scene, panels=panels)
     band = _band_of(scene)
-    if band not in names or band in main or len(names) == 1:
+    if band not in names or len(names) == 1:
         band = None
-    rest = [name for name in names if name not in main and name != band]
-    if not main and len(rest) % 2:
-        main, rest = rest[:1], rest[1:]
+    rest = [name for name in names if name != band]
+    main, rest = rest[: len(rest) % 2], rest[len(rest) % 2 :]
     height = _height(len(rest), has_main=bool(main))
     columns = [[name] * height for name in main]
     for start in range(0, len(rest), height):
@@ -35,8 +35,25 @@ def laid_out(scene: Scene, panels: Sequence[Panel], large: Collection[str] = ())
     if band:
         areas.append(" ".join([band] * len(columns)))
         rows.append(scene.rows.split()[-1] if scene.rows else "1fr")
-    widths = ["2.6fr" if name in large else "1.4fr" for name in main] + ["1fr"] * (len(columns) - len(main))
+    widths = ["1.4fr"] * len(main) + ["1fr"] * (len(columns) - len(main))
     return replace(scene, panels=panels, areas=areas, columns=" ".join(widths), rows=" ".join(rows))
+
+
+def _enlarged(scene: Scene, panels: Sequence[Panel], large: Collection[str]) -> Scene:
+    """The other panels go below the screen's edge, where they need not shrink, and are reached by scrolling."""
+    strip = _band_of(scene) if scene.rows.endswith("em") else None
+    others = [panel for panel in panels if panel.name not in large]
+    lines = [([panel for panel in panels if panel.name in large], "100%")]
+    lines += [([panel], scene.rows.split()[-1]) for panel in others if panel.name == strip]
+    lines += [([panel], "100%" if panel.figure else "70%") for panel in others if panel.name != strip]
+    width = len(lines[0][0])
+    return replace(
+        scene,
+        panels=[panel for line, _ in lines for panel in line],
+        areas=[" ".join([panel.name for panel in line] * (width // len(line))) for line, _ in lines],
+        columns=" ".join(["1fr"] * width),
+        rows=" ".join(height for _, height in lines),
+    )
 
 
 def _band_of(scene: Scene) -> str | None:

@@ -4,6 +4,7 @@ import random
 
 from kviz.server.pages import PAGES
 from tests.browser.driver import ROOT
+from tests.browser.test_screens import WITHOUT_CUE
 from tests.helpers import need
 
 AXE = ROOT / ".ci" / "node_modules" / "axe-core" / "axe.min.js"
@@ -21,7 +22,8 @@ def every_tab(app):
 
 def resize(app, width, height):
     app.page.set_viewport_size({"width": width, "height": height})
-    app.page.wait_for_function("width => document.querySelector('.kviz').offsetWidth > width - 60", arg=width)
+    fits = "width => Math.abs(document.querySelector('.kviz').offsetWidth - width) < 60"
+    app.page.wait_for_function(fits, arg=width)
     app.wait().wait()
 
 
@@ -44,6 +46,8 @@ def test_every_tab_fits_a_laptop_a_projector_and_a_phone_and_passes_axe(app):
         faults[view, 1366] = app.overflowing()
         resize(app, 1920, 1080)
         faults[view, 1920] = app.overflowing()
+        resize(app, 1280, 620)
+        faults[view, "cue"] = app.page.evaluate(WITHOUT_CUE)
         resize(app, 390, 800)
         faults[view, 390] = (
             app.page.evaluate("""() => [...document.querySelectorAll(".kviz :is(.panel, .rail)")]

@@ -11,6 +11,35 @@ from kviz.server import toolbar
 from kviz.stage.protocol import Event
 
 
+def title_of(app, panel):
+    return app.page.get_attribute(f"[data-panel={panel}]", "aria-label")
+
+
+def panel_option(app, panel, option):
+    return app.press(f"{title_of(app, panel)} panel options", option)
+
+
+def shown_panels(app):
+    return app.page.locator("[data-panel]").evaluate_all("all => all.map(panel => panel.dataset.panel)")
+
+
+def test_only_this_panel_the_checklist_and_show_all(app):
+    everything = shown_panels(app.open("/?sigma=0.5"))
+    assert shown_panels(panel_option(app, "roc", "Only this panel")) == ["roc"]
+    assert shown_panels(app.press("Layout", "☐ Scores")) == ["roc", "scores"]
+    assert app.press("☑ Controls").page.locator(".kviz .rail").count() == 0
+    assert shown_panels(app.press("Show all")) == everything
+    assert app.page.locator(".kviz .rail").count() == 1
+
+
+def test_old_links_hide_and_enlarge_panels_and_controls(app):
+    app.open("/?hide=pr,pairs,lam,status&large=roc,counts,sigma")
+    assert shown_panels(app) == ["roc", "counts", "scores", "surface"]
+    assert app.page.locator("[data-setting=lam], [data-status]").count() == 0
+    assert app.page.locator(".field.large [data-setting=sigma]").count() == 1
+    assert panel_option(app, "counts", "Normal size").setting("large") == "sigma"
+
+
 def test_presenting_hiding_and_enlarging_are_kept_in_the_link(app, new_app):
     def sizes(user):
         type_size = user.page.evaluate(
@@ -18,11 +47,11 @@ def test_presenting_hiding_and_enlarging_are_kept_in_the_link(app, new_app):
         )
         return type_size, user.page.locator("[data-panel=roc]").bounding_box()["width"]
 
-    before = sizes(app.open())
+    before = sizes(app.open("/?sigma=0.5&hide=sigma"))
     assert app.press("Present").overflowing() == []
-    app.press("PR panel options", "Hide").press("ROC panel options", "Enlarge").press("Layout")
-    app.page.locator(".popup .grid > span:has-text('σ') + button").click()
+    app.press("Layout").page.locator(".popup button", has_text=title_of(app, "pr")).click()
     app.wait().page.keyboard.press("Escape")
+    panel_option(app, "roc", "Enlarge")
     other = new_app().open(app.page.url)
     assert sizes(other)[0] > 1.2 * before[0]
     assert sizes(other)[1] > 1.5 * before[1]
@@ -34,14 +63,16 @@ def test_presenting_hiding_and_enlarging_are_kept_in_the_link(app, new_app):
     other.set("kernel", "polynomial").page.keyboard.press("]")
     assert other.wait().setting("degree") == 4
     other.page.keyboard.press("?")
-    assert "lower or raise M" in other.page.inner_text("dialog")
+    assert "Lower or raise the degree M" in other.page.inner_text("dialog")
 
 
 def test_a_demonstration_sets_up_and_says_what_to_watch(app):
-    app.open().press("Demonstrations", "Perfect order")
-    assert "Move τ" in app.messages()
+    before = app.open().page.inner_text(".kviz .question")
+    app.press("Demonstrations", "Perfect order")
+    assert app.page.inner_text(".kviz .question") != before
+    assert app.messages() == ""
     assert app.metric("accuracy") == 0.5
-    assert app.press("Move τ there").metric("accuracy") > 0.95
+    assert app.press("Move τ").metric("accuracy") > 0.95
 
 
 def test_a_figure_works_by_keys_alone(app):
@@ -59,7 +90,7 @@ def test_images_code_and_the_offline_page(app, new_app, tmp_path):
     assert picture.size == (1800, 1440)
     assert len(picture.getcolors(10**6)) > 500
     assert "false positive rate" in "".join(
-        ElementTree.fromstring(app.download("ROC panel options", "Save SVG")).itertext()
+        ElementTree.fromstring(app.download(f"{title_of(app, 'roc')} panel options", "Save SVG")).itertext()
     )
     source = app.download("Save", "Show the code", "Download kviz_experiment.py").decode()
     assert "SVC(C=5.0" in source
@@ -67,6 +98,7 @@ def test_images_code_and_the_offline_page(app, new_app, tmp_path):
 
     (tmp_path / "page.html").write_bytes(app.press("Close").download("Save", "This page as one HTML file"))
     offline = new_app(offline=True).open((tmp_path / "page.html").as_uri())
+    assert offline.page.inner_text("[data-question]") == app.page.inner_text("[data-question]")
     assert offline.metric("tp") == app.metric("tp")
     offline.drag("scores", (0.5, 0), (-1, 0))
     app.set("tau", offline.metric("tau"))
@@ -75,7 +107,7 @@ def test_images_code_and_the_offline_page(app, new_app, tmp_path):
 
 def test_the_qr_code_names_the_machine_as_the_class_sees_it(monkeypatch):
     monkeypatch.setattr(toolbar, "class_origin", lambda: "http://lecture.example:8501")
-    patch = toolbar.toolbar_actions(None)["qr"](Event("http://127.0.0.1:8501/?sigma=2"), {}, {})
+    patch = toolbar.toolbar_actions(None)["qr"](Event(value="http://127.0.0.1:8501/?sigma=2"), {}, {})
     wanted = segno.make("http://lecture.example:8501/?sigma=2", error="l").svg_data_uri(
         scale=8, light="white"
     )

@@ -3,7 +3,7 @@ import { address } from "./address.js";
 import { h } from "./dom.js";
 import { applyUsersPatch, changeSetting, redo, send, typeText, undo } from "./editing.js";
 import { keepFile } from "./files.js";
-import { closeMenu, complain, currentSession, state } from "./state.js";
+import { closeMenu, complain, currentSession, redraw, state } from "./state.js";
 import { stopPlaying } from "./stepping.js";
 
 /** @import { Button, Choice, Editor, Entry, Toggle, Upload } from "./protocol.js" */
@@ -12,6 +12,8 @@ import { stopPlaying } from "./stepping.js";
 // The server checks too; this spares it a file that it would refuse.
 const MAX_DATA_MB = 20;
 const MAX_SAVED_WORK_MB = 114;
+
+const MOST_LINES_IN_SIGHT = 80;
 
 /** What a button's `sends` may name: parts of the state that only the browser has. */
 const SENDABLE = {
@@ -76,18 +78,34 @@ export function entry({ setting, label, limit }) {
   });
 }
 
+/**
+ * Writes the numbers of the lines in sight beside a text box, which may hold a whole pasted table.
+ * @param {HTMLElement} wrapper
+ */
+function numberLines(wrapper) {
+  const box = /** @type {HTMLTextAreaElement} */ (wrapper.querySelector("textarea"));
+  const lineHeight = parseFloat(getComputedStyle(box).lineHeight) || 1;
+  const above = Math.floor(box.scrollTop / lineHeight);
+  const last = box.value.split("\n", above + MOST_LINES_IN_SIGHT).length;
+  wrapper.dataset.numbers = Array.from({ length: last - above }, (_, i) => above + i + 1).join("\n");
+  wrapper.style.setProperty("--digits", String(String(last).length));
+  wrapper.style.setProperty("--scrolled", `${box.scrollTop - above * lineHeight}px`);
+}
+
 /** @param {Editor} node */
 export function editor({ slot, label, lines, placeholder, default: initial }) {
   const typed = state.data[slot];
-  return h("textarea", {
+  const box = h("textarea", {
     "data-slot": slot,
     "aria-label": label || slot,
     rows: lines,
     wrap: "off",
     placeholder,
     value: typeof typed === "string" ? typed : initial,
+    onscroll: redraw,
     ...textBoxProps("data", slot),
   });
+  return h("div", { class: "lines", ref: numberLines }, box);
 }
 
 /**

@@ -1,60 +1,54 @@
 // Draws the state: the tabs, the controls, the panels, and whatever lies over them.
-import { host } from "./client.js";
 import { classes, h, updateChildren } from "./dom.js";
+import { fitWords, markScrollers } from "./fitting.js";
+import { toolbar, topLines } from "./header.js";
 import { renderNodes } from "./nodes.js";
 import { closeRemovedFigures, panelGrid } from "./panels.js";
 import { dismiss, redraw, state } from "./state.js";
-import { readTheme, theme } from "./theme.js";
+import { readTheme } from "./theme.js";
 
-/** @import { Node, Question } from "./protocol.js" */
+/** @import { Element, Node } from "./protocol.js" */
 /** @import { Message, Tooltip } from "./state.js" */
 /** @import { PageData } from "./types.js" */
 
-/** @param {PageData["tabs"]} tabs */
-function tabList(tabs) {
-  const buttons = tabs.map(({ view, title }) => {
-    const props = { key: view, role: "tab", "data-view": view, "aria-selected": String(view === state.view) };
-    return h("button", { ...props, onclick: () => host.open(view) }, title);
-  });
-  return h("div", { key: "tabs", class: "tabs", role: "tablist" }, buttons);
-}
-
-/** @param {Question} question */
-function questionLine({ text, first_step: firstStep }) {
-  return h(
-    "p",
-    { key: "question", class: "question" },
-    h("strong", { "data-question": true }, text),
-    " ",
-    h("span", {}, firstStep),
-  );
-}
+/** Whether screens.css sets the panels one under another, as on a phone. */
+const isNarrow = () => matchMedia("(max-width: 900px)").matches;
 
 /**
- * The tabs with their tools, then the question. A page with no tabs needs only one line.
- * @param {PageData["tabs"]} tabs
+ * @param {Node} node
+ * @returns {node is Element}
  */
-function topBar(tabs) {
-  const { question, tools, toolbar } = state.reply;
-  const hasTabs = tabs.length > 1;
-  const asked = question && [
-    questionLine(question),
-    h("div", { key: "links", class: "tools" }, renderNodes(question.links, "question")),
-  ];
-  const ownTools = h("div", { key: "tools", class: "tools" }, renderNodes(tools, "tools"));
-  const sharedTools = h("div", { key: "toolbar", class: "toolbar" }, renderNodes(toolbar, "toolbar"));
-  if (!hasTabs) return h("div", { key: "top", class: "top" }, asked?.[0], ownTools, asked?.[1], sharedTools);
-  return [
-    h("div", { key: "top", class: "top" }, tabList(tabs), ownTools, sharedTools),
-    h("div", { key: "asked", class: "top" }, asked),
-  ];
+const isElement = (node) => typeof node === "object" && node !== null && !Array.isArray(node);
+
+/**
+ * On a phone a card stands above the picture, because it would fill the sheet of controls.
+ * @param {Node} node
+ */
+const leavesRail = (node) => isElement(node) && node.kind === "card" && isNarrow();
+
+/** @type {WeakSet<HTMLElement>} */
+const railsWithoutField = new WeakSet();
+
+/**
+ * Scrolls to the first control when it appears under words that were already there.
+ * @param {HTMLElement} element
+ */
+function revealFirstField(element) {
+  const field = element.querySelector(".field");
+  if (!field) railsWithoutField.add(element);
+  else if (railsWithoutField.delete(element)) {
+    const below = field.getBoundingClientRect().top - element.getBoundingClientRect().top;
+    element.scrollTop += below - element.clientHeight / 2;
+  }
 }
 
-/** The column of controls. */
+/** The column of controls. With another tab or another title it starts again at its top. */
 function rail() {
-  const { controls } = state.reply;
+  const controls = state.reply.controls?.filter((node) => !leavesRail(node));
   if (!controls?.length) return null;
-  const props = { key: "rail", class: "rail", role: "group", "aria-label": "Controls" };
+  const title = controls.filter(isElement).find((node) => node.kind === "text" && node.tone === "title");
+  const key = `rail ${state.view} ${title?.children}`;
+  const props = { key, class: "rail", role: "group", "aria-label": "Controls", ref: revealFirstField };
   return h("div", props, renderNodes(controls, "rail"));
 }
 
@@ -84,13 +78,20 @@ function waitingNotice() {
   return h("div", { key: "waiting", class: "waiting", role: "status" }, text, bar);
 }
 
+/** The messages hang from the status line's box, so they cannot cover it. */
 function workArea() {
-  const { scene, problem } = state.reply;
+  const { scene, problem, controls } = state.reply;
+  const messages = h(
+    "div",
+    { key: "messages", class: "messages", role: "alert" },
+    state.messages.map(messageBox),
+  );
   return h(
     "div",
     { key: "work", class: "work" },
+    renderNodes(controls?.filter(leavesRail), "cards"),
     scene && panelGrid(scene, Boolean(problem)),
-    statusLine(),
+    h("div", { key: "answer", class: "answer" }, statusLine(), messages),
     problem && problemNotice(problem),
     waitingNotice(),
   );
@@ -108,7 +109,8 @@ function messageBox(message) {
 
 /** @param {Tooltip} tip */
 function tooltip({ x, y, text }) {
-  const across = x < innerWidth - 340 ? `left:${x + 14}px` : `right:${Math.max(innerWidth - x + 10, 4)}px`;
+  const beside = x < innerWidth - 340 ? `left:${x + 14}px` : `right:${Math.max(innerWidth - x + 10, 4)}px`;
+  const across = innerWidth < 680 ? "left:8px;right:8px" : beside;
   const down = y < innerHeight - 90 ? `top:${y + 16}px` : `bottom:${innerHeight - y + 16}px`;
   return h("div", { key: "tip", class: "tip", role: "tooltip", style: `${across};${down}` }, text);
 }
@@ -133,28 +135,6 @@ function dialog(nodes) {
   );
 }
 
-/** @param {Element} box */
-const overflows = (box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
-
-let fittedKey = "";
-
-/**
- * Words that would not fit their box are set a little smaller before they are left to scroll.
- * @param {HTMLElement} root
- */
-function fitWords(root) {
-  const key = [state.answers, theme.version, innerWidth, innerHeight].join();
-  if (key === fittedKey || state.dragging || state.playing) return;
-  fittedKey = key;
-  const boxes = /** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll(".rail, .wordy .body"));
-  for (const box of boxes) {
-    for (let percent = 100; percent >= 76; percent -= 4) {
-      box.style.setProperty("--fit", `${percent}%`);
-      if (![box, ...box.querySelectorAll(".tile")].some(overflows)) break;
-    }
-  }
-}
-
 let answersDrawn = 0; // fewer than came, if two came within one frame
 let lastAnswerDrawn = 0;
 
@@ -174,15 +154,18 @@ export function drawScreen(root, tabs) {
   const screen = h(
     "div",
     {},
-    topBar(tabs),
+    !state.offline && toolbar(),
+    topLines(tabs, isNarrow()),
     h("div", { key: "main", class: "main" }, rail(), workArea()),
-    h("div", { key: "messages", class: "messages", role: "alert" }, state.messages.map(messageBox)),
     state.tip && tooltip(state.tip),
     state.dialog && dialog(state.dialog),
   );
   updateChildren(root, screen.children);
   closeRemovedFigures();
-  fitWords(root);
+  if (!state.dragging && !state.playing) {
+    fitWords(root);
+    markScrollers(root);
+  }
   if (lastAnswerDrawn !== state.answers) {
     lastAnswerDrawn = state.answers;
     answersDrawn++;

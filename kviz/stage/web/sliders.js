@@ -11,7 +11,7 @@ import { currentSweep, roundTau, tauFromText, tauText } from "./sweep.js";
 /** @import { Slider, Threshold } from "./protocol.js" */
 /** @import { Child, OnInput } from "./types.js" */
 /**
- * All that differs between the slider of τ and that of a setting.
+ * All that differs between the slider of τ, that of a setting, and a twin.
  * @typedef {object} Behaviour
  * @property {number[]} range of the track
  * @property {number[]} limits of a typed value
@@ -24,6 +24,8 @@ import { currentSweep, roundTau, tauFromText, tauText } from "./sweep.js";
  * @property {boolean} takesWords whether the box must hold more than a number
  * @property {(typed: string) => number} fromTyped NaN if it is not allowed
  * @property {(dragged: number) => number} fromDragged
+ * @property {(value: number) => void} change
+ * @property {(steps: number, isFine: boolean) => void} move by some steps
  */
 
 /** @type {Record<string, number>} */
@@ -42,10 +44,19 @@ export function endDrag() {
 }
 
 /**
+ * @param {string} setting
+ * @returns {Pick<Behaviour, "change" | "move">}
+ */
+const acting = (setting) => ({
+  change: (value) => changeSetting(setting, value),
+  move: (steps, isFine) => nudge(setting, steps, isFine),
+});
+
+/**
  * @param {Slider} slider
  * @returns {Behaviour}
  */
-function settingBehaviour(slider) {
+export function settingBehaviour(slider) {
   const { low, high, limits, log, whole } = slider;
   const evenStep = whole ? 1 : slider.step;
   return {
@@ -64,6 +75,7 @@ function settingBehaviour(slider) {
       return isAllowed ? value : NaN;
     },
     fromDragged: (dragged) => snap(slider, dragged),
+    ...acting(slider.setting),
   };
 }
 
@@ -82,6 +94,7 @@ function tauBehaviour() {
     takesWords: Boolean(sweep?.sigmoid),
     fromTyped: tauFromText,
     fromDragged: (dragged) => (sweep ? roundTau(sweep, dragged) : dragged),
+    ...acting("tau"),
   };
 }
 
@@ -114,17 +127,17 @@ function playButtons({ setting, label }, [down, up]) {
 }
 
 /**
- * @param {string} setting
+ * @param {Behaviour} behaviour
  * @param {OnInput<KeyboardEvent>} event
  */
-function stepByKey(setting, event) {
+function stepByKey({ move }, event) {
   const steps = KEY_STEPS[event.key];
   const movesCaret = event.target.type !== "range" && /Left|Right/.test(event.key);
   if (!steps || movesCaret) return;
   event.preventDefault();
   event.target.typing = false;
   stopPlaying();
-  nudge(setting, steps, event.shiftKey);
+  move(steps, event.shiftKey);
 }
 
 /**
@@ -133,7 +146,8 @@ function stepByKey(setting, event) {
  * @param {number} value
  * @param {string} text
  */
-function track({ setting, label }, { range, log, step, disabled, fromDragged }, value, text) {
+export function track({ setting, label }, behaviour, value, text) {
+  const { range, log, step, disabled, fromDragged, change } = behaviour;
   const position = log ? Math.log10 : Number;
   const [min, max] = range.map(position);
   const filled = clamp((position(value) - min) / (max - min), 0, 1) || 0;
@@ -148,11 +162,11 @@ function track({ setting, label }, { range, log, step, disabled, fromDragged }, 
     step,
     style: `--filled:${100 * filled}%`,
     ...(Number.isFinite(value) && { value: position(value) }),
-    onkeydown: (event) => stepByKey(setting, event),
+    onkeydown: (event) => stepByKey(behaviour, event),
     onpointerdown: startDrag,
     oninput({ target }) {
       const next = fromDragged(log ? 10 ** target.valueAsNumber : target.valueAsNumber);
-      if (next !== value) changeSetting(setting, next);
+      if (next !== value) change(next);
     },
   });
 }
@@ -162,18 +176,18 @@ function track({ setting, label }, { range, log, step, disabled, fromDragged }, 
  * @param {Behaviour} behaviour
  * @param {string} text
  */
-function numberBox({ setting, label }, { limits, whole, disabled, takesWords, fromTyped }, text) {
+export function numberBox({ setting, label }, behaviour, text) {
+  const { limits, whole, disabled, takesWords, fromTyped, change } = behaviour;
   const [least, most] = limits;
   const isMoving = state.dragging || state.playing; // the track must then keep its length
-  const width = `width:max(4.2em,${isMoving ? 0 : text.length + 1.5}ch)`;
   return h("input", {
     ...(takesWords ? { type: "text" } : { type: "number", step: "any" }),
-    style: setting === "tau" && `flex:0 1 auto;text-align:right;padding:0.1em 0.3em;${width}`,
+    style: `--characters:${isMoving ? 0 : text.length}`,
     "data-typed": setting,
     "aria-label": `${label}, typed`,
     value: text,
     disabled,
-    onkeydown: (event) => stepByKey(setting, event),
+    onkeydown: (event) => stepByKey(behaviour, event),
     oninput({ target }) {
       target.typing = true;
     },
@@ -185,7 +199,7 @@ function numberBox({ setting, label }, { limits, whole, disabled, takesWords, fr
       const typed = fromTyped(target.value);
       target.typing = false;
       stopPlaying();
-      if (!Number.isNaN(typed)) return changeSetting(setting, typed);
+      if (!Number.isNaN(typed)) return change(typed);
       const kind = whole ? "whole number" : "number";
       const bounds = Number.isFinite(most) ? ` from ${significant(least)} to ${significant(most)}` : "";
       complain(`${label} must be a ${kind}${bounds}. It stays at ${text}.`);

@@ -2,19 +2,23 @@
 import { known, openTabs, readLink, store, warnOfStorage } from "./address.js";
 import { host, queueEvent, requestAnswer } from "./client.js";
 import { forgetOldFiles, keepFile, randomToken } from "./files.js";
-import { setGlossary } from "./glossary.js";
+import { markScrollers } from "./fitting.js";
+import { expireTouchedTips, setGlossary } from "./glossary.js";
 import { onKey } from "./keys.js";
 import { plotlySource } from "./plotly.js";
 import { drawScreen } from "./screen.js";
 import { endDrag } from "./sliders.js";
 import { announce, closeMenu, complain, currentSession, onRedraw, redraw, state } from "./state.js";
 import { loadSession, storageNamed } from "./storage.js";
+import { watchStreamlit } from "./streamlit.js";
 import { readTheme, shareTheme, theme } from "./theme.js";
 import { decodeBase64, unpack } from "./wire.js";
 
 /** @import { QueuedEvent } from "./client.js" */
 /** @import { Reply } from "./protocol.js" */
 /** @import { Appearance, Component, PageData } from "./types.js" */
+
+const STYLE_SHEETS = ["stage.css", "controls.css", "screens.css"];
 
 const root = document.createElement("div");
 root.className = "kviz";
@@ -43,8 +47,13 @@ function blurClickedButton(event) {
 
 /** @param {PointerEvent} event */
 function closeMenuFromOutside({ target }) {
-  const isInMenu = target instanceof Element && target.closest(".menu");
-  if (state.menu && !isInMenu) closeMenu();
+  /** @param {string} selector */
+  const isIn = (selector) => target instanceof Element && target.closest(selector);
+  if (state.menu && !isIn(".menu")) closeMenu();
+  if (state.toolbarUnfolded && !isIn(".toolbar")) {
+    state.toolbarUnfolded = false;
+    redraw();
+  }
 }
 
 /**
@@ -58,11 +67,14 @@ function setUp({ palette, glossary }) {
   onRedraw(() => drawScreen(root, tabs));
   setInterval(followTheme, 400); // Streamlit does not say when its theme changes
   addEventListener("resize", followTheme);
+  addEventListener("resize", redraw);
+  root.addEventListener("scroll", () => markScrollers(root), { capture: true });
   addEventListener("keydown", onKey);
   root.addEventListener("click", blurClickedButton);
   addEventListener("pointerup", endDrag);
   addEventListener("pointercancel", endDrag);
   addEventListener("pointerdown", closeMenuFromOutside);
+  expireTouchedTips();
 }
 
 /** @param {string} url */
@@ -134,10 +146,11 @@ function followAddress() {
  */
 async function startSession(data) {
   setUp(data);
+  watchStreamlit();
   host.routes = data.routes;
   pagePaths = data.paths;
   plotlySource.url = `${data.assets}plotly.min.js`;
-  const styled = Promise.all(["stage.css", "controls.css"].map((name) => loadStyle(data.assets + name)));
+  const styled = Promise.all(STYLE_SHEETS.map((name) => loadStyle(data.assets + name)));
   const storages = { session: storageNamed("sessionStorage"), local: storageNamed("localStorage") };
   const { session, position } = loadSession(data.rules, storages, warnOfStorage);
   state.session = session;

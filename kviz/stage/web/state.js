@@ -24,6 +24,8 @@ export const state = {
   tip: null,
   /** @type {{id: string, box: DOMRect} | null} the open menu, and where its button is */
   menu: null,
+  /** on a narrow screen, whether all of the toolbar is shown */
+  toolbarUnfolded: false,
   /** @type {Node[] | null} */
   dialog: null,
   /** @type {string | null} the setting that is being played */
