@@ -63,16 +63,9 @@ def _in_use(work: Work) -> Work:
 
 
 def _private_names(work: Work) -> list[str]:
-    values = [
-        value
-        for data in (work["data"], *(t["data"] for t in work["tabs"].values()))
-        for value in data.values()
-    ]
-    names = [
-        v.name if isinstance(v, File) else "points that were taken from an upload"
-        for v in values
-        if links.is_private(v)
-    ]
+    copies: list[Work | TabCopy] = [work, *work["tabs"].values()]
+    private = [value for copy in copies for value in copy["data"].values() if links.is_private(value)]
+    names = [value.name if isinstance(value, File) else "a drawing made from an upload" for value in private]
     return list(dict.fromkeys(names))
 
 

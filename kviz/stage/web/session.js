@@ -66,14 +66,24 @@ export class Session {
    * @returns {{settings: Settings, data: Data}}
    */
   read(view) {
-    const whole = this.#whole(this.#placeOf(view));
-    const settings = Object.fromEntries(
-      Object.entries(whole.settings).filter(([name]) => !name.includes("@")),
-    );
-    settings.tau = whole.settings[this.#tauName(view, settings)];
-    Object.assign(settings, { detail: false }, this.#screen(view), { start: this.#startOf(view) });
+    return {
+      settings: this.#settingsOf(view),
+      data: { ...this.#whole(this.#placeOf(view)).data, ...this.kept.all() },
+    };
+  }
+
+  /** @param {string} view */
+  #settingsOf(view) {
+    const stored = this.#whole(this.#placeOf(view)).settings;
+    const settings = Object.fromEntries(Object.entries(stored).filter(([name]) => !name.includes("@")));
+    settings.tau = stored[this.#tauName(view, settings)];
     if (settings.tau === undefined) delete settings.tau;
-    return { settings: /** @type {Settings} */ (settings), data: { ...whole.data, ...this.kept.all() } };
+    return /** @type {Settings} */ ({
+      ...settings,
+      detail: false,
+      ...this.#screen(view),
+      start: this.#startOf(view),
+    });
   }
 
   /**
@@ -96,7 +106,7 @@ export class Session {
         else if (name !== "start") this.#put([SCREENS, "settings", `${name}@${view}`], value ?? undefined);
       }
       // Last, because the other settings say which list of scores τ belongs to.
-      const now = this.read(view).settings;
+      const now = this.#settingsOf(view);
       const newTau = tau === undefined && !("tau" in now) ? suggested.tau : tau;
       if (newTau !== undefined) this.#write([place, "settings", this.#tauName(view, now)], newTau);
       for (const [slot, value] of Object.entries(data)) {
@@ -122,7 +132,8 @@ export class Session {
     } else if (query) {
       /** @param {readonly string[]} keys */
       const emptied = (keys) => Object.fromEntries(keys.map((key) => [key, null]));
-      const data = emptied([...slots, ...(this.rules.source_slots[query.data] ?? [])]);
+      const source = Object.entries(this.rules.source_slots).find(([name]) => name === query.data);
+      const data = emptied([...slots, ...(source?.[1] ?? [])]);
       this.edit(view, { settings: { ...emptied(names), ...screen, ...query, start: "mine" }, data }, gesture);
     }
   }

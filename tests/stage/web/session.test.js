@@ -185,6 +185,13 @@ test("each list of scores has its own τ", () => {
   assert.equal(user.edit("data", { settings: { kind: "points" } }).settings("data").tau, 0.37);
 });
 
+test("a link with an unknown source still opens, so that the server can say what is wrong", () => {
+  assert.equal(
+    new BrowserTab().open("playground", { data: "constructor" }).settings("data").data,
+    "constructor",
+  );
+});
+
 test("what one tab hides, another still shows", () => {
   const user = new BrowserTab().edit("playground", { settings: { hide: "controls" } });
   assert.deepEqual([user.settings("playground").hide, user.settings("data").hide], ["controls", undefined]);
