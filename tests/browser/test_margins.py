@@ -4,9 +4,12 @@ from sklearn.linear_model import Ridge
 from sklearn.svm import SVC
 
 from kviz.data.generators import blobs, make_dataset
+from tests.helpers import first_view
+from tests.topics.margins.test_hand import handle
 
 APART = blobs(5, 24)
 FEW = make_dataset("blobs", n=20, noise=0.22, seed=37)
+DOZEN = make_dataset("blobs", n=12, noise=0.25, seed=13)
 
 
 def line_width(X, y, C):
@@ -34,6 +37,58 @@ def test_a_dragged_point_breaks_the_hard_margin_and_undo_mends_it(app):
     assert app.press("Undo").metric("width") == pytest.approx(width)
 
 
+def hand_objective(app, C):
+    w, b = np.array([app.metric("w1"), app.metric("w2")]), app.metric("b")
+    return w @ w / 2 + C * np.maximum(1 - DOZEN.y * (DOZEN.X @ w + b), 0).sum()
+
+
+def test_a_line_is_dragged_close_to_the_solver_and_a_link_carries_it(app, new_app):
+    tab = first_view("margins.hand")
+    best = SVC(kernel="linear", C=10, tol=1e-8).fit(DOZEN.X, DOZEN.y)
+    w, b = best.coef_[0], best.intercept_[0]
+    on_line = -b * w / (w @ w)
+    app.open("/margins?view=hand")
+    assert app.metric("objective") > 5 * app.metric("best_objective")
+    for action, target in (("shift", on_line), ("turn", on_line + w / 12), ("widen", on_line + w / (w @ w))):
+        assert app.drag("surface", handle(tab, action), target) > 0
+        tab.act(action, x=target[0], y=target[1])
+        assert app.metric("objective") == pytest.approx(hand_objective(app, 10))
+    assert 1 <= app.metric("objective") / app.metric("best_objective") < 1.05
+    assert "Hide the solver" in app.press("Reveal").text()
+    assert app.overflowing() == []
+    app.page.wait_for_url("**hand.reveal=1**")
+    linked = new_app().open("/margins?" + app.page.url.partition("?")[2])
+    assert linked.metric("objective") == pytest.approx(app.metric("objective"))
+
+
+def test_the_line_moves_by_keys(app):
+    before = app.open("/margins?view=hand").metric("b")
+    app.page.keyboard.press("Tab")
+    app.page.locator("[data-panel=surface] .figure").focus()
+    for key in ("Enter", "ArrowRight", "ArrowRight", "Enter"):
+        app.page.keyboard.press(key)
+    assert app.wait().metric("b") < before
+
+
+def test_the_line_turns_by_touch(new_app):
+    app = new_app(has_touch=True, is_mobile=True, viewport={"width": 390, "height": 760}).open(
+        "/margins?view=hand"
+    )
+    app.page.locator("[data-panel=surface] .figure").evaluate("e => e.scrollIntoView({block: 'center'})")
+    x, y = app.pixel("surface", *handle(first_view("margins.hand"), "turn"))
+    assert app.swipe((x, y), (x + 30, y + 90)).metric("w2") < 0
+
+
+def test_a_wider_margin_leaves_fewer_lines(app):
+    before = app.open("/margins?view=hand").set("hand.stage", "lines").metric("lines_left")
+    assert app.drag("count", (60, 50), (101, 50)) > 0
+    assert before > app.metric("lines_left") == 1
+
+
+def test_a_link_without_a_tab_opens_hard_and_soft(app):
+    assert app.open("/margins?kernel=linear&margin.c=1").metric("support_vectors") > 0
+
+
 def test_a_mark_slides_along_the_path_and_the_three_ways_can_agree(app):
     app.open("/margins?view=ways")
     assert app.drag("path", (app.metric("soft_norm"), app.metric("soft_hinge")), (13, 5)) > 0
@@ -49,6 +104,9 @@ def test_a_mark_slides_along_the_path_and_the_three_ways_can_agree(app):
 def test_the_losses_appear_one_at_a_time(app):
     assert "The 0/1 loss is flat" in app.open("/margins?view=losses").status()
     assert "minimises the hinge loss" in app.set("loss.stage", "hinge").status()
+    assert "has not stopped" in app.press("Compare three").status()
+    assert app.overflowing() == []
+    app.press("‹ Back to the losses")
     assert "Only ridge moves" in app.set("loss.stage", "squared").press("Add far-away").status()
     assert app.overflowing() == []
 

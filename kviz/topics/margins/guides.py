@@ -29,6 +29,73 @@ SOFT = Guide(
     lesson="margins",
 )
 
+_HANDLES = text(
+    strong("Handles. "),
+    "Drag the square to move the line, and the circle to turn it. "
+    "With keys, Tab to the plot, go to a handle with the arrow keys, and press Enter to hold it or let it go.",
+)
+_ALWAYS_LINEAR = text("This tab always uses the linear kernel, also with My data.")
+
+HAND_SIGN = Guide(
+    question="How does a line classify a point?",
+    first_step="Drag the purple handles to make fewer mistakes. Then choose objective.",
+    explanation=[
+        text("A linear classifier gives each point x a score f(x), and predicts the sign of that score:"),
+        text("f(x) = wᵀx + b = w₁x₁ + w₂x₂ + b", tone="formula"),
+        text(
+            "The line is where f = 0. The arrow shows the direction of w, which points to the positive side. "
+            "Changing the bias b moves the line without turning it."
+        ),
+        text(strong("Score. "), "There is one bar for each point. A longer bar is further from the line."),
+        _HANDLES,
+        _ALWAYS_LINEAR,
+    ],
+    lesson="margins",
+)
+
+HAND_OBJECTIVE = Guide(
+    question="Can you place a better line than the SVM’s solver?",
+    first_step="Drag the purple handles to make your objective small.",
+    explanation=[
+        text(
+            "Any w and b give each point a score f = wᵀx + b, and so a slack ξ = max(1 − y·f, 0). "
+            "So every line has an objective, and the SVM needs no constraints. It minimises"
+        ),
+        text("½‖w‖² + C·Σₙ max(1 − yₙ(wᵀxₙ + b), 0)", tone="formula"),
+        text(
+            strong("Your line. "),
+            "The arrow shows the direction of w. The margin lies between the dashed lines f = ±1. "
+            "Its width is 2/‖w‖, so a wider margin has a smaller ½‖w‖². Drag a diamond to change it.",
+        ),
+        text(
+            strong("Slack. "), "Each red line joins a point to its own edge of the margin, and has one bar."
+        ),
+        _HANDLES,
+        _ALWAYS_LINEAR,
+    ],
+    lesson="margins",
+)
+
+HAND_LINES = Guide(
+    question="What happens to the choice of lines when we require a wide margin?",
+    first_step="Drag the required margin.",
+    explanation=[
+        text(
+            "Many lines separate the two classes, and 100 of them are drawn. "
+            "Each point has a disc, which is as wide as the required margin. "
+            "A line has that margin only if it misses every disc."
+        ),
+        text(
+            "Larger discs leave fewer lines. With fewer lines to choose from, a model is less able to fit noise. "
+            "This is why a wide margin is a form of regularisation."
+        ),
+        text(strong("Lines left. "), "The curve counts the lines that miss every disc. Drag along it."),
+        text("If no line separates the classes, we ignore the points that have slack in the SVM with C = 1."),
+        _ALWAYS_LINEAR,
+    ],
+    lesson="margins",
+)
+
 WAYS = Guide(
     question="How are the four ways to regularise related?",
     first_step="Drag a mark along the curve, then press Match.",
@@ -71,6 +138,26 @@ LOSSES_EXPLANATION = [
         strong("Boundaries. "), "Each line belongs to the model that minimises the loss of the same colour."
     ),
 ]
+
+SIDE_BY_SIDE = Guide(
+    question="How do the perceptron, the SVM and logistic regression differ?",
+    first_step="Drag a point, and watch all three.",
+    explanation=[
+        text("All three predict the sign of a score f, and use the same kernel. They differ in their loss."),
+        text(
+            strong("Perceptron. "),
+            "It corrects one mistake at a time, to bring the 0/1 loss to 0. It stops at the first boundary "
+            "with no mistake, however narrow its margin is. If there is no such boundary, it never stops.",
+        ),
+        text(
+            strong("SVM and logistic regression. "),
+            "They minimise λ‖w‖² plus the total hinge loss or cross-entropy. These losses are convex, so the "
+            "minimum is easy to find. They are alike, so the two boundaries are often close.",
+        ),
+        text("Far on the wrong side, both of these losses are much larger than the 0/1 loss."),
+    ],
+    lesson="losses",
+)
 
 STEPS_EXPLANATION = [
     text("These algorithms start from f = 0. Each step changes the coefficient βₙ of one training point in"),

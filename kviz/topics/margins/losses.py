@@ -12,6 +12,7 @@ from kviz.data.split import sample
 from kviz.experiment import settings as shared
 from kviz.experiment.cache import cached
 from kviz.experiment.fit import make_model
+from kviz.experiment.penalty import BIAS
 from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings, SettingValue
 from kviz.experiment.sources import Points, box_around
@@ -29,10 +30,11 @@ from kviz.stage.protocol import Event, Node, Panel, Patch, Scene, Trace
 from kviz.stage.style import BAD, POSITIVE
 from kviz.stage.traces import contour, line_through, marks_at
 from kviz.stage.view import View
-from kviz.topics.margins.common import Problem, problem_controls, problem_of, unit_blobs
+from kviz.topics.margins.common import Problem, main_kernel_controls, problem_controls, problem_of, unit_blobs
 from kviz.topics.margins.losses_figures import STYLES, losses_figure, off_the_chart
 from kviz.topics.margins.losses_stages import (
     ANSWERS,
+    COMPARE,
     FAR,
     MODEL,
     NAMES,
@@ -45,6 +47,7 @@ from kviz.topics.margins.losses_stages import (
     shown_models,
 )
 from kviz.topics.margins.maths.losses import LOSSES, far_positives
+from kviz.topics.margins.side_by_side import side_by_side
 
 MOST_TEST_POINTS = 2000
 MOVED = 0.02  # the share of predictions that must change before a boundary is said to move
@@ -65,7 +68,7 @@ ZOOM = Setting(
     default=False,
     help="Zoom out until the far points are in the picture.",
 )
-SETTINGS = (STAGE, MODEL, FAR, DISTANCE, ZOOM)
+SETTINGS = (STAGE, MODEL, FAR, DISTANCE, ZOOM, COMPARE)
 EXAMPLE: dict[str, SettingValue] = {
     "data": "blobs",
     "n": 30,
@@ -116,22 +119,35 @@ def _far_controls(settings: Settings) -> list[Node]:
     return [button("Remove the far points", Patch({FAR.name: False})), slider(DISTANCE), toggle(ZOOM)]
 
 
+def _compare_button(settings: Settings) -> Node:
+    if settings[COMPARE]:
+        return button("‹ Back to the losses", Patch({COMPARE.name: False}))
+    return button("Compare three algorithms", Patch({COMPARE.name: True}), help=COMPARE.help)
+
+
 def controls(settings: Settings, data: Data) -> list[Node]:
+    if settings[COMPARE]:
+        lam = experiment_controls.lam_slider(settings, svm=True)
+        return [*problem_controls(settings, data, bias=True), lam, _compare_button(settings)]
     return [
         *problem_controls(settings, data, bias=True),
         choice(STAGE, dropdown=True),
         choice(MODEL),
         experiment_controls.lam_slider(settings, svm=True),
         *_far_controls(settings),
+        None if settings[FAR] else _compare_button(settings),
     ]
 
 
 def main_controls(settings: Settings, data: Data) -> list[Node]:
+    if settings[COMPARE]:
+        return [_compare_button(settings), *main_kernel_controls(settings)]
     offers_far_points = settings[FAR] or "squared" in shown_losses(settings)
     return [
         choice(STAGE),
         experiment_controls.kernel_choice(settings),
         *(_far_controls(settings) if offers_far_points else []),
+        None if settings[FAR] else _compare_button(settings),
     ]
 
 
@@ -284,6 +300,8 @@ def build(settings: Settings, data: Data) -> Scene:
     models = {name: make_model(settings.changed({shared.MODEL.name: name})) for name in NAMES}
     far = np.empty((0, 2))
     before = after = {name: _fit(problem.points, model, far) for name, model in models.items()}
+    if settings[COMPARE]:
+        return side_by_side(problem, {name: fit.model for name, fit in before.items()}, bias=settings[BIAS])
     if settings[FAR]:
         far = far_positives(problem.points.train.X, problem.y, settings[DISTANCE])
         after = {name: _fit(problem.points, model, far) for name, model in models.items()}

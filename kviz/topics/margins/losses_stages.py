@@ -3,7 +3,7 @@
 from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.stage.guide import Guide
-from kviz.topics.margins.guides import LOSSES_EXPLANATION
+from kviz.topics.margins.guides import LOSSES_EXPLANATION, SIDE_BY_SIDE
 
 # The tab compares these three models of the catalogue, one for each loss.
 NAMES = {"ridge": "ridge", "svm": "SVM", "klr": "logistic"}
@@ -31,6 +31,12 @@ FAR = Setting(
     label="far points",
     default=False,
     help="Add a group of positives far from the boundary, on the positive side.",
+)
+COMPARE = Setting(
+    "loss.compare",
+    label="side by side",
+    default=False,
+    help="Show the perceptron, the SVM and logistic regression side by side.",
 )
 
 _QUESTIONS = {
@@ -77,6 +83,8 @@ def shown_models(settings: Settings) -> list[str]:
 
 
 def guide(settings: Settings) -> Guide:
+    if settings[COMPARE]:
+        return SIDE_BY_SIDE
     if settings[FAR]:
         question, first_step = _FAR_QUESTION, "Drag the distance."
     else:

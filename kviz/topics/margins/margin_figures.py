@@ -140,13 +140,13 @@ def alpha_figure(fit: Margin, train: Dataset, ids: Vector) -> Figure:
     )
 
 
-def slack_figure(fit: Margin, ids: Vector) -> Figure:
+def slack_figure(slacks: Vector, ids: Vector) -> Figure:
     """One bar for each point with slack, longest first."""
-    rows = np.argsort(-fit.slacks)[: np.count_nonzero(fit.slacks)]
+    rows = np.argsort(-slacks)[: np.count_nonzero(slacks)]
     across = max(len(rows), 12)
-    top = max(2.0, round_up(fit.slacks.max()))
+    top = max(2.0, round_up(slacks.max()))
     traces = [
-        bars(np.arange(len(rows)), fit.slacks[rows], BAD, ids=ids[rows]),
+        bars(np.arange(len(rows)), slacks[rows], BAD, ids=ids[rows]),
         rule(y=1, colour=MUTED, dash="dot"),
         labels([across - 0.6], [1], ["ξ ≥ 1 is a mistake"], MUTED, position="top left"),
     ]

@@ -236,7 +236,7 @@ def build(settings: Settings, data: Data) -> Scene:
     slacks = Panel(
         name="slacks",
         title="Slack",
-        figure=figures.slack_figure(fit, problem.ids),
+        figure=figures.slack_figure(fit.slacks, problem.ids),
         tag="training",
         headline=["total Σξ = ", strong(value(fit.total_slack, ".3g", metric="total_slack"))],
         alt="The slack ξ = 1 − y·f of each point with y·f below 1, largest first.",
