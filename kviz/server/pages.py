@@ -19,6 +19,7 @@ PAGES = (
     "thresholds",
     "features",
     "kernels",
+    "overfitting",
     "margins",
     "probabilities",
     "compare",

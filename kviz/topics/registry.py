@@ -7,13 +7,24 @@ from kviz.topics.data.tabs import VIEWS as DATA
 from kviz.topics.features.tabs import VIEWS as FEATURES
 from kviz.topics.kernels.tabs import VIEWS as KERNELS
 from kviz.topics.margins.tabs import VIEWS as MARGINS
+from kviz.topics.overfitting.tabs import VIEWS as OVERFITTING
 from kviz.topics.playground.tabs import VIEWS as PLAYGROUND
 from kviz.topics.probabilities.tabs import VIEWS as PROBABILITIES
 from kviz.topics.thresholds.tabs import VIEWS as THRESHOLDS
 
 VIEWS = {
     view.name: view
-    for page in (PLAYGROUND, DATA, THRESHOLDS, KERNELS, FEATURES, MARGINS, PROBABILITIES, COMPARE)
+    for page in (
+        PLAYGROUND,
+        DATA,
+        THRESHOLDS,
+        KERNELS,
+        FEATURES,
+        OVERFITTING,
+        MARGINS,
+        PROBABILITIES,
+        COMPARE,
+    )
     for view in page
 }
 

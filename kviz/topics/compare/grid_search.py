@@ -12,6 +12,8 @@ from kviz.experiment import jobs
 from kviz.experiment import settings as shared
 from kviz.experiment.cache import key_of
 from kviz.experiment.fit import make_kernel, make_model, run, two_class_points
+from kviz.experiment.folds import fold_count
+from kviz.experiment.grids import LAMS, nearest, search_values
 from kviz.experiment.penalty import LAM
 from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Changes, Setting, Settings
@@ -28,8 +30,7 @@ from kviz.stage.view import View
 from kviz.topics.compare.common import compare_controls, current_panel
 from kviz.topics.compare.figures import cell_axis, curves_figure, map_figure, measure_axis, spread_band
 from kviz.topics.compare.guides import grid_search_guide
-from kviz.topics.compare.maths.grids import LAMS, nearest, search_values
-from kviz.topics.compare.maths.tuning import Cell, TuningMap, fold_count, reached_by_luck, tuning_map
+from kviz.topics.compare.maths.tuning import Cell, TuningMap, reached_by_luck, tuning_map
 
 MAX_POINTS = 1000
 TITLES = {"auc": "AUC", "accuracy": "accuracy"}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kviz.experiment import settings as shared
 from kviz.experiment.catalogue import KERNELS
 from kviz.experiment.fit import Experiment, run
+from kviz.experiment.grids import spaced_values
 from kviz.experiment.penalty import LAM
 from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Changes, Setting, Settings
@@ -29,7 +30,6 @@ from kviz.topics.compare.common import (
 )
 from kviz.topics.compare.figures import curves_figure, measure_axis, small_surface
 from kviz.topics.compare.guides import row_guide
-from kviz.topics.compare.maths.grids import spaced_values
 from kviz.topics.compare.maths.standings import standings
 
 LENGTH = 5

@@ -7,17 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.stats import rankdata
-from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import StandardScaler
 
 from kviz.arrays import Matrix, Vector
-from kviz.errors import KvizError
+from kviz.experiment.folds import fold_rows
 from kviz.kernels.base import Kernel
 from kviz.kernels.vector import Gaussian
 from kviz.models.base import KernelMachine
 from kviz.models.ridge import KernelRidge
 
-FOLDS = 5
 MEASURES = ("auc", "accuracy")
 LUCK_OF_THE_BEST = 3.0  # in standard errors: more than for one model, since the best of many is picked
 REFITS_IN_A_STEP = 4  # so many values of λ are tried between two reports of progress
@@ -92,20 +90,12 @@ def reached_by_luck(measure: str, y: Vector) -> float:
     return chance + LUCK_OF_THE_BEST * float(np.sqrt(variance))
 
 
-def fold_count(y: Vector) -> int:
-    """Five, or fewer where that would leave a fold without one of the classes."""
-    rarest = int(min(np.sum(y > 0), np.sum(y < 0)))
-    if rarest < 2:
-        raise KvizError("Cross-validation needs at least 2 training points of each class. Add more points.")
-    return min(FOLDS, rarest)
-
-
 def make_folds(X: Matrix, y: Vector, standardize: bool) -> list[Fold]:
     """Stratified folds. Each one is scaled by its own training part."""
     if standardize:  # The variance of very small values underflows. Scaling by a power of 2 is exact.
         X = np.ldexp(X, -np.frexp(np.abs(X).max(axis=0))[1])
     folds = []
-    for kept, held in StratifiedKFold(fold_count(y), shuffle=True, random_state=0).split(X, y):
+    for kept, held in fold_rows(y):
         inputs = StandardScaler().fit(X[kept]).transform(X) if standardize else X
         folds.append(Fold(inputs[kept], y[kept], inputs[held], y[held]))
     return folds

@@ -8,11 +8,12 @@ from sklearn.preprocessing import StandardScaler
 
 from kviz.data.generators import make_dataset
 from kviz.errors import KvizError
+from kviz.experiment.folds import fold_count
 from kviz.kernels.vector import Gaussian, Polynomial
 from kviz.models.logistic import KernelLogistic
 from kviz.models.ridge import KernelRidge
 from kviz.models.svm import SVM
-from kviz.topics.compare.maths.tuning import TuningMap, fold_count, tuning_map
+from kviz.topics.compare.maths.tuning import TuningMap, tuning_map
 
 DATA = make_dataset("moons", n=50, noise=0.4, positive_share=0.3)
 LAMS = np.array([1e-3, 1.0])

@@ -1,4 +1,4 @@
-"""The values of a setting that a search, or a row of models, tries."""
+"""The values of a setting that a search, a curve or a row of models tries."""
 
 from math import ceil, isfinite, log10
 
@@ -17,10 +17,11 @@ FEWEST_COLUMNS, MOST_COLUMNS = 5, 25
 def spaced_values(setting: Setting[float], low: float, high: float, count: int) -> list[float]:
     """At most `count` round values from `low` to `high`, evenly spaced on the setting's own scale."""
     steps = np.geomspace(low, high, count) if setting.log else np.linspace(low, high, count)
-    return list(dict.fromkeys(_rounded(setting, step) for step in steps))
+    return list(dict.fromkeys(round_value(setting, step) for step in steps))
 
 
-def _rounded(setting: Setting[float], number: float) -> float:
+def round_value(setting: Setting[float], number: float) -> float:
+    """A value that the setting's slider could take."""
     if isinstance(setting.default, int):
         return round(number)
     digits = 2 if setting.log else 4

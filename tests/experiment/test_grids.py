@@ -3,8 +3,8 @@ import pytest
 
 from kviz.experiment.catalogue import KERNELS
 from kviz.experiment.entries import Flexibility
+from kviz.experiment.grids import search_values
 from kviz.experiment.setting_types import Setting
-from kviz.topics.compare.maths.grids import search_values
 
 
 def test_the_search_covers_the_whole_range_of_sigma_and_of_the_degree():

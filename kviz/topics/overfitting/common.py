@@ -1,0 +1,168 @@
+"""What the Overfitting tabs share: the setting that they vary, their points, and the cost of their fits."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kviz.arrays import Matrix, Vector
+from kviz.data.dataset import Dataset
+from kviz.data.generators import GENERATORS
+from kviz.data.split import sample
+from kviz.experiment import settings as shared
+from kviz.experiment.catalogue import KERNELS
+from kviz.experiment.drawing import Box
+from kviz.experiment.entries import Flexibility
+from kviz.experiment.fit import make_model
+from kviz.experiment.folds import fold_count
+from kviz.experiment.grids import round_value, spaced_values
+from kviz.experiment.jobs import Progress
+from kviz.experiment.penalty import LAM
+from kviz.experiment.setting_types import Changes, Setting, Settings
+from kviz.experiment.settings import kernel_entry
+from kviz.experiment.sources import Points, box_around
+from kviz.experiment.userdata import Data
+from kviz.models.base import KernelMachine
+from kviz.models.ridge import KernelRidge
+from kviz.shared_panels import experiment_controls
+from kviz.stage.controls import button, slider
+from kviz.stage.nodes import divider, joined, span, text
+from kviz.stage.protocol import Node, Patch
+from kviz.topics.overfitting.maths.bayes import Distribution, cells_of, log_odds
+from kviz.topics.overfitting.maths.populations import Generated, Population, Resampled
+
+VARY = Setting(
+    "overfitting.vary",
+    label="vary",
+    default="kernel",
+    help="The setting that makes the model simpler or more flexible.",
+    options={"kernel": "the kernel's setting", "lam": "λ"},
+)
+PENALTY = Flexibility(setting=LAM, rises_with_setting=False, usual_range=(1e-6, 1000.0))
+MAX_RESAMPLED_POINTS = 1000
+BEST_BOUNDARY_GRID = 120
+QUICK_POINTS = 100  # up to this N, a few dozen fits of any model take a fraction of a second
+QUICK_RIDGE_POINTS = 200
+UNKNOWN_BEST = "The best possible boundary is unknown for these data."
+
+
+class Varied(NamedTuple):
+    """The setting that a tab varies, and the range that it shows."""
+
+    flexibility: Flexibility
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Varied":
+        """The usual range, widened to an end of the setting's own range if the current value lies that way."""
+        own = kernel_entry(settings).flexibility
+        flexibility = own if own and settings[VARY] == "kernel" else PENALTY
+        setting, (low, high) = flexibility.setting, flexibility.usual_range
+        current = settings[setting]
+        if current < low:
+            low = setting.low if np.isfinite(setting.low) else current
+        if current > high:
+            high = setting.high if np.isfinite(setting.high) else current
+        return cls(flexibility, low, high)
+
+    @property
+    def setting(self) -> Setting[float]:
+        return self.flexibility.setting
+
+    @property
+    def name(self) -> str:
+        return self.setting.title or self.setting.label
+
+    def values(self, count: int) -> Vector:
+        return np.array(spaced_values(self.setting, self.low, self.high, count))
+
+    def models(self, values: Vector, settings: Settings) -> list[KernelMachine]:
+        return [make_model(settings.changed({self.setting.name: number})) for number in values.tolist()]
+
+    def moved_to(self, number: float) -> Patch:
+        return Patch({self.setting.name: round_value(self.setting, min(max(number, self.low), self.high))})
+
+
+def vary_buttons(settings: Settings) -> list[Node]:
+    """σ, M or λ. A kernel's setting brings its kernel."""
+    current = Varied.of(settings).setting
+    choices: dict[str, tuple[Setting[float], Changes]] = {}
+    for kernel in (KERNELS[shared.KERNEL.default], *KERNELS.values()):
+        if kernel.flexibility:
+            changes: Changes = {VARY.name: "kernel", shared.KERNEL.name: kernel.name}
+            choices.setdefault(kernel.name, (kernel.flexibility.setting, changes))
+    buttons = [
+        button(setting.label, Patch(changes), pressed=setting is current, help=setting.help)
+        for setting, changes in (*choices.values(), (LAM, {VARY.name: "lam"}))
+    ]
+    return [text("setting to vary", tone="muted"), joined(*buttons)]
+
+
+def varied_slider(settings: Settings) -> Node:
+    varied = Varied.of(settings)
+    low, high = varied.flexibility.usual_range
+    return slider(varied.setting, low=low, high=high)
+
+
+def simple_controls(settings: Settings, data: Data) -> list[Node]:
+    return [
+        experiment_controls.source_choice(settings, data),
+        experiment_controls.model_choice(),
+        divider(),
+        *vary_buttons(settings),
+        varied_slider(settings),
+    ]
+
+
+def full_controls(settings: Settings, data: Data, *, for_generator: Sequence[Node] = ()) -> list[Node]:
+    is_generated = settings[shared.DATA] in GENERATORS
+    return [
+        *experiment_controls.data_controls(settings, data),
+        *([slider(shared.POSITIVE_SHARE), *for_generator] if is_generated else []),
+        divider(),
+        *experiment_controls.model_controls(settings, formula=False),
+        divider(),
+    ]
+
+
+def population_of(points: Points, settings: Settings) -> Population:
+    """Only the training points of a table are resampled, so its test points stay unused."""
+    source, seed = settings[shared.DATA], settings[shared.SEED]
+    if source in GENERATORS:
+        distribution = Distribution(source, settings[shared.NOISE], settings[shared.POSITIVE_SHARE])
+        return Generated(distribution, seed=seed, standardize=points.standardize)
+    used = sample(points.train, MAX_RESAMPLED_POINTS, seed=0)
+    fold_count(used.y)  # refuses a class of one point
+    if points.test is not None:
+        used = used.noting(f"The {len(points.test.y):,} test points are not used on this page.")
+    return Resampled(used, seed=seed, standardize=points.standardize)
+
+
+def tight_box(*parts: Dataset) -> Box:
+    """A box that is no taller than the points, for a wide panel."""
+    return box_around(np.vstack([part.X for part in parts]), equal_axes=False)
+
+
+def is_slow(settings: Settings, *, n: int) -> bool:
+    """Whether a few dozen fits to n points belong in a worker."""
+    limit = QUICK_RIDGE_POINTS if isinstance(make_model(settings), KernelRidge) else QUICK_POINTS
+    return n > limit or kernel_entry(settings).is_typed
+
+
+def bayes_error(population: Population) -> float | None:
+    return cells_of(population.distribution).bayes_error if isinstance(population, Generated) else None
+
+
+def best_surface(population: Population, plane: Points) -> tuple[Vector, Vector, Matrix] | None:
+    if not isinstance(population, Generated):
+        return None
+    xs, ys = plane.grid(BEST_BOUNDARY_GRID)
+    return xs, ys, log_odds(population.distribution, xs, ys)
+
+
+def working(*jobs: Progress) -> Node:
+    """For a headline: how far the jobs have got, or nothing once they are done."""
+    if all(job.done for job in jobs):
+        return None
+    return span(f"Working: {np.mean([job.fraction for job in jobs]):.0%} done. ", tone="warn")

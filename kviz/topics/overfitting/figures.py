@@ -1,0 +1,106 @@
+"""The pictures that the Overfitting tabs share: a boundary over points, and errors along an axis."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from kviz.arrays import Matrix, Vector
+from kviz.data.dataset import Dataset
+from kviz.experiment.sources import Points
+from kviz.shared_panels.plane import class_marks, hollowed, mark_size, mistake_rings, plane, shading
+from kviz.stage.frame import axis
+from kviz.stage.number_formats import formatted
+from kviz.stage.protocol import Axis, Figure, Trace
+from kviz.stage.protocol.figures import Colour, Dash, Symbol
+from kviz.stage.style import ACCENT, GOOD, MUTED
+from kviz.stage.traces import contour, line, markers, rule, segments, single_precision
+from kviz.topics.overfitting.common import Varied
+from kviz.topics.overfitting.maths.outlines import boundary_pieces
+
+PERCENT = ".1%"
+SPLIT_STYLE: dict[str, tuple[Colour, Dash, Symbol]] = {
+    "train": (MUTED, "dash", "square"),
+    "test": (ACCENT, "solid", "circle"),
+}
+
+
+def best_boundary(best: tuple[Vector, Vector, Matrix] | None, *, legend: bool = True) -> Trace | None:
+    """Nothing if the best boundary is unknown, or if one class is the more likely everywhere."""
+    if best is None or np.all(best[2] >= 0) or np.all(best[2] < 0):
+        return None
+    return contour(*best, 0.0, GOOD, width=2.5, dash="dash", name="best possible" if legend else None)
+
+
+def _mistakes(shown: Dataset, scores: Vector, size: float) -> Iterable[Trace]:
+    """The shared outlines, held at τ = 0 whatever τ the user brings along."""
+    for outlines in mistake_rings(shown, np.where(scores >= 0, np.inf, -np.inf), size=size):
+        del outlines["customdata"]
+        yield outlines
+
+
+def boundary_figure(
+    frame: Points,
+    surface: Matrix,
+    shown: Dataset,
+    scores: Vector,
+    *,
+    scale: Vector,
+    best: Trace | None = None,
+    hollow: bool = False,
+) -> Figure:
+    """The line f = 0 over the `shown` points, whose `scores` mark the mistakes. `scale` sets the shading's."""
+    xs, ys = frame.grid(len(surface))
+    z, size = single_precision(surface), 0.8 * mark_size(len(shown.y))
+    marks = class_marks(shown, scores=scores, legend=False, size=size, width=size / 12)
+    traces = [
+        shading(xs, ys, z, scale, bar=False),
+        *(map(hollowed, marks) if hollow else marks),
+        *_mistakes(shown, scores, size),
+        best,
+        contour(xs, ys, z, 0.0, width=2.2, name="model"),
+    ]
+    return plane(frame, traces, axes=False)
+
+
+def thin_boundaries(xs: Vector, ys: Vector, surfaces: Matrix, *, name: str) -> Trace:
+    pieces = boundary_pieces(xs, ys, surfaces).astype(np.float32)
+    return segments(*pieces.T, ACCENT, width=1, opacity=0.55, name=name)
+
+
+def split_curves(places: Vector, heights: dict[str, Vector], names: dict[str, str]) -> Iterable[Trace]:
+    for split, (colour, dash, _) in SPLIT_STYLE.items():
+        yield line(places, heights[split], colour, dash=dash, name=names[split])
+
+
+def split_dots(place: float, heights: dict[str, float], names: dict[str, str]) -> Iterable[Trace]:
+    yield rule(x=place, dash="dot", width=1)
+    for split, (colour, _, symbol) in SPLIT_STYLE.items():
+        height = [heights[split]]
+        yield markers([place], height, colour, symbol=symbol, size=13, values=height, hover=names[split])
+
+
+def best_level(height: float | None) -> Trace | None:
+    return None if height is None else rule(y=height, colour=GOOD, dash="dash", width=2, name="best possible")
+
+
+def setting_axis(varied: Varied, *, title: str, margin: float = 0.015) -> Axis:
+    low, high, log = varied.low, varied.high, varied.setting.log
+    if log:
+        room = (high / low) ** margin
+        return axis(title, (low / room, high * room), log=True, grid=False)
+    room = margin * (high - low)
+    is_whole = isinstance(varied.setting.default, int) and high - low < 20
+    ticks = {number: str(number) for number in range(int(low), int(high) + 1)} if is_whole else None
+    return axis(title, (low - room, high + room), ticks=ticks, grid=False)
+
+
+def error_ceiling(*heights: Vector | float) -> float:
+    """The round number above every height."""
+    highest = np.nan_to_num(np.concatenate(heights, axis=None)).max()
+    return max(0.1, float(np.ceil(10 * highest - 1e-9) / 10))
+
+
+def error_axis(top: float) -> Axis:
+    step = 0.05 if top < 0.25 else 0.1 if top < 0.55 else 0.2
+    ticks = {float(tick): formatted(tick, ".0%") for tick in np.arange(0, top + 1e-9, step)}
+    return axis("error", (-0.05 * top, top), ticks=ticks)

@@ -1,0 +1,264 @@
+"""One boundary over the training points and over new points, and both errors against a setting."""
+
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+
+from kviz.arrays import Vector
+from kviz.experiment import jobs
+from kviz.experiment import settings as shared
+from kviz.experiment.cache import cached
+from kviz.experiment.diagnosis import Verdict
+from kviz.experiment.fit import is_heavy, make_model, two_class_points
+from kviz.experiment.setting_types import Setting, Settings
+from kviz.experiment.sources import Points
+from kviz.experiment.threshold_advice import Placement, best_tau, placements
+from kviz.experiment.userdata import Data
+from kviz.metrics.ranking import Ranking
+from kviz.shared_panels.cautions import not_converged, notes_menu
+from kviz.shared_panels.diagnosis import HEADINGS
+from kviz.stage.controls import choice, slider
+from kviz.stage.frame import axis, figure
+from kviz.stage.nodes import span, strong, value
+from kviz.stage.protocol import Event, Node, Panel, Patch, Scene, Trace
+from kviz.stage.style import BAD, GOLD, GOOD, translucent
+from kviz.stage.traces import labels, line
+from kviz.stage.view import View
+from kviz.topics.overfitting import common, figures
+from kviz.topics.overfitting.common import VARY, Varied
+from kviz.topics.overfitting.figures import PERCENT
+from kviz.topics.overfitting.guides import fit_guide
+from kviz.topics.overfitting.maths.bayes import bayes_auc
+from kviz.topics.overfitting.maths.populations import Generated, Population
+from kviz.topics.overfitting.maths.validation_curve import Examined, Outcome, examine, validation_curve, zones
+
+SMOOTH_TEST_POINTS = 4000
+CURVE_STEPS = 25
+TITLES = {"error": "error", "auc": "AUC"}
+MEASURE = Setting(
+    "overfitting.measure",
+    label="measure",
+    default="error",
+    help="Error is the share of wrong predictions. AUC measures how well the scores order the points.",
+    options=TITLES,
+)
+ZONES = {
+    Verdict.OVERFIT: ("overfitting", BAD),
+    Verdict.GOOD: ("best range", GOOD),
+    Verdict.UNDERFIT: ("underfitting", GOLD),
+}
+
+
+def slide(event: Event, settings: Settings, data: Data) -> Patch:
+    return Varied.of(settings).moved_to(event.x)
+
+
+def controls(settings: Settings, data: Data) -> list[Node]:
+    return [
+        *common.full_controls(settings, data, for_generator=[slider(shared.N_TEST)]),
+        *common.vary_buttons(settings),
+        choice(MEASURE),
+    ]
+
+
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    return [*common.simple_controls(settings, data), choice(MEASURE)]
+
+
+@cached
+def _with_many_test_points(population: Generated, n: int, n_test: int) -> Points:
+    """The first `n_test` of the test points are those of every other page, and only they are drawn."""
+    train, test = population.sample(n, 0), population.test_points(max(n_test, SMOOTH_TEST_POINTS))
+    box = common.tight_box(train, test.take(np.arange(n_test)))
+    return Points(train, test, box, standardize=population.standardize)
+
+
+def _number(number: float | None, measure: str, *, metric: str) -> Node:
+    return value(number, PERCENT if measure == "error" else ".3f", metric=f"{metric}_{measure}")
+
+
+def _names(points: Points) -> dict[str, str]:
+    return {"train": "training", "test": "cross-validation" if points.test is None else "test"}
+
+
+def _plane_panels(
+    points: Points, population: Population, current: Examined, settings: Settings
+) -> list[Panel]:
+    measure, best = settings[MEASURE], common.best_surface(population, points)
+    heights, rankings = current.outcome.measure(measure), current.rankings
+    tested = points.part("test")
+    drawn = np.arange(len(tested.y) if points.test is None else settings[shared.N_TEST])
+
+    def panel(split: str, rows: Vector, *, title: str, notes: list[Node], alt: str) -> Panel:
+        picture = figures.boundary_figure(
+            points,
+            current.surface,
+            points.part(split).take(rows),
+            rankings[split].scores[rows],
+            scale=rankings["train"].scores,
+            best=figures.best_boundary(best),
+            hollow=split == "test",
+        )
+        number = strong(_number(heights[split], measure, metric=split))
+        headline = [*notes, f"{TITLES[measure]} ", number]
+        return Panel(name=split, title=title, figure=picture, headline=headline, alt=alt)
+
+    count = len(points.train.y)
+    training = panel(
+        "train",
+        np.arange(count),
+        title=f"{count:,} training points",
+        notes=["standardised " if points.standardize else None, notes_menu(points.train.notes), " "],
+        alt="The model's boundary over the training points. Its mistakes are outlined.",
+    )
+    if points.test is None:
+        title, notes = "Each point, when left out of training", []
+        alt = "The same points and boundary. The mistakes of cross-validation are outlined."
+    else:
+        title, notes = f"{len(tested.y):,} test points", [span(f"{len(drawn):,} are drawn. ", tone="muted")]
+        alt = "The same boundary over new points. Its mistakes are outlined."
+    return [training, panel("test", drawn, title=title, notes=notes, alt=alt)]
+
+
+def _zone_traces(
+    varied: Varied, values: Vector, found: list[Verdict | None], *, bottom: float, top: float
+) -> list[Trace]:
+    """A band over each run of models with one verdict. Between two runs the verdict is not known."""
+    places = np.log(values) if varied.setting.log else values
+    runs = [(zone, list(run)) for zone, run in groupby(range(len(found)), key=found.__getitem__)]
+    traces = []
+    for zone, (name, colour) in ZONES.items():
+        own = [run for other, run in runs if other is zone]
+        for run in own:
+            reach = 0.15 * (places[1] - places[0])  # so that a run of one model can be seen
+            ends = np.array([places[run[0]] - reach, places[run].mean(), places[run[-1]] + reach])
+            left, _, right = np.exp(ends) if varied.setting.log else ends
+            shade = translucent(colour, 0.13)
+            traces.append(
+                line([left, right, right, left], [bottom, bottom, top, top], colour, width=0, inside=shade)
+            )
+            if run is max(own, key=len):
+                inner = np.clip(ends[1], *np.interp([0.05, 0.95], [0, 1], places[[0, -1]]))
+                middle = np.exp(inner) if varied.setting.log else inner
+                traces.append(labels([middle], [top], name, colour, position="bottom center"))
+    return traces
+
+
+def _curves_panel(
+    points: Points, population: Population, current: Outcome, settings: Settings
+) -> tuple[Panel, list[Node]]:
+    """The panel, and a sentence about its best point."""
+    varied, measure, names = Varied.of(settings), settings[MEASURE], _names(points)
+    values = varied.values(CURVE_STEPS)
+    fitted_points = len(points.train.y) * (1 if points.test is not None else 2)
+    progress = jobs.watch(
+        validation_curve,
+        replace(points),
+        varied.models(values, settings),
+        settings[shared.KERNEL],
+        heavy=common.is_slow(settings, n=fitted_points),
+    )
+    outcomes: list[Outcome] = progress.value or []
+    heights = {split: np.array([outcome.measure(measure)[split] for outcome in outcomes]) for split in names}
+    dots, best = current.measure(measure), common.bayes_error(population)
+    seen = [*heights.values(), *dots.values()]
+    if measure == "error":
+        top = 1.15 * figures.error_ceiling(*seen)
+        y = figures.error_axis(top)
+    else:
+        best = bayes_auc(population.distribution) if isinstance(population, Generated) else None
+        reach = figures.error_ceiling(*(1 - np.asarray(height) for height in seen))
+        top = 1 + 0.2 * reach
+        y = axis(
+            "AUC", (1 - reach, top), ticks={tick: f"{tick:.2f}" for tick in (1 - reach, 1 - reach / 2, 1)}
+        )
+    found = zones(outcomes, measure) if progress.done else []
+    traces = [
+        *_zone_traces(varied, values, found, bottom=y["range"][0], top=top),
+        figures.best_level(best),
+        *figures.split_curves(values[: len(outcomes)], heights, names),
+        *figures.split_dots(settings[varied.setting], dots, names),
+    ]
+    ends = ("simple", "flexible") if varied.flexibility.rises_with_setting else ("flexible", "simple")
+    x = figures.setting_axis(varied, title=f"← more {ends[0]}      {varied.name}      more {ends[1]} →")
+    about_best: list[Node] = [common.UNKNOWN_BEST]
+    if best is not None:
+        about_best = [f"best possible {TITLES[measure]} ", strong(_number(best, measure, metric="bayes"))]
+    panel = Panel(
+        name="curves",
+        title=f"Training and {names['test']} {TITLES[measure]}",
+        figure=figure(traces, x, y, plane="slide"),
+        headline=[common.working(progress), *about_best],
+        alt=f"Training and {names['test']} {TITLES[measure]} against {varied.name}. Drag to change the model.",
+    )
+    if not progress.done:
+        return panel, []
+    number = values[int(np.argmin([outcome.loss(measure) for outcome in outcomes]))]
+    extreme = "lowest" if measure == "error" else "highest"
+    return panel, [
+        f"The {names['test']} {TITLES[measure]} is {extreme} at {varied.setting.label} = ",
+        value(number, ".3g", metric="best_setting"),
+        ". ",
+    ]
+
+
+def _has_poor_threshold(ranking: Ranking) -> bool:
+    says_positive = ranking.scores >= 0
+    tp, fp = np.sum(says_positive & ranking.positive), np.sum(says_positive & ~ranking.positive)
+    counts = {"tp": np.array([tp]), "fp": np.array([fp]), "tn": np.array([ranking.n_negative - fp])}
+    return bool(placements(ranking, counts, best_tau(ranking))[0] != Placement.FINE)
+
+
+def _verdict_sentence(points: Points, current: Examined, measure: str) -> list[Node]:
+    outcome = current.outcome
+    heading, tone = HEADINGS[outcome.judgement.verdict]
+    if measure == "error" and not outcome.judgement.is_poor and _has_poor_threshold(current.rankings["test"]):
+        heading, tone = "The threshold τ = 0 is poor for this model", "warn"
+    heights, form = outcome.measure(measure), PERCENT if measure == "error" else ".3f"
+    return [
+        span(f"{heading}: ", tone=tone),
+        f"the {TITLES[measure]} is ",
+        value(heights["train"], form),
+        " on the training points, and ",
+        value(heights["test"], form),
+        " in cross-validation. " if points.test is None else " on new points. ",
+    ]
+
+
+def build(settings: Settings, data: Data) -> Scene:
+    given = two_class_points(settings, data)
+    population = common.population_of(given, settings)
+    if isinstance(population, Generated):
+        points = _with_many_test_points(population, settings[shared.N], settings[shared.N_TEST])
+    else:
+        points = replace(given, train=population.points, test=None)
+    is_slow = is_heavy(points, settings) or (
+        points.test is None and common.is_slow(settings, n=len(points.train.y))
+    )
+    # A copy has no cached properties, which would change the key of the job.
+    current = jobs.result(
+        examine, replace(points), make_model(settings), settings[shared.KERNEL], heavy=is_slow
+    )
+    curves, about_curve = _curves_panel(points, population, current.outcome, settings)
+    verdict = _verdict_sentence(points, current, settings[MEASURE])
+    return Scene(
+        panels=[*_plane_panels(points, population, current, settings), curves],
+        areas=("train test", "curves curves"),
+        columns="1fr 1fr",
+        rows="1.3fr 1fr",
+        status=not_converged(current.outcome.stop_reason) or [*verdict, *about_curve],
+    )
+
+
+VIEW = View(
+    name="overfitting.fit",
+    title="Training and test",
+    build=build,
+    controls=controls,
+    main_controls=main_controls,
+    guide=fit_guide,
+    example={"n": 60, "n_test": 100, "noise": 0.3, "seed": 1, "sigma": 0.1},
+    settings=(VARY, MEASURE),
+    actions={"slide": slide},
+)

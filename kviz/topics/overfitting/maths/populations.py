@@ -1,0 +1,108 @@
+"""Where more points come from: a generator, or the resampling of a table or a drawing."""
+
+from copy import copy
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from kviz.arrays import Matrix, Vector
+from kviz.data.dataset import Dataset
+from kviz.data.generators import make_dataset
+from kviz.data.split import sample_rows
+from kviz.experiment.folds import fold_rows
+from kviz.experiment.sources import TEST_SEED_OFFSET, Points
+from kviz.models.base import KernelMachine
+from kviz.topics.overfitting.maths.bayes import Distribution, cells_of
+
+SAMPLE_SEED_STEP = 2 * TEST_SEED_OFFSET + 3  # no training sample has the seed of the test points
+
+
+class Trained:
+    """A copy of a model, fitted to some points. It takes places in the data's own units."""
+
+    def __init__(self, model: KernelMachine, train: Dataset, *, standardize: bool) -> None:
+        self.train = train
+        self._inputs = Points(train, None, ((0, 1), (0, 1)), standardize=standardize).inputs
+        self.model = copy(model).fit(self._inputs(train.X), train.y)
+
+    def scores(self, X: Matrix) -> Vector:
+        return self.model.decision_function(self._inputs(X))
+
+    def surface(self, xs: Vector, ys: Vector) -> Matrix:
+        """`xs` and `ys` have the same length."""
+        return self.model.surface(*self._inputs(np.column_stack([xs, ys])).T)
+
+    def error_on(self, points: Dataset) -> float:
+        return error_rate(self.scores(points.X), points.y)
+
+
+def error_rate(scores: Vector, y: Vector) -> float:
+    """The share of wrong predictions at τ = 0."""
+    return float(np.mean((scores >= 0) != (y > 0)))
+
+
+class Trial(NamedTuple):
+    """Points to train on, and points to test on. Without those, the error is summed over the densities."""
+
+    train: Dataset
+    held: Dataset | None = None
+
+
+@dataclass(frozen=True)
+class Generated:
+    distribution: Distribution
+    seed: int
+    standardize: bool
+
+    def sample(self, n: int, number: int) -> Dataset:
+        """Sample 0 is the one that every other page shows."""
+        return self._points(n, self.seed + number * SAMPLE_SEED_STEP)
+
+    def test_points(self, n: int) -> Dataset:
+        return self._points(n, self.seed + TEST_SEED_OFFSET)
+
+    def trials(self, n: int, count: int) -> list[Trial]:
+        return [Trial(self.sample(n, number)) for number in range(count)]
+
+    def test_error(self, trained: Trained, trial: Trial) -> float:
+        cells = cells_of(self.distribution)
+        return cells.error_of(trained.surface(cells.centres, cells.centres) >= 0)
+
+    def _points(self, n: int, seed: int) -> Dataset:
+        generator, noise, positive_share = self.distribution
+        return make_dataset(generator, n=n, noise=noise, positive_share=positive_share, seed=seed)
+
+
+@dataclass(frozen=True)
+class Resampled:
+    points: Dataset
+    seed: int
+    standardize: bool
+
+    @property
+    def largest_trial(self) -> int:
+        """How many points every fold can train on."""
+        return min(len(kept) for kept, _ in fold_rows(self.points.y))
+
+    def bootstrap_rows(self, number: int) -> Vector:
+        """As many rows of each class as it has, drawn with replacement."""
+        random = np.random.RandomState([self.seed, number])
+        classes = (np.flatnonzero(self.points.y == label) for label in (1, -1))
+        return np.concatenate([random.choice(rows, len(rows)) for rows in classes])
+
+    def trials(self, n: int, count: int) -> list[Trial]:
+        """Whole rounds of cross-validation, with at least `count` trials. Each trains on n points of its fold."""
+        folds, trials = fold_rows(self.points.y), list[Trial]()
+        while len(trials) < count:
+            for kept, held in folds:
+                rows = kept[sample_rows(self.points.y[kept], n, self.seed + len(trials))]
+                trials.append(Trial(self.points.take(rows), self.points.take(held)))
+        return trials
+
+    def test_error(self, trained: Trained, trial: Trial) -> float:
+        assert trial.held is not None
+        return trained.error_on(trial.held)
+
+
+Population: TypeAlias = Generated | Resampled

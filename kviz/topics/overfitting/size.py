@@ -1,0 +1,213 @@
+"""The learning curve, and the best value of a setting for each number of training points."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from kviz.arrays import Vector
+from kviz.data.generators import GENERATORS
+from kviz.data.split import sample
+from kviz.experiment import jobs
+from kviz.experiment import settings as shared
+from kviz.experiment.fit import is_heavy, make_model, two_class_points
+from kviz.experiment.grids import round_value
+from kviz.experiment.setting_types import Settings
+from kviz.experiment.sources import Points
+from kviz.experiment.userdata import Data
+from kviz.shared_panels.cautions import not_converged, notes_menu
+from kviz.stage.controls import slider
+from kviz.stage.frame import axis, figure
+from kviz.stage.nodes import strong, value
+from kviz.stage.protocol import Axis, Event, Node, Panel, Patch, Scene
+from kviz.stage.style import INK
+from kviz.stage.traces import line, markers, rule
+from kviz.stage.view import View
+from kviz.topics.overfitting import common, figures
+from kviz.topics.overfitting.common import VARY, Varied
+from kviz.topics.overfitting.figures import PERCENT
+from kviz.topics.overfitting.guides import size_guide
+from kviz.topics.overfitting.maths.learning_curve import (
+    USUAL_LARGEST,
+    Errors,
+    OneSize,
+    best_values,
+    learning_curves,
+    one_size,
+    sizes_for,
+)
+from kviz.topics.overfitting.maths.populations import Generated, Population
+
+GRID = 140
+SETTING_STEPS = 9
+
+
+def resize(event: Event, settings: Settings, data: Data) -> Patch:
+    population = common.population_of(two_class_points(settings, data), settings)
+    largest = max(sizes_for(population, settings[shared.N])[-1], shared.N.low)
+    return Patch({shared.N.name: round_value(shared.N, min(max(event.x, shared.N.low), largest))})
+
+
+def controls(settings: Settings, data: Data) -> list[Node]:
+    has_slider = settings[shared.DATA] in GENERATORS
+    return [
+        *common.full_controls(settings, data),
+        None if has_slider else slider(shared.N, high=common.MAX_RESAMPLED_POINTS),
+        *common.vary_buttons(settings),
+    ]
+
+
+def main_controls(settings: Settings, data: Data) -> list[Node]:
+    return [slider(shared.N, high=USUAL_LARGEST), *common.simple_controls(settings, data)]
+
+
+def _size_axis(sizes: list[int]) -> Axis:
+    ticks = {size: f"{size:,}" for size in sizes}
+    return axis(shared.N.title, (sizes[0] / 1.12, sizes[-1] * 1.12), log=True, ticks=ticks, grid=False)
+
+
+def _surface_panel(frame: Points, population: Population, current: OneSize) -> Panel:
+    best = figures.best_boundary(common.best_surface(population, frame))
+    scores = current.scores
+    return Panel(
+        name="surface",
+        title=f"{len(scores):,} training points",
+        figure=figures.boundary_figure(frame, current.surface, frame.train, scores, scale=scores, best=best),
+        headline=["standardised " if frame.standardize else None, notes_menu(frame.train.notes)],
+        alt="The model's boundary over the training points. Its mistakes are outlined.",
+    )
+
+
+def _curve_panel(
+    sizes: list[int], errors: Errors, current: OneSize, *, best: float | None, progress: Node
+) -> Panel:
+    names = {"train": "training", "test": "cross-validation" if best is None else "test"}
+    heights = {"train": errors.train[:, 0], "test": errors.test[:, 0]}
+    dots = {"train": current.train_error, "test": current.test_error}
+    traces = [
+        figures.best_level(best),
+        *figures.split_curves(np.array(sizes), heights, names),
+        *figures.split_dots(len(current.scores), dots, names),
+    ]
+    y = figures.error_axis(1.05 * figures.error_ceiling(*heights.values(), *dots.values()))
+    about_best: list[Node] = [common.UNKNOWN_BEST]
+    if best is not None:
+        about_best = ["best possible error ", strong(value(best, PERCENT, metric="bayes_error"))]
+    return Panel(
+        name="curves",
+        title="Learning curve",
+        figure=figure(traces, _size_axis(sizes), y, plane="resize"),
+        headline=[progress] if progress else about_best,
+        alt="Training and test error against the number of training points. Drag to change that number.",
+    )
+
+
+def _best_panel(varied: Varied, sizes: list[int], best: Vector, *, n: int, progress: Node) -> Panel:
+    label = varied.setting.label
+    traces = [
+        rule(x=n, dash="dot", width=1),
+        line(sizes, best, INK, width=2),
+        markers(sizes, best, INK, symbol="diamond", size=10, values=best, hover=f"best {label}"),
+    ]
+    y = figures.setting_axis(varied, title=f"best {label}", margin=0.06)
+    if not varied.setting.log:
+        y = axis(f"best {label}", y["range"])
+    known = np.flatnonzero(np.isfinite(best))
+    headline: list[Node] = [progress]
+    if not progress and len(known) > 1:
+        first, last = known[[0, -1]]
+        headline = [
+            value(best[first], ".4g", metric="best_at_fewest"),
+            f" at N = {sizes[first]:,}, and ",
+            value(best[last], ".4g", metric="best_at_most"),
+            f" at N = {sizes[last]:,}",
+        ]
+    return Panel(
+        name="best",
+        title=f"The best {label} for each N",
+        figure=figure(traces, _size_axis(sizes), y, plane="resize"),
+        headline=headline,
+        alt=f"The {varied.name} with the lowest test error, against the number of training points.",
+    )
+
+
+def _summary(sizes: list[int], errors: Errors, current: OneSize, *, is_generated: bool) -> list[Node]:
+    parts: list[Node] = [
+        f"With these {len(current.scores):,} points, training error is ",
+        strong(value(current.train_error, PERCENT, metric="train_error")),
+        " and test error is " if is_generated else " and cross-validation error is ",
+        strong(value(current.test_error, PERCENT, metric="test_error")),
+        ". ",
+    ]
+    gaps = (errors.test - errors.train)[:, 0]
+    known = np.flatnonzero(np.isfinite(gaps))
+    if len(known) < 2:
+        return parts
+    first, last = known[[0, -1]]
+    return [
+        *parts,
+        "The average gap is ",
+        value(gaps[first], PERCENT, metric="gap_at_fewest"),
+        f" at N = {sizes[first]:,}, and ",
+        value(gaps[last], PERCENT, metric="gap_at_most"),
+        f" at N = {sizes[last]:,}.",
+    ]
+
+
+def _frame(points: Points, population: Population, n: int) -> Points:
+    """The training points, in a box that holds still while N changes."""
+    if isinstance(population, Generated):
+        return replace(points, box=common.tight_box(population.sample(max(n, USUAL_LARGEST), 0)))
+    return replace(points, train=sample(population.points, min(n, population.largest_trial), population.seed))
+
+
+def build(settings: Settings, data: Data) -> Scene:
+    points, n = two_class_points(settings, data), settings[shared.N]
+    population, model, varied = (
+        common.population_of(points, settings),
+        make_model(settings),
+        Varied.of(settings),
+    )
+    frame, sizes = _frame(points, population, n), sizes_for(population, n)
+    is_generated = isinstance(population, Generated)
+    is_slow_fit = (
+        is_heavy(frame, settings) if is_generated else common.is_slow(settings, n=len(frame.train.y))
+    )
+    current = jobs.result(one_size, population, frame.train, model, frame.grid(GRID), heavy=is_slow_fit)
+
+    values = varied.values(SETTING_STEPS)
+    simplest_first = values if varied.flexibility.rises_with_setting else values[::-1]
+    # A generator's largest sizes are fitted once for each model, and a table's once for each fold.
+    is_slow = common.is_slow(settings, n=sizes[-1] // 3 if is_generated else 2 * sizes[-1])
+    curve = jobs.watch(learning_curves, population, sizes, [model], heavy=is_slow)
+    search = jobs.watch(
+        learning_curves, population, sizes, varied.models(simplest_first, settings), heavy=is_slow
+    )
+    errors = curve.value or Errors.blank(sizes=len(sizes), models=1)
+    searched = search.value or Errors.blank(sizes=len(sizes), models=len(values))
+
+    best_error, best = common.bayes_error(population), best_values(searched.test, simplest_first)
+    return Scene(
+        panels=[
+            _surface_panel(frame, population, current),
+            _curve_panel(sizes, errors, current, best=best_error, progress=common.working(curve)),
+            _best_panel(varied, sizes, best, n=len(frame.train.y), progress=common.working(search)),
+        ],
+        areas=("surface curves", "surface best"),
+        columns="1fr 1.1fr",
+        rows="1.4fr 1fr",
+        status=not_converged(current.stop_reason)
+        or _summary(sizes, errors, current, is_generated=is_generated),
+    )
+
+
+VIEW = View(
+    name="overfitting.size",
+    title="More data",
+    build=build,
+    controls=controls,
+    main_controls=main_controls,
+    guide=size_guide,
+    example={"n": 20, "noise": 0.45, "sigma": 1.0, "lam": 0.01},
+    settings=(VARY,),
+    actions={"resize": resize},
+)
