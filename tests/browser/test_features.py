@@ -103,3 +103,21 @@ def test_dragging_a_point_refits_the_curve_both_ways(app):
     app.set("curve.n", 4)
     assert "The dual is the smaller" in app.status()
     assert app.overflowing() == []
+
+
+def test_the_regression_stage_fits_a_curve_with_the_pressed_features(app):
+    app.open("/features?view=choose").set("phi.stage", "regression")
+    assert "A good fit" in app.status()
+    assert "Not a close fit" in app.set("regression.curve", "growing").status()
+    assert "A good fit" in app.press("eˣ").status()
+    assert app.overflowing() == []
+
+
+def test_the_arrows_still_end_at_w_after_a_point_is_dragged(app):
+    app.open("/features?view=dual").set("dual.stage", "arrows")
+    before = app.metric("w1")
+    assert app.drag("inputs", (-0.4, 1.2), (1.0, -1.0)) > 0
+    assert app.metric("sum1") == pytest.approx(app.metric("w1"))
+    assert app.metric("w1") != pytest.approx(before)
+    assert app.press("Put points back").metric("w1") == before
+    assert app.overflowing() == []

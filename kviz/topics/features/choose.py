@@ -14,13 +14,14 @@ from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.diagnosis import Advice
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.shared_panels.plane import class_name, mark_size, thinned
-from kviz.stage.controls import button, toggle
+from kviz.stage.controls import button, choice, toggle
+from kviz.stage.guide import Guide
 from kviz.stage.nodes import divider, grid, menu, span, table, text, value
 from kviz.stage.protocol import Node, Panel, Patch, Scene, Trace
 from kviz.stage.style import GOLD
 from kviz.stage.traces import markers
 from kviz.stage.view import View
-from kviz.topics.features import boundary, guides
+from kviz.topics.features import boundary, guides, regression
 from kviz.topics.features.boundary import CIRCLES, FEW_CIRCLES, XOR, Classifier
 from kviz.topics.features.figures import MAX_STRIP_POINTS, strips_figure
 from kviz.topics.features.maths.chosen_features import FeatureModel
@@ -36,7 +37,20 @@ TICKS = {
     for name, feature in TRANSFORMS.items()
     if name != "root2x1x2"
 }
-SETTINGS: tuple[AnySetting, ...] = (*TICKS.values(), boundary.LOSS, boundary.BIAS)
+STAGE = Setting(
+    "phi.stage",
+    label="",
+    default="classification",
+    help="Separate two classes with two inputs, or predict a number from one input.",
+    options={"classification": "classification", "regression": "regression"},
+)
+SETTINGS: tuple[AnySetting, ...] = (
+    STAGE,
+    *TICKS.values(),
+    boundary.LOSS,
+    boundary.BIAS,
+    *regression.SETTINGS,
+)
 MAIN_FEATURES = ("x1", "x2", "x1sq", "x2sq", "x1x2", "sinx1")
 MAX_LISTED = 200
 ADVICE = Advice(simpler="fewer features or a larger λ", more_flexible="other features or a smaller λ")
@@ -75,9 +89,16 @@ DEMONSTRATIONS = Demonstrations(
 )
 
 
+def guide(settings: Settings) -> Guide:
+    return guides.REGRESSION if settings[STAGE] == "regression" else guides.CHOOSE
+
+
 def controls(settings: Settings, data: Data) -> list[Node]:
+    if settings[STAGE] == "regression":
+        return [choice(STAGE), divider(), *regression.controls(settings)]
     ticks = grid(2, *map(toggle, TICKS.values()))
     return [
+        choice(STAGE),
         *experiment_controls.data_controls(settings, data),
         divider(),
         ticks,
@@ -88,12 +109,16 @@ def controls(settings: Settings, data: Data) -> list[Node]:
 
 def main_controls(settings: Settings, data: Data) -> list[Node]:
     """A feature that was ticked under More keeps a button here, so that none is used unseen."""
+    if settings[STAGE] == "regression":
+        return [choice(STAGE), divider(), *regression.main_controls(settings)]
     buttons = [
         button(tick.label, Patch({tick.name: not settings[tick]}), pressed=settings[tick], help=tick.help)
         for name, tick in TICKS.items()
         if name in MAIN_FEATURES or settings[tick]
     ]
     return [
+        choice(STAGE),
+        divider(),
         text("features that the model uses"),
         grid(2, *buttons),
         divider(),
@@ -208,6 +233,8 @@ def _formula_panel(classifier: Classifier, model: FeatureModel, split: str) -> P
 
 
 def build(settings: Settings, data: Data) -> Scene:
+    if settings[STAGE] == "regression":
+        return regression.build(settings)
     points = two_class_points(settings, data)
     ticked = [name for name, tick in TICKS.items() if settings[tick]]
     model = boundary.fit_linear(points, ticked, settings)
@@ -232,7 +259,7 @@ VIEW = View(
     build=build,
     controls=controls,
     main_controls=main_controls,
-    guide=guides.CHOOSE,
+    guide=guide,
     example=FEW_CIRCLES | _tick_only("x1sq", "x2sq"),
     settings=SETTINGS,
     actions=DEMONSTRATIONS.actions,

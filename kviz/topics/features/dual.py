@@ -12,16 +12,17 @@ from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings, SettingValue
 from kviz.experiment.settings import kernel_entry
 from kviz.experiment.sources import TEST_POINTS, TEST_SEED_OFFSET
-from kviz.experiment.userdata import Data, rows_in
+from kviz.experiment.userdata import Data
 from kviz.kernels.validity import check_kernel
 from kviz.kernels.vector import FiniteKernel, Gaussian
 from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
-from kviz.stage.controls import button, slider
-from kviz.stage.nodes import divider, row, span, strong, text, value
-from kviz.stage.protocol import Event, Figure, Node, Panel, Patch, Scene
+from kviz.stage.controls import button, choice, slider
+from kviz.stage.guide import Guide
+from kviz.stage.nodes import divider, span, strong, text, value
+from kviz.stage.protocol import Figure, Node, Panel, Patch, Scene
 from kviz.stage.view import View
-from kviz.topics.features import guides
+from kviz.topics.features import guides, weighted_sum
 from kviz.topics.features.figures import CURVE_BOX, cost_figure, curve_figure, matrix_figure
 from kviz.topics.features.maths.primal_dual import (
     REACH,
@@ -31,6 +32,7 @@ from kviz.topics.features.maths.primal_dual import (
     solve_dual,
     solve_primal,
 )
+from kviz.topics.features.moves import Moves
 
 N = Setting(
     "curve.n",
@@ -51,8 +53,15 @@ NOISE = Setting(
     high=1,
     step=0.01,
 )
-SETTINGS = (N, NOISE)
-MOVED = "features.moved"  # rows of (index, x, y) for the points that were dragged
+STAGE = Setting(
+    "dual.stage",
+    label="",
+    default="curve",
+    help="Fit one curve in both ways, or see that w is a weighted sum of the inputs.",
+    options={"curve": "fit a curve", "arrows": "w as a sum"},
+)
+SETTINGS = (STAGE, N, NOISE, weighted_sum.LAM)
+MOVES = Moves(slot="features.moved", box=CURVE_BOX, most=int(N.high))
 SAME = 1e-3  # predictions this close cannot be told apart on screen
 BOTH_WAYS: dict[str, SettingValue] = {"kernel": "polynomial", "degree": 7, "offset": 3}
 EXAMPLE: dict[str, SettingValue] = BOTH_WAYS | {"degree": 5, N.name: 12}
@@ -80,16 +89,20 @@ DEMONSTRATIONS = Demonstrations(
 )
 
 
-def _put_back(data: Data) -> Node:
-    return row(button("Put points back", Patch(data={MOVED: None}), disabled=not data.get(MOVED)))
+def guide(settings: Settings) -> Guide:
+    return guides.WEIGHTED_SUM if settings[STAGE] == "arrows" else guides.DUAL
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
+    if settings[STAGE] == "arrows":
+        return main_controls(settings, data)
     return [
+        choice(STAGE),
+        divider(),
         slider(N),
         slider(NOISE),
         button("↻ New sample", "resample"),
-        _put_back(data),
+        MOVES.put_back(data),
         divider(),
         *experiment_controls.kernel_controls(settings),
         slider(LAM),
@@ -97,31 +110,23 @@ def controls(settings: Settings, data: Data) -> list[Node]:
 
 
 def main_controls(settings: Settings, data: Data) -> list[Node]:
+    if settings[STAGE] == "arrows":
+        return [choice(STAGE), divider(), *weighted_sum.controls(data)]
     has_powers = DEGREE in kernel_entry(settings).settings and settings[OFFSET] > 0
     return [
+        choice(STAGE),
+        divider(),
         slider(N),
         experiment_controls.flexibility_control(settings),
         text("Features: the powers of x up to M.", tone="muted") if has_powers else None,
         slider(LAM),
-        _put_back(data),
+        MOVES.put_back(data),
     ]
 
 
-def _moves(data: Data) -> dict[int, list[float]]:
-    rows = rows_in(data.get(MOVED) or [], 3, int(N.high))
-    return {int(index): np.clip(place, *np.transpose(CURVE_BOX)).tolist() for index, *place in rows}
-
-
-def drag(event: Event, settings: Settings, data: Data) -> Patch:
-    moves = _moves(data) | {event.ids[0]: [round(event.x, 4), round(event.y, 4)]}
-    return Patch(data={MOVED: [[n, *place] for n, place in moves.items()]})
-
-
 def training_points(settings: Settings, data: Data) -> tuple[Vector, Vector]:
-    x, y = sample_curve(settings[N], settings[NOISE], settings[shared.SEED])
-    for n, place in _moves(data).items():
-        if 0 <= n < len(x):
-            x[n], y[n] = place
+    sampled = sample_curve(settings[N], settings[NOISE], settings[shared.SEED])
+    x, y = MOVES.applied_to(np.column_stack(sampled), data).T
     return x, y
 
 
@@ -234,6 +239,8 @@ def _status(primal: Solution | None, dual: Solution, difference: float) -> list[
 
 
 def build(settings: Settings, data: Data) -> Scene:
+    if settings[STAGE] == "arrows":
+        return weighted_sum.build(settings, data)
     x, y = training_points(settings, data)
     X = x[:, None]
     kernel = make_kernel(settings)
@@ -272,10 +279,10 @@ VIEW = View(
     build=build,
     controls=controls,
     main_controls=main_controls,
-    guide=guides.DUAL,
+    guide=guide,
     example=EXAMPLE,
     settings=SETTINGS,
-    actions={"drag": drag, **DEMONSTRATIONS.actions},
-    slots=(MOVED,),
+    actions={"drag": MOVES.drag, weighted_sum.DRAG: weighted_sum.MOVES.drag, **DEMONSTRATIONS.actions},
+    slots=(MOVES.slot, weighted_sum.MOVES.slot),
     tools=DEMONSTRATIONS.tools,
 )

@@ -27,6 +27,30 @@ CHOOSE = Guide(
     lesson="features",
 )
 
+REGRESSION = Guide(
+    question="How can a linear model fit a curve?",
+    first_step="Choose other data, then press features until the curve fits.",
+    explanation=[
+        text(
+            "In regression, the model predicts a number y. Here there is one input x, and a feature is a "
+            "function of x, such as log x. The model multiplies each feature by a weight, and adds a constant:"
+        ),
+        text("f(x) = w₁·φ₁(x) + w₂·φ₂(x) + … + b", tone="formula"),
+        text(
+            "Training chooses the weights with the least squared error, just as for a straight line. "
+            "The error shown is the root mean squared error (RMSE). "
+            "Even the true curve has a test error of about the size of the noise."
+        ),
+        text(strong("Left. "), "The points and the fitted f, against x."),
+        text(
+            strong("Right. "),
+            "The same points against the feature, or against the weighted sum of several features. "
+            "Here f is always a straight line. With the right features, the points lie along it.",
+        ),
+    ],
+    lesson="features",
+)
+
 LIFT = Guide(
     question="Can a flat plane separate the classes when each point has three features?",
     first_step="Press Play, then drag the 3-D picture.",
@@ -121,6 +145,30 @@ DUAL = Guide(
             "and the Kernels page is about such functions."
         ),
         text("The two coloured squares are the two matrices that are inverted. Compare their sizes."),
+    ],
+    lesson="trick",
+)
+
+WEIGHTED_SUM = Guide(
+    question="Can we build the weight vector w by adding up the training inputs?",
+    first_step="Drag a point, and see where the arrows end.",
+    explanation=[
+        text(
+            "Ridge regression fits f(x) = ⟨w, x⟩ to four points, whose targets y are +1 or −1. "
+            "The primal finds w directly. The dual finds one weight αₙ for each point xₙ. They always agree:"
+        ),
+        text("w = α₁x₁ + α₂x₂ + α₃x₃ + α₄x₄", tone="formula"),
+        text(
+            "The reason is that the gradient of Σₙ (yₙ − f(xₙ))² + λ‖w‖² is 0 at the best w. "
+            "This gives the sum above, where each weight is the point's error divided by λ:"
+        ),
+        text("αₙ = (yₙ − f(xₙ)) / λ", tone="formula"),
+        text(strong("The inputs. "), "Each point xₙ is a vector: the line from 0 to the point."),
+        text(
+            strong("The arrows. "),
+            "Each arrow is one input times its αₙ, so it is parallel to that input's line. "
+            "A negative αₙ reverses it. Each arrow starts where the one before it ends.",
+        ),
     ],
     lesson="trick",
 )

@@ -28,13 +28,14 @@ TRICK = Guide(
 )
 SIMILARITY = Guide(
     question="What does a kernel say about two points?",
-    first_step="Drag the star, then change the kernel.",
+    first_step="Drag the star, then drag σ.",
     explanation=[
         text(
             "A kernel gives a number that says how similar two points are. The Gaussian (RBF) kernel is 1 "
             "for equal points, and falls towards 0 as their distance grows:"
         ),
         text("K(x, x′) = exp(−‖x − x′‖² / σ)", tone="formula"),
+        text("σ sets how fast it falls. At the distance √σ, which the dashed lines mark, K is 1/e, or 0.37."),
         text(strong("Similarity to the star. "), "The colour of each place is its K with the star x."),
         text(
             strong("K against distance. "),

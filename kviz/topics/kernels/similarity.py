@@ -7,20 +7,21 @@ from kviz.experiment import settings as shared
 from kviz.experiment.fit import make_kernel, two_class_points
 from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Settings
+from kviz.experiment.sources import Points
 from kviz.experiment.userdata import Data
 from kviz.kernels.base import Kernel
-from kviz.kernels.vector import FiniteKernel
+from kviz.kernels.vector import FiniteKernel, Gaussian
 from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.plane import class_marks
 from kviz.stage.controls import toggle
 from kviz.stage.frame import axis, figure
 from kviz.stage.layout import only
 from kviz.stage.nodes import divider, span, strong, value
-from kviz.stage.protocol import Axis, Node, Panel, Scene
+from kviz.stage.protocol import Axis, Node, Panel, Scene, Trace
 from kviz.stage.protocol.nodes import ColourTone
-from kviz.stage.style import CLASS_COLOUR
+from kviz.stage.style import CLASS_COLOUR, INK
 from kviz.stage.sweep import round_up
-from kviz.stage.traces import bars, line
+from kviz.stage.traces import bars, line, line_through
 from kviz.stage.view import View
 from kviz.topics.kernels import guides
 from kviz.topics.kernels.gram_figures import class_axis
@@ -31,6 +32,7 @@ from kviz.topics.kernels.maths.profile import Profile, profile_of
 from kviz.topics.kernels.probe import PROBE, PROBE_ACTIONS, probe_in
 
 CLASSES: tuple[tuple[int, str, ColourTone], ...] = ((1, "▲", "positive"), (-1, "●", "negative"))
+K_AT_WIDTH = float(np.exp(-1))  # the Gaussian kernel at the distance √σ
 MEASURE_TITLES = {"distance": "distance from the star", "inner product": "inner product with the star"}
 
 
@@ -53,9 +55,33 @@ def _similarity_axis(gram: SortedGram, similarities: Vector) -> Axis:
     return axis("similarity K", (-1.05 * limit if is_signed else -0.05 * limit, 1.05 * limit))
 
 
-def _profile_panel(gram: SortedGram, profile: Profile, similarities: Vector) -> Panel:
+def _width_ring(points: Points, probe: Vector, width: float) -> Trace:
+    """The places at this distance from the star. Standardised inputs make it an ellipse."""
+    stretch = np.diff(points.inputs(np.array([probe, probe + 1])), axis=0)
+    angles = np.linspace(0, 2 * np.pi, 91)
+    ring = probe + width * np.column_stack([np.cos(angles), np.sin(angles)]) / stretch
+    return line_through(ring, INK, width=1.5, dash="dash", name="distance √σ")
+
+
+def _width_corner(width: float) -> Trace:
+    """Lines from both axes to the place on the curve where the distance is √σ."""
+    return line([0, width, width], [K_AT_WIDTH, K_AT_WIDTH, 0], INK, width=1.5, dash="dash")
+
+
+def _width_words(width: float) -> list[Node]:
+    return [
+        " K falls to ",
+        value(K_AT_WIDTH, ".2f"),
+        " at the distance √σ = ",
+        strong(value(width, ".3g", metric="width")),
+        ".",
+    ]
+
+
+def _profile_panel(gram: SortedGram, profile: Profile, similarities: Vector, width: float | None) -> Panel:
     places = np.column_stack([profile.places, similarities])
     traces = [
+        _width_corner(width) if width else None,
         line(*profile.curve) if profile.curve else None,
         *class_marks(gram.shown, gram.ids, legend=False, X=places),
     ]
@@ -143,9 +169,11 @@ def build(settings: Settings, data: Data) -> Scene:
     x = points.inputs(probe[None])
     similarities = kernel(gram.inputs, x)[:, 0]
     profile = profile_of(kernel, gram.inputs, x[0])
+    width = float(np.sqrt(kernel.sigma)) if isinstance(kernel, Gaussian) else None
+    rings = [_width_ring(points, probe, width)] if width else []
     panels = [
-        similarity_panel(points, kernel, gram, probe),
-        _profile_panel(gram, profile, similarities),
+        similarity_panel(points, kernel, gram, probe, *rings),
+        _profile_panel(gram, profile, similarities, width),
         gram_panel(gram),
         _row_panel(gram, similarities),
         eigenvalue_panel(gram),
@@ -153,7 +181,7 @@ def build(settings: Settings, data: Data) -> Scene:
     if settings[DETAIL] or gram.eigenvalues[-1] < 0:
         status = _eigenvalue_status(gram, kernel)
     else:
-        status = _similarity_status(profile, similarities)
+        status = _similarity_status(profile, similarities) + (_width_words(width) if width else [])
     scene = Scene(
         panels=panels,
         areas=("similarity profile profile gram", "row row eigenvalues eigenvalues"),

@@ -123,7 +123,7 @@ def test_rounding_is_admitted_at_a_high_degree():
 
 def test_a_dragged_point_stays_when_n_grows():
     values = resolve({"curve.n": 50}, dual.VIEW.settings)[0]
-    data = dual.drag(Event(x=1, y=2, ids=[3]), values, {}).data
+    data = dual.MOVES.drag(Event(x=1, y=2, ids=[3]), values, {}).data
     x, y = dual.training_points(values, data)
     assert (len(x), x[3], y[3]) == (50, 1, 2)
 
@@ -131,7 +131,7 @@ def test_a_dragged_point_stays_when_n_grows():
 @pytest.mark.parametrize("stored", ["text", [[1, 2]], [[0, 1, None]], {"a": 1}, [[0, 0, 0]] * 201])
 def test_damaged_points_get_a_message(stored):
     with pytest.raises(KvizError, match="stored points"):
-        build(dual, {}, {dual.MOVED: stored})
+        build(dual, {}, {dual.MOVES.slot: stored})
 
 
 def ends(setting):

@@ -46,7 +46,8 @@ def test_similarity_opens_on_a_near_point_that_is_similar_and_a_far_one_that_is_
 def test_a_curve_is_drawn_only_where_the_points_lie_on_one(changes, measure, has_curve):
     tab = first_view("kernels.similarity", **changes)
     panel = tab.scene().panel("profile")
-    *curves, positives, _ = panel.figure["data"]
+    *lines, positives, _ = panel.figure["data"]
+    curves = [trace for trace in lines if trace["line"]["dash"] == "solid"]
     assert (panel.title, bool(curves)) == (f"K against {measure}", has_curve)
     assert ("inner product" in tab.words()) == (measure == "inner product")
     for curve in curves:
@@ -91,3 +92,20 @@ def test_the_strings_share_a_few_parts_and_are_classified_well():
 @pytest.mark.parametrize("kernel", ["linear", "polynomial", "gaussian"])
 def test_the_simple_screen_has_a_sentence_for_any_kernel(view, kernel):
     assert Tab(view.name, {"detail": False, "n": 80, "kernel": kernel, "model": "svm"}).words()
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_the_dashed_lines_mark_where_the_gaussian_kernel_falls_to_one_over_e(standardize):
+    tab = first_view("kernels.similarity", sigma=0.25, standardize=standardize)
+    ring, corner = (
+        next(t for t in tab.scene().panel(name).figure["data"] if t.get("line", {}).get("dash") == "dash")
+        for name in ("similarity", "profile")
+    )
+    points = load(tab.settings, tab.data)
+    offsets = points.inputs(np.column_stack([ring["x"], ring["y"]])) - points.inputs(
+        probe_in(points, {})[None]
+    )
+    assert np.exp(-(offsets**2).sum(axis=1) / 0.25) == pytest.approx(1 / np.e)
+    assert (corner["x"][1], corner["y"][1]) == pytest.approx((0.5, 1 / np.e))
+    assert "0.37 at the distance √σ = 0.5" in tab.words()
+    assert "√σ" not in first_view("kernels.similarity", kernel="linear").words()

@@ -59,13 +59,13 @@ def fit_features(
     )
 
 
-def formula(weights: Iterable[float], labels: Sequence[str], bias: float) -> str:
+def formula(weights: Iterable[float], labels: Sequence[str], bias: float, name: str = "f(x)") -> str:
     """Such as "f(x) = 1.5·x₁² − 0.25·x₁x₂ + 2". A bias of exactly 0 is left out."""
     terms = [(weight, f"·{label}") for weight, label in zip(weights, labels, strict=True)]
     if bias or not terms:
         terms.append((bias, ""))
     text = " ".join(f"{'−' if weight < 0 else '+'} {abs(weight):.3g}{label}" for weight, label in terms)
-    return "f(x) = " + (text[2:] if text[0] == "+" else "−" + text[2:])
+    return f"{name} = " + (text[2:] if text[0] == "+" else "−" + text[2:])
 
 
 def plane_in_box(w: Vector, b: float, low: Vector, high: Vector) -> Matrix:
