@@ -114,7 +114,7 @@ def _traces(board: Board, choices: Choices, percent: int) -> list[Trace]:
 
 def _count_panel(choices: Choices, percent: int) -> Panel:
     percents = np.arange(101)
-    counts = np.array([choices.allowed(each).sum() for each in percents])
+    counts = np.array([choices.allowed(each).sum() for each in percents.tolist()])
     traces = [
         line(percents, counts),
         rule(x=percent, colour=MUTED),
@@ -142,7 +142,7 @@ def choices_scene(board: Board, percent: int) -> Scene:
     left = value(int(choices.allowed(percent).sum()), "d", metric="lines_left")
     status = [strong("A wider margin leaves fewer lines: ", left, f" of these {LINES} can be used. ")]
     if choices.kept.all():
-        status.append("At 100% only the line of the hard-margin SVM is left.")
+        status.append("At 100% only the hard-margin SVM is left.")
     else:
         ignored = counted(int(np.sum(~choices.kept)), "pale point")
         status.append(span(f"No line separates all the points, so we ignore {ignored}.", tone="warn"))

@@ -128,7 +128,8 @@ def _handle(hand: HandLine, places: Matrix, action: str) -> list[Trace]:
 
 def _grips(hand: HandLine, level: float, action: str, handles: Matrix) -> Trace:
     """Unseen handles all along f = level, so that the line itself can be dragged."""
-    places = np.linspace(*hand.board.chord(hand.line, level), 40)
+    start, end = hand.board.chord(hand.line, level)
+    places = np.linspace(start, end, 40)
     is_clear = np.linalg.norm(places[:, None] - handles, axis=2).min(axis=1) > HANDLE_ROOM
     return marks_at(hand.board.to_data(places[is_clear]), opacity=0, handle=action)
 

@@ -155,7 +155,7 @@ def _objective_panel(norm_term: float, slack_term: float, best: float) -> Panel:
 
 
 def _verdict(objective: float, best: float) -> list[Node]:
-    reason = " No line is better than the solver’s, because the SVM minimises this objective."
+    reason = " No line can beat the solver, which finds the minimum."
     if objective < best * 1.001:
         return [span("You have matched the solver, to within 0.1%.", tone="good"), reason]
     if objective > 2 * best:
