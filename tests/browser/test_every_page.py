@@ -15,6 +15,8 @@ def every_tab(app):
     for page in PAGES:
         app.go(page.capitalize())
         for title in app.page.get_by_role("tab").all_inner_texts() or [None]:
+            if not app.page.get_attribute("[data-stage]", "data-stage").startswith(page):
+                app.go(page.capitalize())  # a button on the last tab led to another page
             if title:
                 app.tab(title)
             yield app.page.get_attribute("[data-stage]", "data-stage")
