@@ -1,3 +1,5 @@
 from kviz.server.pages import show
 
-show("thresholds.build", "thresholds.pairs", "thresholds.changes", "thresholds.choose")
+show(
+    "thresholds.build", "thresholds.pairs", "thresholds.changes", "thresholds.choose", "thresholds.diagnostic"
+)

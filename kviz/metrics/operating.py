@@ -1,9 +1,10 @@
-"""Choosing τ. Each rule gives a row of a ranking; among equally good rows, the one with the highest τ."""
+"""Choosing τ. Each rule gives a row of a ranking; among equally good rows, the one with the fewest positives."""
 
 import numpy as np
 
 from kviz.arrays import Vector
 from kviz.errors import KvizError
+from kviz.metrics.direction import direction_of
 from kviz.metrics.ranking import Ranking
 
 
@@ -41,16 +42,29 @@ def row_with_precision(ranking: Ranking, required: float) -> int:
     return _row_of_highest(ranking, np.where(enough, table["recall"], np.nan))
 
 
+def row_with_specificity(ranking: Ranking, required: float) -> int:
+    """The best recall (sensitivity) among the rows with at least this specificity."""
+    table = ranking.table
+    enough = table["tn"] / ranking.n_negative >= required
+    if not enough[_first_row(ranking) :].any():
+        raise KvizError(
+            f"No τ reaches specificity {required:g}, because some negatives have infinite scores."
+        )
+    return _row_of_highest(ranking, np.where(enough, table["recall"], np.nan))
+
+
 def equal_cost_slope(ranking: Ranking, cost_fp: float, cost_fn: float) -> float:
     """The slope of the lines in the ROC plot along which the cost stays the same."""
     return cost_fp * ranking.n_negative / (cost_fn * ranking.n_positive)
 
 
 def tau_of(ranking: Ranking, row: int) -> float:
-    """A τ that gives this row: a round number between its lowest score and the next one down."""
-    high = ranking.thresholds[row - 1] if row else np.inf
-    low = ranking.thresholds[row] if row < len(ranking.thresholds) else -np.inf
-    return between(low, high, ranking.thresholds)
+    """A τ that gives this row: a round number between its last score and the next one."""
+    sign = direction_of(ranking).sign
+    falling = sign * ranking.thresholds
+    high = falling[row - 1] if row else np.inf
+    low = falling[row] if row < len(falling) else -np.inf
+    return sign * between(low, high, falling) + 0.0  # adding 0 turns −0 into 0
 
 
 def between(low: float, high: float, scores: Vector) -> float:
@@ -66,9 +80,13 @@ def between(low: float, high: float, scores: Vector) -> float:
     return next((middle for middle in middles if low < middle < high), float(high))
 
 
+def _first_row(ranking: Ranking) -> int:
+    """No τ lies beyond an infinite score, so row 0 is then out of reach."""
+    return 1 if direction_of(ranking).sign * ranking.thresholds[0] == np.inf else 0
+
+
 def _row_of_highest(ranking: Ranking, merit: Vector) -> int:
-    # No τ lies above an infinite score, so row 0 is then out of reach.
-    first = 1 if ranking.thresholds[0] == np.inf else 0
+    first = _first_row(ranking)
     merit = merit[first:]
     top = np.nanmax(merit)
     # Counts compare exactly. Costs such as 3 × 0.1 and 0.3 are equal only to rounding.

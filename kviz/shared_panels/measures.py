@@ -88,7 +88,7 @@ def scores_panel(
         span("△ positive" if hollow else "▲ positive", tone="positive"),
         "   ",
         span("○ negative" if hollow else "● negative", tone="negative"),
-        f"   Predicted positive if {'probability' if ticks else 'score'} ≥ τ = ",
+        f"   Predicted positive if {'probability' if ticks else 'score'} {sweep.direction.symbol} τ = ",
         strong(value(TAU_SHOWN, metric="tau")),
     ]
     alt = "Each point's score along one axis, with τ as a handle to drag."
@@ -105,6 +105,12 @@ def scores_panel(
 
 def reset_tau(sweep: Sweep) -> Node:
     return button("Reset τ", Patch({"tau": sweep.home}))
+
+
+def outside_words(sweep: Sweep) -> tuple[str, str]:
+    """Where τ is while nothing is predicted positive, and while everything is."""
+    direction = sweep.direction
+    return f"τ is {direction.beyond} every score", f"τ is at or {direction.opposite.beyond} every score"
 
 
 def loss_value(number: float, metric: str | None = None) -> Node:

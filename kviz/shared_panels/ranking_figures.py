@@ -7,6 +7,7 @@ import numpy as np
 
 from kviz.arrays import Vector
 from kviz.metrics.confusion import MeasureName
+from kviz.metrics.direction import HIGH, Direction, direction_of
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels.plane import OUTCOMES, hollowed, mistake_marks, thinned
 from kviz.stage.frame import axis, cells, figure
@@ -36,8 +37,8 @@ MAX_STRIP_MARKS = 2000
 
 
 def vertex_taus(ranking: Ranking) -> Vector:
-    """A τ for each vertex of a curve. The first is above every score."""
-    return np.r_[np.inf, ranking.thresholds]
+    """A τ for each vertex of a curve. The first predicts nothing positive."""
+    return np.r_[direction_of(ranking).sign * np.inf, ranking.thresholds]
 
 
 def roc_line(ranking: Ranking, colour: Colour = ACCENT, **options: Unpack[LineOptions]) -> Trace:
@@ -68,12 +69,14 @@ def _best_corner(x: float, position: TextPosition) -> list[Trace]:
     ]
 
 
-def roc_frame(traces: Iterable[Trace | None], **gestures: Unpack[Gestures]) -> Figure:
+def roc_frame(
+    traces: Iterable[Trace | None], direction: Direction = HIGH, **gestures: Unpack[Gestures]
+) -> Figure:
     guides = [
         line([0, 1], [0, 1], MUTED, width=1.2, dash="dash"),
         _note(0.6, 0.56, "chance", "bottom right"),
-        _note(0.1, -0.02, "← high τ", "top right"),
-        _note(1.02, 1, "low τ", "top left"),
+        _note(0.1, -0.02, f"← {direction.end} τ", "top right"),
+        _note(1.02, 1, f"{direction.opposite.end} τ", "top left"),
         *_best_corner(0, "top right"),
     ]
     x = axis("false positive rate", UNIT, ticks=UNIT_TICKS)
@@ -83,12 +86,13 @@ def roc_frame(traces: Iterable[Trace | None], **gestures: Unpack[Gestures]) -> F
 
 def pr_frame(ranking: Ranking, traces: Iterable[Trace | None], **gestures: Unpack[Gestures]) -> Figure:
     first, share = ranking.table["precision"][[1, -1]]
+    direction = direction_of(ranking)
     has_room_below = share >= 0.15
     guides = [
         rule(y=share, colour=MUTED, width=1.2, dash="dash"),
         _note(0.4, share, "chance", "bottom center" if has_room_below else "top center"),
-        _note(-0.02, first, "high τ", "top right"),
-        _note(1, share, "low τ", "bottom left" if has_room_below else "top left"),
+        _note(-0.02, first, f"{direction.end} τ", "top right"),
+        _note(1, share, f"{direction.opposite.end} τ", "bottom left" if has_room_below else "top left"),
         *_best_corner(1, "top left"),
     ]
     x = axis("recall (true positive rate)", UNIT, ticks=UNIT_TICKS)
@@ -98,7 +102,7 @@ def pr_frame(ranking: Ranking, traces: Iterable[Trace | None], **gestures: Unpac
 
 def roc_figure(ranking: Ranking, extra: Iterable[Trace] = ()) -> Figure:
     curve = roc_line(ranking, under=AREA, taus=vertex_taus(ranking))
-    return roc_frame([curve, *extra, tau_dot("fpr", "recall")])
+    return roc_frame([curve, *extra, tau_dot("fpr", "recall")], direction_of(ranking))
 
 
 def pr_figure(ranking: Ranking, extra: Iterable[Trace] = ()) -> Figure:
@@ -142,11 +146,13 @@ def pairs_figure(
             segments(0, rows, 1, rows, PAPER, width=0.8),
         ]
     traces += [roc_line(ranking, INK, width=1.6), *extra, tau_dot("fpr", "recall")]
-    scores = ranking.scores[negatives], ranking.scores[positives]
+    direction = direction_of(ranking)
+    # The tooltip of a cell calls its pair in order if the positive is higher.
+    scores = (ranking.scores[negatives], ranking.scores[positives]) if direction == HIGH else None
     return figure(
         traces,
-        axis("negatives, highest score first", (0, 1), ticks={}),
-        axis("positives, highest score first", (0, 1), ticks={}),
+        axis(f"negatives, {direction.superlative} score first", (0, 1), ticks={}),
+        axis(f"positives, {direction.superlative} score first", (0, 1), ticks={}),
         cells=cells(ids[negatives], ids[positives], (0, 1), (0, 1), scores),
         pick=pick,
     )
@@ -167,7 +173,7 @@ def strip_figure(
         line(
             [AT_TAU, end, end, AT_TAU], [-1, -1, 1, 1], width=0, inside=translucent(CLASS_COLOUR[label], 0.09)
         )
-        for label, end in ((1, high), (-1, low))
+        for label, end in ((sweep.sign, high), (-sweep.sign, low))
     ]
     traces = [*sides, rule(y=0, colour=MUTED, width=1)]
     size = float(np.interp(len(kept), [60, 200, 2000], [9.5, 7, 5]))
@@ -197,4 +203,6 @@ def strip_figure(
         markers([AT_TAU], [0], INK, size=21),
         labels([AT_TAU], [0], ["τ"], PAPER, size=15),
     ]
-    return figure(traces, axis("", sweep.range, ticks=ticks), axis("", (-1, 1), ticks={}), tau="x")
+    return figure(
+        traces, axis("", sweep.range, log=sweep.log, ticks=ticks), axis("", (-1, 1), ticks={}), tau="x"
+    )

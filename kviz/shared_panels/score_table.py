@@ -13,10 +13,12 @@ from kviz.experiment.setting_types import Changes, Setting, Settings
 from kviz.experiment.sources import table_of
 from kviz.experiment.uploads import Upload
 from kviz.experiment.userdata import Data, File
+from kviz.metrics.direction import DIRECTIONS, direction_of
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels.table_preview import name_choice, reading_controls
-from kviz.stage.protocol import Event, Node, Patch
-from kviz.stage.sweep import sweep_of
+from kviz.stage.controls import button, choice, toggle
+from kviz.stage.protocol import Event, Node, Patch, Sweep
+from kviz.stage.sweep import fits_log_axis, on_log_axis, sweep_of
 from kviz.stage.view import Action
 
 SLOT = "scores.file"
@@ -24,12 +26,20 @@ FILE = Setting("scores.file", label="file", default="", help="The name of the sc
 FILE_ID = Setting("scores.id", label="file", default="", help="A digest of that table's content.")
 SCORE = Setting("scores.score", label="score", default="", help="The column that holds the scores.")
 LABEL = Setting("scores.label", label="label", default="", help="The column that holds the true classes.")
-POSITIVE = Setting(
-    "scores.positive", label="positive", default="", help="The class that high scores stand for."
-)
+POSITIVE = Setting("scores.positive", label="positive", default="", help="The class that counts as positive.")
 ENCODING = Setting("scores.encoding", label="encoding", default="", help="The text encoding of the file.")
 SHEET = Setting("scores.sheet", label="sheet", default="", help="The sheet of the workbook.")
-SCORE_TABLE_SETTINGS = (FILE, FILE_ID, SCORE, LABEL, POSITIVE, ENCODING, SHEET)
+DIRECTION = Setting(
+    "scores.direction",
+    label="positive values",
+    default="high",
+    help="High: positive if the score is at least τ. Low: positive if the score is at most τ.",
+    options={name: name for name in DIRECTIONS},
+)
+LOG_AXIS = Setting(
+    "scores.log", label="log axis", default=False, help="Spread out scores that are crowded near zero."
+)
+SCORE_TABLE_SETTINGS = (FILE, FILE_ID, SCORE, LABEL, POSITIVE, ENCODING, SHEET, DIRECTION, LOG_AXIS)
 _COLUMNS = (SCORE.name, LABEL.name, POSITIVE.name)
 _EXAMPLE = ("mean radius", "mean texture", "mean smoothness", "diagnosis")
 _DEPENDENTS = {ENCODING.name: _COLUMNS, SHEET.name: _COLUMNS, LABEL.name: (POSITIVE.name,)}
@@ -54,17 +64,36 @@ def score_table(settings: Settings, data: Data) -> Table:
 
 
 def chosen_scores(settings: Settings, data: Data) -> tuple[ScoreColumn, Ranking]:
-    choices = (settings[setting] for setting in (ENCODING, SHEET, SCORE, LABEL, POSITIVE))
+    choices = (settings[setting] for setting in (ENCODING, SHEET, SCORE, LABEL, POSITIVE, DIRECTION))
     return _chosen(UPLOAD.named_file(settings, data), *choices)
 
 
 @cached
 def _chosen(
-    file: File | None, encoding: str, sheet: str, score: str, label: str, positive: str
+    file: File | None, encoding: str, sheet: str, score: str, label: str, positive: str, direction: str
 ) -> tuple[ScoreColumn, Ranking]:
     usual = None if file else _EXAMPLE[0]
     column = choose_scores(_table(file, encoding, sheet), score or usual, label or None, positive or None)
-    return column, Ranking(column.y, column.scores)
+    return column, DIRECTIONS[direction].ranking(column.y, column.scores)
+
+
+def on_chosen_axis(sweep: Sweep, ranking: Ranking, settings: Settings) -> Sweep:
+    return on_log_axis(sweep) if settings[LOG_AXIS] and fits_log_axis(ranking) else sweep
+
+
+def axis_notes(ranking: Ranking, settings: Settings) -> list[str]:
+    """What a log axis cannot show."""
+    if not settings[LOG_AXIS]:
+        return []
+    if not fits_log_axis(ranking):
+        return ["The axis stays linear: a log axis needs some scores above 0, and none below 0."]
+    return ["Scores of 0 are drawn at the left end of the log axis."] if 0 in ranking.thresholds else []
+
+
+def turn_button(ranking: Ranking) -> Node:
+    """Makes the other end of the scores positive."""
+    other = direction_of(ranking).opposite.end
+    return button(f"Make {other} values positive", CHOOSE, [DIRECTION.name, other])
 
 
 def home(settings: Settings, data: Data) -> dict[str, float]:
@@ -88,7 +117,7 @@ def use_score_table(file: File, settings: Settings, data: Data) -> Patch:
     """A table that cannot be used is refused. The one that a link wants keeps the link's choices."""
     if UPLOAD.is_awaited(settings, data) and UPLOAD.is_wanted(file, settings):
         return Patch(UPLOAD.naming(file), data={SLOT: file})
-    changes: Changes = {setting.name: "" for setting in SCORE_TABLE_SETTINGS}
+    changes: Changes = {setting.name: setting.default for setting in SCORE_TABLE_SETTINGS}
     changes |= UPLOAD.naming(file)
     try:
         changes |= home(settings.changed(changes), {SLOT: file})
@@ -104,8 +133,9 @@ def _choose(event: Event, settings: Settings, data: Data) -> Patch:
     """A choice, or the answer to a question, which comes as (setting, value)."""
     name, value = (event.setting, event.value) if event.setting else event.value
     changes: Changes = dict.fromkeys(_DEPENDENTS.get(name, ()), "") | {name: value}
-    with contextlib.suppress(KvizError):
-        changes |= home(settings.changed(changes), data)
+    if name != DIRECTION.name:  # the same scores keep their τ
+        with contextlib.suppress(KvizError):
+            changes |= home(settings.changed(changes), data)
     return Patch(changes, own=settings[START] == "mine")  # every tab reads the user's table in the same way
 
 
@@ -114,11 +144,12 @@ SCORE_TABLE_ACTIONS: dict[str, Action] = {CHOOSE: _choose}
 
 
 def score_table_controls(settings: Settings, data: Data) -> list[Node]:
-    table, controls = None, []
+    table, controls, has_log_axis = None, [], settings[LOG_AXIS]
     score, label, positive = settings[SCORE], settings[LABEL], settings[POSITIVE]
     with contextlib.suppress(KvizError):
         table = score_table(settings, data)
-        found = chosen_scores(settings, data)[0]
+        found, ranking = chosen_scores(settings, data)
+        has_log_axis = has_log_axis or fits_log_axis(ranking)
         score, label, positive = found.score_name, found.label_name, found.class_names[1]
     if table is not None:
         controls = [
@@ -127,5 +158,7 @@ def score_table_controls(settings: Settings, data: Data) -> list[Node]:
             name_choice(
                 POSITIVE, table.classes(label) if label in table.label_names else (), positive, CHOOSE
             ),
+            choice(DIRECTION, action=CHOOSE),
+            toggle(LOG_AXIS) if has_log_axis else None,
         ]
     return [*controls, *reading_controls(table, ENCODING, SHEET, settings, CHOOSE)]

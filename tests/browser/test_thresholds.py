@@ -117,3 +117,30 @@ def test_an_uploaded_table_gets_exact_counts_intervals_and_the_paired_test(app):
 
     app.set("scores.source", "typed").write("thresholds.typed", "label score\n1 inf\n0 inf\n1 1\n0 -inf")
     assert app.metric("auc") == 0.625
+
+
+def test_people_change_groups_while_tau_is_dragged_with_no_request(app):
+    app.open("/thresholds?view=diagnostic")
+    requests = []
+    app.page.mouse.move(*app.pixel("scores", 0, 0.02))
+    app.page.mouse.down()
+    app.wait().page.on("request", lambda request: requests.append(request.url))
+    app.page.mouse.move(*app.pixel("scores", -1, 0.02), steps=10)
+    app.page.wait_for_function("document.querySelector('[data-metric=fp]').dataset.value > 200")
+    assert requests == []
+    app.page.mouse.up()
+    assert sum(app.wait().metric(cell) for cell in ("tp", "fn", "fp", "tn")) == 1000
+    assert app.overflowing() == []
+
+
+def test_a_table_whose_low_values_are_positive_is_turned_round_in_its_own_units(app):
+    table = b"label,ferritin\n1,3\n1,8\n1,15\n0,15\n1,40\n0,33\n0,90\n0,400\n0,2100\n"
+    app.open("/thresholds?view=build").press("More").upload("iron.csv", table, "scores")
+    assert app.press("Make low values positive").metric("auc") == 17.5 / 20
+    assert (app.set("tau", 15).metric("tp"), app.metric("fp")) == (3, 1)
+    assert 33 < app.press("Raise τ").setting("tau") < 40
+
+    app.set("scores.log", True).click("scores", 5, 0)
+    assert app.setting("tau") == approx(5, rel=0.05)
+    assert (app.reload().metric("tp"), app.metric("fp")) == (1, 0)
+    assert app.tab("Diagnostic test").press("My data").metric("specificity") == 1

@@ -57,7 +57,7 @@ def test_tau_is_printed_alike(scale, sigmoid):
     scores = -np.sort(-scale * random.randn(5000))
     taus = (scale * random.randn(300)).tolist() + ([] if sigmoid else scores[::50].tolist())
     sweep = Sweep(thresholds=scores, columns={}, range=(-1, 1), sigmoid=sigmoid)
-    given = {"sweep": {"thresholds": scores.tolist(), "sigmoid": sigmoid}, "taus": taus}
+    given = {"sweep": {"thresholds": scores.tolist(), "sigmoid": sigmoid, "sign": 1}, "taus": taus}
     assert [tau_text(sweep.values(tau)) for tau in taus] == under_node("given.taus.map(tauText)", given)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from kviz.arrays import Vector
+from kviz.metrics.direction import HIGH, LOW, Direction
 from kviz.metrics.ranking import Ranking
 from kviz.stage.number_formats import ALL_DIGITS, to_digits
 from kviz.stage.protocol.figures import Live
@@ -21,13 +22,27 @@ MOST_PROBABILITY_DIGITS = 12  # the digits after these depend on the machine's e
 
 @dataclass(frozen=True, kw_only=True)
 class Sweep:
-    """Row 0 is for τ above every threshold; row k is for thresholds[k-1] ≥ τ > thresholds[k]."""
+    """Row 0 is for τ above every threshold; row k is for thresholds[k-1] ≥ τ > thresholds[k].
+
+    With `sign` −1, low scores are positive: the thresholds rise, and each of these comparisons is reversed.
+    """
 
     thresholds: Vector
     columns: Mapping[str, Vector]
     range: tuple[float, float]
     home: float = 0.0  # where τ goes when it is reset
     sigmoid: tuple[float, float] | None = None  # A and B, if τ is shown as the probability θ(A·τ + B)
+    sign: int = 1
+    log: bool = False  # whether τ's slider and the axes of scores are logarithmic
+
+    @property
+    def direction(self) -> Direction:
+        return HIGH if self.sign == 1 else LOW
+
+    @property
+    def row_taus(self) -> Vector:
+        """A threshold for each row. That of row 0 is infinite."""
+        return np.r_[self.sign * np.inf, self.thresholds]
 
     def with_columns(self, columns: Mapping[str, Vector]) -> "Sweep":
         """A copy with more columns."""
@@ -40,7 +55,7 @@ class Sweep:
         return {"$": column}
 
     def row(self, tau: float) -> int:
-        return int(np.searchsorted(-self.thresholds, -tau, side="right"))
+        return int(np.searchsorted(-self.sign * self.thresholds, -self.sign * tau, side="right"))
 
     def values(self, tau: float) -> Row:
         row = self.row(tau)
@@ -63,11 +78,11 @@ class Sweep:
         Rounding does not put τ on a score.
         """
         row = self.row(tau)
-        high = self.thresholds[row - 1] if row else math.nan
+        last_score = self.thresholds[row - 1] if row else math.nan
         for digits in range(LEAST_TAU_DIGITS, most_digits + 1):
             rounded = to_digits(shown, digits)
             typed = read(rounded)
-            if typed == tau or (typed != high and self.row(typed) == row):
+            if typed == tau or (typed != last_score and self.row(typed) == row):
                 return rounded
         return math.nan
 

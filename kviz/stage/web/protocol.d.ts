@@ -331,13 +331,15 @@ export type SpanTone = ColourTone | "strong" | "formula" | "sub" | "sup";
 
 export type Start = "example" | "mine" | "given";
 
-/** Row 0 is for τ above every threshold; row k is for thresholds[k-1] ≥ τ > thresholds[k]. */
+/** Row 0 is for τ above every threshold; row k is for thresholds[k-1] ≥ τ > thresholds[k]. With `sign` −1, low scores are positive: the thresholds rise, and each of these comparisons is reversed. */
 export interface Sweep {
   thresholds: NumericArray;
   columns: { [key: string]: NumericArray };
   range: [number, number];
   home: number;
   sigmoid: [number, number] | null;
+  sign: number;
+  log: boolean;
 }
 
 export interface Switch extends _Parent {

@@ -85,7 +85,7 @@ function tauBehaviour() {
   return {
     range: sweep?.range ?? [-1, 1],
     limits: sweep?.sigmoid ? [0, 1] : [-Infinity, Infinity],
-    log: false,
+    log: sweep?.log ?? false,
     whole: false,
     step: "any",
     disabled: !sweep,
@@ -148,7 +148,8 @@ function stepByKey({ move }, event) {
  */
 export function track({ setting, label }, behaviour, value, text) {
   const { range, log, step, disabled, fromDragged, change } = behaviour;
-  const position = log ? Math.log10 : Number;
+  /** @param {number} place */
+  const position = (place) => (log ? Math.log10(Math.max(place, range[0])) : place);
   const [min, max] = range.map(position);
   const filled = clamp((position(value) - min) / (max - min), 0, 1) || 0;
   return h("input", {

@@ -56,7 +56,8 @@ function steppedTau(sweep, steps, fine) {
   const tau = currentTau();
   if (fine || sweep.thresholds.length <= FEW_THRESHOLDS) return nextTau(sweep, tau, Math.sign(steps));
   const [low, high] = sweep.range;
-  const next = roundTau(sweep, clamp(tau + (steps * (high - low)) / 100, low, high));
+  const moved = sweep.log ? tau * (high / low) ** (steps / 100) : tau + (steps * (high - low)) / 100;
+  const next = roundTau(sweep, clamp(moved, low, high));
   return next === tau ? nextTau(sweep, tau, Math.sign(steps)) : next;
 }
 
@@ -110,7 +111,7 @@ function sliderCourse(slider) {
 }
 
 /**
- * τ falls through the rows of the sweep, which may be replaced on the way.
+ * τ moves through the rows of the sweep, which may be replaced on the way.
  * @param {Sweep} sweep
  * @returns {Course}
  */

@@ -12,16 +12,16 @@ export const currentSweep = () => state.reply.scene?.sweep;
 export const currentTau = () => Number(state.settings.tau) || 0;
 
 /**
- * The number of thresholds at or above `tau`, which is its row.
+ * The number of thresholds that are predicted positive at `tau`, which is its row.
  * @param {Sweep} sweep
  * @param {number} tau
  */
-export function rowOf({ thresholds }, tau) {
+export function rowOf({ thresholds, sign }, tau) {
   let low = 0;
   let high = thresholds.length;
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (thresholds[middle] >= tau) low = middle + 1;
+    if (sign * thresholds[middle] >= sign * tau) low = middle + 1;
     else high = middle;
   }
   return low;
@@ -117,19 +117,22 @@ export function valueAtTau(value) {
  * @param {Sweep} sweep
  * @param {number} row
  */
-export function tauOfRow({ thresholds, range }, row) {
+export function tauOfRow({ thresholds, range, sign, log }, row) {
   const size = Math.max(Math.abs(range[0]), Math.abs(range[1]));
   const pad = Math.max((range[1] - range[0]) / 50, 4 * Number.EPSILON * size);
-  let high = thresholds[row - 1] ?? Infinity;
-  let low = thresholds[row] ?? -Infinity;
-  if (high === low) return high;
+  const last = thresholds[row - 1] ?? sign * Infinity;
+  const next = thresholds[row] ?? -sign * Infinity;
+  if (last === next) return last;
+  let high = Math.max(last, next);
+  let low = Math.min(last, next);
+  if (log && low === -Infinity && range[0] < high) low = range[0];
   if (high === Infinity) high = Math.max(range[1], low + pad);
   if (low === -Infinity) low = Math.min(range[0], high - pad);
   for (let digits = 1; digits <= ALL_DIGITS; digits++) {
     const rounded = Number((low / 2 + high / 2).toPrecision(digits));
     if (rounded > low && rounded < high) return rounded;
   }
-  return high;
+  return sign > 0 ? high : low;
 }
 
 /**
@@ -143,26 +146,27 @@ export function nextTau(sweep, tau, direction) {
   /** @param {number} row */
   const predictedPositive = (row) => (tp ? tp[row] + fp[row] : row);
   const start = rowOf(sweep, tau);
-  for (let row = start; row >= 0 && row <= sweep.thresholds.length; row -= direction) {
+  for (let row = start; row >= 0 && row <= sweep.thresholds.length; row -= direction * sweep.sign) {
     if (predictedPositive(row) !== predictedPositive(start)) return tauOfRow(sweep, row);
   }
   return tau;
 }
 
 /**
- * A dragged τ, rounded to about a thousandth of its range. If that is a score, τ goes just below it.
+ * A dragged τ, rounded to about a thousandth of its range. If that is a score, τ goes just past it.
  * @param {Sweep} sweep
  * @param {number} tau
  */
 export function roundTau(sweep, tau) {
   const [low, high] = sweep.range;
-  const unit = 10 ** Math.floor(Math.log10((high - low) / 500));
+  const length = sweep.log ? tau * Math.log(high / low) : high - low; // of the axis, at its scale near τ
+  const unit = 10 ** Math.floor(Math.log10(length / 500));
   /** @param {number} value */
   const tidy = (value) => Number(value.toPrecision(14));
   const canRound = unit > 1e-12 * Math.abs(tau);
   const rounded = canRound ? tidy(Math.round(tau / unit) * unit) : tau;
   const row = rowOf(sweep, rounded);
   if (sweep.thresholds[row - 1] !== rounded) return rounded;
-  const justBelow = tidy(rounded - unit / 10);
-  return justBelow < rounded && rowOf(sweep, justBelow) === row ? justBelow : tauOfRow(sweep, row);
+  const justPast = tidy(rounded - (sweep.sign * unit) / 10);
+  return justPast !== rounded && rowOf(sweep, justPast) === row ? justPast : tauOfRow(sweep, row);
 }

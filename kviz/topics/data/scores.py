@@ -15,15 +15,25 @@ from kviz.experiment.evidence import auc_of
 from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data
+from kviz.metrics.direction import direction_of
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import measures
-from kviz.shared_panels.score_table import CHOOSE, SOURCE_NAME, TABLE, chosen_scores, score_table
+from kviz.shared_panels.score_table import (
+    CHOOSE,
+    SOURCE_NAME,
+    TABLE,
+    axis_notes,
+    chosen_scores,
+    on_chosen_axis,
+    score_table,
+    turn_button,
+)
 from kviz.shared_panels.table_preview import Fates, notes_panel, problem_scene, short, table_panel
 from kviz.stage.controls import button, threshold
 from kviz.stage.layout import only
 from kviz.stage.nodes import divider, span, strong, switch, value
 from kviz.stage.protocol import Node, Patch, Scene, Sweep
-from kviz.stage.sweep import sweep_of
+from kviz.stage.sweep import following_direction, sweep_of
 
 AREAS = ("table roc pr", "table pairs counts", "notes pairs counts", "scores scores scores")
 COLUMNS = "1.7fr 1fr 1.04fr"
@@ -40,11 +50,11 @@ def build(settings: Settings, data: Data) -> Scene:
     except KvizError as error:
         return problem_scene(error, table, settings, prefix="scores.", action=CHOOSE)
     ids = np.arange(len(column.y))
-    sweep = _with_place_column(sweep_of(ranking, centred=False))
+    sweep = _with_place_column(on_chosen_axis(sweep_of(ranking, centred=False), ranking, settings))
     roles = [("score", column.score_name), ("label", column.label_name)]
     panels = [
         table_panel(table, settings, roles, _fates(table, column)),
-        notes_panel(column.notes),
+        notes_panel([*column.notes, *axis_notes(ranking, settings)]),
         measures.roc_panel(ranking, ""),
         measures.pr_panel(ranking, ""),
         measures.pairs_panel(ranking, ids, ""),
@@ -61,6 +71,7 @@ def build(settings: Settings, data: Data) -> Scene:
         status=_status(column, ranking, sweep),
         controls=[divider(), threshold(), onward],
     )
+    scene = following_direction(scene)
     if settings[DETAIL]:
         return scene
     simple = only(scene, SIMPLE_AREAS, columns="1.6fr 1fr", rows="2fr 1fr 7.4em")
@@ -68,7 +79,7 @@ def build(settings: Settings, data: Data) -> Scene:
 
 
 def _with_place_column(sweep: Sweep) -> Sweep:
-    """Where τ is: 0 among the scores, 1 above them all, and 2 at or below them all."""
+    """Where τ is: 0 among the scores, 1 if nothing is predicted positive, and 2 if everything is."""
     return sweep.with_columns({"place": np.r_[1, np.zeros(len(sweep.thresholds) - 1), 2]})
 
 
@@ -87,14 +98,13 @@ def _fates(table: Table, column: ScoreColumn) -> Fates:
 def _verdict(ranking: Ranking) -> Node:
     if len(ranking.thresholds) == 1:
         return span("All scores are equal, so they say nothing about the class.", tone="warn")
-    auc = auc_of(ranking)
+    auc, higher = auc_of(ranking), direction_of(ranking).comparative
     if auc.high < 0.5:
-        words = "AUC is below ½: the negatives tend to have the higher scores. Is the right class positive?"
-        return span(words, tone="warn")
+        return span(span(f"AUC is below ½: negatives score {higher}. ", tone="warn"), turn_button(ranking))
     if auc.value < 0.5:
-        return span("AUC is below ½. This could be chance, or the wrong class is positive.", tone="warn")
+        return span(span("AUC is below ½. This could be chance. ", tone="warn"), turn_button(ranking))
     return span(
-        "The positive has the higher score in ",
+        f"The positive has the {higher} score in ",
         strong(value(ranking.auc, ".1%")),
         " of pairs, if a tie counts ½." if ranking.pairs.tied else " of pairs.",
         span(" This could be chance.", tone="warn") if auc.low <= 0.5 else None,
@@ -117,7 +127,6 @@ def _status(column: ScoreColumn, ranking: Ranking, sweep: Sweep) -> list[Node]:
     reset = measures.reset_tau(sweep)
     cases = [
         _verdict(ranking),
-        span(span("τ is above every score. ", tone="warn"), reset),
-        span(span("τ is at or below every score. ", tone="warn"), reset),
+        *(span(span(f"{words}. ", tone="warn"), reset) for words in measures.outside_words(sweep)),
     ]
     return [*classes, switch(sweep.at("place"), cases)]

@@ -1,6 +1,6 @@
 """The band along the bottom of every tab: the scores on one axis, with τ to drag."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from kviz.metrics.ranking import Ranking
@@ -9,23 +9,36 @@ from kviz.shared_panels.cautions import notes_menu
 from kviz.stage.nodes import span, strong, value
 from kviz.stage.protocol import Node, Panel, Sweep, Trace
 from kviz.stage.sweep import TAU_SHOWN
-from kviz.topics.thresholds.bell_figure import bells_figure
+from kviz.topics.thresholds.bell_figure import CLASS_NAMES, bells_figure, is_cut_off
 from kviz.topics.thresholds.measure_figures import with_traces
 from kviz.topics.thresholds.phrases import shortened
 from kviz.topics.thresholds.scores import Scores
 
 
 def band_panel(
-    scores: Scores, sweep: Sweep, *, changed: Ranking | None = None, extra: Iterable[Trace] = ()
+    scores: Scores,
+    sweep: Sweep,
+    *,
+    changed: Ranking | None = None,
+    extra: Iterable[Trace] = (),
+    share: float | None = None,
+    names: Mapping[int, str] = CLASS_NAMES,
 ) -> Panel:
-    """The page's scores, or those that a tab has `changed`. The headline says what was assumed."""
+    """The page's scores, or those that a tab has `changed`. The headline says what was assumed.
+
+    With a `share` of positives, the area under each normal curve is in proportion to its class.
+    """
     panel = measures.scores_panel(changed or scores.ranking, scores.ids, sweep, scores.tag)
     if scores.bells and not scores.is_edited and changed is None:
+        hint = "Drag ◆ to move a curve, and ■ to widen it."
+        if share is not None:
+            cut = " The taller curve is cut off." if is_cut_off(scores.bells, share) else ""
+            hint = f"Each area is the size of its class.{cut}"
         panel = replace(
             panel,
-            figure=bells_figure(scores.bells, sweep.range, handle="bell"),
+            figure=bells_figure(scores.bells, sweep.range, handle="bell", share=share, names=names),
             headline=[
-                "Drag ◆ to move a curve, and ■ to widen it. Predicted positive if score ≥ τ = ",
+                f"{hint} Predicted positive if score {scores.direction.symbol} τ = ",
                 strong(value(TAU_SHOWN, metric="tau")),
             ],
             alt="Two normal curves of scores, with handles for their separation and spread, and for τ.",
@@ -42,8 +55,10 @@ def band_remarks(scores: Scores) -> list[Node]:
     return [_warnings(scores), notes_menu(scores.notes)]
 
 
-def band_height(scores: Scores) -> str:
-    return "9.5em" if scores.bells else "7.4em"
+def band_height(scores: Scores, *, to_scale: bool = False) -> str:
+    if not scores.bells:
+        return "7.4em"
+    return "11em" if to_scale else "9.5em"
 
 
 def _warnings(scores: Scores) -> Node:

@@ -120,7 +120,7 @@ def order_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
     after = transformed(before, name, amount)
     is_simple = not settings[DETAIL]
     # The axis of the two normal curves is much wider than their scores.
-    old = sweep_of(before) if is_simple and scores.bells else scores.sweep()
+    old = sweep_of(before) if is_simple and scores.bells else replace(scores, wants_log_axis=False).sweep()
     new = sweep_of(after, before, centred=False)
     sweep = replace(new, range=_range_after(name, amount, old, new), home=old.home)
     sweep = with_before_columns(sweep, before)
@@ -221,7 +221,7 @@ def imbalance_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
         Panel(
             name="counts", title=f"Out of {CASES:,} cases", body=[measures.confusion_matrix()], tag=scores.tag
         ),
-        band_panel(scores, sweep),
+        band_panel(scores, sweep, share=share),
     ]
     in_words = f"about 1 in {1 / share:,.0f}" if share < 0.2 else formatted(share, ".0%")
     was = f"Now {in_words}. Before: {formatted(before.table['precision'][-1], '.1%')}."
@@ -249,7 +249,7 @@ def imbalance_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
         panels=panels,
         areas=("roc pr changes", "scores scores scores"),
         columns="1fr 1fr minmax(20em,1.05fr)",
-        rows=f"1fr {band_height(scores)}",
+        rows=f"1fr {band_height(scores, to_scale=True)}",
         controls=[slider(SHARE, was), threshold()],
     )
 

@@ -5,33 +5,40 @@ from dataclasses import replace
 import numpy as np
 
 from kviz.arrays import Vector
-from kviz.experiment.screen_settings import DETAIL
-from kviz.experiment.setting_types import Settings
+from kviz.experiment.screen_settings import DETAIL, START
+from kviz.experiment.setting_types import Changes, Setting, Settings
 from kviz.experiment.settings import TAU
 from kviz.experiment.userdata import Data
 from kviz.metrics.confusion import CELLS, MEASURES, MeasureName
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import measures
-from kviz.stage.controls import button, threshold
+from kviz.stage.controls import button, choice, threshold
 from kviz.stage.nodes import fraction, grid, heading, menu, row, span, strong, switch, text, tile, value
-from kviz.stage.protocol import Node, Panel, Scene, Sweep
+from kviz.stage.protocol import Event, Node, Panel, Patch, Scene, Sweep
 from kviz.stage.protocol.nodes import ColourTone
 from kviz.stage.sweep import at
-from kviz.topics.thresholds import build_figures, editing, guides
+from kviz.topics.thresholds import build_figures, editing, guides, precision_recall
 from kviz.topics.thresholds.band import band_height, band_panel
 from kviz.topics.thresholds.maths.score_lists import ORDERS
 from kviz.topics.thresholds.phrases import interval_words
-from kviz.topics.thresholds.scores import SOURCE, Scores
+from kviz.topics.thresholds.scores import SOURCE, Scores, load_scores
 from kviz.topics.thresholds.stored_edits import edits_of
 from kviz.topics.thresholds.tab_frame import scores_view
 
+IDEA = Setting(
+    "build.idea",
+    label="idea",
+    default="curves",
+    help="What to build from the sorted scores.",
+    options={"curves": "Curves", "sets": "Precision and recall", "f": "F1"},
+)
 AREAS = ("list roc pr pairs", "list counts fractions fractions", "scores scores scores scores")
 SIMPLE_AREAS = ("list roc pr", "scores scores scores")
 MAX_WRITTEN_PAIRS = 99  # up to here, AUC is also written as a fraction
 FRACTIONS: tuple[MeasureName, ...] = ("precision", "recall", "fpr", "f_measure", "accuracy")
 CONVENTIONS = menu(
     "Conventions",
-    text("An item is predicted positive when its score is at least τ."),
+    text("An item is predicted positive when its score is at least τ (at most τ, if low is positive)."),
     text("Precision is undefined while nothing is predicted positive."),
     text("F1 is the harmonic mean of precision and recall. Some course notes drop the 2."),
     text("Accuracy is one minus the mean 0/1 loss."),
@@ -51,11 +58,9 @@ def _list_panel(scores: Scores, sweep: Sweep, tau: float) -> Panel:
     figure = build_figures.list_figure(scores, sweep, top=top, move="place", flip="flip")
     headline = [
         value(sweep.at("predicted"), "d", metric="predicted"),
-        f" of {len(scores.ranking.order):,} ≥ τ",
+        f" of {len(scores.ranking.order):,} {scores.direction.symbol} τ",
     ]
-    alt = (
-        "The items, highest score first, with a line at τ. Drag an item's mark to move it; ± flips its label."
-    )
+    alt = "The items, sorted by score, with a line at τ. Drag an item's mark to move it; ± flips its label."
     body = [text("Drag ▲ or ●. ± changes the label.", tone="muted")]
     return Panel(
         name="list",
@@ -147,15 +152,18 @@ def _last_step(ranking: Ranking, sweep: Sweep) -> list[Node]:
     up = [strong("up"), " by ", ups, f"/{ranking.n_positive:,}"]
     right = [strong("right"), " by ", rights, f"/{ranking.n_negative:,}"]
     tie = [ups, " ▲ and ", rights, " ● with equal scores"]
-    start = ", so the ROC curve is at (0, 0). Press ‹ to pass the first item. "
+    before_all, after_all = measures.outside_words(sweep)
+    start = (
+        f", so the ROC curve is at (0, 0). Press {'‹' if sweep.sign == 1 else '›'} to pass the first item. "
+    )
     lead, went = "τ has just passed ", ", so the ROC curve went "
     cases = [
-        span(span("τ is above every score", tone="warn"), start, measures.reset_tau(sweep)),
+        span(span(before_all, tone="warn"), start, measures.reset_tau(sweep)),
         span(lead, passed("positive", "▲", ups), went, *up, ". A positive never lowers precision."),
         span(lead, passed("negative", "●", rights), went, *right, ". Recall did not change."),
         span(lead, span(*tie, tone="warn"), went, strong("diagonally"), ", ", *up, " and ", *right, "."),
     ]
-    end = span(" ", span("τ is at or below every score. ", tone="warn"), measures.reset_tau(sweep))
+    end = span(" ", span(f"{after_all}. ", tone="warn"), measures.reset_tau(sweep))
     return [switch(sweep.at("step"), cases), switch(sweep.at("at_end"), ["", end])]
 
 
@@ -202,7 +210,7 @@ def _simple_scene(scores: Scores, sweep: Sweep, tau: float) -> Scene:
     )
 
 
-def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
+def _curves_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
     ranking, tag = scores.ranking, scores.tag
     held_top = edits_of(scores.original, data).held_top
     columns = _list_columns(ranking, held_top) | _fraction_columns(ranking) | _step_columns(ranking)
@@ -230,11 +238,34 @@ def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
     )
 
 
+SCENES = {"curves": _curves_scene, "sets": precision_recall.sets_scene, "f": precision_recall.f_scene}
+GUIDES = {"curves": guides.BUILD, "sets": guides.SETS, "f": guides.F_MEASURE}
+EXAMPLES: dict[str, Changes] = {
+    "curves": {SOURCE.name: "five"},
+    "sets": {SOURCE.name: "twelve", TAU.name: 0.4},
+    "f": {SOURCE.name: "twelve", TAU.name: 0.85},
+}
+
+
+def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
+    return SCENES[settings[IDEA]](scores, settings, data)
+
+
+def _open_idea(event: Event, settings: Settings, data: Data) -> Patch:
+    """Each idea has its own example, which replaces only another idea's example."""
+    sources = [example[SOURCE.name] for example in EXAMPLES.values()]
+    if settings[START] == "mine" or settings[SOURCE] not in sources or load_scores(settings, data).is_edited:
+        return Patch()
+    return Patch(EXAMPLES[settings[IDEA]])
+
+
 VIEW = scores_view(
     name="thresholds.build",
     title="Build",
     draw=draw,
-    guide=guides.BUILD,
+    guide=lambda settings: GUIDES[settings[IDEA]],
     example={SOURCE.name: "five"},
-    actions=editing.ACTIONS,
+    settings=(IDEA,),
+    actions={**editing.ACTIONS, "idea": _open_idea},
+    beside=choice(IDEA, label="", action="idea", dropdown=False),
 )

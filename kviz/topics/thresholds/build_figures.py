@@ -4,6 +4,7 @@ import numpy as np
 
 from kviz.arrays import Vector
 from kviz.metrics.confusion import MeasureName
+from kviz.metrics.direction import direction_of
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels.ranking_figures import (
     AREA,
@@ -57,7 +58,7 @@ def _digits(ranking: Ranking) -> int:
     finite = ranking.thresholds[np.isfinite(ranking.thresholds)]
     if len(finite) < 2:
         return 4
-    gaps_from_zero = np.abs(finite).max() / (finite[0] - finite[-1]) * len(finite)
+    gaps_from_zero = np.abs(finite).max() / np.ptp(finite) * len(finite)
     return int(np.clip(1.6 + np.log10(gaps_from_zero), 4, 9))
 
 
@@ -81,9 +82,9 @@ def list_figure(scores: Scores, sweep: Sweep, *, top: int, move: str, flip: str)
         *_tau_line(cut),
     ]
     if first > 0:
-        traces.append(_catching_up(ranking.scores[items[0]], is_lowest=False))
+        traces.append(_catching_up(ranking.scores[items[0]], is_last=False))
     if first + len(items) < count:
-        traces.append(_catching_up(ranking.scores[items[-1]], is_lowest=True))
+        traces.append(_catching_up(ranking.scores[items[-1]], is_last=True))
     if count <= ROWS_IN_VIEW:  # a list that scrolled would run away from the pointer
         traces.append(
             line(np.zeros(len(ranking.tp)), ranking.tp + ranking.fp, INK, width=0, taus=vertex_taus(ranking))
@@ -147,11 +148,11 @@ def _tau_line(y: Live) -> list[Trace]:
     ]
 
 
-def _catching_up(edge: float, *, is_lowest: bool) -> Trace:
+def _catching_up(edge: float, *, is_last: bool) -> Trace:
     """Shows once τ has left the part of the list that was sent."""
-    y = ROWS_IN_VIEW / 2 + (1 if is_lowest else -1)
+    y = ROWS_IN_VIEW / 2 + (1 if is_last else -1)
     words = ["Release τ to update the list."]
-    return labels([0.5], [y], words, MUTED, size=14, when=(np.array([edge]), is_lowest))
+    return labels([0.5], [y], words, MUTED, size=14, when=(np.array([edge]), is_last))
 
 
 def _dots(ranking: Ranking, x: MeasureName, y: MeasureName) -> Trace | None:
@@ -174,7 +175,9 @@ def growing_roc(ranking: Ranking) -> Figure:
         traces.append(
             segments(x[k - 1], y[k - 1], x[k], y[k], colour, width=3.5, when=(np.repeat(taus[k], 3), True))
         )
-    return roc_frame([*traces, _dots(ranking, "fpr", "recall"), tau_dot("fpr", "recall")])
+    return roc_frame(
+        [*traces, _dots(ranking, "fpr", "recall"), tau_dot("fpr", "recall")], direction_of(ranking)
+    )
 
 
 def growing_pr(ranking: Ranking) -> Figure:

@@ -15,6 +15,7 @@ from kviz.experiment.settings import KERNEL, kernel_entry
 from kviz.experiment.userdata import Data
 from kviz.kernels.vector import Linear
 from kviz.metrics.delong import Comparison, compare_auc
+from kviz.metrics.direction import directed, direction_of
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import measures, score_table
 from kviz.shared_panels.ranking_figures import roc_line
@@ -68,7 +69,7 @@ def _against_another_kernel(ranking: Ranking, settings: Settings, data: Data) ->
     rival = run(rival_settings, data)
     if not rival.model.converged_:
         raise KvizError(f"There is no paired test: the {rival_kernel.full_title} did not converge.")
-    second = rival.rankings[rival.points.shown(settings)]
+    second = directed(rival.rankings[rival.points.shown(settings)], direction_of(ranking))
     names = kernel.full_title, rival_kernel.full_title
     return Rivals(names=names, first=ranking, second=second, test=compare_auc(ranking, second))
 
@@ -87,8 +88,9 @@ def _against_another_column(
     ours = None
     if not np.array_equal(column.rows, rival.rows):
         _, ours, theirs = np.intersect1d(column.rows, rival.rows, assume_unique=True, return_indices=True)
-        first = Ranking(column.y[ours], column.scores[ours])
-        second = Ranking(rival.y[theirs], rival.scores[theirs])
+        direction = direction_of(first)
+        first = direction.ranking(column.y[ours], column.scores[ours])
+        second = direction.ranking(rival.y[theirs], rival.scores[theirs])
     names = shortened_pair(column.score_name, name)
     return Rivals(names=names, first=first, second=second, test=compare_auc(first, second), shared=ours)
 

@@ -13,6 +13,7 @@ from kviz.experiment.screen_settings import DETAIL, PRESENT
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.metrics import operating
+from kviz.metrics.direction import directed
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import measures
 from kviz.stage.controls import button, slider, threshold, toggle
@@ -48,6 +49,15 @@ PRECISION = Setting(
     high=1,
     step=0.01,
 )
+SPECIFICITY = Setting(
+    "choose.specificity",
+    label="specificity",
+    default=0.9,
+    help="The specificity that τ must reach: the share of negatives that are predicted negative.",
+    low=0.01,
+    high=1,
+    step=0.01,
+)
 COST_FP = Setting(
     "choose.fp",
     label="FP cost",
@@ -75,12 +85,13 @@ APART = Setting(
     help="Choose τ on the split that is not shown, so that the results on the shown split are fair.",
 )
 AREAS = ("measures rules roc", "measures rules counts", "scores scores scores")
-COLUMNS = "1fr minmax(26em,1.6fr) 1fr"
+COLUMNS = "0.9fr minmax(29em,2.1fr) 1fr"
 ROWS = "1fr 9.6em"
 SIMPLE_AREAS = ("measures rules", "measures counts", "scores scores")
 HEADINGS = {
     "precision": "precision",
     "recall": "recall",
+    "specificity": "spec.",
     "f_measure": "F1",
     "accuracy": "accuracy",
     "youden": "J",
@@ -117,14 +128,19 @@ def _rules(settings: Settings) -> dict[str, tuple[str, Callable[[Ranking], int]]
             f"Precision ≥ {precision:g}",
             partial(operating.row_with_precision, required=precision),
         ),
+        "specificity": (
+            f"Specificity ≥ {settings[SPECIFICITY]:g}",
+            partial(operating.row_with_specificity, required=settings[SPECIFICITY]),
+        ),
         "cost": ("Least cost", partial(operating.row_of_least_cost, cost_fp=fp, cost_fn=fn)),
     }
 
 
 def _measures(ranking: Ranking, settings: Settings) -> dict[str, Vector]:
-    """The ranking's table, with Youden's J and the cost."""
+    """The ranking's table, with specificity, Youden's J and the cost."""
     columns = ranking.table
     return columns | {
+        "specificity": columns["tn"] / ranking.n_negative,
         "youden": columns["recall"] - columns["fpr"],
         "cost": settings[COST_FP] * columns["fp"] + settings[COST_FN] * columns["fn"],
     }
@@ -132,7 +148,7 @@ def _measures(ranking: Ranking, settings: Settings) -> dict[str, Vector]:
 
 def _is_tied(ranking: Ranking, row: int, *, measure: str, settings: Settings) -> bool:
     """A requirement is met by many rows and promises no best one, so it has no ties."""
-    if measure in ("recall", "precision"):
+    if measure in ("recall", "precision", "specificity"):
         return False
     column = _measures(ranking, settings)[measure]
     return bool(np.isclose(column, column[row], rtol=1e-14, atol=1e-15).sum() > 1)
@@ -153,12 +169,12 @@ def _outcomes(ranking: Ranking, settings: Settings) -> list[Outcome]:
     return outcomes
 
 
-def _other_split(scores: Scores) -> tuple[str, Ranking | None]:
+def _other_split(scores: Scores, settings: Settings) -> tuple[str, Ranking | None]:
     """The tag and the ranking of the model's split that is not shown, if there is one."""
     if scores.experiment and not scores.is_edited:
         for split, ranking in scores.experiment.rankings.items():
-            if ranking is not scores.ranking:
-                return measures.SPLIT_TAG[split], ranking
+            if split != scores.experiment.points.shown(settings):
+                return measures.SPLIT_TAG[split], directed(ranking, scores.direction)
     return "", None
 
 
@@ -266,6 +282,7 @@ def _controls(other_tag: str) -> list[Node]:
         heading("Requirements and costs"),
         slider(RECALL),
         slider(PRECISION),
+        slider(SPECIFICITY),
         slider(COST_FP, low=0.1, high=100),
         slider(COST_FN, low=0.1, high=100),
         toggle(APART, f"choose on the {other_tag} points") if other_tag else None,
@@ -284,7 +301,7 @@ def _simplified(scene: Scene, scores: Scores, *, has_band: bool) -> Scene:
 
 def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
     ranking, tag = scores.ranking, scores.tag
-    other_tag, other = _other_split(scores)
+    other_tag, other = _other_split(scores, settings)
     if other is not None and settings[APART]:
         apart, outcomes = other_tag, _outcomes(other, settings)
     else:
@@ -296,7 +313,7 @@ def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
         Panel(
             name="measures",
             title="Measures at each τ",
-            figure=against_tau(ranking, sweep.range, _measured(settings)),
+            figure=against_tau(ranking, sweep, _measured(settings)),
             tag=tag,
             alt="Precision, recall and other measures against τ. Drag across it to move τ.",
         ),
@@ -331,5 +348,5 @@ VIEW = scores_view(
     draw=draw,
     guide=guides.CHOOSE,
     example={SOURCE.name: "bells", COST_FN.name: 4.0, "tau": -0.92},  # the τ of least cost
-    settings=(RECALL, PRECISION, COST_FP, COST_FN, APART),
+    settings=(RECALL, PRECISION, SPECIFICITY, COST_FP, COST_FN, APART),
 )

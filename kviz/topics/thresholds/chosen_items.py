@@ -21,7 +21,7 @@ def item_name(scores: Scores, item: int) -> Node:
 
 
 def pair_words(scores: Scores, positive: int, negative: int) -> list[Node]:
-    high, low = scores.ranking.scores[[positive, negative]]
+    high, low = scores.direction.sign * scores.ranking.scores[[positive, negative]]
     if high > low:
         kind, credit = "in order", "1"
     elif high < low:

@@ -1,5 +1,7 @@
 """What each tab of the Thresholds page asks, and its Explain text."""
 
+from dataclasses import replace
+
 from kviz.stage.guide import Guide
 from kviz.stage.nodes import strong, text
 
@@ -134,3 +136,78 @@ CHOOSE = Guide(
     ],
     lesson="imbalance",
 )
+SETS = Guide(
+    question="How do precision and recall differ?",
+    first_step="Drag τ, and watch how much the two sets overlap.",
+    explanation=[
+        text(
+            "One set holds the items that are really positive. The other holds the items that are predicted "
+            "positive. The items in both sets are the true positives (TP)."
+        ),
+        text("precision = in both sets / predicted positive", tone="formula"),
+        text("recall = in both sets / really positive", tone="formula"),
+        text(
+            strong("Two sets. "),
+            "τ changes only the predicted set. A small predicted set misses many positives, so recall is low. "
+            "A large one takes in many negatives, so precision is low. Both are 1 only if the sets are equal.",
+        ),
+    ],
+    lesson="thresholds",
+)
+F_MEASURE = Guide(
+    question="Why is F1 low when only one of precision and recall is low?",
+    first_step="Drag τ, and compare F1 with the ordinary mean.",
+    explanation=[
+        text("The F-measure F1 is the harmonic mean of precision and recall:"),
+        text("F1 = 2 · precision · recall / (precision + recall)", tone="formula"),
+        text(
+            "It is never more than twice the smaller of the two. So a classifier cannot get a high F1 by "
+            "predicting almost nothing positive, or by finding a rare class among many false positives."
+        ),
+        text(strong("Two means. "), "They are equal only when precision equals recall."),
+        text(
+            strong("Precision–recall. "),
+            "F1 is the same all along each dotted line. It is high only near the top right corner.",
+        ),
+    ],
+    lesson="thresholds",
+)
+DIAGNOSTIC = Guide(
+    question="A person tests positive. How likely is it that this person is ill?",
+    first_step="Drag the prevalence, then τ.",
+    explanation=[
+        text(
+            strong("Sensitivity"),
+            " (recall) is the share of ill people who test positive. ",
+            strong("Specificity"),
+            " is the share of healthy people who test negative. Both depend on τ, and not on the ",
+            strong("prevalence"),
+            " p, which is the share of people who are ill.",
+        ),
+        text(
+            "The positive predictive value (PPV, or precision) is the share of positive results that are "
+            "true. The negative predictive value (NPV) is the same for negative results. By Bayes' rule:"
+        ),
+        text("PPV = p·sensitivity / (p·sensitivity + (1 − p)·(1 − specificity))", tone="formula"),
+        text("A result multiplies the odds of illness, p / (1 − p), by its likelihood ratio:"),
+        text("LR+ = sensitivity / (1 − specificity)", tone="formula"),
+        text("LR− = (1 − sensitivity) / specificity", tone="formula"),
+        text(
+            strong("1,000 people. "),
+            "Each mark is one person. Filled marks test positive. "
+            "The counts are rounded to whole people, and the measures are not.",
+        ),
+    ],
+    lesson="diagnostic",
+)
+
+
+def for_low_values(guide: Guide) -> Guide:
+    """The guides describe scores whose high values are positive."""
+    note = text(
+        strong("Here low values are positive: "),
+        "an item is predicted positive when its score is at most τ. So in the text below, exchange "
+        "“high” and “low” for scores and for τ.",
+    )
+    first_step = guide.first_step.replace("‹ to lower", "› to raise")
+    return replace(guide, first_step=first_step, explanation=[note, *guide.explanation])

@@ -12,7 +12,7 @@ from kviz.metrics.ranking import Ranking
 from kviz.shared_panels.plane import thinned
 from kviz.shared_panels.ranking_figures import MAX_STRIP_MARKS, UNIT, UNIT_TICKS
 from kviz.stage.frame import axis, figure, is_flat
-from kviz.stage.protocol import Figure, Panel, Trace
+from kviz.stage.protocol import Figure, Panel, Sweep, Trace
 from kviz.stage.protocol.figures import Colour, Dash, Symbol
 from kviz.stage.style import ACCENT, BAD, CLASS_COLOUR, CLASS_SYMBOL, GOLD, GOOD, INK, MUTED, TEAL
 from kviz.stage.sweep import AT_TAU, at
@@ -42,9 +42,9 @@ def with_traces(panel: Panel, *, below: Iterable[Trace] = (), above: Iterable[Tr
     return replace(panel, figure=Figure(data=traces, layout=panel.figure["layout"]))
 
 
-def against_tau(ranking: Ranking, span: Sequence[float], names: Collection[str]) -> Figure:
+def against_tau(ranking: Ranking, sweep: Sweep, names: Collection[str]) -> Figure:
     """Each named measure as a staircase, since it changes only where τ passes a score."""
-    taus = np.clip(np.r_[np.inf, ranking.thresholds, -np.inf], span[0], span[1])
+    taus = np.clip(np.r_[sweep.row_taus, -sweep.sign * np.inf], *sweep.range)
     traces = [rule(x=AT_TAU, width=2)]
     for name, (colour, dash, symbol) in STYLES.items():
         if name not in names:
@@ -62,7 +62,9 @@ def against_tau(ranking: Ranking, span: Sequence[float], names: Collection[str])
             ),
             markers([AT_TAU], [at(name)], colour, symbol=symbol, size=11),
         ]
-    return figure(traces, axis("threshold τ", span), axis("", UNIT, ticks=UNIT_TICKS), tau="x")
+    return figure(
+        traces, axis("threshold τ", sweep.range, log=sweep.log), axis("", UNIT, ticks=UNIT_TICKS), tau="x"
+    )
 
 
 def equal_cost_line(ranking: Ranking, row: int, slope: float) -> Trace:

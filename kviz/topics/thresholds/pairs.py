@@ -9,6 +9,7 @@ from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.settings import SEED as SHARED_SEED
 from kviz.experiment.userdata import Data
+from kviz.metrics.direction import LOW
 from kviz.shared_panels import measures
 from kviz.shared_panels.plane import plane
 from kviz.shared_panels.surface import surface_panel
@@ -108,7 +109,7 @@ def _costly_panel(scores: Scores, costly: Vector, chosen: list[int]) -> Panel:
 
 def _surface_panel(scores: Scores, settings: Settings, costly: Vector, chosen: list[int]) -> Panel | None:
     """The costliest items by number, and threads from the chosen one to those that it is out of order with."""
-    if scores.experiment is None or scores.is_edited:
+    if scores.experiment is None or scores.is_edited or scores.direction == LOW:
         return None
     points = scores.experiment.points
     split = points.shown(settings)
@@ -153,11 +154,11 @@ def _chosen_marks(scores: Scores, chosen: list[int], ends: tuple[float, float]) 
 
 
 def _sentence(scores: Scores, draws: Draws) -> list[Node]:
-    ranking = scores.ranking
+    ranking, higher = scores.ranking, scores.direction.comparative
     if len(draws.share):
         last = draws.positives[-1], draws.negatives[-1]
         return [
-            strong("AUC is the chance that a random positive has a higher score than a random negative. "),
+            strong(f"AUC is the chance that a random positive has a {higher} score than a random negative. "),
             "A tie counts ½. " if ranking.pairs.tied else None,
             "The last pair, ",
             item_name(scores, last[0]),
@@ -171,7 +172,7 @@ def _sentence(scores: Scores, draws: Draws) -> list[Node]:
     if pairs.tied:
         count = ["(", *count, " + ½ × ", value(pairs.tied, "d"), " tied)"]
     return [
-        strong("AUC is the share of pairs in which the positive has the higher score: "),
+        strong(f"AUC is the share of pairs in which the positive has the {higher} score: "),
         *count,
         " of ",
         value(pairs.total, "d"),

@@ -97,9 +97,9 @@ def grid_figure(scores: Scores, chosen: Sequence[int], draws: Draws, *, pick: st
     if len(draws.credit):
         extra += _drawn_marks(ranking, centres, draws)
     made = pairs_figure(ranking, scores.ids, extra, pick)
-    span = (-2 * MARGIN, 1.01)
-    made["layout"]["xaxis"] = axis("● negatives, highest score first", span, ticks=UNIT_TICKS, grid=False)
-    made["layout"]["yaxis"] = axis("▲ positives, highest score first", span, ticks=UNIT_TICKS, grid=False)
+    span, order = (-2 * MARGIN, 1.01), f"{scores.direction.superlative} score first"
+    made["layout"]["xaxis"] = axis(f"● negatives, {order}", span, ticks=UNIT_TICKS, grid=False)
+    made["layout"]["yaxis"] = axis(f"▲ positives, {order}", span, ticks=UNIT_TICKS, grid=False)
     return made
 
 

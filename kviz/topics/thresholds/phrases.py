@@ -8,7 +8,7 @@ from kviz.shared_panels import measures
 from kviz.stage.nodes import span, switch, value
 from kviz.stage.protocol import Node, Sweep
 
-AMONG_SCORES, ABOVE_SCORES, BELOW_SCORES = range(3)  # where τ is: the values of the column "outside"
+AMONG_SCORES, NONE_POSITIVE, ALL_POSITIVE = range(3)  # where τ is: the values of the column "outside"
 
 
 def shortened(name: str) -> str:
@@ -34,20 +34,17 @@ def interval_words(ranking: Ranking, metric: str = "auc") -> list[Node]:
 
 def with_outside_column(sweep: Sweep) -> Sweep:
     """The sweep, with a column that says whether τ is outside all of its scores."""
-    places = np.r_[ABOVE_SCORES, np.full(len(sweep.thresholds) - 1, AMONG_SCORES), BELOW_SCORES]
+    places = np.r_[NONE_POSITIVE, np.full(len(sweep.thresholds) - 1, AMONG_SCORES), ALL_POSITIVE]
     return sweep.with_columns({"outside": places.astype("u1")})
 
 
 def unless_outside(sweep: Sweep, *sentence: Node) -> list[Node]:
     """The sentence, except while τ is outside the scores. The sweep comes from `with_outside_column`."""
     reset = measures.reset_tau(sweep)
+    before_all, after_all = measures.outside_words(sweep)
     cases = [
         span(*sentence),
-        span(span("τ is above every score", tone="warn"), ", so nothing is predicted positive. ", reset),
-        span(
-            span("τ is at or below every score", tone="warn"),
-            ", so every item is predicted positive. ",
-            reset,
-        ),
+        span(span(before_all, tone="warn"), ", so nothing is predicted positive. ", reset),
+        span(span(after_all, tone="warn"), ", so every item is predicted positive. ", reset),
     ]
     return [switch(sweep.at("outside"), cases)]

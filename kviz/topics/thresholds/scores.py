@@ -1,4 +1,4 @@
-"""The scores that all four tabs show: where they come from, and the user's edits to them."""
+"""The scores that all the tabs show: where they come from, and the user's edits to them."""
 
 import contextlib
 from collections.abc import Sequence
@@ -13,11 +13,12 @@ from kviz.errors import KvizError
 from kviz.experiment.fit import Experiment, run
 from kviz.experiment.setting_types import AnySetting, Changes, Setting, Settings
 from kviz.experiment.userdata import Data, File
+from kviz.metrics.direction import DIRECTIONS, Direction, directed, direction_of
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import score_table
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.stage.protocol import Sweep
-from kviz.stage.sweep import sweep_of
+from kviz.stage.sweep import fits_log_axis, on_log_axis, sweep_of
 from kviz.topics.thresholds.maths.score_lists import (
     Bell,
     edited,
@@ -130,6 +131,11 @@ class Scores:
     experiment: Experiment | None = None
     column: ScoreColumn | None = None
     bells: dict[int, Bell] | None = None
+    wants_log_axis: bool = False
+
+    @property
+    def direction(self) -> Direction:
+        return direction_of(self.ranking)
 
     @property
     def is_edited(self) -> bool:
@@ -144,6 +150,8 @@ class Scores:
 
     def sweep(self) -> Sweep:
         sweep = sweep_of(self.ranking, centred=self.column is None)
+        if self.wants_log_axis and fits_log_axis(self.ranking):
+            return on_log_axis(sweep)
         return replace(sweep, range=BELL_RANGE) if self.bells else sweep
 
 
@@ -197,7 +205,13 @@ def _from_table(settings: Settings, data: Data) -> Scores:
     column, ranking = score_table.chosen_scores(*upload)
     lines = score_table.score_table(*upload).lines[column.rows]
     return Scores(
-        original=ranking, ranking=ranking, names=lines, prefix="line ", notes=column.notes, column=column
+        original=ranking,
+        ranking=ranking,
+        names=lines,
+        prefix="line ",
+        notes=[*column.notes, *score_table.axis_notes(ranking, settings)],
+        column=column,
+        wants_log_axis=settings[score_table.LOG_AXIS],
     )
 
 
@@ -234,7 +248,7 @@ def _numbered(ranking: Ranking) -> Scores:
     return Scores(original=ranking, ranking=ranking, names=range(1, len(ranking.scores) + 1))
 
 
-def unedited(settings: Settings, data: Data) -> Scores:
+def _from_source(settings: Settings, data: Data) -> Scores:
     source = settings[SOURCE]
     if source == "model":
         return _from_model(settings, data)
@@ -245,6 +259,12 @@ def unedited(settings: Settings, data: Data) -> Scores:
     if source == "five":
         return replace(_numbered(five_points()), prefix="x", names=[f"⁽{digit}⁾" for digit in "¹²³⁴⁵"])
     return _numbered(twelve_scores() if source == "twelve" else tied_scores())
+
+
+def unedited(settings: Settings, data: Data) -> Scores:
+    scores = _from_source(settings, data)
+    ranking = directed(scores.original, DIRECTIONS[settings[score_table.DIRECTION]])
+    return replace(scores, original=ranking, ranking=ranking)
 
 
 def load_scores(settings: Settings, data: Data) -> Scores:

@@ -7,11 +7,12 @@ from kviz.errors import KvizError
 from kviz.experiment.setting_types import Changes, Settings
 from kviz.experiment.userdata import Data
 from kviz.shared_panels import experiment_controls, score_table
+from kviz.shared_panels.score_table import DIRECTION, LOG_AXIS
 from kviz.shared_panels.table_preview import columns_menu
 from kviz.stage.controls import button, choice, editor, slider, threshold, upload
 from kviz.stage.nodes import divider, menu, row, text
 from kviz.stage.protocol import Event, Node, Patch
-from kviz.stage.reading import elements
+from kviz.stage.reading import elements, setting_of
 from kviz.stage.view import Action
 from kviz.topics.thresholds import scores as source
 from kviz.topics.thresholds.scores import GAP, SECOND, SOURCE, SPREADS, TYPED_COLUMNS
@@ -67,6 +68,8 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         found += score_table.score_table_controls(settings, data)
     elif kind == "typed":
         found += [_typed_table(), *_typed_column_choices(settings, data)]
+    if kind not in source.TABLES and settings[DIRECTION] != DIRECTION.default:
+        found.append(choice(DIRECTION))
     return [*found, divider(), threshold()]
 
 
@@ -79,11 +82,13 @@ def _typed_column_choices(settings: Settings, data: Data) -> list[Node]:
             own["setting"] = TYPED_COLUMNS[control["setting"]].name
             own["action"] = "rescore"
             choices.append(own)
+        elif setting_of(control) in (DIRECTION.name, LOG_AXIS.name):
+            choices.append(control)
     return choices
 
 
 def use_example(name: str) -> Patch:
-    return Patch({SOURCE.name: name})
+    return Patch({SOURCE.name: name, DIRECTION.name: None})
 
 
 def _upload(event: Event, settings: Settings, data: Data) -> Patch:
@@ -97,6 +102,8 @@ def _rescore(event: Event, settings: Settings, data: Data) -> Patch:
     name, chosen = (event.setting, event.value) if event.setting else event.value
     dependents = {SOURCE.name: [SECOND.name], "typed.label": ["typed.positive"]}
     changes: Changes = dict.fromkeys(dependents.get(name, ()), "") | {name: chosen}
+    if name == SOURCE.name and settings[DIRECTION] != DIRECTION.default:
+        changes[DIRECTION.name] = DIRECTION.default
     settings = settings.changed(changes)
     if settings[SOURCE] in source.TABLES:
         with contextlib.suppress(KvizError):

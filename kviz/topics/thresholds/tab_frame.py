@@ -11,9 +11,11 @@ from kviz.shared_panels import score_table
 from kviz.shared_panels.upload_controls import question
 from kviz.stage.controls import button
 from kviz.stage.guide import Guide
+from kviz.stage.nodes import span
 from kviz.stage.protocol import Node, Panel, Scene
+from kviz.stage.sweep import following_direction
 from kviz.stage.view import Action, View
-from kviz.topics.thresholds import source_controls
+from kviz.topics.thresholds import guides, source_controls
 from kviz.topics.thresholds.scores import (
     SETTINGS,
     SLOTS,
@@ -47,7 +49,12 @@ def scores_view(
             if settings[SOURCE] == "model":
                 raise
             return _question_scene(error, settings[SOURCE])
-        return draw(scores, settings, data)
+        scene = following_direction(draw(scores, settings, data))
+        return replace(scene, status=[*_offer_to_turn(scores), *scene.status])
+
+    def directed_guide(settings: Settings) -> Guide:
+        found = guide(settings) if callable(guide) else guide
+        return found if settings[score_table.DIRECTION] == "high" else guides.for_low_values(found)
 
     def tools(settings: Settings, data: Data) -> list[Node]:
         return [beside, _restore_button(settings, data)]
@@ -58,7 +65,7 @@ def scores_view(
         build=build,
         controls=source_controls.controls,
         main_controls=source_controls.main_controls,
-        guide=guide,
+        guide=directed_guide,
         example=example,
         settings=(*SETTINGS, *settings),
         actions={**source_controls.ACTIONS, **(actions or {})},
@@ -68,6 +75,13 @@ def scores_view(
         reading=table_reading,
         tools=tools,
     )
+
+
+def _offer_to_turn(scores: Scores) -> list[Node]:
+    """For a table whose positives lie at the wrong end of its scores."""
+    if scores.column is None or scores.is_edited or scores.ranking.auc >= 0.5:
+        return []
+    return [span("AUC is below ½. ", tone="warn"), score_table.turn_button(scores.ranking), " "]
 
 
 def _restore_button(settings: Settings, data: Data) -> Node:

@@ -17,6 +17,7 @@ import { assertClose, seededRandom } from "./helpers.js";
 
 // The counts do not change at the threshold 0.5, which belongs to another list of scores.
 const SWEEP = {
+  sign: 1,
   thresholds: [2, 0.5, -1],
   columns: { tp: [0, 1, 1, 1], fp: [0, 0, 0, 1] },
   range: [-3, 3],
@@ -33,7 +34,7 @@ function randomSweeps() {
   return Array.from({ length: 200 }, (_, size) => {
     const scale = 10 ** (12 * random() - 6);
     const scores = Array.from({ length: size % 20 }, () => scale * (random() - 0.5));
-    return { thresholds: scores.sort((a, b) => b - a), columns: {}, range: [-scale / 4, scale / 4] };
+    return { sign: 1, thresholds: scores.sort((a, b) => b - a), columns: {}, range: [-scale / 4, scale / 4] };
   });
 }
 
@@ -53,8 +54,11 @@ test("the τ of a row selects that row", () => {
 });
 
 test("the τ of a row has no more digits than it needs", () => {
-  assert.equal(tauOfRow({ thresholds: [0.4372, 0.4211], range: [0, 1] }, 1), 0.43);
-  assert.equal(tauOfRow({ thresholds: [1 + Number.EPSILON, 1], range: [0, 2] }, 1), 1 + Number.EPSILON);
+  assert.equal(tauOfRow({ sign: 1, thresholds: [0.4372, 0.4211], range: [0, 1] }, 1), 0.43);
+  assert.equal(
+    tauOfRow({ sign: 1, thresholds: [1 + Number.EPSILON, 1], range: [0, 2] }, 1),
+    1 + Number.EPSILON,
+  );
 });
 
 test("a step passes rows whose counts are the same, and stops at the ends", () => {
@@ -85,14 +89,14 @@ test("with a sigmoid, τ is shown as θ(A·τ + B)", () => {
 
 test("a dragged τ is rounded to suit its range", () => {
   assert.equal(roundTau(SWEEP, 0.56789), 0.57);
-  assert.equal(roundTau({ thresholds: [], range: [0, 1] }, 0.56789), 0.568);
-  assert.equal(roundTau({ thresholds: [], range: [0, 1e5] }, 56789), 56800);
+  assert.equal(roundTau({ sign: 1, thresholds: [], range: [0, 1] }, 0.56789), 0.568);
+  assert.equal(roundTau({ sign: 1, thresholds: [], range: [0, 1e5] }, 56789), 56800);
 });
 
 function hardSweeps() {
   const random = seededRandom(3);
   const sweepOf = (scores, range, sigmoid = null) => {
-    return { thresholds: [...new Set(scores)].sort((a, b) => b - a), columns: {}, range, sigmoid };
+    return { sign: 1, thresholds: [...new Set(scores)].sort((a, b) => b - a), columns: {}, range, sigmoid };
   };
   const draw = (count, score) => Array.from({ length: count }, () => score(random()));
   const [dense, wide] = [draw(50000, (u) => 6 * u - 3), draw(300, (u) => 2000 * (u - 0.5) ** 3)];
@@ -125,7 +129,7 @@ test("text that is not a probability is refused", () => {
 });
 
 test("stepping and dragging keep τ off the scores", () => {
-  const sweep = { thresholds: [0.9, 0.5, 0.4, 0.39999, 0.1], columns: {}, range: [0, 1] };
+  const sweep = { sign: 1, thresholds: [0.9, 0.5, 0.4, 0.39999, 0.1], columns: {}, range: [0, 1] };
   sweep.thresholds.forEach((score, index) => {
     for (const tau of [tauOfRow(sweep, index + 1), roundTau(sweep, score)]) {
       assert.ok(!sweep.thresholds.includes(tau), String(tau));
@@ -133,4 +137,30 @@ test("stepping and dragging keep τ off the scores", () => {
   });
   assert.equal(roundTau(sweep, 0.5), 0.4999);
   assert.equal(rowOf(sweep, roundTau(sweep, 0.4)), 3);
+});
+
+test("where low scores are positive, a row is the number of thresholds at or below τ", () => {
+  for (const falling of randomSweeps()) {
+    const sweep = { ...falling, sign: -1, thresholds: falling.thresholds.toReversed() };
+    for (const tau of [...sweep.thresholds, ...sweep.range]) {
+      const row = sweep.thresholds.filter((threshold) => threshold <= tau).length;
+      showSweep(sweep, tau);
+      assert.equal(rowOf(sweep, tau), row);
+      assert.equal(rowOf(sweep, tauOfRow(sweep, row)), row);
+      assert.equal(rowOf(sweep, tauFromText(tauText(tau))), row);
+    }
+  }
+});
+
+test("where low scores are positive, a step up raises τ, and a drag stays off the scores", () => {
+  const sweep = { sign: -1, thresholds: [0.1, 0.5, 0.9], columns: {}, range: [0, 1] };
+  assert.equal(nextTau(sweep, 0.3, 1), 0.7);
+  assert.equal(roundTau(sweep, 0.5), 0.5001);
+});
+
+test("on a log axis τ stays above zero, and is rounded to suit its own size", () => {
+  const sweep = { sign: 1, log: true, thresholds: [5000, 2, 0.01], columns: {}, range: [0.005, 10000] };
+  assert.ok(tauOfRow(sweep, 3) > 0.005);
+  assert.equal(roundTau(sweep, 0.012345), 0.0123);
+  assert.equal(roundTau(sweep, 1234.5), 1230);
 });

@@ -12,7 +12,13 @@ from tests.helpers import Tab, first_view
 from tests.topics.test_first_views import count_controls, outside_menus
 
 IDEAS = [{"change.idea": idea} for idea in ("order", "imbalance", "sample")]
-SCREENS = [("build", {}), ("pairs", {}), ("choose", {}), *(("changes", idea) for idea in IDEAS)]
+SCREENS = [
+    *(("build", {"build.idea": idea}) for idea in ("curves", "sets", "f")),
+    ("pairs", {}),
+    ("choose", {}),
+    ("diagnostic", {}),
+    *(("changes", idea) for idea in IDEAS),
+]
 
 
 def test_build_opens_on_a_step_of_the_five_points():
@@ -20,6 +26,33 @@ def test_build_opens_on_a_step_of_the_five_points():
     found = tab.metrics()
     assert (found["precision"], found["recall"], found["fpr"], found["auc"]) == (2 / 3, 1, 1 / 3, 5 / 6)
     assert "a positive ▲, so the ROC curve went up by 1/2" in tab.words()
+
+
+def test_the_two_sets_open_with_a_part_of_each_outside_the_other():
+    found = first_view("thresholds.build", **{"build.idea": "sets"}).act("idea").metrics()
+    assert (found["tp"], found["precision"], found["recall"]) == (3, 3 / 4, 3 / 5)
+
+
+def test_f1_opens_far_below_the_ordinary_mean_and_names_the_lower_part():
+    tab = first_view("thresholds.build", **{"build.idea": "f"}).act("idea")
+    assert (tab.metrics()["f_measure"], tab.metrics()["mean"]) == (1 / 3, 0.6)
+    for tau in np.arange(-0.85, 0.9, 0.1):
+        tab.raw["tau"] = tau
+        found, words = tab.metrics(), tab.words()
+        lower = min(("precision", "recall"), key=found.get)
+        assert found["f_measure"] <= 2 * found[lower]
+        assert ("are close" if found["mean"] - found["f_measure"] < 0.05 else f"lower {lower}") in words
+
+
+def test_another_idea_keeps_the_scores_that_the_user_chose():
+    tab = first_view("thresholds.build", **{"build.idea": "f", "scores.source": "bells"}).act("idea")
+    assert tab.raw["scores.source"] == "bells"
+
+
+def test_rare_positives_are_drawn_to_scale():
+    figure = first_view("thresholds.changes", **IDEAS[1]).scene().panel("scores").figure
+    curves = [trace for trace in figure["data"] if "fill" in trace and "when" not in trace["meta"]]
+    assert [np.trapezoid(curve["y"], curve["x"]) for curve in curves] == pytest.approx([0.05, 0.95])
 
 
 def test_pairs_opens_on_cells_that_can_be_counted():

@@ -7,7 +7,7 @@ from scipy.special import expit
 from kviz.experiment.userdata import File
 from kviz.metrics.operating import tau_of
 from kviz.metrics.ranking import Ranking
-from kviz.stage.reading import elements, plain
+from kviz.stage.reading import plain
 from kviz.stage.sweep import sweep_of
 from kviz.topics.data.scores import build as score_scene
 from kviz.topics.thresholds.maths.rescoring import transformed
@@ -153,9 +153,9 @@ def test_a_column_is_not_compared_with_itself():
 def test_each_list_keeps_its_edits_and_is_restored_alone():
     tab = tab_of("build", FIVE).act("order", value="reversed")
     tab.raw["scores.source"] = "ties"
-    assert not list(elements(tab.view.tools(tab.settings, tab.data)))
+    assert tab.view.tools(tab.settings, tab.data)[-1] is None
     assert tab.act("order", value="perfect").metrics()["auc"] == 1
-    (restore,) = elements(tab.view.tools(tab.settings, tab.data))
+    restore = tab.view.tools(tab.settings, tab.data)[-1]
     tab.raw, tab.data = restore["patch"].applied_to(tab.raw, tab.data)
     assert tab.metrics()["auc"] == 15 / 24
     tab.raw.update(FIVE)
@@ -182,8 +182,8 @@ def test_old_column_choices_do_not_block_a_new_typed_table():
 @pytest.mark.parametrize(
     ("sample", "words"),
     [
-        (noisy(400, gap=-1), "negatives tend to have the higher scores"),
-        (([1, 0, 1, 0], [0.1, 0.2, 0.6, 0.7]), "This could be chance, or"),
+        (noisy(400, gap=-1), "negatives score higher. Make low values positive"),
+        (([1, 0, 1, 0], [0.1, 0.2, 0.6, 0.7]), "This could be chance. Make low"),
         (([1, 0, 1, 0], [0.9, 0.6, 0.6, 0.1]), "87.5% of pairs, if a tie counts ½. This could be chance."),
     ],
 )

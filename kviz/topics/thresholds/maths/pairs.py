@@ -28,9 +28,9 @@ def pairs_lost(ranking: Ranking) -> Vector:
 def partners(ranking: Ranking, item: int) -> tuple[Vector, Vector, Vector]:
     """The items of the other class with which this one is in order, tied, and out of order."""
     others = np.flatnonzero(ranking.positive != ranking.positive[item])
-    own, theirs = ranking.scores[item], ranking.scores[others]
-    high, low = (own, theirs) if ranking.positive[item] else (theirs, own)
-    return others[high > low], others[high == low], others[high < low]
+    own, theirs = ranking.item_rows[item], ranking.item_rows[others]
+    first, second = (own, theirs) if ranking.positive[item] else (theirs, own)
+    return others[first < second], others[first == second], others[first > second]
 
 
 def costliest(ranking: Ranking, count: int) -> Vector:
@@ -46,8 +46,8 @@ def draw_pairs(ranking: Ranking, count: int, seed: int) -> Draws:
     chance = np.random.RandomState(seed).random_sample((count, 2))
     positives = _picked(np.flatnonzero(ranking.positive), chance[:, 0])
     negatives = _picked(np.flatnonzero(~ranking.positive), chance[:, 1])
-    high, low = ranking.scores[positives], ranking.scores[negatives]
-    credit = np.select([high > low, high == low], [1.0, 0.5], default=0.0)
+    first, second = ranking.item_rows[positives], ranking.item_rows[negatives]
+    credit = np.select([first < second, first == second], [1.0, 0.5], default=0.0)
     share = np.cumsum(credit) / np.arange(1, count + 1)
     return Draws(positives=positives, negatives=negatives, credit=credit, share=share)
 

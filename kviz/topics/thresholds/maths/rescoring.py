@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from kviz.arrays import Vector
+from kviz.metrics.direction import direction_of
 from kviz.metrics.ranking import Ranking
 
 
@@ -36,7 +37,8 @@ TRANSFORMS = {
 def transformed(ranking: Ranking, name: str, amount: float = 1.0) -> Ranking:
     """The same items with transformed scores. Rounding can merge scores that the formula keeps apart."""
     with np.errstate(over="ignore"):
-        return Ranking(ranking.positive, TRANSFORMS[name].apply(ranking.scores, amount), ranking.weights)
+        scores = TRANSFORMS[name].apply(ranking.scores, amount)
+    return direction_of(ranking).ranking(ranking.positive, scores, ranking.weights)
 
 
 def reweighted(ranking: Ranking, positive_share: float, total: float = 1.0) -> Ranking:
@@ -46,7 +48,7 @@ def reweighted(ranking: Ranking, positive_share: float, total: float = 1.0) -> R
         positive_share * total / ranking.n_positive,
         (1 - positive_share) * total / ranking.n_negative,
     )
-    return Ranking(ranking.positive, ranking.scores, weights)
+    return direction_of(ranking).ranking(ranking.positive, ranking.scores, weights)
 
 
 def average_precisions(ranking: Ranking, shares: Vector) -> Vector:
@@ -66,7 +68,7 @@ def resamples(ranking: Ranking, count: int) -> list[Ranking]:
     random = np.random.RandomState(0)
     classes = np.flatnonzero(ranking.positive), np.flatnonzero(~ranking.positive)
     draws = (np.concatenate([random.choice(items, len(items)) for items in classes]) for _ in range(count))
-    return [Ranking(ranking.positive[items], ranking.scores[items]) for items in draws]
+    return [direction_of(ranking).ranking(ranking.positive[items], ranking.scores[items]) for items in draws]
 
 
 def trapezoid_area(ranking: Ranking) -> float:

@@ -8,6 +8,7 @@ from scipy.special import ndtri
 
 from kviz.arrays import Vector
 from kviz.errors import KvizError
+from kviz.metrics.direction import direction_of
 from kviz.metrics.operating import between
 from kviz.metrics.ranking import Ranking
 
@@ -49,7 +50,8 @@ def tied_scores() -> Ranking:
 
 def edited(ranking: Ranking, steps: Sequence[object]) -> Ranking:
     """Replay steps such as ["move", item, place], ["flip", item], ["perfect"] and ["random", seed]."""
-    positive, scores = ranking.positive.copy(), ranking.scores.copy()
+    direction = direction_of(ranking)
+    positive, scores = ranking.positive.copy(), direction.sign * ranking.scores
     for step in steps:
         match step:
             case ["move", int(item), int(place)] if 0 <= item < len(scores) and 0 <= place < len(scores):
@@ -64,7 +66,7 @@ def edited(ranking: Ranking, steps: Sequence[object]) -> Ranking:
                 scores = _dealt(scores, first=~positive)
             case _:
                 raise KvizError("The stored edits to this list are damaged. Restore the list.")
-    return Ranking(positive, scores)
+    return direction.ranking(positive, direction.sign * scores + 0.0)  # adding 0 turns −0 into 0
 
 
 def _score_at(scores: Vector, item: int, place: int) -> float:

@@ -1,0 +1,179 @@
+"""Diagnostic test: sensitivity, specificity and predictive values, for 1,000 people at a prevalence."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from kviz.arrays import Vector
+from kviz.experiment.screen_settings import DETAIL
+from kviz.experiment.setting_types import Setting, Settings
+from kviz.experiment.userdata import Data
+from kviz.metrics.ranking import Ranking
+from kviz.shared_panels import measures
+from kviz.stage.controls import button, slider, threshold
+from kviz.stage.frame import is_flat
+from kviz.stage.nodes import grid, span, strong, switch, text, tile, value
+from kviz.stage.number_formats import formatted
+from kviz.stage.protocol import Node, Panel, Patch, Scene, Sweep
+from kviz.stage.protocol.nodes import ColourTone
+from kviz.topics.thresholds import guides
+from kviz.topics.thresholds.band import band_height, band_panel
+from kviz.topics.thresholds.diagnostic_figures import odds_columns, odds_figure, people_figure
+from kviz.topics.thresholds.maths.diagnosis import PEOPLE, diagnostic_measures, people_counts
+from kviz.topics.thresholds.phrases import unless_outside, with_outside_column
+from kviz.topics.thresholds.scores import GAP, SOURCE, Scores
+from kviz.topics.thresholds.tab_frame import scores_view
+
+PREVALENCE = Setting(
+    "prevalence",
+    label="prevalence",
+    default=0.1,
+    help="The share of people who are ill, among those who take the test.",
+    low=1e-6,
+    high=0.999,
+    log=True,
+)
+CLASS_NAMES = {1: "ill", -1: "healthy"}
+GROUPS: dict[str, tuple[str, ColourTone]] = {
+    "tp": ("▲ ill, test positive", "positive"),
+    "fn": ("△ ill, test negative", "positive"),
+    "fp": ("● healthy, test positive", "negative"),
+    "tn": ("○ healthy, test negative", "negative"),
+}
+# Each measure's name, its meaning, and the groups that it uses.
+MEASURES = {
+    "sensitivity": ("sensitivity", "of ill people test positive", ("tp", "fn")),
+    "specificity": ("specificity", "of healthy people test negative", ("fp", "tn")),
+    "ppv": ("PPV", "of positive results are true", ("tp", "fp")),
+    "npv": ("NPV", "of negative results are true", ("fn", "tn")),
+}
+VERDICTS = (
+    "Most positive results are false. ",
+    "Half of the positive results are false. ",
+    "Most positive results are true. ",
+)
+
+
+def _people_panel(scores: Scores, sweep: Sweep, counts: dict[str, Vector]) -> Panel:
+    tiles = [
+        tile(label, value(sweep.at(f"people_{cell}"), "d", metric=cell), tone=tone, id=cell, lights=[cell])
+        for cell, (label, tone) in GROUPS.items()
+    ]
+    return Panel(
+        name="people",
+        title=f"{PEOPLE:,} people take the test",
+        figure=people_figure(scores.ranking, counts),
+        body=[grid(len(tiles), *tiles)],
+        headline=[span("Filled marks test positive.", tone="muted")],
+        tag=scores.tag,
+        alt="One mark for each person: a triangle if ill, a circle if healthy, and filled if the test is positive.",
+    )
+
+
+def _measures_panel(sweep: Sweep, tag: str) -> Panel:
+    cells: list[Node] = []
+    for name, (label, meaning, groups) in MEASURES.items():
+        number = strong(value(sweep.at(name), ".1%", metric=name))
+        cells += [span(label, lights=groups), number, text(span(meaning, lights=groups))]
+    return Panel(name="measures", title="Measures of the test", body=[grid("6em 4.2em 1fr", *cells)], tag=tag)
+
+
+def _odds_panel(sweep: Sweep, prevalence: float, tag: str) -> Panel:
+    ratios = text(
+        "Likelihood ratios: LR+ = ",
+        strong(value(sweep.at("lr_positive"), ".3g", metric="lr_positive")),
+        ", LR− = ",
+        strong(value(sweep.at("lr_negative"), ".3g", metric="lr_negative")),
+    )
+    return Panel(
+        name="odds",
+        title="Probability of illness after the test",
+        figure=odds_figure(sweep, prevalence),
+        body=[ratios],
+        tag=tag,
+        alt="Two arrows from the prevalence to the probability of illness after a positive and a negative result.",
+    )
+
+
+def _roc_panel(ranking: Ranking, tag: str) -> Panel:
+    """With the names that medicine gives to its axes."""
+    panel = measures.roc_panel(ranking, tag)
+    if is_flat(panel.figure):
+        panel.figure["layout"]["xaxis"]["title"] = {"text": "1 − specificity"}
+        panel.figure["layout"]["yaxis"]["title"] = {"text": "sensitivity"}
+    return panel
+
+
+def _sentence_columns(ppv: Vector, counts: dict[str, Vector]) -> dict[str, Vector]:
+    positives = counts["tp"] + counts["fp"]
+    return {
+        "verdict": np.select([np.isclose(ppv, 0.5, rtol=1e-12, atol=0), ppv > 0.5], [1, 2]).astype("u1"),
+        "people_positive": positives,
+        "has_people": (positives > 0).astype("u1"),
+    }
+
+
+def _sentence(sweep: Sweep) -> list[Node]:
+    counted = span(
+        ": about ", value(sweep.at("people_tp"), "d"), " of ", value(sweep.at("people_positive"), "d"), "."
+    )
+    return unless_outside(
+        sweep,
+        strong(switch(sweep.at("verdict"), VERDICTS)),
+        "Of the people who test positive, ",
+        value(sweep.at("ppv"), ".1%"),
+        " are ill",
+        switch(sweep.at("has_people"), [".", counted]),
+    )
+
+
+def _own_share_button(ranking: Ranking) -> Node:
+    share = ranking.n_positive / len(ranking.order)
+    patch = Patch({PREVALENCE.name: min(max(share, PREVALENCE.low), PREVALENCE.high)})
+    return button(
+        f"Use this list's {formatted(share, '.1%')}", patch, help="The share of positives in the list"
+    )
+
+
+def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
+    ranking, tag, prevalence = scores.ranking, scores.tag, settings[PREVALENCE]
+    found, counts = diagnostic_measures(ranking, prevalence), people_counts(ranking, prevalence)
+    people = {f"people_{cell}": column for cell, column in counts.items()}
+    columns = found | people | odds_columns(found) | _sentence_columns(found["ppv"], counts)
+    sweep = with_outside_column(scores.sweep()).with_columns(columns)
+    in_words = f"{formatted(PEOPLE * prevalence)} in {PEOPLE:,} people are ill."
+    prevalence_slider = slider(PREVALENCE, in_words, low=0.001, high=0.9)
+    panels = [
+        _people_panel(scores, sweep, counts),
+        _measures_panel(sweep, tag),
+        _odds_panel(sweep, prevalence, tag),
+        band_panel(scores, sweep, share=prevalence, names=CLASS_NAMES),
+    ]
+    scene = Scene(
+        panels=panels,
+        areas=("people measures", "people odds", "scores scores"),
+        columns="1.75fr minmax(23em,1fr)",
+        rows=f"9em 1fr {band_height(scores)}",
+        sweep=sweep,
+        status=_sentence(sweep),
+        controls=[prevalence_slider, threshold()],
+    )
+    if not settings[DETAIL]:
+        return scene
+    return replace(
+        scene,
+        panels=[*panels, _roc_panel(ranking, tag)],
+        areas=("people measures roc", "people odds roc", "scores scores scores"),
+        columns="2fr minmax(23em,1.4fr) 1fr",
+        controls=[prevalence_slider, _own_share_button(ranking)],
+    )
+
+
+VIEW = scores_view(
+    name="thresholds.diagnostic",
+    title="Diagnostic test",
+    draw=draw,
+    guide=guides.DIAGNOSTIC,
+    example={SOURCE.name: "bells", GAP.name: 3.3, PREVALENCE.name: 0.02},  # 95% sensitive, and 95% specific
+    settings=(PREVALENCE,),
+)

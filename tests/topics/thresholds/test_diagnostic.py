@@ -1,0 +1,73 @@
+"""The Diagnostic test tab, against Bayes' rule in exact fractions."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from kviz.stage.still import still
+from tests.helpers import Tab, first_view
+
+ILL, HEALTHY = [2, 5, 5, 7, 8, 9, 11], [0, 1, 1, 2, 3, 5, 6, 6, 8, 4, 3]
+TABLE = "\n".join(["label,score", *(f"1,{score}" for score in ILL), *(f"0,{score}" for score in HEALTHY)])
+
+
+def tab_of(tau, prevalence, direction="high"):
+    raw = {"scores.source": "typed", "scores.direction": direction, "tau": tau, "prevalence": prevalence}
+    return Tab("thresholds.diagnostic", raw, {"thresholds.typed": TABLE})
+
+
+def marks_drawn(tab):
+    scene = tab.scene()
+    figure = still(scene.panel("people").figure, scene.row(tab.raw["tau"]))
+    return [int(np.isfinite(trace["x"]).sum()) for trace in figure["data"]]
+
+
+def test_it_opens_on_a_good_test_whose_positive_results_are_mostly_false():
+    tab = first_view("thresholds.diagnostic")
+    found = tab.metrics()
+    assert found["sensitivity"] == found["specificity"] == 0.95
+    assert [found[cell] for cell in ("tp", "fn", "fp", "tn")] == [19, 1, 49, 931]
+    assert "Most positive results are false" in tab.words()
+    assert "27.9% are ill: about 19 of 68" in tab.words()
+    assert "Half of the positive" in first_view("thresholds.diagnostic", prevalence=0.05).words()
+
+
+@pytest.mark.parametrize("direction", ["high", "low"])
+@pytest.mark.parametrize("prevalence", [1e-6, 0.013, 0.5, 0.999])
+@pytest.mark.parametrize("tau", [2, 4.5, 5, 7.5])
+def test_the_measures_follow_bayes_rule_and_the_marks_follow_the_counts(tau, prevalence, direction):
+    def chance(scores, result):
+        results = [score >= tau if direction == "high" else score <= tau for score in scores]
+        return Fraction(results.count(result), len(results))
+
+    def posterior_odds(result):
+        return prior_odds * chance(ILL, result) / chance(HEALTHY, result)
+
+    prior_odds = Fraction(prevalence) / (1 - Fraction(prevalence))
+    expected = {
+        "sensitivity": chance(ILL, True),
+        "specificity": chance(HEALTHY, False),
+        "ppv": posterior_odds(True) / (1 + posterior_odds(True)),
+        "npv": 1 / (1 + posterior_odds(False)),
+        "lr_positive": posterior_odds(True) / prior_odds,
+        "lr_negative": posterior_odds(False) / prior_odds,
+    }
+    tab = tab_of(tau, prevalence, direction)
+    found = tab.metrics()
+    for name, fraction in expected.items():
+        assert found[name] == pytest.approx(float(fraction), rel=1e-12)
+    assert ("results are false" in tab.words()) == (expected["ppv"] <= 0.5)
+
+    counts = [found[cell] for cell in ("fn", "tp", "tn", "fp")]
+    assert sum(counts) == 1000
+    fn, tp, tn, fp = counts
+    assert marks_drawn(tab) == [tp + fn, tp, fp + tn, fp]  # filled marks cover hollow ones
+    assert abs(found["tp"] - 1000 * prevalence * expected["sensitivity"]) <= 1
+
+
+def test_a_share_of_no_results_is_undefined():
+    assert np.isnan(tab_of(20, 0.1).metrics()["ppv"])
+    assert np.isnan(tab_of(-1, 0.1).metrics()["npv"])
+    assert tab_of(10, 0.1).metrics()["lr_positive"] == np.inf
+    assert "nothing is predicted positive" in tab_of(20, 0.1).words()
