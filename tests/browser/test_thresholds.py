@@ -143,4 +143,4 @@ def test_a_table_whose_low_values_are_positive_is_turned_round_in_its_own_units(
     app.set("scores.log", True).click("scores", 5, 0)
     assert app.setting("tau") == approx(5, rel=0.05)
     assert (app.reload().metric("tp"), app.metric("fp")) == (1, 0)
-    assert app.tab("Diagnostic test").press("My data").metric("specificity") == 1
+    assert app.tab("Diagnostic test").press("My data").set("tau", 15).metric("specificity") == 4 / 5

@@ -10,7 +10,7 @@ import numpy as np
 from kviz.arrays import Vector
 from kviz.errors import KvizError
 from kviz.experiment.screen_settings import DETAIL, PRESENT
-from kviz.experiment.setting_types import Setting, Settings
+from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data
 from kviz.metrics import operating
 from kviz.metrics.direction import directed
@@ -26,64 +26,12 @@ from kviz.stage.sweep import TAU_SHOWN
 from kviz.stage.traces import markers
 from kviz.topics.thresholds import guides
 from kviz.topics.thresholds.band import band_height, band_panel
+from kviz.topics.thresholds.choose_settings import APART, COST_FN, COST_FP, PRECISION, RECALL, SPECIFICITY
 from kviz.topics.thresholds.measure_figures import against_tau, equal_cost_line
 from kviz.topics.thresholds.phrases import unless_outside, with_outside_column
 from kviz.topics.thresholds.scores import SOURCE, Scores
 from kviz.topics.thresholds.tab_frame import scores_view
 
-RECALL = Setting(
-    "choose.recall",
-    label="recall",
-    default=0.9,
-    help="The recall that τ must reach.",
-    low=0.01,
-    high=1,
-    step=0.01,
-)
-PRECISION = Setting(
-    "choose.precision",
-    label="precision",
-    default=0.9,
-    help="The precision that τ must reach.",
-    low=0.01,
-    high=1,
-    step=0.01,
-)
-SPECIFICITY = Setting(
-    "choose.specificity",
-    label="specificity",
-    default=0.9,
-    help="The specificity that τ must reach: the share of negatives that are predicted negative.",
-    low=0.01,
-    high=1,
-    step=0.01,
-)
-COST_FP = Setting(
-    "choose.fp",
-    label="FP cost",
-    title="false positive cost",
-    default=1.0,
-    help="The cost of one false positive.",
-    low=1e-3,
-    high=1e6,
-    log=True,
-)
-COST_FN = Setting(
-    "choose.fn",
-    label="FN cost",
-    title="false negative cost",
-    default=5.0,
-    help="The cost of one false negative.",
-    low=1e-3,
-    high=1e6,
-    log=True,
-)
-APART = Setting(
-    "choose.apart",
-    label="choose on the other points",
-    default=False,
-    help="Choose τ on the split that is not shown, so that the results on the shown split are fair.",
-)
 AREAS = ("measures rules roc", "measures rules counts", "scores scores scores")
 COLUMNS = "0.9fr minmax(29em,2.1fr) 1fr"
 ROWS = "1fr 9.6em"

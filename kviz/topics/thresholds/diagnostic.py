@@ -163,8 +163,8 @@ def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
     return replace(
         scene,
         panels=[*panels, _roc_panel(ranking, tag)],
-        areas=("people measures roc", "people odds roc", "scores scores scores"),
-        columns="2fr minmax(23em,1.4fr) 1fr",
+        areas=("people measures measures", "people odds roc", "scores scores scores"),
+        columns="1.6fr 1.1fr 0.8fr",
         controls=[prevalence_slider, _own_share_button(ranking)],
     )
 

@@ -14,8 +14,8 @@ from kviz.stage.style import ACCENT, CLASS_COLOUR, CLASS_SYMBOL, INK, TEAL, tran
 from kviz.stage.traces import line, markers, rule
 from kviz.topics.thresholds.maths.diagnosis import PEOPLE, people_scores
 
-ROWS = 20
-MARK_SIZE = 8.5
+ROWS = 25
+MARK_SIZE = 7.5
 OPEN_SYMBOL: dict[int, Symbol] = {1: "triangle-up-open", -1: "circle-open"}
 CELLS = {1: ("tp", "fn"), -1: ("fp", "tn")}  # of each class: those who test positive, and negative
 PROBABILITIES = {1e-3: "0.1%", 0.01: "1%", 0.1: "10%", 0.5: "50%", 0.9: "90%", 0.99: "99%"}
@@ -73,7 +73,5 @@ def odds_figure(sweep: Sweep, prevalence: float) -> Figure:
     for y, column, colour in ((1, "after_positive", ACCENT), (0, "after_negative", TEAL)):
         traces.append(line([before, sweep.at(column)], [y, y], colour, width=3, arrow=True))
     ticks = {float(logit(probability)): words for probability, words in PROBABILITIES.items()}
-    results = {1: "positive", 0: "negative"}
-    return figure(
-        traces, axis("", LOG_ODDS, ticks=ticks), axis("result", (-0.6, 1.6), ticks=results, grid=False)
-    )
+    results = {1: "test +", 0: "test −"}
+    return figure(traces, axis("", LOG_ODDS, ticks=ticks), axis("", (-0.6, 1.6), ticks=results, grid=False))

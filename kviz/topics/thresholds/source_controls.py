@@ -4,6 +4,7 @@ import contextlib
 from dataclasses import replace
 
 from kviz.errors import KvizError
+from kviz.experiment.screen_settings import START
 from kviz.experiment.setting_types import Changes, Settings
 from kviz.experiment.userdata import Data
 from kviz.shared_panels import experiment_controls, score_table
@@ -105,11 +106,16 @@ def _rescore(event: Event, settings: Settings, data: Data) -> Patch:
     if name == SOURCE.name and settings[DIRECTION] != DIRECTION.default:
         changes[DIRECTION.name] = DIRECTION.default
     settings = settings.changed(changes)
+    # The button for a typed table makes it the user's own, so that every tab shows it and reads it alike.
+    is_button = name == SOURCE.name and not event.setting
+    own = settings[SOURCE] == "typed" and (is_button or settings[START] == "mine")
     if settings[SOURCE] in source.TABLES:
         with contextlib.suppress(KvizError):
             home = score_table.home(*source.as_upload(settings, data))
-            return Patch(changes, suggested=home) if name == SOURCE.name else Patch({**changes, **home})
-    return Patch(changes)
+            if name == SOURCE.name:
+                return Patch(changes, suggested=home, own=own)
+            return Patch({**changes, **home}, own=own)
+    return Patch(changes, own=own)
 
 
 def _drag_bell(event: Event, settings: Settings, data: Data) -> Patch:
