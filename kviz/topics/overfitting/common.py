@@ -23,10 +23,9 @@ from kviz.experiment.settings import kernel_entry
 from kviz.experiment.sources import Points, box_around
 from kviz.experiment.userdata import Data
 from kviz.models.base import KernelMachine
-from kviz.models.ridge import KernelRidge
 from kviz.shared_panels import experiment_controls
 from kviz.stage.controls import button, slider
-from kviz.stage.nodes import divider, joined, span, text
+from kviz.stage.nodes import divider, grid, joined, span, text
 from kviz.stage.protocol import Node, Patch
 from kviz.topics.overfitting.maths.bayes import Distribution, cells_of, log_odds
 from kviz.topics.overfitting.maths.populations import Generated, Population, Resampled
@@ -40,9 +39,8 @@ VARY = Setting(
 )
 PENALTY = Flexibility(setting=LAM, rises_with_setting=False, usual_range=(1e-6, 1000.0))
 MAX_RESAMPLED_POINTS = 1000
-BEST_BOUNDARY_GRID = 120
+BEST_BOUNDARY_GRID = 90
 QUICK_POINTS = 100  # up to this N, a few dozen fits of any model take a fraction of a second
-QUICK_RIDGE_POINTS = 200
 UNKNOWN_BEST = "The best possible boundary is unknown for these data."
 
 
@@ -84,19 +82,20 @@ class Varied(NamedTuple):
         return Patch({self.setting.name: round_value(self.setting, min(max(number, self.low), self.high))})
 
 
-def vary_buttons(settings: Settings) -> list[Node]:
+def vary_buttons(settings: Settings) -> Node:
     """σ, M or λ. A kernel's setting brings its kernel."""
     current = Varied.of(settings).setting
-    choices: dict[str, tuple[Setting[float], Changes]] = {}
-    for kernel in (KERNELS[shared.KERNEL.default], *KERNELS.values()):
-        if kernel.flexibility:
-            changes: Changes = {VARY.name: "kernel", shared.KERNEL.name: kernel.name}
-            choices.setdefault(kernel.name, (kernel.flexibility.setting, changes))
+    choices: list[tuple[Setting[float], Changes]] = [
+        (kernel.flexibility.setting, {VARY.name: "kernel", shared.KERNEL.name: kernel.name})
+        for kernel in sorted(KERNELS.values(), key=lambda kernel: kernel.name != shared.KERNEL.default)
+        if kernel.flexibility
+    ]
+    choices.append((LAM, {VARY.name: "lam"}))
     buttons = [
         button(setting.label, Patch(changes), pressed=setting is current, help=setting.help)
-        for setting, changes in (*choices.values(), (LAM, {VARY.name: "lam"}))
+        for setting, changes in choices
     ]
-    return [text("setting to vary", tone="muted"), joined(*buttons)]
+    return grid("auto 1fr", text(VARY.label), joined(*buttons))
 
 
 def varied_slider(settings: Settings) -> Node:
@@ -110,7 +109,7 @@ def simple_controls(settings: Settings, data: Data) -> list[Node]:
         experiment_controls.source_choice(settings, data),
         experiment_controls.model_choice(),
         divider(),
-        *vary_buttons(settings),
+        vary_buttons(settings),
         varied_slider(settings),
     ]
 
@@ -120,6 +119,7 @@ def full_controls(settings: Settings, data: Data, *, for_generator: Sequence[Nod
     return [
         *experiment_controls.data_controls(settings, data),
         *([slider(shared.POSITIVE_SHARE), *for_generator] if is_generated else []),
+        slider(shared.SEED, high=99),
         divider(),
         *experiment_controls.model_controls(settings, formula=False),
         divider(),
@@ -146,8 +146,7 @@ def tight_box(*parts: Dataset) -> Box:
 
 def is_slow(settings: Settings, *, n: int) -> bool:
     """Whether a few dozen fits to n points belong in a worker."""
-    limit = QUICK_RIDGE_POINTS if isinstance(make_model(settings), KernelRidge) else QUICK_POINTS
-    return n > limit or kernel_entry(settings).is_typed
+    return n > QUICK_POINTS or kernel_entry(settings).is_typed
 
 
 def bayes_error(population: Population) -> float | None:

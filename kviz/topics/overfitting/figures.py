@@ -24,11 +24,11 @@ SPLIT_STYLE: dict[str, tuple[Colour, Dash, Symbol]] = {
 }
 
 
-def best_boundary(best: tuple[Vector, Vector, Matrix] | None, *, legend: bool = True) -> Trace | None:
+def best_boundary(best: tuple[Vector, Vector, Matrix] | None) -> Trace | None:
     """Nothing if the best boundary is unknown, or if one class is the more likely everywhere."""
     if best is None or np.all(best[2] >= 0) or np.all(best[2] < 0):
         return None
-    return contour(*best, 0.0, GOOD, width=2.5, dash="dash", name="best possible" if legend else None)
+    return contour(*best, 0.0, GOOD, width=2.5, dash="dash", name="best possible")
 
 
 def _mistakes(shown: Dataset, scores: Vector, size: float) -> Iterable[Trace]:
@@ -51,7 +51,7 @@ def boundary_figure(
     """The line f = 0 over the `shown` points, whose `scores` mark the mistakes. `scale` sets the shading's."""
     xs, ys = frame.grid(len(surface))
     z, size = single_precision(surface), 0.8 * mark_size(len(shown.y))
-    marks = class_marks(shown, scores=scores, legend=False, size=size, width=size / 12)
+    marks = class_marks(shown, scores=scores, legend=not hollow, size=size, width=size / 12)
     traces = [
         shading(xs, ys, z, scale, bar=False),
         *(map(hollowed, marks) if hollow else marks),
@@ -63,8 +63,9 @@ def boundary_figure(
 
 
 def thin_boundaries(xs: Vector, ys: Vector, surfaces: Matrix, *, name: str) -> Trace:
-    pieces = boundary_pieces(xs, ys, surfaces).astype(np.float32)
-    return segments(*pieces.T, ACCENT, width=1, opacity=0.55, name=name)
+    x0, y0, x1, y1 = boundary_pieces(xs, ys, surfaces).T
+    trace = segments(x0, y0, x1, y1, ACCENT, width=1, opacity=0.6, name=name)
+    return {**trace, "x": np.asarray(trace["x"], np.float32), "y": np.asarray(trace["y"], np.float32)}
 
 
 def split_curves(places: Vector, heights: dict[str, Vector], names: dict[str, str]) -> Iterable[Trace]:
@@ -72,11 +73,15 @@ def split_curves(places: Vector, heights: dict[str, Vector], names: dict[str, st
         yield line(places, heights[split], colour, dash=dash, name=names[split])
 
 
-def split_dots(place: float, heights: dict[str, float], names: dict[str, str]) -> Iterable[Trace]:
+def split_dots(
+    place: float, heights: dict[str, float], names: dict[str, str], *, legend: str | None = None
+) -> Iterable[Trace]:
     yield rule(x=place, dash="dot", width=1)
     for split, (colour, _, symbol) in SPLIT_STYLE.items():
-        height = [heights[split]]
-        yield markers([place], height, colour, symbol=symbol, size=13, values=height, hover=names[split])
+        height, name = [heights[split]], legend if split == "test" else None
+        yield markers(
+            [place], height, colour, symbol=symbol, size=13, values=height, hover=names[split], name=name
+        )
 
 
 def best_level(height: float | None) -> Trace | None:

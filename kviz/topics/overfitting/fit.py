@@ -1,7 +1,6 @@
 """One boundary over the training points and over new points, and both errors against a setting."""
 
 from dataclasses import replace
-from itertools import groupby
 
 import numpy as np
 
@@ -21,9 +20,7 @@ from kviz.shared_panels.diagnosis import HEADINGS
 from kviz.stage.controls import choice, slider
 from kviz.stage.frame import axis, figure
 from kviz.stage.nodes import span, strong, value
-from kviz.stage.protocol import Event, Node, Panel, Patch, Scene, Trace
-from kviz.stage.style import BAD, GOLD, GOOD, translucent
-from kviz.stage.traces import labels, line
+from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.view import View
 from kviz.topics.overfitting import common, figures
 from kviz.topics.overfitting.common import VARY, Varied
@@ -32,6 +29,7 @@ from kviz.topics.overfitting.guides import fit_guide
 from kviz.topics.overfitting.maths.bayes import bayes_auc
 from kviz.topics.overfitting.maths.populations import Generated, Population
 from kviz.topics.overfitting.maths.validation_curve import Examined, Outcome, examine, validation_curve, zones
+from kviz.topics.overfitting.zone_bands import zone_bands
 
 SMOOTH_TEST_POINTS = 4000
 CURVE_STEPS = 25
@@ -43,11 +41,6 @@ MEASURE = Setting(
     help="Error is the share of wrong predictions. AUC measures how well the scores order the points.",
     options=TITLES,
 )
-ZONES = {
-    Verdict.OVERFIT: ("overfitting", BAD),
-    Verdict.GOOD: ("best range", GOOD),
-    Verdict.UNDERFIT: ("underfitting", GOLD),
-}
 
 
 def slide(event: Event, settings: Settings, data: Data) -> Patch:
@@ -57,7 +50,7 @@ def slide(event: Event, settings: Settings, data: Data) -> Patch:
 def controls(settings: Settings, data: Data) -> list[Node]:
     return [
         *common.full_controls(settings, data, for_generator=[slider(shared.N_TEST)]),
-        *common.vary_buttons(settings),
+        common.vary_buttons(settings),
         choice(MEASURE),
     ]
 
@@ -113,36 +106,14 @@ def _plane_panels(
         alt="The model's boundary over the training points. Its mistakes are outlined.",
     )
     if points.test is None:
-        title, notes = "Each point, when left out of training", []
+        title = "Each point, when left out of training"
         alt = "The same points and boundary. The mistakes of cross-validation are outlined."
     else:
-        title, notes = f"{len(tested.y):,} test points", [span(f"{len(drawn):,} are drawn. ", tone="muted")]
+        title = f"{len(tested.y):,} test points"
+        if len(drawn) < len(tested.y):
+            title += f" ({len(drawn):,} are drawn)"
         alt = "The same boundary over new points. Its mistakes are outlined."
-    return [training, panel("test", drawn, title=title, notes=notes, alt=alt)]
-
-
-def _zone_traces(
-    varied: Varied, values: Vector, found: list[Verdict | None], *, bottom: float, top: float
-) -> list[Trace]:
-    """A band over each run of models with one verdict. Between two runs the verdict is not known."""
-    places = np.log(values) if varied.setting.log else values
-    runs = [(zone, list(run)) for zone, run in groupby(range(len(found)), key=found.__getitem__)]
-    traces = []
-    for zone, (name, colour) in ZONES.items():
-        own = [run for other, run in runs if other is zone]
-        for run in own:
-            reach = 0.15 * (places[1] - places[0])  # so that a run of one model can be seen
-            ends = np.array([places[run[0]] - reach, places[run].mean(), places[run[-1]] + reach])
-            left, _, right = np.exp(ends) if varied.setting.log else ends
-            shade = translucent(colour, 0.13)
-            traces.append(
-                line([left, right, right, left], [bottom, bottom, top, top], colour, width=0, inside=shade)
-            )
-            if run is max(own, key=len):
-                inner = np.clip(ends[1], *np.interp([0.05, 0.95], [0, 1], places[[0, -1]]))
-                middle = np.exp(inner) if varied.setting.log else inner
-                traces.append(labels([middle], [top], name, colour, position="bottom center"))
-    return traces
+    return [training, panel("test", drawn, title=title, notes=[], alt=alt)]
 
 
 def _curves_panel(
@@ -151,6 +122,7 @@ def _curves_panel(
     """The panel, and a sentence about its best point."""
     varied, measure, names = Varied.of(settings), settings[MEASURE], _names(points)
     values = varied.values(CURVE_STEPS)
+    # Cross-validation fits each model six times, which takes about as long as twice the points.
     fitted_points = len(points.train.y) * (1 if points.test is not None else 2)
     progress = jobs.watch(
         validation_curve,
@@ -162,26 +134,26 @@ def _curves_panel(
     outcomes: list[Outcome] = progress.value or []
     heights = {split: np.array([outcome.measure(measure)[split] for outcome in outcomes]) for split in names}
     dots, best = current.measure(measure), common.bayes_error(population)
-    seen = [*heights.values(), *dots.values()]
+    seen = np.concatenate([*heights.values(), list(dots.values())])
     if measure == "error":
-        top = 1.15 * figures.error_ceiling(*seen)
+        top = 1.15 * figures.error_ceiling(seen)
         y = figures.error_axis(top)
     else:
         best = bayes_auc(population.distribution) if isinstance(population, Generated) else None
-        reach = figures.error_ceiling(*(1 - np.asarray(height) for height in seen))
+        reach = figures.error_ceiling(1 - seen)
         top = 1 + 0.2 * reach
         y = axis(
             "AUC", (1 - reach, top), ticks={tick: f"{tick:.2f}" for tick in (1 - reach, 1 - reach / 2, 1)}
         )
     found = zones(outcomes, measure) if progress.done else []
     traces = [
-        *_zone_traces(varied, values, found, bottom=y["range"][0], top=top),
+        *zone_bands(varied, values, found, bottom=y["range"][0], top=top),
         figures.best_level(best),
         *figures.split_curves(values[: len(outcomes)], heights, names),
         *figures.split_dots(settings[varied.setting], dots, names),
     ]
-    ends = ("simple", "flexible") if varied.flexibility.rises_with_setting else ("flexible", "simple")
-    x = figures.setting_axis(varied, title=f"← more {ends[0]}      {varied.name}      more {ends[1]} →")
+    left, right = ("simpler", "more flexible")[:: 1 if varied.flexibility.rises_with_setting else -1]
+    x = figures.setting_axis(varied, title=f"← {left}        {varied.name}        {right} →")
     about_best: list[Node] = [common.UNKNOWN_BEST]
     if best is not None:
         about_best = [f"best possible {TITLES[measure]} ", strong(_number(best, measure, metric="bayes"))]
@@ -194,12 +166,21 @@ def _curves_panel(
     )
     if not progress.done:
         return panel, []
-    number = values[int(np.argmin([outcome.loss(measure) for outcome in outcomes]))]
+    return panel, _best_sentence(varied, values, outcomes, measure, tested=names["test"])
+
+
+def _best_sentence(
+    varied: Varied, values: Vector, outcomes: list[Outcome], measure: str, *, tested: str
+) -> list[Node]:
+    """A tie goes to the simpler model."""
+    order = range(len(values)) if varied.flexibility.rises_with_setting else reversed(range(len(values)))
+    best = min(order, key=lambda place: outcomes[place].loss(measure))
+    is_beaten = outcomes[best].judgement.verdict in (Verdict.OVERFIT, Verdict.UNDERFIT, Verdict.BEATEN)
     extreme = "lowest" if measure == "error" else "highest"
-    return panel, [
-        f"The {names['test']} {TITLES[measure]} is {extreme} at {varied.setting.label} = ",
-        value(number, ".3g", metric="best_setting"),
-        ". ",
+    return [
+        f"The {tested} {TITLES[measure]} is {extreme} at {varied.setting.label} = ",
+        value(values[best], ".4g", metric="best_setting"),
+        ", but other settings do better." if is_beaten else ".",
     ]
 
 
@@ -233,9 +214,7 @@ def build(settings: Settings, data: Data) -> Scene:
         points = _with_many_test_points(population, settings[shared.N], settings[shared.N_TEST])
     else:
         points = replace(given, train=population.points, test=None)
-    is_slow = is_heavy(points, settings) or (
-        points.test is None and common.is_slow(settings, n=len(points.train.y))
-    )
+    is_slow = is_heavy(points, settings) if points.test else common.is_slow(settings, n=len(points.train.y))
     # A copy has no cached properties, which would change the key of the job.
     current = jobs.result(
         examine, replace(points), make_model(settings), settings[shared.KERNEL], heavy=is_slow

@@ -59,9 +59,9 @@ def samples_guide(settings: Settings) -> Guide:
                 "Each thin line is the same model, trained on another random sample. Their average, the thick "
                 "line, predicts the class that most of the models predict."
             ),
-            text("test error = best possible error + bias + variance", tone="formula"),
+            text("test error = best possible error + model bias + variance", tone="formula"),
             text(
-                strong("Bias "),
+                strong("Model bias "),
                 "is the models' extra error in the places where their average disagrees with the best possible "
                 "classifier. Simple models agree with each other, but they are wrong in the same way.",
             ),
@@ -74,7 +74,7 @@ def samples_guide(settings: Settings) -> Guide:
             text(
                 strong("A file or a drawing. "),
                 "Each sample is drawn from its points with replacement (the bootstrap), and each model is tested "
-                "on the points that it did not get. Bias then includes the best possible error.",
+                "on the points that it did not get. Model bias then includes the best possible error.",
             ),
         ],
         lesson=LESSON,

@@ -26,7 +26,7 @@ from kviz.topics.overfitting.guides import samples_guide
 from kviz.topics.overfitting.maths.bias_variance import Ensemble, ErrorParts, ensemble
 from kviz.topics.overfitting.maths.populations import Generated, Population
 
-GRID = 90
+GRID = 72
 LITTLE = 0.01  # an extra error below this is called small
 DOMINANT = 1.5  # a part must be so many times the other one to be called the larger
 COUNT = Setting(
@@ -109,16 +109,18 @@ def _parts_panel(found: Ensemble, best: float | None) -> Panel:
     if best is not None:
         terms += [term("best possible error", best, "bayes_error"), tile("", "+")]
     terms += [
-        term("bias and noise" if best is None else "bias", parts.bias, "bias"),
+        term("model bias and noise" if best is None else "model bias", parts.bias, "bias"),
         tile("", "+"),
         term("variance", parts.variance, "variance"),
     ]
     definition = (
-        "Bias is the extra error where the average is wrong. Variance is the extra error where it is right."
+        "Model bias is the extra error where the average is wrong. "
+        "Variance is the extra error where it is right. The numbers are rounded."
     )
     if best is None:
         definition = (
-            f"Bias is the error where the average is wrong, and variance is the rest. {common.UNKNOWN_BEST}"
+            f"Model bias is the error where the average is wrong, and variance is the rest. "
+            f"{common.UNKNOWN_BEST}"
         )
     return Panel(
         name="parts",
@@ -139,24 +141,24 @@ def _summary(parts: ErrorParts, *, count: int, knows_best: bool) -> list[Node]:
         return [
             "Differences between the samples add ",
             variance,
-            " to the error. The rest is bias and noise.",
+            " to the error. The rest is model bias and noise.",
         ]
     if max(parts.bias, parts.variance) < LITTLE:
         return [
-            strong("Bias and variance are both small: "),
+            strong("Model bias and variance are both small: "),
             "the models are close to the best possible one.",
         ]
     if parts.variance > DOMINANT * parts.bias:
         return [
-            strong("Variance is larger than bias: "),
+            strong("Variance is larger than model bias: "),
             "most of the extra error comes from differences between the samples.",
         ]
     if parts.bias > DOMINANT * parts.variance:
         return [
-            strong("Bias is larger than variance: "),
+            strong("Model bias is larger than variance: "),
             "most of the extra error comes from places where most of the models are wrong.",
         ]
-    return [strong("Bias and variance are of a similar size: "), "both add to the error."]
+    return [strong("Model bias and variance are of a similar size: "), "both add to the error."]
 
 
 def build(settings: Settings, data: Data) -> Scene:
@@ -195,7 +197,7 @@ VIEW = View(
     controls=controls,
     main_controls=main_controls,
     guide=samples_guide,
-    example={"n": 40, "noise": 0.3, "sigma": 0.3},
+    example={"n": 40, "noise": 0.3, "sigma": 0.2},
     settings=(VARY, COUNT),
     actions={"another": another},
 )

@@ -14,6 +14,8 @@ from kviz.experiment.grids import round_value
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.sources import Points
 from kviz.experiment.userdata import Data
+from kviz.models.base import KernelMachine
+from kviz.models.ridge import KernelRidge
 from kviz.shared_panels.cautions import not_converged, notes_menu
 from kviz.stage.controls import slider
 from kviz.stage.frame import axis, figure
@@ -52,7 +54,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     return [
         *common.full_controls(settings, data),
         None if has_slider else slider(shared.N, high=common.MAX_RESAMPLED_POINTS),
-        *common.vary_buttons(settings),
+        common.vary_buttons(settings),
     ]
 
 
@@ -86,7 +88,7 @@ def _curve_panel(
     traces = [
         figures.best_level(best),
         *figures.split_curves(np.array(sizes), heights, names),
-        *figures.split_dots(len(current.scores), dots, names),
+        *figures.split_dots(len(current.scores), dots, names, legend="this sample"),
     ]
     y = figures.error_axis(1.05 * figures.error_ceiling(*heights.values(), *dots.values()))
     about_best: list[Node] = [common.UNKNOWN_BEST]
@@ -116,6 +118,7 @@ def _best_panel(varied: Varied, sizes: list[int], best: Vector, *, n: int, progr
     if not progress and len(known) > 1:
         first, last = known[[0, -1]]
         headline = [
+            f"{label} = ",
             value(best[first], ".4g", metric="best_at_fewest"),
             f" at N = {sizes[first]:,}, and ",
             value(best[last], ".4g", metric="best_at_most"),
@@ -145,7 +148,7 @@ def _summary(sizes: list[int], errors: Errors, current: OneSize, *, is_generated
     first, last = known[[0, -1]]
     return [
         *parts,
-        "The average gap is ",
+        "On average, the gap between them is ",
         value(gaps[first], PERCENT, metric="gap_at_fewest"),
         f" at N = {sizes[first]:,}, and ",
         value(gaps[last], PERCENT, metric="gap_at_most"),
@@ -158,6 +161,13 @@ def _frame(points: Points, population: Population, n: int) -> Points:
     if isinstance(population, Generated):
         return replace(points, box=common.tight_box(population.sample(max(n, USUAL_LARGEST), 0)))
     return replace(points, train=sample(population.points, min(n, population.largest_trial), population.seed))
+
+
+def _are_curves_slow(model: KernelMachine, settings: Settings, *, largest: int, is_generated: bool) -> bool:
+    """The curves take hundreds of fits, so only ridge, which solves one linear system, can be quick."""
+    if not isinstance(model, KernelRidge) or shared.kernel_entry(settings).is_typed:
+        return True
+    return largest > (USUAL_LARGEST if is_generated else common.QUICK_POINTS)
 
 
 def build(settings: Settings, data: Data) -> Scene:
@@ -176,8 +186,7 @@ def build(settings: Settings, data: Data) -> Scene:
 
     values = varied.values(SETTING_STEPS)
     simplest_first = values if varied.flexibility.rises_with_setting else values[::-1]
-    # A generator's largest sizes are fitted once for each model, and a table's once for each fold.
-    is_slow = common.is_slow(settings, n=sizes[-1] // 3 if is_generated else 2 * sizes[-1])
+    is_slow = _are_curves_slow(model, settings, largest=sizes[-1], is_generated=is_generated)
     curve = jobs.watch(learning_curves, population, sizes, [model], heavy=is_slow)
     search = jobs.watch(
         learning_curves, population, sizes, varied.models(simplest_first, settings), heavy=is_slow
@@ -207,7 +216,7 @@ VIEW = View(
     controls=controls,
     main_controls=main_controls,
     guide=size_guide,
-    example={"n": 20, "noise": 0.45, "sigma": 1.0, "lam": 0.01},
+    example={"n": 20, "noise": 0.45, "seed": 2, "sigma": 1.0, "lam": 0.01},
     settings=(VARY,),
     actions={"resize": resize},
 )

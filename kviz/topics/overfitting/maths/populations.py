@@ -10,12 +10,14 @@ from kviz.arrays import Matrix, Vector
 from kviz.data.dataset import Dataset
 from kviz.data.generators import make_dataset
 from kviz.data.split import sample_rows
+from kviz.experiment.cache import cached
 from kviz.experiment.folds import fold_rows
 from kviz.experiment.sources import TEST_SEED_OFFSET, Points
 from kviz.models.base import KernelMachine
 from kviz.topics.overfitting.maths.bayes import Distribution, cells_of
 
 SAMPLE_SEED_STEP = 2 * TEST_SEED_OFFSET + 3  # no training sample has the seed of the test points
+_remembered_dataset = cached(make_dataset)  # a drag refits to the same samples
 
 
 class Trained:
@@ -71,7 +73,7 @@ class Generated:
 
     def _points(self, n: int, seed: int) -> Dataset:
         generator, noise, positive_share = self.distribution
-        return make_dataset(generator, n=n, noise=noise, positive_share=positive_share, seed=seed)
+        return _remembered_dataset(generator, n=n, noise=noise, positive_share=positive_share, seed=seed)
 
 
 @dataclass(frozen=True)

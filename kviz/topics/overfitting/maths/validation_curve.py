@@ -19,6 +19,7 @@ from kviz.models.base import KernelMachine
 from kviz.topics.overfitting.maths.populations import Trained, error_rate
 
 GOOD_VERDICTS = (Verdict.GOOD, Verdict.FAIR)
+GRID_SHARE = 0.7  # these planes are smaller than the Playground's
 
 
 class Outcome(NamedTuple):
@@ -46,7 +47,8 @@ class Examined(NamedTuple):
 def examine(points: Points, model: KernelMachine, kernel_name: str) -> Examined:
     trained = Trained(model, points.train, standardize=points.standardize)
     outcome, rankings = _outcome(points, trained, model, kernel_name)
-    surface = trained.surface(*points.grid(grid_size(points, trained.model.kernel_)))
+    size = round(GRID_SHARE * grid_size(points, trained.model.kernel_))
+    surface = trained.surface(*points.grid(size))
     return Examined(outcome, rankings, surface)
 
 
