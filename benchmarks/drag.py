@@ -29,7 +29,8 @@ def drag(app: App, name: str, start: float, end: float, seconds: float) -> tuple
     app.page.mouse.move(left, y)
     app.page.mouse.down()
     before = app.wait().drawn
-    app.page.evaluate(COUNT_TAU_FRAMES)
+    if name == "tau":
+        app.page.evaluate(COUNT_TAU_FRAMES)
     app.page.on("request", note)
     # Playwright's own mouse asks the page twice a move whether a drag and drop has begun, which halves the rate.
     devtools, move = app.context.new_cdp_session(app.page), {"type": "mouseMoved", "button": "left", "y": y}

@@ -9,8 +9,6 @@ from tests.browser.driver import App, Server, chromium
 
 # Each pass has its own data, so that nothing it draws is cached. The first is the example's own.
 SOURCES = ("moons", "circles", "xor")
-# `drag` also watches the number τ, which this page does not show.
-STAND_IN_FOR_TAU = """() => document.body.insertAdjacentHTML("beforeend", "<i hidden data-metric=tau></i>")"""
 
 
 class Tab(NamedTuple):
@@ -41,7 +39,6 @@ def main() -> None:
     with chromium() as browser, Server() as server:
         for tab in TABS:
             app, rates, times = App(browser, server.url).open(tab.address), [], []
-            app.page.evaluate(STAND_IN_FOR_TAU)
             for source in SOURCES:
                 if source != SOURCES[0]:
                     times.append(seconds_to_complete(app, tab, source))

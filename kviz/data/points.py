@@ -133,7 +133,7 @@ def _complete_features(
         found.sort(key=lambda column: column not in usual)
     unused = [column for column in table.columns if column not in (label, *used, *found[:wanted])]
     ids = [column.name for column in unused if is_identifier(column) or counts_rows(column)]
-    notes = [f"Passed over {named(ids)}, which only tells the rows apart."] if ids else []
+    notes = [f"Not used as a feature, because it is an ID: {named(ids)}."] if ids else []
     if len(found) < wanted:
         problem = f"Two numeric columns are needed besides the label {quoted(label.name)}"
         if have := named(column.name for column in (*used, *found)):

@@ -77,7 +77,7 @@ def judge(points: Points, rankings: Mapping[str, Ranking], kernel: KernelEntry |
     if "test" not in rankings:
         verdict = _untested_verdict(rankings["train"], best)
         return Judgement(verdict, auc=rankings["train"].auc, reference_auc=best.left_out.auc, is_tested=False)
-    verdict = _verdict(rankings, own=own, best=best)
+    verdict = verdict_of(rankings, own=own, best=best)
     quoted = own if verdict in (Verdict.OVERFIT, Verdict.MAYBE_OVERFIT) else best
     return Judgement(
         verdict, auc=rankings["test"].auc, reference_auc=quoted.rankings["test"].auc, is_tested=True
@@ -93,7 +93,7 @@ def _untested_verdict(train: Ranking, reference: Reference) -> Verdict:
     return Verdict.UNTESTED
 
 
-def _verdict(rankings: Mapping[str, Ranking], *, own: Reference, best: Reference) -> Verdict:
+def verdict_of(rankings: Mapping[str, Ranking], *, own: Reference, best: Reference) -> Verdict:
     train, test = rankings["train"], rankings["test"]
     if is_constant(train):
         return Verdict.CONSTANT

@@ -105,7 +105,7 @@ TAU = Setting(
     label="τ",
     title="threshold τ",
     default=0.0,
-    help="A point is predicted positive when its score is at least τ.",
+    help="The score that divides the predicted positives from the predicted negatives.",
 )
 PROBABILITY = Setting(
     "probability", label="as probability", default=False, help="Show the surface and τ as probabilities."

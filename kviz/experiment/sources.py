@@ -209,7 +209,7 @@ def load(settings: Settings, data: Data) -> Points:
     source = settings[DATA]
     if source == "drawn" and settings[FILE] and "points" not in data:
         raise KvizError(
-            f"This link wants a drawing that was made from “{settings[FILE]}”, and does not carry it. "
+            f"This link needs a drawing made from “{settings[FILE]}”, which is not inside the link. "
             "Ask its maker for a link that includes the uploaded data."
         )
     used = settings.only(DATA, STANDARDIZE, *source_settings(source))

@@ -14,7 +14,7 @@ class Upload:
     slot: str
     name: Setting[str]
     digest: Setting[str]  # empty in the first release's links, which know a file by its name alone
-    kind: str  # as in "This link wants the test file"
+    kind: str  # as in "This link needs the test file"
     applies: Callable[[Settings], bool]  # whether the settings use this place at all
 
     def is_wanted(self, file: File, settings: Settings) -> bool:
@@ -31,7 +31,7 @@ class Upload:
         """The file that the settings name, if they name one."""
         if self.is_awaited(settings, data):
             raise KvizError(
-                f"This link wants the {self.kind} “{settings[self.name]}”, which it does not carry. "
+                f"This link needs the {self.kind} “{settings[self.name]}”, which is not inside the link. "
                 "Upload that file."
             )
         return file_in(data, self.slot) if settings[self.name] else None

@@ -55,7 +55,7 @@ def points_csv(experiment: Experiment, tau: float) -> bytes:
 
 def curves_csv(sweep: Sweep) -> bytes:
     """One row for each vertex of the ROC and PR curves."""
-    columns = {"threshold": np.r_[np.inf, sweep.thresholds]}
+    columns = {"threshold": sweep.row_taus}
     columns |= {name: sweep.columns[name] for name in CURVE_COLUMNS if name in sweep.columns}
     vertex = np.r_[True, np.diff(columns["tp"] + columns["fp"]) > 0]
     return to_csv(list(columns), zip(*(column[vertex].tolist() for column in columns.values()), strict=True))

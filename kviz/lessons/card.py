@@ -91,7 +91,7 @@ class Card:
             return self._either(solved, stack(*lines, waiting, row(help_me, self.onward)), explained)
 
         def offer(ready: bool) -> Node:
-            words = "Explain" if self.step.answers else "Check"
+            words = "Explain, and go on" if self.step.answers else "Check, and go on"
             return stack(
                 *lines, row(button(words, "lesson.check", primary=ready, disabled=not ready), help_me)
             )

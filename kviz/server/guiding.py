@@ -15,11 +15,8 @@ from kviz.stage.protocol.messages import Question
 from kviz.stage.view import View
 
 _STARTS = {
-    "example": ("Example", "Show this tab's example. Press again to drop the changes that you made to it."),
-    "mine": (
-        "My data",
-        "Show the Playground's data and model here. Press again to drop your changes on this tab.",
-    ),
+    "example": ("Example", "Show this tab's example"),
+    "mine": ("My data", "Show the Playground's data and model on this tab"),
 }
 
 
@@ -42,11 +39,13 @@ def start_switch(view: View, settings: Settings) -> Node:
         return None
     if view.shows_own_experiment:
         return button("‹ Back to my experiment", Patch({START.name: "mine"}), primary=True)
+    options = [
+        button(label, Patch({START.name: name}), pressed=name == start, help=hint)
+        for name, (label, hint) in _STARTS.items()
+    ]
+    again = Patch({START.name: "mine" if start == "mine" else "example"}, replace=True)
     return joined(
-        *(
-            button(label, Patch({START.name: name}, replace=name == start), pressed=name == start, help=hint)
-            for name, (label, hint) in _STARTS.items()
-        )
+        *options, button("↺", again, help="Start again: drop the changes that you made on this tab")
     )
 
 

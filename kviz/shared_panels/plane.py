@@ -13,9 +13,10 @@ from kviz.stage.protocol import Figure, Trace
 from kviz.stage.protocol.figures import Gestures, Line, Live, Outcomes
 from kviz.stage.style import BAD, CLASS_COLOUR, CLASS_SYMBOL, MISTAKE_SYMBOL, PAPER
 from kviz.stage.sweep import round_up
-from kviz.stage.traces import MarkOptions, MarkStyle, heatmap, markers
+from kviz.stage.traces import MarkOptions, MarkStyle, heatmap, markers, marks_at
 
 MAX_MARKS = 5000
+_RING_SCALE = {1: 1.65, -1: 1.85}  # of a mistake's outline, against its point
 # The cells of the confusion matrix that a point of each class falls in: from τ upwards, and below τ.
 OUTCOMES: dict[int, Outcomes] = {1: ("tp", "fn"), -1: ("fp", "tn")}
 MISTAKE_NAME = {1: "false negative", -1: "false positive"}
@@ -94,7 +95,7 @@ def mistake_marks(
         y,
         BAD,
         symbol=MISTAKE_SYMBOL[label],
-        size=size * (1.65 if label == 1 else 1.85),
+        size=size * _RING_SCALE[label],
         width=1.6 if size > 8 else 1.2,
         name=MISTAKE_NAME[label] if legend else None,
         values=scores,
@@ -111,6 +112,26 @@ def mistake_rings(dataset: Dataset, scores: Vector, *, size: float | None = None
         rows = kept[dataset.y[kept] == label]
         x, y = dataset.X[rows, 0], dataset.X[rows, 1]
         traces.append(mistake_marks(x, y, scores[rows], label=label, size=size or mark_size(len(kept))))
+    return traces
+
+
+def fixed_mistakes(dataset: Dataset, wrong: Vector, size: float | Vector) -> list[Trace]:
+    """The same marks around the `wrong` points, on a tab that has no τ. `size` is that of the points' marks."""
+    sizes = np.broadcast_to(size, len(wrong))
+    traces = []
+    for label in (-1, 1):
+        rows = wrong & (dataset.y == label)
+        ring = sizes[rows] * _RING_SCALE[label]
+        traces.append(
+            marks_at(
+                dataset.X[rows],
+                BAD,
+                symbol=MISTAKE_SYMBOL[label],
+                size=ring,
+                width=1.6,
+                name=MISTAKE_NAME[label],
+            )
+        )
     return traces
 
 

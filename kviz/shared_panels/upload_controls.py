@@ -66,9 +66,25 @@ def awaited_upload(file: File, settings: Settings, data: Data) -> Patch | None:
 
 
 def upload_file(file: File, settings: Settings, data: Data) -> Patch:
-    """The file that a link wants is read with the link's own choices. Any other starts afresh."""
+    """The file that a link wants is read with the link's own choices. Any other starts afresh.
+
+    One that has no points may hold the labels that the current file lacks.
+    """
     note = POINTS_UPLOAD.other_file_note(settings, data)
-    return awaited_upload(file, settings, data) or replace(use_file(file), message=note)
+    try:
+        return awaited_upload(file, settings, data) or replace(use_file(file), message=note)
+    except KvizError:
+        if not lacks_labels(settings, data):
+            raise
+        return use_labels_file(Event(file=file), settings, data)
+
+
+def lacks_labels(settings: Settings, data: Data) -> bool:
+    try:
+        uploaded_dataset(settings, data)
+    except KvizError as error:
+        return isinstance(error, NoLabels) and POINTS_UPLOAD.applies(settings)
+    return False
 
 
 def use_labels_file(event: Event, settings: Settings, data: Data) -> Patch:
@@ -93,8 +109,8 @@ def problem_nodes(error: KvizError, prefix: str = "file.") -> list[Node]:
     """What is wrong, with the buttons that can cure it."""
     if isinstance(error, ChoiceNeeded):
         return question(error)
-    lacks_labels = isinstance(error, NoLabels) and prefix == "file."
-    return [text(str(error), tone="large"), row(labels_upload()) if lacks_labels else None]
+    takes_labels = isinstance(error, NoLabels) and prefix == "file."
+    return [text(str(error), tone="large"), row(labels_upload()) if takes_labels else None]
 
 
 def choose_column(event: Event, settings: Settings, data: Data) -> Patch:

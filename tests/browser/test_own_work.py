@@ -49,7 +49,7 @@ def test_an_upload_survives_sliders_pages_reloads_and_a_bad_file(app, new_app):
     assert roc_auc_score(table["class"] == "![a](b)", table.score) == approx(auc)
 
     other = new_app().open(copied_link(app, "Copy link"))
-    assert "wants the file “marks.csv”" in other.problem()
+    assert "needs the file “marks.csv”" in other.problem()
     assert other.upload("marks.csv", AWKWARD).metric("auc") == auc
     app.page.wait_for_selector(".message:has-text('Link copied')", state="detached")
     assert new_app().open(copied_link(app, "Save", "Copy link with my uploaded data")).metric("auc") == auc

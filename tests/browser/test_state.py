@@ -10,7 +10,7 @@ DRAWING = "/?sigma=0.5&split=train&draw.tool=add"
 
 
 def finish_first_step(app):
-    app.press("Start", "It rises", "Show me", "Explain")
+    app.press("Start", "(A)", "Show me", "Explain")
     return app.press("‹ All lessons")
 
 
@@ -63,12 +63,30 @@ def test_a_new_tab_finds_an_upload_by_its_content_and_a_stranger_does_not(app, n
     auc = app.open(DRAWING).upload("marks.csv", PLAIN).metric("auc")
     assert app.new_tab().open(app.page.url).metric("auc") == auc
     stranger = new_app().open(DRAWING).upload("marks.csv", PLAIN[: PLAIN.index(b"\n", 1500)])
-    assert "wants the file “marks.csv”" in stranger.open(app.page.url).problem()
+    assert "needs the file “marks.csv”" in stranger.open(app.page.url).problem()
+
+
+def test_a_new_tab_offers_the_drawing_of_one_that_was_closed(app):
+    later = app.open(DRAWING).click("surface", -1, -1).new_tab()
+    app.page.close()
+    assert later.open().setting("data") == "moons"
+    assert count(later.press("Bring it back")) == 201
+
+
+def test_scores_that_are_brought_to_one_thresholds_tab_show_on_the_others(app):
+    app.open("/thresholds").press("Use your own scores").upload(
+        "a.csv", b"label,score\n1,9\n0,7\n1,5\n0,1", "scores"
+    )
+    assert app.tab("Pairs").metric("auc") == 0.75
+    app.press("Use your own scores", "Type or paste").write(
+        "thresholds.typed", "label,score\n1,2\n0,3\n1,4\n0,5"
+    )
+    assert app.tab("Build").metric("auc") == 0.25
 
 
 def test_a_link_does_not_use_the_test_file_that_the_browser_holds(app):
     link = copied_link(app.open(DRAWING).upload("marks.csv", PLAIN), "Copy link")
-    app.go("Data").upload("held.csv", PLAIN, "test_file")
+    app.go("Data").press("More").upload("held.csv", PLAIN, "test_file")
     assert count(app.go("Playground")) == 120
     assert count(app.open(link)) == 36
 

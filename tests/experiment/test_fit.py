@@ -64,7 +64,7 @@ def test_two_files_of_one_name_do_not_share_a_cache_entry():
 
 
 def test_a_link_says_which_file_it_wants():
-    with pytest.raises(kviz.KvizError, match=r"wants the file “marks\.csv”"):
+    with pytest.raises(kviz.KvizError, match=r"needs the file “marks\.csv”"):
         load(settings_of(data="file", file="marks.csv"), {"file": File("other.csv", b"1,2,1\n2,1,0")})
 
 

@@ -54,3 +54,9 @@ def test_a_column_of_the_data_never_shares_a_name_with_one_that_kviz_adds():
         "score",
         "prediction",
     ]
+
+
+def test_where_low_values_are_positive_the_curves_start_below_every_value():
+    scene = scene_of("thresholds.build", **{"scores.source": "five", "scores.direction": "low"})
+    thresholds = pd.read_csv(io.BytesIO(curves_csv(scene.sweep))).threshold
+    assert (thresholds[0], thresholds.is_monotonic_increasing) == (float("-inf"), True)

@@ -34,7 +34,7 @@ def test_the_server_gives_nothing_for_a_digest_or_for_another_file_of_that_name(
     for data in ({}, {"file": lend("birds.csv", OTHER)}):
         reply = ask(settings=link, data=data)
         assert "scene" not in reply
-        assert "wants the file “birds.csv”" in plain(reply["problem"])
+        assert "needs the file “birds.csv”" in plain(reply["problem"])
         assert reply["awaited"] == {"file": link["file.id"]}
     assert ask(settings=link, data={"file": {"$file": link["file.id"]}}) == {"missing": link["file.id"]}
 
@@ -50,15 +50,14 @@ def test_other_content_is_read_afresh_and_says_so(link):
     assert "not the “birds.csv” that the link was made with" in reply["patches"][0]["message"]
 
 
-def test_labels_can_come_from_a_second_file():
+@pytest.mark.parametrize("action", ["labels_file", "upload"])
+def test_labels_can_come_from_a_second_file(action):
     features = "\n".join(f"{i * 0.37:.2f} {(i * 1.7) % 5:.2f}" for i in range(40)).encode()
     first = upload("x.txt", features, view="data")
     assert "Upload a file of labels" in plain(first["scene"]["panels"][0]["body"])
     labels = "\n".join(str(i % 2) for i in range(40)).encode()
-    second = upload(
-        "y.txt", labels, first["settings"], {"file": lend("x.txt", features)}, "data", "labels_file"
-    )
-    assert plain(second["scene"]["status"]).startswith("28 training points")
+    second = upload("y.txt", labels, first["settings"], {"file": lend("x.txt", features)}, "data", action)
+    assert "28 training points" in plain(second["scene"]["status"])
     assert query_of(second)["file.labels"] == "y.txt"
 
 

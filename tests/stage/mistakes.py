@@ -52,7 +52,9 @@ def mistakes_in(view, settings, data, scene):
         "action": set(filter(None, actions)) - actions_of(view).keys(),
         "column": set(_columns_named([nodes, figures])) - scene.row(0).keys(),
         "control of": {node["setting"] for node in nodes if "setting" in node} - own_settings,
-        "setting": {name for patch in patches for name in patch.settings} - EVERY_SETTING - own_settings,
+        "setting": {name for patch in patches if patch.goto != "lessons" for name in patch.settings}
+        - EVERY_SETTING
+        - own_settings,
         "view": {patch.goto for patch in patches if patch.goto} - VIEWS.keys() - {"lessons"},
         "form": {
             n["form"] for n in nodes if "form" in n and not re.fullmatch(r"\+?(d|\.\d+[fg%])", n["form"])

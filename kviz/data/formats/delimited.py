@@ -83,7 +83,7 @@ def split_lines(lines: list[Line], separator: str, quote: str = '"') -> Iterator
     if start < len(lines):
         raise KvizError(
             f"Line {lines[start][0]} has a quotation mark that is never closed, or an enormous cell. "
-            "Mend that line."
+            "Correct that line."
         )
 
 

@@ -43,7 +43,7 @@ def _parse(text: str) -> Any:
             check_shape(len(documents), 1)
     except json.JSONDecodeError as error:
         raise KvizError(
-            f"The JSON has a mistake on line {error.lineno}, or is incomplete. Mend it, or save it again."
+            f"The JSON has a mistake on line {error.lineno}, or is incomplete. Correct it, or save it again."
         ) from error
     except RecursionError as error:
         raise _no_table() from error

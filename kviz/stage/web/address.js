@@ -1,6 +1,6 @@
 // Keeps the page's address and the browser's storage up to date, and reads a link from the address.
 import { complain, currentSession, state } from "./state.js";
-import { storageNamed, storeSession } from "./storage.js";
+import { leaveWork, storageNamed, storeSession } from "./storage.js";
 
 /** @type {Record<string, string>} the open tab of each page */
 export const openTabs = {};
@@ -26,6 +26,7 @@ export function address(fragment) {
   const { keys = [], fixed = {} } = state.reply.link ?? {};
   const query = new URLSearchParams();
   if (state.view.includes(".")) query.set("view", state.view.split(".")[1]);
+  if (new URLSearchParams(location.search).get("embed")) query.set("embed", "true");
   for (const key of keys) {
     const value = fixed[key] ?? state.settings[key];
     query.set(key, String(typeof value === "boolean" ? Number(value) : value));
@@ -61,6 +62,7 @@ export function store() {
   const position = { address: known.address, openTabs, settings: state.settings };
   try {
     storeSession(currentSession(), position, storageNamed("sessionStorage"));
+    leaveWork(currentSession(), storageNamed("localStorage"));
   } catch {
     warnOfStorage();
   }

@@ -3,7 +3,7 @@ import { address } from "./address.js";
 import { h } from "./dom.js";
 import { applyUsersPatch, changeSetting, redo, send, typeText, undo } from "./editing.js";
 import { keepFile } from "./files.js";
-import { closeMenu, complain, currentSession, redraw, state } from "./state.js";
+import { closeMenu, complain, currentSession, highlight, redraw, state } from "./state.js";
 import { stopPlaying } from "./stepping.js";
 
 /** @import { Button, Choice, Editor, Entry, Toggle, Upload } from "./protocol.js" */
@@ -118,6 +118,7 @@ export function button(
 ) {
   function onclick() {
     stopPlaying();
+    highlight([]); // what the pointer was over may be about to go
     if (pressed === undefined && !keeps_menu) closeMenu();
     if (patch) applyUsersPatch(patch);
     else send({ action, value: sends ? SENDABLE[sends]() : value });

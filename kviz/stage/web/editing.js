@@ -33,7 +33,7 @@ export function changeSetting(name, value, gesture = currentGesture()) {
 }
 
 /**
- * Typing in one box is one step of Undo, until something else is done.
+ * Typing in one box is one step of Undo, until something else is done. Text under "My data" is the user's own.
  * @param {"settings" | "data"} part
  * @param {string} name
  * @param {string} text
@@ -42,7 +42,11 @@ export function typeText(part, name, text) {
   const gesture = `typing ${state.view} ${name}`;
   if (part === "settings") return changeSetting(name, text, gesture);
   state.data[name] = text;
-  currentSession().edit(state.view, { data: { [name]: text } }, gesture);
+  currentSession().edit(
+    state.view,
+    { data: { [name]: text }, own: state.settings.start === "mine" },
+    gesture,
+  );
   requestAnswer();
 }
 

@@ -99,10 +99,15 @@ function workArea() {
 
 /** @param {Message} message */
 function messageBox(message) {
+  function act() {
+    dismiss(message);
+    message.action?.run();
+  }
   return h(
     "div",
     { key: message.text, class: classes("message", message.isComplaint && "complaint") },
     h("span", {}, message.text),
+    message.action && h("button", { class: "primary", onclick: act }, message.action.label),
     h("button", { "aria-label": "Dismiss", onclick: () => dismiss(message) }, "✕"),
   );
 }

@@ -98,6 +98,7 @@ export class Session {
       if (work) this.#openWork(work);
       const start = own ? "mine" : settings.start;
       if (start && start !== this.#startOf(view)) this.#put([SCREENS, "settings", `start@${view}`], start);
+      if (own) this.#showOwnScores(settings);
       const place = own ? OWN : this.#placeOf(view);
       if (replace) this.#clear(place);
       const { tau, ...others } = settings;
@@ -193,6 +194,17 @@ export class Session {
       else tabs[view] = { settings: {}, data: {}, start, screen };
     }
     return /** @type {Work} */ ({ ...this.#whole(OWN), tabs });
+  }
+
+  /**
+   * Scores that the user brings replace the examples of every tab that can show them.
+   * @param {Patch["settings"]} changes to the user's own experiment
+   */
+  #showOwnScores(changes) {
+    for (const [view, { own, score_lists: lists }] of Object.entries(this.rules.views)) {
+      if (!own && lists && lists.setting in changes)
+        this.#put([SCREENS, "settings", `start@${view}`], "mine");
+    }
   }
 
   /** @param {Work} work */

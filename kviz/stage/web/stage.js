@@ -8,8 +8,8 @@ import { onKey } from "./keys.js";
 import { plotlySource } from "./plotly.js";
 import { drawScreen } from "./screen.js";
 import { endDrag } from "./sliders.js";
-import { announce, closeMenu, complain, currentSession, onRedraw, redraw, state } from "./state.js";
-import { loadSession, storageNamed } from "./storage.js";
+import { announce, closeMenu, complain, currentSession, offer, onRedraw, redraw, state } from "./state.js";
+import { lastWork, loadSession, storageNamed } from "./storage.js";
 import { watchStreamlit } from "./streamlit.js";
 import { readTheme, shareTheme, theme } from "./theme.js";
 import { decodeBase64, unpack } from "./wire.js";
@@ -130,6 +130,17 @@ async function startFileEvents({ startFile, routes, page }, isNewcomer) {
   return [{ event, view: isAwaited ? view : "playground", gesture: randomToken() }];
 }
 
+/** @param {Storage} storage */
+function offerLastWork(storage) {
+  const work = lastWork(storage);
+  if (!work) return;
+  function run() {
+    currentSession().edit(state.view, { work }, randomToken());
+    requestAnswer();
+  }
+  offer("This browser has your work from an earlier visit.", { label: "Bring it back", run });
+}
+
 /** The address changes without a reload on Back, and when a pasted link differs only after "#". */
 function followAddress() {
   if (location.href === known.address || location.pathname !== new URL(known.address).pathname) return;
@@ -160,6 +171,7 @@ async function startSession(data) {
   const isLink = position?.address !== location.href && (location.search + location.hash).length > 1;
   const events = isLink ? openLink(data.page) : [];
   events.push(...(await startFileEvents(data, position === null)));
+  if (!position && !isLink && !data.startFile) offerLastWork(storages.local);
   addEventListener("pagehide", store);
   addEventListener("popstate", followAddress);
   addEventListener("storage", () => state.view === "lessons" && requestAnswer());

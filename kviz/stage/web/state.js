@@ -3,7 +3,7 @@
 /** @import { Data, Id, Node, Reply } from "./protocol.js" */
 /** @import { Session } from "./session.js" */
 /** @import { Settings } from "./types.js" */
-/** @typedef {{text: string, isComplaint: boolean}} Message */
+/** @typedef {{text: string, isComplaint: boolean, action?: {label: string, run: () => void}}} Message */
 /** @typedef {{x: number, y: number, text: string}} Tooltip */
 
 export const state = {
@@ -88,6 +88,15 @@ export function announce(text) {
  */
 export function complain(text) {
   addMessage({ text, isComplaint: true });
+}
+
+/**
+ * Shows a message with a button, which stays until it is dismissed or outdated.
+ * @param {string} text
+ * @param {Message["action"]} action
+ */
+export function offer(text, action) {
+  addMessage({ text, isComplaint: false, action });
 }
 
 /** @param {Message} message */

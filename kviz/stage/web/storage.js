@@ -10,6 +10,7 @@ import { toJson } from "./wire.js";
 /** @typedef {Position & Bag & {bench: string, shelf: Record<string, Bag | undefined>}} StoredVersion1 */
 
 const KEY = "kviz";
+const LAST_WORK_KEY = "kviz-last-work";
 const KEPT_KEY = "kviz:"; // before the name of a slot
 const MAX_STEP_CHARACTERS = 1_000_000; // for Undo, and as many for Redo: a browser stores about 5 million
 
@@ -130,6 +131,22 @@ export function storeSession(session, position, storage) {
   const record = { copies, undos: latest(undos), redos: latest(redos) };
   storage.setItem(KEY, toJson({ ...position, record }));
 }
+
+/**
+ * Leaves work that holds the user's own points or files for a later tab, in case this one is closed.
+ * @param {Session} session
+ * @param {Storage} storage
+ */
+export function leaveWork(session, storage) {
+  const work = session.work();
+  if (Object.keys(work.data).length > 0) storage.setItem(LAST_WORK_KEY, toJson(work));
+}
+
+/**
+ * @param {Storage} storage
+ * @returns {Work | null}
+ */
+export const lastWork = (storage) => parsed(storage.getItem(LAST_WORK_KEY));
 
 /**
  * The browser's storage, or one that forgets on reload where the browser forbids it.

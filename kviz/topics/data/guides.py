@@ -36,6 +36,7 @@ SCORES = Guide(
             "that your model gave it. Nothing is fitted."
         ),
         text("predicted positive  when  score ≥ τ", tone="formula"),
+        text("If you choose that low values are positive, the rule is score ≤ τ."),
         text(strong("Table. "), "The score and the label come first. A row that lacks one is dropped."),
         _NOTES,
         text(

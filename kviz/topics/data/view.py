@@ -78,7 +78,7 @@ def _use_table(file: File, settings: Settings, data: Data) -> Patch:
         patch = score_table.use_score_table(file, settings, data)
     elif awaited := upload_controls.awaited_upload(file, settings, data):
         patch = awaited
-    elif _holds_scores(file):
+    elif _holds_scores(file) and not upload_controls.lacks_labels(settings, data):
         patch = score_table.use_score_table(file, settings, data)
         message = f"{file.name} seems to hold scores and not points, so it was read as a score table."
         patch = replace(patch, settings={**patch.settings, KIND.name: "scores"}, message=message)

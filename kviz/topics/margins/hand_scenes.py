@@ -4,13 +4,13 @@ import numpy as np
 
 from kviz.arrays import Vector
 from kviz.shared_panels.cautions import not_converged
-from kviz.shared_panels.plane import class_marks, mark_size, plane
+from kviz.shared_panels.plane import class_marks, fixed_mistakes, mark_size, plane
 from kviz.stage.frame import axis, figure
 from kviz.stage.nodes import grid, span, strong, tile, value
 from kviz.stage.number_formats import form_that_separates
 from kviz.stage.protocol import Figure, Node, Panel, Scene, Trace
 from kviz.stage.style import ACCENT, BAD, CLASS_COLOUR, GOOD, INK, MUTED, PAPER, translucent
-from kviz.stage.traces import bars, labels, line_through, marks_at, rule
+from kviz.stage.traces import bars, labels, line_through, rule
 from kviz.topics.margins.board import solve
 from kviz.topics.margins.hand_line import HandLine, handle_traces
 from kviz.topics.margins.margin_figures import slack_figure
@@ -74,12 +74,11 @@ def sign_scene(hand: HandLine) -> Scene:
     board, problem = hand.board, hand.board.problem
     train, scores = problem.points.train, hand.line.scores(board.places)
     wrong = problem.y * scores <= 0
-    ring = 2 * mark_size(len(scores))
     traces = [
         *(_band(hand, 0, label * _FAR, colour) for label, colour in CLASS_COLOUR.items()),
         board.across([hand.line], INK, width=3),
         *class_marks(train, problem.ids, scores),
-        marks_at(train.X[wrong], BAD, symbol="circle-open", size=ring, width=1.6, name="mistake"),
+        *fixed_mistakes(train, wrong, mark_size(len(scores))),
         *handle_traces(hand, with_margin=False),
     ]
     panels = [

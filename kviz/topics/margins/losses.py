@@ -22,13 +22,13 @@ from kviz.shared_panels import drawing_tools, experiment_controls
 from kviz.shared_panels.cautions import first_not_converged
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.measures import loss_value
-from kviz.shared_panels.plane import class_marks, mark_size, plane, shading
+from kviz.shared_panels.plane import class_marks, fixed_mistakes, mark_size, plane, shading
 from kviz.stage.controls import button, choice, slider, toggle
 from kviz.stage.layout import only
 from kviz.stage.nodes import span, strong, table, value
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene, Trace
-from kviz.stage.style import BAD, POSITIVE
-from kviz.stage.traces import contour, line_through, marks_at
+from kviz.stage.style import POSITIVE
+from kviz.stage.traces import contour, line_through
 from kviz.stage.view import View
 from kviz.topics.margins.common import Problem, main_kernel_controls, problem_controls, problem_of, unit_blobs
 from kviz.topics.margins.losses_figures import STYLES, losses_figure, off_the_chart
@@ -185,9 +185,7 @@ def _surface_panel(
     traces = [shading(*grids[chosen], shown.margins)]
     traces += class_marks(train, ids, train.y * shown.margins, legend=False, handle="move")
     if main_loss(settings) == "0/1":
-        size = 1.85 * mark_size(len(ids))
-        wrong = train.X[shown.margins <= 0]
-        traces.append(marks_at(wrong, BAD, symbol="circle-open", size=size, width=1.6, name="mistake"))
+        traces += fixed_mistakes(train, shown.margins <= 0, mark_size(len(ids)))
     for name in drawn:
         colour, dash = STYLES[OWN_LOSS[name]]
         if len(far):

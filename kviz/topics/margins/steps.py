@@ -12,13 +12,13 @@ from kviz.experiment.userdata import Data
 from kviz.kernels.base import Kernel
 from kviz.kernels.validity import check_finite
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
-from kviz.shared_panels.plane import class_marks, mark_size, plane, shading
+from kviz.shared_panels.plane import class_marks, fixed_mistakes, mark_size, plane, shading
 from kviz.stage.controls import choice, slider
 from kviz.stage.frame import axis, figure, typeset
 from kviz.stage.guide import Guide
 from kviz.stage.nodes import span, strong, value
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
-from kviz.stage.style import ACCENT, BAD, FAINT, GOOD, INK, MUTED, NEGATIVE, POSITIVE
+from kviz.stage.style import ACCENT, FAINT, GOOD, INK, MUTED, NEGATIVE, POSITIVE
 from kviz.stage.sweep import round_up
 from kviz.stage.traces import bars, contour, line, markers, marks_at, rule
 from kviz.stage.view import View
@@ -136,9 +136,7 @@ def _surface_panel(problem: Problem, gram: Matrix, run: Run, step: int, settings
     sizes = np.where(beta, size * (1 + 1.8 * np.sqrt(np.abs(beta) / _coefficient_bound(run))), 0.65 * size)
     traces = [shading(*now, scores), *class_marks(problem.points.train, problem.ids, scores, size=sizes)]
     if step and not settings[DETAIL]:
-        wrong = problem.y * scores <= 0
-        places, ring_sizes = problem.points.train.X[wrong], sizes[wrong] + 10
-        traces.append(marks_at(places, BAD, symbol="square-open", size=ring_sizes, width=1.6, name="mistake"))
+        traces += fixed_mistakes(problem.points.train, problem.y * scores <= 0, np.maximum(sizes, size))
     if step > 1:
         traces.append(contour(*grid(step - 1), 0, MUTED, width=1.5, dash="dot", name="previous boundary"))
     if settings[LEARNER] == "pocket" and run.held[step]:

@@ -5,7 +5,7 @@ from kviz.stage.guide import Guide
 from kviz.stage.nodes import strong, text
 from kviz.topics.overfitting.common import Varied
 
-LESSON = "sigma"
+LESSON = "overfitting"
 _BEST = text(
     strong("Best possible. "),
     "For generated data, kviz knows how likely each class is at every place. The Bayes classifier predicts the "

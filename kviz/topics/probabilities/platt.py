@@ -67,9 +67,10 @@ def _log_losses(state: PlattState, split: str, *, fitted: bool) -> list[Node]:
     """A sentence that sets the curve on screen against the fitted one, or the fitted one against θ(f)."""
     y, f = state.experiment.points.part(split).y, state.experiment.rankings[split].scores
     best = state.best.link
+    loss, best_loss = log_loss(y, state.link.log_odds(f)), log_loss(y, best.log_odds(f))
     now = [
         f"The {SPLIT_TAG[split]} log loss is ",
-        loss_value(log_loss(y, state.link.log_odds(f)), "log_loss"),
+        loss_value(loss, "log_loss"),
     ]
     if fitted:
         return [*now, ". With θ(f) it is ", loss_value(log_loss(y, f), "log_loss_sigmoid"), "."]
@@ -81,9 +82,17 @@ def _log_losses(state: PlattState, split: str, *, fitted: bool) -> list[Node]:
         ". ",
         *now,
         " now, and ",
-        loss_value(log_loss(y, best.log_odds(f)), "best_log_loss"),
+        loss_value(best_loss, "best_log_loss"),
         " there.",
+        _why_best_loses(split) if best_loss > loss else None,
     ]
+
+
+def _why_best_loses(split: str) -> str:
+    """The likelihood is not of the labels and the scores that this log loss measures."""
+    if split == "train":
+        return " The loss is higher there because the fit uses cross-validated scores or smoothed targets."
+    return " The loss is higher there because the fit sees only the training points."
 
 
 def _status(state: PlattState, split: str, *, shortfall: float, fitted: bool, detail: bool) -> list[Node]:

@@ -192,6 +192,11 @@ test("a link with an unknown source still opens, so that the server can say what
   );
 });
 
+test("scores that the user brings show on every tab that has lists of scores, and on no other", () => {
+  const user = new BrowserTab().edit("data", { settings: { kind: "scores" }, own: true });
+  assert.deepEqual([user.settings("pairs").kind, user.settings("margins").start], ["scores", "example"]);
+});
+
 test("what one tab hides, another still shows", () => {
   const user = new BrowserTab().edit("playground", { settings: { hide: "controls" } });
   assert.deepEqual([user.settings("playground").hide, user.settings("data").hide], ["controls", undefined]);

@@ -79,7 +79,7 @@ def test_two_sheets_of_one_workbook_can_be_the_training_and_the_test_set():
 def test_a_link_names_the_test_file_that_it_lacks():
     tab = Tab("data").act("upload", file=csv(ROWS)).act("test_file", file=csv(ROWS, "later.csv"))
     del tab.data["test_file"]
-    assert "wants the test file “later.csv”" in tab.words("question")
+    assert "needs the test file “later.csv”" in tab.words("question")
 
 
 def test_a_table_with_one_numeric_column_becomes_a_score_table_and_the_points_stay():

@@ -51,7 +51,9 @@ def test_the_four_ways_open_apart_on_a_falling_curve():
 def test_each_stage_adds_one_loss_and_its_model(stage):
     tab = first_view("margins.losses", **{"loss.stage": STAGES[stage]})
     assert [name.split(",")[0] for name in legend(tab, "losses")] == list(LOSSES)[: stage + 1]
-    assert set(legend(tab, "surface")) - {"mistake"} == set(["SVM", "logistic", "ridge"][: max(stage, 1)])
+    assert set(legend(tab, "surface")) - {"false positive", "false negative"} == set(
+        ["SVM", "logistic", "ridge"][: max(stage, 1)]
+    )
     assert list(LOSSES)[stage] in tab.words()
 
 

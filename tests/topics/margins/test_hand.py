@@ -128,7 +128,8 @@ def test_the_handles_stay_in_the_plot(tab, action):
 def test_the_mistakes_are_those_of_the_sign(tab):
     (X, y), shown = inputs(tab), metrics(tab.scene({"hand.stage": "sign"}))
     w, b = weights(shown)
-    assert shown["mistakes"] == np.sum(np.sign(X @ w + b) != y) == len(drawn(tab, "mistake")) > 0
+    marked = len(drawn(tab, "false positive")) + len(drawn(tab, "false negative"))
+    assert shown["mistakes"] == np.sum(np.sign(X @ w + b) != y) == marked > 0
 
 
 def test_the_example_opens_far_from_the_solver_and_with_a_dozen_points():

@@ -60,3 +60,10 @@ def test_the_simple_screens_take_any_kernel(kernel):
     tabs = [Tab("probabilities.routes", raw | {"routes.stage": stage}) for stage in STAGES]
     for tab in [*tabs, Tab("probabilities.platt", raw), Tab("probabilities.sparse", raw)]:
         assert "undefined" not in tab.words()
+
+
+def test_a_hand_set_curve_with_a_lower_log_loss_than_the_fit_is_explained():
+    tab = first_view("probabilities.platt", data="blobs", noise=0.05, n=12, split="train", **{"platt.a": 20})
+    assert tab.metrics()["log_loss"] < tab.metrics()["best_log_loss"]
+    assert "smoothed targets" in tab.words()
+    assert "higher there" not in first_view("probabilities.platt").words()

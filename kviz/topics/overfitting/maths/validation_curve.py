@@ -8,7 +8,7 @@ import numpy as np
 from kviz.arrays import Matrix, Vector
 from kviz.data.dataset import Dataset
 from kviz.experiment.catalogue import KERNELS
-from kviz.experiment.diagnosis import NOTICEABLE, Judgement, Verdict, _verdict, judge
+from kviz.experiment.diagnosis import NOTICEABLE, Judgement, Verdict, judge, verdict_of
 from kviz.experiment.fit import grid_size
 from kviz.experiment.folds import fold_rows
 from kviz.experiment.reference import Reference, reference_for
@@ -103,7 +103,7 @@ def _judge_by_cross_validation(train: Dataset, rankings: dict[str, Ranking], ker
     general = reference(KERNEL.default)
     own = reference(kernel_name) if KERNELS[kernel_name].flexibility else general
     best = min(general, own, key=lambda found: found.left_out_error)
-    verdict = _verdict(rankings, own=own, best=best)
+    verdict = verdict_of(rankings, own=own, best=best)
     return Judgement(verdict, auc=rankings["test"].auc, reference_auc=best.left_out.auc, is_tested=True)
 
 
