@@ -13,6 +13,7 @@ from tests.browser.driver import App, Server, chromium
 
 FOLDER = Path(__file__).parent / "pictures"
 LAPTOP = {"width": 1366, "height": 640}
+VIEWS_IN_3D = ("features.lift", "kernels.bumps")  # Plotly draws them after the rest of the page is ready
 
 
 def address_of(view: str) -> str:
@@ -45,7 +46,10 @@ def main() -> None:
     with Server() as server, chromium() as browser:
         app = App(browser, server.url, viewport=LAPTOP)
         for view in views:
-            picture = screenshot(app.open(address_of(view)))
+            app.open(address_of(view))
+            if view in VIEWS_IN_3D:
+                app.page.wait_for_selector(".figure[data-plotted]")
+            picture = screenshot(app)
             picture.quantize(256, Image.Quantize.FASTOCTREE).save(FOLDER / f"{view}.png", optimize=True)
         if "playground" in views:
             first, *rest = frames(app.open().press("Close"))
