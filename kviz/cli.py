@@ -8,17 +8,27 @@ import threading
 import time
 import webbrowser
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from kviz.errors import KvizError
 from kviz.experiment.settings import resolve
 from kviz.experiment.userdata import File
 from kviz.server.launch import serve
-from kviz.server.network import class_host, page_address
+from kviz.server.network import PUBLIC_ADDRESS_VARIABLE, class_hosts, page_address, public_address
 from kviz.server.opening import open_any
 from kviz.server.routes import START_FILE_VARIABLE
 from kviz.server.saved import MAX_SAVED_BYTES
 
 DEFAULT_PORT = 8501
+
+
+def web_address(text: str) -> str:
+    parts = urlsplit(text)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.fragment:
+        raise argparse.ArgumentTypeError(
+            "give the first page's whole address, such as https://example.edu/kviz/"
+        )
+    return text
 
 
 def arguments(argv: list[str] | None = None) -> argparse.Namespace:
@@ -28,6 +38,9 @@ def arguments(argv: list[str] | None = None) -> argparse.Namespace:
         "--port", type=int, metavar="N", help=f"default: the first free one from {DEFAULT_PORT}"
     )
     parser.add_argument("--host", default="127.0.0.1", metavar="H", help="0.0.0.0 opens kviz to your network")
+    parser.add_argument(
+        "--public-address", type=web_address, metavar="URL", help="the address for the class and the QR code"
+    )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     return parser.parse_args(argv)
 
@@ -60,10 +73,15 @@ def announce(options: argparse.Namespace, local: str, port: int) -> None:
         except OSError:
             time.sleep(0.1)
     print(f"kviz is at {page_address(local, port)}  (Ctrl+C stops it)", flush=True)
-    if public := class_host(options.host):
+    addresses = [page_address(host, port) for host in class_hosts(options.host)]
+    if public := public_address():
+        addresses.insert(0, public)
+    if addresses:
         shared = f", and can read {options.file.name}" if options.file else ""
-        print(f"Give your class this address: {page_address(public, port)}")
-        print(f"There is no password: anyone on this network can use it{shared}.", flush=True)
+        print(f"Give your class this address: {addresses[0]}")
+        if others := addresses[1:]:
+            print(f"If they cannot reach it, try: {'  '.join(others)}")
+        print(f"There is no password: anyone who can reach it can use it{shared}.", flush=True)
     if not options.no_browser:
         webbrowser.open(page_address(local, port))
 
@@ -77,6 +95,8 @@ def main(argv: list[str] | None = None) -> None:
         port = free_port(options.host, options.port)
     except KvizError as error:
         sys.exit(f"kviz: {error}")
+    if options.public_address:
+        os.environ[PUBLIC_ADDRESS_VARIABLE] = options.public_address
     local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(options.host, options.host)
     threading.Thread(target=announce, args=(options, local, port), daemon=True).start()
-    serve(options.host, port, class_host(options.host) or local)
+    serve(options.host, port, shown_host=next(iter(class_hosts(options.host)), local))

@@ -21,13 +21,20 @@ def test_it_listens_on_this_machine_alone_unless_told(port, capsys):
 def test_open_to_a_class_it_gives_the_address_and_a_warning(port, capsys, monkeypatch):
     opened = []
     monkeypatch.setattr(cli.webbrowser, "open", opened.append)
+    monkeypatch.setattr(cli, "class_hosts", lambda host: ["10.1.2.3", "192.168.56.1"])
     cli.announce(cli.arguments(["marks.csv", "--host", "0.0.0.0"]), "127.0.0.1", port)
-    _, address, warning = capsys.readouterr().out.splitlines()
-    assert address.endswith(f":{port}/")
-    assert "//127." not in address
-    assert "//0.0.0.0" not in address
-    assert "anyone on this network can use it, and can read marks.csv" in warning
+    _, address, others, warning = capsys.readouterr().out.splitlines()
+    assert address == f"Give your class this address: http://10.1.2.3:{port}/"
+    assert others == f"If they cannot reach it, try: http://192.168.56.1:{port}/"
+    assert "anyone who can reach it can use it, and can read marks.csv" in warning
     assert opened == [f"http://127.0.0.1:{port}/"]
+
+
+@pytest.mark.parametrize("address", ["example.edu/kviz", "ftp://example.edu", "https://example.edu/?sigma=2"])
+def test_a_public_address_must_be_a_whole_one(address, capsys):
+    with pytest.raises(SystemExit):
+        cli.arguments(["--public-address", address])
+    assert "the first page's whole address" in capsys.readouterr().err
 
 
 def test_a_busy_port_is_named(port):

@@ -63,8 +63,9 @@ def actions_of(view: View) -> dict[str, Action]:
 
 
 class _Exchange:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, before_waiting: Callable[[], object]) -> None:
         self.request = request
+        self.before_waiting = before_waiting
         self.raw: dict[str, Any] = dict(request["settings"])
         self.data = {slot: _with_file(value) for slot, value in request["data"].items()}
         self.notices: list[str] = []
@@ -73,7 +74,14 @@ class _Exchange:
 
     def run_job(self, key: str, function: Callable[..., Any], args: tuple[Any, ...]) -> Progress:
         self.jobs[key] = Progress(1.0, None, True)
-        self.jobs[key] = POOL.ask(str(self.request.get("client")), key, function, args)
+        self.jobs[key] = POOL.ask(
+            str(self.request.get("client")),
+            key,
+            function,
+            args,
+            is_dragging=not self.request.get("settled", True),
+            before_waiting=self.before_waiting,
+        )
         return self.jobs[key]
 
     def current(self) -> tuple[View, Settings]:
@@ -132,9 +140,10 @@ class _Exchange:
         return reply
 
 
-def answer(request: Request) -> bytes:
+def answer(request: Request, before_waiting: Callable[[], object] = lambda: None) -> bytes:
+    """The packed reply. `before_waiting` is called whenever it has to wait for a worker."""
     try:
-        exchange = _Exchange(request)
+        exchange = _Exchange(request, before_waiting)
         token = RUNNER.set(exchange.run_job)
         try:
             return pack(exchange.reply(), set(request.get("held", ())))

@@ -23,9 +23,11 @@ from kviz.experiment.jobs import Progress
 WORKERS = 2  # for fits. Jobs that report progress, such as maps, run longer and queue for one more
 MAX_JOBS = 200
 ANSWER_WAIT = 0.4  # seconds: a fit that ends within this is answered at once, with no "pending"
+QUEUE_WAIT = 3.0  # how long a dragging user's request keeps its place in the queue
 GRACE = 1.0  # an unwanted job may run on this long, as a new process would take about as long to start
 FORGOTTEN = 5.0  # a browser that has not asked for this long has gone
 TIME_LIMIT = 60.0  # for one step of a job
+_THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 @dataclass
@@ -35,22 +37,36 @@ class Job:
     clients: dict[str, float] = field(default_factory=dict)  # who wants it, and when each last asked
     progress: Progress = field(default=Progress(0.0, None, False))
     error: Exception | None = None
+    began: threading.Event = field(default_factory=threading.Event)
     ended: threading.Event = field(default_factory=threading.Event)
-    started: float | None = None
+    started: float = 0.0
     stepped: float = 0.0
     process: subprocess.Popen[bytes] | None = None
 
     def wanted(self) -> bool:
         return any(time.monotonic() - asked < FORGOTTEN for asked in self.clients.values())
 
+    def wait(self, *, is_dragging: bool) -> None:
+        """Gives a fit some time to end.
+
+        The next request of a drag asks for another fit, so this one is seen now or never. Its request waits
+        through the queue, which also gives each user one place there, and serves a class in turn.
+        """
+        if not is_dragging:
+            self.ended.wait(ANSWER_WAIT)
+        elif self.began.wait(QUEUE_WAIT):
+            self.ended.wait(GRACE)
+
 
 def _start_process() -> subprocess.Popen[bytes]:
     # Not multiprocessing, whose children import __main__: under Streamlit that may be a page script.
     paths = [str(Path(kviz.__file__).parent.parent), *filter(None, [os.environ.get("PYTHONPATH")])]
-    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    environment = os.environ | one_thread | {"PYTHONPATH": os.pathsep.join(paths)}
+    environment = os.environ | dict.fromkeys(_THREAD_COUNTS, "1") | {"PYTHONPATH": os.pathsep.join(paths)}
     command = [sys.executable, "-P", "-m", "kviz.server.worker_process"]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+    assert process.stdout
+    process.stdout.read(1)  # it says when its libraries are loaded, which is not part of any job's time
+    return process
 
 
 def _end_process(process: subprocess.Popen[bytes]) -> None:
@@ -67,7 +83,16 @@ class Pool:
         self._closed = threading.Event()
         self._janitor = threading.Thread(target=self._tidy, daemon=True)
 
-    def ask(self, client: str, key: str, function: Callable[..., Any], args: tuple[Any, ...]) -> Progress:
+    def ask(
+        self,
+        client: str,
+        key: str,
+        function: Callable[..., Any],
+        args: tuple[Any, ...],
+        *,
+        is_dragging: bool = False,
+        before_waiting: Callable[[], object] = lambda: None,
+    ) -> Progress:
         """Start the job if need be, and say how far it has got."""
         is_long = inspect.isgeneratorfunction(function)
         with self._lock:
@@ -83,7 +108,8 @@ class Pool:
             job = self.jobs[key]
             job.clients[client] = time.monotonic()
         if not is_long:
-            job.ended.wait(ANSWER_WAIT)
+            before_waiting()
+            job.wait(is_dragging=is_dragging)
         if job.error:
             raise job.error
         return job.progress
@@ -95,24 +121,41 @@ class Pool:
                 if key not in keep:
                     job.clients.pop(client, None)
 
-    def close(self) -> None:
+    def kill_workers(self) -> None:
+        """Idle workers end by themselves when the server does. Busy ones would not notice."""
         self._closed.set()
         with self._lock:
             for job in self.jobs.values():
                 if job.process:
                     job.process.kill()
             self.jobs.clear()
+
+    def close(self) -> None:
+        self.kill_workers()
         for threads in (self._fits, self._long_jobs):
             threads.shutdown(cancel_futures=True)
         while not self._idle.empty():
             _end_process(self._idle.get())
 
+    def _free_process(self) -> subprocess.Popen[bytes]:
+        """An idle worker that is still alive, or a new one."""
+        with contextlib.suppress(queue.Empty):
+            while (process := self._idle.get_nowait()).poll() is not None:
+                _end_process(process)
+            return process
+        return _start_process()
+
     def _run(self, key: str, job: Job) -> None:
+        if self.jobs.get(key) is not job:
+            return
+        process = self._free_process()
         with self._lock:
             if self.jobs.get(key) is not job:
+                self._idle.put(process)
                 return
-            process = job.process = _start_process() if self._idle.empty() else self._idle.get()
+            job.process = process
             job.started = job.stepped = time.monotonic()
+        job.began.set()
         try:
             self._follow(key, job, process)
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -147,7 +190,7 @@ class Pool:
             with self._lock:
                 now = time.monotonic()
                 for key, job in list(self.jobs.items()):
-                    unwanted = not job.wanted() and (not job.process or now - (job.started or 0) > GRACE)
+                    unwanted = not job.wanted() and (not job.process or now - job.started > GRACE)
                     if job.process and (unwanted or now - job.stepped > TIME_LIMIT):
                         job.error = KvizError(f"Stopped after {TIME_LIMIT:.0f} seconds. Try fewer points.")
                         job.process.kill()

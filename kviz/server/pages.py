@@ -5,7 +5,6 @@ from pathlib import Path
 import streamlit as st
 
 from kviz.lessons.glossary import tooltips
-from kviz.server.network import base_path
 from kviz.server.offline import WEB
 from kviz.server.routes import asset_path, start_file
 from kviz.server.rules import rules
@@ -25,12 +24,7 @@ PAGES = (
     "compare",
 )
 
-_MOUNT = """
-export default function (component) {
-  const address = new URL(component.data.assets + "stage.js", location.href);
-  import(address).then((stage) => stage.mount(component));
-}
-"""
+_MOUNT = (WEB / "mount.js").read_text(encoding="utf-8")
 
 
 def navigate(folder: Path) -> None:
@@ -52,10 +46,10 @@ def show(*views: str) -> None:
     data = {
         "page": page,
         "rules": rules(),
-        "paths": [f"{base_path()}/{name}" for name in ("", *PAGES)],
+        "pages": PAGES,
         "tabs": [{"view": name, "title": open_view(name, {}, {}).title} for name in views],
-        "assets": base_path() + asset_path(),
-        "routes": base_path() + "/_kviz/",
+        "assets": asset_path(),
+        "routes": "/_kviz/",
         "startFile": file and file.name,
         "palette": PALETTE,
         "glossary": tooltips(),

@@ -12,11 +12,11 @@ import hashlib
 import json
 import os
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import plotly
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
@@ -24,16 +24,18 @@ from threadpoolctl import threadpool_limits
 
 from kviz.experiment.userdata import File
 from kviz.server.answer import FILES, answer
-from kviz.server.job_pool import POOL
+from kviz.server.job_pool import MAX_JOBS, POOL
 from kviz.server.network import base_path
 from kviz.server.offline import PLOTLY_JS, WEB
 from kviz.server.saved import MAX_SAVED_BYTES
+from kviz.server.stopping import limit_stopping_time
 from kviz.stage import protocol
 
 START_FILE_VARIABLE = "KVIZ_FILE"
 MAX_REQUEST_BYTES = 24_000_000
 TURN_SECONDS = 0.03
 _TURN = asyncio.Lock()
+_ANSWERING = ThreadPoolExecutor(MAX_JOBS + 40)  # each job may have a request that sleeps until it ends
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _UNCOMPRESSED = {
     "Content-Encoding": "identity",
@@ -96,11 +98,15 @@ async def _lend_file(request: Request) -> Response:
 async def _in_turn(asked: protocol.Request) -> bytes:
     """Quick answers are faster one after another than side by side, where they fight over Python's lock.
 
-    One that outlasts its turn goes on in its thread, and holds nobody up.
+    One that outlasts its turn, or waits for a worker, goes on in its thread and holds nobody up.
     """
+    loop, turn_is_over = asyncio.get_running_loop(), asyncio.Event()
+    end_turn = functools.partial(loop.call_soon_threadsafe, turn_is_over.set)
     async with _TURN:
-        answering = asyncio.ensure_future(run_in_threadpool(answer, asked))
-        await asyncio.wait([answering], timeout=TURN_SECONDS)
+        answering = loop.run_in_executor(_ANSWERING, answer, asked, end_turn)
+        answering.add_done_callback(lambda _: turn_is_over.set())
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(turn_is_over.wait(), TURN_SECONDS)
     return await answering
 
 
@@ -136,6 +142,7 @@ def routes() -> list[Route]:
 @contextlib.asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
     """One BLAS thread, which leaves a core to the workers; and the first picture, ready in the cache."""
+    limit_stopping_time()
     with threadpool_limits(1):
         answer({"view": "playground", "settings": {}, "data": {}})
         gc.freeze()  # the libraries' own objects need no more visits, which would stall a drag

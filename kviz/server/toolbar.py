@@ -1,6 +1,5 @@
 """What every page offers: links, saved work, things to take away, and presenting."""
 
-import re
 from functools import partial
 
 import segno
@@ -15,7 +14,7 @@ from kviz.export.code import script
 from kviz.export.pictures import standalone
 from kviz.export.tables import curves_csv, points_csv
 from kviz.server import links
-from kviz.server.network import class_origin
+from kviz.server.network import class_address, link_for_class
 from kviz.server.offline import offline_page
 from kviz.server.opening import open_any, open_fragment, open_work
 from kviz.server.present import arrange, layout_menu, switch_listed
@@ -51,7 +50,7 @@ def toolbar(scene: Scene | None, settings: Settings, data: Data) -> list[Node]:
         button(
             "QR code", "qr", help="Show this page's link as a code that students can scan", sends="address"
         )
-        if class_origin()
+        if class_address()
         else None,
         menu(
             "Save",
@@ -87,10 +86,8 @@ def _copy_link(view: View, event: Event, settings: Settings, data: Data) -> Patc
 
 
 def _qr_code(view: View, event: Event, settings: Settings, data: Data) -> Patch:
-    """The browser sends its address, which names this machine as only this machine knows it."""
-    address = re.sub(
-        r"^http://(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0):\d+", class_origin() or "", event.value
-    )
+    page = view.name.partition(".")[0]
+    address = link_for_class(event.value, page_path="" if page == "playground" else page)
     try:
         picture = segno.make(address, error="l").svg_data_uri(scale=8, light="white")
     except segno.DataOverflowError as error:

@@ -22,6 +22,8 @@ def work() -> None:
         replies.write(pickle.dumps(message, protocol=5))
         replies.flush()
 
+    replies.write(b"!")  # ready
+    replies.flush()
     while requests.peek(1):  # type: ignore[union-attr]
         function, args = pickle.load(requests)
         try:

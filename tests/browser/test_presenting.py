@@ -9,6 +9,7 @@ from PIL import Image
 
 from kviz.server import toolbar
 from kviz.stage.protocol import Event
+from kviz.topics.registry import get_view
 
 
 def title_of(app, panel):
@@ -106,8 +107,10 @@ def test_images_code_and_the_offline_page(app, new_app, tmp_path):
 
 
 def test_the_qr_code_names_the_machine_as_the_class_sees_it(monkeypatch):
-    monkeypatch.setattr(toolbar, "class_origin", lambda: "http://lecture.example:8501")
-    patch = toolbar.toolbar_actions(None)["qr"](Event(value="http://127.0.0.1:8501/?sigma=2"), {}, {})
+    monkeypatch.setenv("KVIZ_PUBLIC_ADDRESS", "http://lecture.example:8501")
+    patch = toolbar.toolbar_actions(get_view("playground"))["qr"](
+        Event(value="http://127.0.0.1:8501/?sigma=2"), {}, {}
+    )
     wanted = segno.make("http://lecture.example:8501/?sigma=2", error="l").svg_data_uri(
         scale=8, light="white"
     )

@@ -1,7 +1,5 @@
 """The ways to start kviz: from a wheel, by Streamlit's own command, and as replicas behind nginx."""
 
-import os
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -10,7 +8,7 @@ import pytest
 
 from kviz import make_dataset
 from tests.browser.driver import ROOT, Server
-from tests.helpers import need
+from tests.browser.proxy import nginx
 
 _DATA = make_dataset(n=50)
 TABLE = "".join(f"{a},{b},{y}\n" for (a, b), y in zip(_DATA.X, _DATA.y, strict=True)).encode()
@@ -56,19 +54,11 @@ def test_the_wheel_runs_from_another_folder(new_app, tmp_path):
 
 @pytest.fixture
 def replicas(tmp_path):
-    nginx = need(shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin"), "nginx")
     servers = [Server(env={"STREAMLIT_SERVER_BASE_URL_PATH": "kviz"}, path="/kviz") for _ in range(2)]
-    proxy = Server(command=[nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"], path="/kviz")
-    site = (ROOT / "docs" / "nginx.conf").read_text().replace("listen 8080", f"listen 127.0.0.1:{proxy.port}")
+    site = (ROOT / "docs" / "nginx.conf").read_text().replace("listen 8080", "listen 127.0.0.1:PORT")
     for shipped, server in zip((":8501;", ":8502;"), servers, strict=True):
         site = site.replace(shipped, f":{server.port};")
-    folders = "".join(
-        f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    logs = "log_format replica '$request_method $upstream_addr'; access_log access.log replica;"
-    (tmp_path / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ {folders} {logs}\n{site} }}"
-    )
+    proxy = nginx(tmp_path, site, path="/kviz")
     with servers[0], servers[1], proxy:
         yield proxy, servers
 

@@ -1,6 +1,7 @@
 import os
 import time
 
+import psutil
 import pytest
 
 from kviz import KvizError, make_dataset
@@ -69,3 +70,18 @@ def test_a_large_fit_reports_progress_until_it_is_drawn(monkeypatch):
     assert first["controls"]
     last = until(lambda: "scene" in (reply := ask(settings=settings)) and reply)
     assert "progress" not in last
+
+
+def test_a_worker_that_died_while_idle_is_replaced(pool):
+    first = psutil.Process(finish(pool, os.getpid))
+    until(lambda: not pool._idle.empty())
+    first.kill()
+    until(lambda: first.status() == psutil.STATUS_ZOMBIE)
+    assert finish(pool, abs, -4) == 4
+
+
+def test_a_drag_waits_through_the_queue_for_its_fit(pool, monkeypatch):
+    for name, seconds in {"ANSWER_WAIT": 0, "QUEUE_WAIT": 60, "GRACE": 60, "FORGOTTEN": 60}.items():
+        monkeypatch.setattr(job_pool, name, seconds)
+    assert not pool.ask("a", "ahead", time.sleep, (0.5,)).done
+    assert pool.ask("b", "dragged", abs, (-5,), is_dragging=True).value == 5

@@ -32,7 +32,9 @@ function onEscape(target) {
  * @param {HTMLElement} target
  * @returns {(() => void) | null}
  */
-function shortcutFor({ key, ctrlKey, metaKey, shiftKey }, target) {
+function shortcutFor({ key, altKey, ctrlKey, metaKey, shiftKey }, target) {
+  // Many keyboards need Option, or AltGr, which counts as Ctrl and Alt, to type a bracket.
+  if (altKey) return key === "[" || key === "]" ? () => nudge(...NUDGES[key], false) : null;
   if (ctrlKey || metaKey) {
     if (key.toLowerCase() === "z") return shiftKey ? redo : undo;
     return key === "y" ? redo : null;
@@ -50,7 +52,7 @@ function shortcutFor({ key, ctrlKey, metaKey, shiftKey }, target) {
 export function onKey(event) {
   const target = /** @type {HTMLElement} */ (event.target);
   if (event.key === "Escape") return onEscape(target);
-  if (event.defaultPrevented || event.altKey || target.matches(USES_KEYS)) return;
+  if (event.defaultPrevented || target.matches(USES_KEYS)) return;
   const shortcut = shortcutFor(event, target);
   if (!shortcut) return;
   shortcut();

@@ -115,13 +115,13 @@ function openLink(page) {
  * @param {boolean} isNewcomer
  * @returns {Promise<QueuedEvent[]>}
  */
-async function startFileEvents({ startFile, routes, page }, isNewcomer) {
+async function startFileEvents({ startFile, page }, isNewcomer) {
   const { query, fragment } = readLink();
   const view = openTabs[page] ?? tabs[0].view;
   const isAwaited = query.data === "file" && query.file === startFile && !fragment;
   const lacksFile = !currentSession().read(view).data.file;
   if (!startFile || !(isAwaited ? lacksFile : isNewcomer && !("data" in query))) return [];
-  const response = await fetch(`${routes}start-file`);
+  const response = await fetch(`${host.routes}start-file`);
   if (!response.ok) {
     complain(await response.text());
     return [];
@@ -153,15 +153,17 @@ function followAddress() {
 /**
  * What happens once, when the browser's tab first shows kviz. A reload gets everything back.
  * @param {PageData} data
+ * @param {string} appRoot
  * @returns {Promise<QueuedEvent[]>} the events of the first requests
  */
-async function startSession(data) {
+async function startSession(data, appRoot) {
   setUp(data);
   watchStreamlit();
-  host.routes = data.routes;
-  pagePaths = data.paths;
-  plotlySource.url = `${data.assets}plotly.min.js`;
-  const styled = Promise.all(STYLE_SHEETS.map((name) => loadStyle(data.assets + name)));
+  const assets = appRoot + data.assets;
+  host.routes = appRoot + data.routes;
+  pagePaths = ["", ...data.pages].map((page) => `${appRoot}/${page}`);
+  plotlySource.url = `${assets}plotly.min.js`;
+  const styled = Promise.all(STYLE_SHEETS.map((name) => loadStyle(assets + name)));
   const storages = { session: storageNamed("sessionStorage"), local: storageNamed("localStorage") };
   const { session, position } = loadSession(data.rules, storages, warnOfStorage);
   state.session = session;
@@ -212,11 +214,12 @@ let started = null;
 /**
  * Streamlit calls this on every page, and again after each rerun or reconnection.
  * @param {Component} component
+ * @param {string} appRoot the path of the first page, without its last slash
  */
-export async function mount(component) {
+export async function mount(component, appRoot) {
   const { data, parentElement } = component;
   tabs = data.tabs;
-  started ??= startSession(data);
+  started ??= startSession(data, appRoot);
   const firstEvents = await started;
   if (!parentElement.isConnected) return;
   if (root.parentNode !== parentElement) parentElement.append(root);

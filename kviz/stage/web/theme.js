@@ -46,6 +46,14 @@ export function themed(text) {
   return theme.dark && /^(#[\da-f]{6}$|rgb)/.test(text) ? `rgba(${channels(text).join()})` : text;
 }
 
+/** @param {string} colour in any form that CSS allows, such as #fff or black */
+function isDark(colour) {
+  const context = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+  context.fillStyle = colour; // it reads back as #rrggbb or rgba(r,g,b,a)
+  const [, green] = parseColour(context.fillStyle);
+  return green < 128;
+}
+
 /**
  * Follows Streamlit's theme, or the system's without it.
  * @param {HTMLElement} root
@@ -54,9 +62,7 @@ export function themed(text) {
 export function readTheme(root) {
   const style = getComputedStyle(root);
   const background = style.getPropertyValue("--st-background-color").trim();
-  theme.dark = background
-    ? parseColour(background)[1] < 128
-    : matchMedia("(prefers-color-scheme: dark)").matches;
+  theme.dark = background ? isDark(background) : matchMedia("(prefers-color-scheme: dark)").matches;
   theme.scale = parseFloat(style.fontSize) / 15 || 1;
   theme.font = style.fontFamily;
   const version = [theme.dark, theme.scale, theme.font, devicePixelRatio, document.fonts.status].join();

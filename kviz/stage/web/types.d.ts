@@ -110,8 +110,9 @@ export interface Appearance {
 export interface PageData extends Appearance {
   page: string;
   rules: wire.Rules;
-  paths: string[];
+  pages: string[];
   tabs: { view: string; title: string }[];
+  /** This path and the next are below the app's root, which mount.js finds. */
   assets: string;
   routes: string;
   startFile: string | null;
@@ -134,5 +135,6 @@ export interface Plotly {
 declare global {
   interface Window {
     Plotly: Plotly;
+    kvizStage?: Promise<import("./mount.js").Loaded | null>;
   }
 }

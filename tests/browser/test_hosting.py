@@ -1,0 +1,62 @@
+"""kviz inside other sites: behind a proxy that strips a prefix, and in an iframe."""
+
+import pytest
+
+from tests.browser.proxy import nginx
+
+PREFIXES = ("/user/me/proxy/8501", "/~/+", "/course/data")  # the last ends in the name of a page
+PASS_ON = """
+    proxy_pass http://127.0.0.1:{port}/;
+    proxy_http_version 1.1;
+    proxy_set_header Host $http_host;
+    proxy_set_header Upgrade $http_upgrade;
+    proxy_set_header Connection $http_connection;
+"""
+
+
+@pytest.fixture(scope="module")
+def proxy(server, tmp_path_factory):
+    pass_on = PASS_ON.format(port=server.port)
+    locations = "".join(f"location {prefix}/ {{ {pass_on} }}" for prefix in (*PREFIXES, "/blocked"))
+    frame = f'<iframe src="{server.url}/?sigma=2" width="1300" height="700"></iframe>'
+    site = f"""server {{
+        listen 127.0.0.1:PORT;
+        {locations}
+        location /blocked/_kviz/ {{ return 403; }}
+        location = /course.html {{ default_type text/html; return 200 '<link rel="icon" href="data:,">{frame}'; }}
+    }}"""
+    with nginx(tmp_path_factory.mktemp("nginx"), site, path=PREFIXES[0]) as running:
+        yield running
+
+
+@pytest.mark.parametrize("prefix", PREFIXES)
+def test_it_works_behind_a_proxy_that_strips_a_prefix(new_app, proxy, prefix):
+    root = f"http://127.0.0.1:{proxy.port}{prefix}"
+    app = new_app(root).open("/margins?view=losses")
+    assert app.page.get_attribute("[data-stage]", "data-stage") == "margins.losses"
+    opening = app.go("Playground").metric("auc")
+    changed = app.set("sigma", 0.01).metric("auc")
+    assert changed != opening
+    assert app.page.url.startswith(root)
+    assert app.reload().metric("auc") == changed
+
+
+def test_a_stage_that_cannot_load_says_why(new_app, proxy):
+    app = new_app()
+    app.page.goto(f"http://127.0.0.1:{proxy.port}/blocked/")
+    message = app.page.get_by_text("kviz could not load").text_content()
+    assert f"{proxy.port}/blocked/_kviz/" in message
+    app.faults = [fault for fault in app.faults if "/_kviz/assets/" not in fault]
+
+
+def test_it_works_in_the_iframe_of_another_site(app, proxy):
+    auc = app.open("/?sigma=0.01").metric("auc")
+    course = f"http://localhost:{proxy.port}/course.html"  # to a browser, another site than 127.0.0.1
+    app.page.goto(course)
+    frame = app.page.frame_locator("iframe")
+    box = frame.locator("[data-typed=sigma]")
+    box.fill("0.01")
+    box.press("Enter")
+    frame.locator("[data-stage][data-busy=false]").wait_for()
+    assert float(frame.locator("[data-metric=auc]").first.get_attribute("data-value")) == auc
+    app.faults.remove(f"outside request: {course}")

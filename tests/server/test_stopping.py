@@ -1,0 +1,40 @@
+import contextlib
+import http.client
+import json
+import signal
+import sys
+
+import pytest
+
+from tests.browser.driver import Server
+
+NEVER_ANSWERS = """
+import threading
+from kviz import cli
+from kviz.server import routes
+
+def answer(request, *rest):
+    if request["view"] == "endless":
+        threading.Event().wait()
+    return b""
+
+routes.answer = answer
+cli.main()
+"""
+
+
+def post(port, view):
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
+    body = json.dumps({"view": view, "settings": {}, "data": {}})
+    connection.request("POST", "/_kviz/answer", body, {"Content-Type": "application/json"})
+    return contextlib.closing(connection)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl+C to one process")
+def test_ctrl_c_ends_a_server_whose_request_never_ends():
+    command = [sys.executable, "-c", NEVER_ANSWERS, "--no-browser", "--port", "{port}"]
+    with Server(command=command) as server, post(server.port, "endless"), post(server.port, "quick") as other:
+        assert other.getresponse().status == 200
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(60) == 0
+        assert "Traceback" not in server.output()
