@@ -44,8 +44,15 @@ class Student:
         while not ForwardMsg.FromString(self.socket.recv(120, decode=False)).HasField("script_finished"):
             pass
 
-    def ask(self, view: str, settings: dict[str, Any]) -> dict[str, Any]:
-        request = {"client": self.number, "view": view, "settings": settings, "data": {}, "held": self.held}
+    def ask(self, view: str, settings: dict[str, Any], *, settled: bool = True) -> dict[str, Any]:
+        request = {
+            "client": self.number,
+            "view": view,
+            "settings": settings,
+            "data": {},
+            "held": self.held,
+            "settled": settled,
+        }
         self.http.request("POST", "/_kviz/answer", json.dumps(request), {"Content-Type": "application/json"})
         content = self.http.getresponse().read()
         header = json.loads(content[4 : 4 + int.from_bytes(content[:4], "little")])

@@ -14,7 +14,7 @@ def test_dragging_the_curves_leads_from_overfitting_to_a_good_fit(app):
 
 
 def test_another_sample_adds_a_boundary_and_more_data_closes_the_gap(app):
-    app.open("/overfitting?view=samples").press("Keep only one", "Draw another sample")
+    app.open("/overfitting?view=samples").press("Go back to one sample", "Draw another sample")
     assert "2 samples" in app.text("boundaries")
     parts = sum(app.metric(name) for name in ("bayes_error", "bias", "variance"))
     assert app.metric("test_error") == approx(parts)

@@ -7,15 +7,15 @@ from kviz.stage.style import PAPER
 from tests.helpers import scene_of
 
 
-@pytest.mark.parametrize("split", ["train", "test"])
-def test_training_points_are_filled_and_test_points_hollow_whichever_is_measured(split):
+@pytest.mark.parametrize(("split", "hollow"), [("train", 0), ("test", 70)])
+def test_training_points_are_filled_and_generated_test_points_hollow_when_measured(split, hollow):
     traces = scene_of(n=40, n_test=70, split=split).panel("surface").figure["data"]
     counts = {True: 0, False: 0}
     for trace in traces:
         if "ids" in trace["meta"]:
             counts[trace["marker"]["color"] == PAPER] += len(trace["x"])
-    assert counts == {False: 40, True: 70}
-    assert {"40 training", "70 test"} <= {trace.get("name") for trace in traces}
+    assert counts == {False: 40, True: hollow}
+    assert ({"40 training", "70 test"} <= {trace.get("name") for trace in traces}) == (hollow > 0)
 
 
 @pytest.mark.parametrize("split", ["train", "test"])

@@ -28,9 +28,7 @@ let tabs = [];
 let pagePaths = [];
 
 function followTheme() {
-  if (!root.isConnected) return;
-  const changed = readTheme(root);
-  if (!changed) return;
+  if (!root.isConnected || !readTheme(root)) return;
   redraw();
   shareTheme(storageNamed("localStorage"), pagePaths);
 }
@@ -223,7 +221,7 @@ export async function mount(component, appRoot) {
   const firstEvents = await started;
   if (!parentElement.isConnected) return;
   if (root.parentNode !== parentElement) parentElement.append(root);
-  readTheme(root);
+  followTheme();
   host.open = (view, message = "") => openView(view, message, component);
   const wanted = data.tabs.find(({ view }) => view === openTabs[data.page]) ?? data.tabs[0];
   host.open(wanted.view);

@@ -158,11 +158,11 @@ def _verdict(objective: float, best: float) -> list[Node]:
     if objective < best * 1.001:
         return [span("You have matched the solver, to within 0.1%.", tone="good"), reason]
     if objective > 2 * best:
-        return [strong("Your objective is ", value(objective / best, ".3g"), " times the solver’s."), reason]
+        return [strong("Your objective is ", value(objective / best, ".3g"), " times the solver’s.")]
     excess = ["Your objective is ", value(objective / best - 1, ".1%"), " above the solver’s."]
     if objective < best * (1 + CLOSE):
         return [span("You are close. ", *excess, tone="good"), reason]
-    return [strong(*excess), reason]
+    return [strong(*excess)]
 
 
 def objective_scene(hand: HandLine, C: float, revealed: bool) -> Scene:

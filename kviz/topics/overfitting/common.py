@@ -18,7 +18,7 @@ from kviz.experiment.folds import fold_count
 from kviz.experiment.grids import round_value, spaced_values
 from kviz.experiment.jobs import Progress
 from kviz.experiment.penalty import LAM
-from kviz.experiment.setting_types import Changes, Setting, Settings
+from kviz.experiment.setting_types import AnySetting, Changes, Setting, Settings
 from kviz.experiment.settings import kernel_entry
 from kviz.experiment.sources import Points, box_around
 from kviz.experiment.userdata import Data
@@ -104,6 +104,19 @@ def varied_slider(settings: Settings) -> Node:
     return slider(varied.setting, low=low, high=high)
 
 
+def not_varied(settings: Settings) -> Node:
+    """The settings that shape the picture, but that the simple screen has no control for."""
+    kernel, varied = kernel_entry(settings), Varied.of(settings).setting
+    parts = [f"{kernel.title} kernel"]
+    others: list[AnySetting] = [*kernel.settings, LAM]
+    for setting in others:
+        if setting is not varied and not isinstance(settings[setting], str):
+            parts.append(f"{setting.label} = {settings[setting]:g}")
+    if settings[shared.DATA] in GENERATORS:
+        parts.append(f"noise {settings[shared.NOISE]:g}")
+    return text(f"Not varied: {', '.join(parts)}.", tone="muted")
+
+
 def simple_controls(settings: Settings, data: Data) -> list[Node]:
     return [
         experiment_controls.source_choice(settings, data),
@@ -111,6 +124,7 @@ def simple_controls(settings: Settings, data: Data) -> list[Node]:
         divider(),
         vary_buttons(settings),
         varied_slider(settings),
+        not_varied(settings),
     ]
 
 

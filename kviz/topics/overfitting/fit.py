@@ -10,6 +10,7 @@ from kviz.experiment import settings as shared
 from kviz.experiment.cache import cached
 from kviz.experiment.diagnosis import Verdict
 from kviz.experiment.fit import is_heavy, make_model, two_class_points
+from kviz.experiment.penalty import LAM
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.sources import Points
 from kviz.experiment.threshold_advice import Placement, best_tau, placements
@@ -177,10 +178,11 @@ def _best_sentence(
     best = min(order, key=lambda place: outcomes[place].loss(measure))
     is_beaten = outcomes[best].judgement.verdict in (Verdict.OVERFIT, Verdict.UNDERFIT, Verdict.BEATEN)
     extreme = "lowest" if measure == "error" else "highest"
+    others = "the kernel" if varied.setting is LAM else "λ or the kernel"
     return [
         f"The {tested} {TITLES[measure]} is {extreme} at {varied.setting.label} = ",
         value(values[best], ".4g", metric="best_setting"),
-        ", but other settings do better." if is_beaten else ".",
+        f". To do better, change {others} too." if is_beaten else ".",
     ]
 
 

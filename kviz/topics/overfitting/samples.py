@@ -47,7 +47,7 @@ def _buttons(settings: Settings) -> Node:
     count = settings[COUNT]
     return row(
         button("Draw another sample", "another", primary=True, disabled=count == COUNT.high),
-        button("Keep only one", Patch({COUNT.name: 1}), disabled=count == 1),
+        button("Go back to one sample", Patch({COUNT.name: 1}), disabled=count == 1),
     )
 
 
@@ -114,8 +114,8 @@ def _parts_panel(found: Ensemble, best: float | None) -> Panel:
         term("variance", parts.variance, "variance"),
     ]
     definition = (
-        "Model bias is the extra error where the average is wrong. "
-        "Variance is the extra error where it is right. The numbers are rounded."
+        "Model bias is the extra error where even the average is wrong. "
+        "Variance is the rest, which comes from single models that differ from it. The numbers are rounded."
     )
     if best is None:
         definition = (

@@ -19,9 +19,9 @@ from kviz.stage.protocol.nodes import ColourTone
 from kviz.topics.thresholds import guides
 from kviz.topics.thresholds.band import band_height, band_panel
 from kviz.topics.thresholds.diagnostic_figures import odds_columns, odds_figure, people_figure
-from kviz.topics.thresholds.maths.diagnosis import PEOPLE, diagnostic_measures, people_counts
+from kviz.topics.thresholds.maths.diagnosis import PEOPLE, cautious_ppv, diagnostic_measures, people_counts
 from kviz.topics.thresholds.phrases import unless_outside, with_outside_column
-from kviz.topics.thresholds.scores import GAP, SOURCE, Scores
+from kviz.topics.thresholds.scores import COUNT, GAP, SOURCE, Scores
 from kviz.topics.thresholds.tab_frame import scores_view
 
 PREVALENCE = Setting(
@@ -51,7 +51,9 @@ VERDICTS = (
     "Most positive results are false. ",
     "Half of the positive results are false. ",
     "Most positive results are true. ",
+    "This list has too few healthy people to measure so small a false positive rate. ",
 )
+FALSE, HALF, TRUE, UNSURE = range(len(VERDICTS))
 
 
 def _people_panel(scores: Scores, sweep: Sweep, counts: dict[str, Vector]) -> Panel:
@@ -75,7 +77,7 @@ def _measures_panel(sweep: Sweep, tag: str) -> Panel:
     for name, (label, meaning, groups) in MEASURES.items():
         number = strong(value(sweep.at(name), ".1%", metric=name))
         cells += [span(label, lights=groups), number, text(span(meaning, lights=groups))]
-    return Panel(name="measures", title="Measures of the test", body=[grid("6em 4.2em 1fr", *cells)], tag=tag)
+    return Panel(name="measures", title="Measures of the test", body=[grid("5.6em 5em 1fr", *cells)], tag=tag)
 
 
 def _odds_panel(sweep: Sweep, prevalence: float, tag: str) -> Panel:
@@ -104,10 +106,15 @@ def _roc_panel(ranking: Ranking, tag: str) -> Panel:
     return panel
 
 
-def _sentence_columns(ppv: Vector, counts: dict[str, Vector]) -> dict[str, Vector]:
+def _verdicts(ranking: Ranking, ppv: Vector, prevalence: float) -> Vector:
+    is_half = np.isclose(ppv, 0.5, rtol=1e-12, atol=0)
+    is_unsure = (ppv > 0.5) & (cautious_ppv(ranking, prevalence) < 0.5)
+    return np.select([is_half, is_unsure, ppv > 0.5], [HALF, UNSURE, TRUE], FALSE).astype("u1")
+
+
+def _count_columns(counts: dict[str, Vector]) -> dict[str, Vector]:
     positives = counts["tp"] + counts["fp"]
     return {
-        "verdict": np.select([np.isclose(ppv, 0.5, rtol=1e-12, atol=0), ppv > 0.5], [1, 2]).astype("u1"),
         "people_positive": positives,
         "has_people": (positives > 0).astype("u1"),
     }
@@ -139,7 +146,8 @@ def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
     ranking, tag, prevalence = scores.ranking, scores.tag, settings[PREVALENCE]
     found, counts = diagnostic_measures(ranking, prevalence), people_counts(ranking, prevalence)
     people = {f"people_{cell}": column for cell, column in counts.items()}
-    columns = found | people | odds_columns(found) | _sentence_columns(found["ppv"], counts)
+    columns = found | people | odds_columns(found) | _count_columns(counts)
+    columns["verdict"] = _verdicts(ranking, found["ppv"], prevalence)
     sweep = with_outside_column(scores.sweep()).with_columns(columns)
     in_words = f"{formatted(PEOPLE * prevalence)} in {PEOPLE:,} people are ill."
     prevalence_slider = slider(PREVALENCE, in_words, low=0.001, high=0.9)
@@ -174,6 +182,7 @@ VIEW = scores_view(
     title="Diagnostic test",
     draw=draw,
     guide=guides.DIAGNOSTIC,
-    example={SOURCE.name: "bells", GAP.name: 3.3, PREVALENCE.name: 0.02},  # 95% sensitive, and 95% specific
+    # The test is 95% sensitive and 95% specific. A rare illness needs enough scores to fill the curves' tails.
+    example={SOURCE.name: "bells", GAP.name: 3.29, COUNT.name: 2000, PREVALENCE.name: 0.02},
     settings=(PREVALENCE,),
 )

@@ -10,6 +10,7 @@ from kviz.data.generators import make_dataset
 from kviz.errors import KvizError
 from kviz.experiment import jobs
 from kviz.shared_panels.experiment_controls import use_points
+from kviz.topics.overfitting import common
 from kviz.topics.overfitting.maths.bias_variance import error_parts
 from kviz.topics.overfitting.maths.outlines import boundary_pieces
 from kviz.topics.overfitting.maths.populations import SAMPLE_SEED_STEP
@@ -91,7 +92,11 @@ def test_a_drag_moves_the_setting_and_leaves_the_curves_as_they_are():
 
 
 def test_the_sentence_says_when_the_whole_curve_or_the_threshold_is_poor():
-    assert first_view(FIT, kernel="linear", data="circles").words().endswith("but other settings do better.")
+    assert (
+        first_view(FIT, kernel="linear", data="circles")
+        .words()
+        .endswith("To do better, change the kernel too.")
+    )
     rare = first_view(FIT, n=100, positive_share=0.2, sigma=1, lam=30, model="svm")
     assert rare.metrics()["test_error"] == approx(0.2)
     assert "good fit" not in rare.words()
@@ -180,6 +185,14 @@ def test_with_more_data_the_gap_closes_and_the_best_width_shrinks():
     train, test = make_dataset(n=20, noise=0.45, seed=2), make_dataset(n=50_000, noise=0.45, seed=7)
     counted = error(ridge(1, 0.01).fit(train.X, train.y).predict(test.X), test.y)
     assert found["test_error"] == approx(counted, abs=0.006)
+
+
+def test_the_settings_that_have_no_control_are_named():
+    assert "Not varied: Gaussian kernel, λ = 0.1, noise 0.3." in str(
+        common.not_varied(first_view(FIT).settings)
+    )
+    varying_lam = first_view(SIZE, kernel="polynomial", degree=4, **{"overfitting.vary": "lam"})
+    assert "polynomial kernel, M = 4, c = 1, noise 0.45." in str(common.not_varied(varying_lam.settings))
 
 
 def test_the_examples_need_no_worker_and_slower_curves_fill_in():

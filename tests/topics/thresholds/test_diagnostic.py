@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from scipy.stats import norm
 
 from kviz.stage.still import still
 from tests.helpers import Tab, first_view
@@ -64,6 +65,22 @@ def test_the_measures_follow_bayes_rule_and_the_marks_follow_the_counts(tau, pre
     fn, tp, tn, fp = counts
     assert marks_drawn(tab) == [tp + fn, tp, fp + tn, fp]  # filled marks cover hollow ones
     assert abs(found["tp"] - 1000 * prevalence * expected["sensitivity"]) <= 1
+
+
+@pytest.mark.parametrize("count", [200, 2000])
+@pytest.mark.parametrize("prevalence", [0.001, 0.02])
+def test_it_says_that_most_results_are_true_only_if_the_two_curves_agree(count, prevalence):
+    said = set()
+    for tau in np.arange(0, 3.3, 0.3):
+        words = first_view(
+            "thresholds.diagnostic", tau=tau, prevalence=prevalence, **{"bells.n": count}
+        ).words()
+        ill, healthy = prevalence * norm.sf(tau - 1.645), (1 - prevalence) * norm.sf(tau + 1.645)
+        assert ill > healthy or "Most positive results are true" not in words
+        said.add(words.partition(".")[0])
+    is_hedged = any("too few healthy people" in sentence for sentence in said)
+    assert is_hedged or "Most positive results are true" in said
+    assert is_hedged or count > 200
 
 
 def test_a_share_of_no_results_is_undefined():

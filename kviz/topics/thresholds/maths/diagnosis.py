@@ -6,6 +6,7 @@ from kviz.arrays import Vector
 from kviz.metrics.ranking import Ranking
 
 PEOPLE = 1000
+UNSEEN = 3  # the rule of three: an event that n cases never show can still have a rate of 3/n
 
 
 def diagnostic_measures(ranking: Ranking, prevalence: float) -> dict[str, Vector]:
@@ -23,6 +24,13 @@ def diagnostic_measures(ranking: Ranking, prevalence: float) -> dict[str, Vector
             "lr_positive": sensitivity / false_alarms,
             "lr_negative": missed / specificity,
         }
+
+
+def cautious_ppv(ranking: Ranking, prevalence: float) -> Vector:
+    """PPV if the false positive rate is at least the smallest one that the list is able to measure."""
+    true_share = prevalence * ranking.tp / ranking.n_positive
+    false_share = (1 - prevalence) * np.minimum(np.maximum(ranking.fp, UNSEEN) / ranking.n_negative, 1)
+    return true_share / (true_share + false_share)
 
 
 def people_counts(ranking: Ranking, prevalence: float) -> dict[str, Vector]:
