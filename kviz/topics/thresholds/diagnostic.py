@@ -51,9 +51,8 @@ VERDICTS = (
     "Most positive results are false. ",
     "Half of the positive results are false. ",
     "Most positive results are true. ",
-    "This list has too few healthy people to measure so small a false positive rate. ",
 )
-FALSE, HALF, TRUE, UNSURE = range(len(VERDICTS))
+FALSE, HALF, TRUE, UNSURE = range(4)  # the values of the column "verdict"
 
 
 def _people_panel(scores: Scores, sweep: Sweep, counts: dict[str, Vector]) -> Panel:
@@ -124,14 +123,18 @@ def _sentence(sweep: Sweep) -> list[Node]:
     counted = span(
         ": about ", value(sweep.at("people_tp"), "d"), " of ", value(sweep.at("people_positive"), "d"), "."
     )
-    return unless_outside(
-        sweep,
-        strong(switch(sweep.at("verdict"), VERDICTS)),
+    share_ill = span(
         "Of the people who test positive, ",
         value(sweep.at("ppv"), ".1%"),
         " are ill",
         switch(sweep.at("has_people"), [".", counted]),
     )
+    unsure = span(
+        span("The real PPV may be below 50%. ", tone="warn"),
+        "This list has too few healthy people to measure such a small false positive rate.",
+    )
+    cases = [*(span(strong(verdict), share_ill) for verdict in VERDICTS), unsure]
+    return unless_outside(sweep, switch(sweep.at("verdict"), cases))
 
 
 def _own_share_button(ranking: Ranking) -> Node:

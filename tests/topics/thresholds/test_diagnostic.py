@@ -78,7 +78,7 @@ def test_it_says_that_most_results_are_true_only_if_the_two_curves_agree(count, 
         ill, healthy = prevalence * norm.sf(tau - 1.645), (1 - prevalence) * norm.sf(tau + 1.645)
         assert ill > healthy or "Most positive results are true" not in words
         said.add(words.partition(".")[0])
-    is_hedged = any("too few healthy people" in sentence for sentence in said)
+    is_hedged = "The real PPV may be below 50%" in said
     assert is_hedged or "Most positive results are true" in said
     assert is_hedged or count > 200
 
