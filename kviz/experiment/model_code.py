@@ -29,8 +29,8 @@ shuffled = np.random.RandomState(0).permutation(len(y))
 fold = np.argsort(shuffled[np.argsort(y[shuffled], kind="stable")]) % 5
 f = cross_val_predict(model, K, y, cv=PredefinedSplit(fold), method="decision_function")
 t = np.where(y > 0, ((y > 0).sum() + 1) / ((y > 0).sum() + 2), 1 / ((y < 0).sum() + 2))
-platt = LogisticRegression(C=1e12, tol=1e-10)
-platt.fit(np.tile(f, 2)[:, None], np.repeat([1, 0], len(f)), sample_weight=np.r_[t, 1 - t])
+platt = LogisticRegression(tol=1e-10)  # the huge weights make its penalty negligible
+platt.fit(np.tile(f, 2)[:, None], np.repeat([1, 0], len(f)), sample_weight=1e12 * np.r_[t, 1 - t])
 print("A", platt.coef_[0, 0])
 print("B", platt.intercept_[0])
 """
@@ -43,6 +43,8 @@ def kernel_logistic(settings: Settings) -> str:
 values, vectors = np.linalg.eigh(K)
 kept = values > 1e-13 * values.max()
 to_features = vectors[:, kept] / np.sqrt(values[kept])
-model = LogisticRegression(C={C!r}, fit_intercept=False, solver="newton-cholesky", tol=1e-12)
-scores = model.fit(K @ to_features, y).decision_function(K_shown @ to_features)
+# Each point has the weight C = 1/(2λ). That works in every scikit-learn, unlike the argument C.
+model = LogisticRegression(fit_intercept=False, solver="newton-cholesky", tol=1e-12)
+model.fit(K @ to_features, y, sample_weight=np.full(len(y), {C!r}))
+scores = model.decision_function(K_shown @ to_features)
 """

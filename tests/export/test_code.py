@@ -11,6 +11,8 @@ from kviz.experiment.userdata import File
 from kviz.export.code import script
 from tests.helpers import settings_of
 
+pytestmark = pytest.mark.filterwarnings("error::FutureWarning", "error::DeprecationWarning")
+
 
 @pytest.fixture
 def check(tmp_path, monkeypatch, capsys):

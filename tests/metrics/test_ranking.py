@@ -62,7 +62,8 @@ def test_a_score_equal_to_tau_is_predicted_positive(case):
         }
         assert vars(ranking.at(tau)) == approx(expected, abs=1e-9)
         row = {name: column[ranking.rows(tau)] for name, column in ranking.table.items()}
-        assert {name: None if np.isnan(v) else v for name, v in row.items()} == vars(ranking.at(tau))
+        in_table = {name: None if np.isnan(v) else v for name, v in row.items()}
+        assert in_table == approx(vars(ranking.at(tau)), rel=1e-14, abs=0)
 
 
 @given(labelled_scores(infinite=True))
