@@ -145,11 +145,12 @@ def main() -> None:
     print(f"| {STUDENTS} students | answers | median | 95th percentile | errors | MB, by quarter |")
     print("|---|---|---|---|---|---|")
     with class_of(server := Server()) as students:
+        lesson("kviz, while all start with new data", server, students, Student.refit, 2 * PERIOD)
         lesson("kviz", server, students, Student.refit, REFITS * PERIOD / STUDENTS)
         with heavy_user(server.port, "playground", {"n": 5000, "sigma": 0.1, "model": "klr"}):
             lesson("kviz, while one more fits N = 5,000", server, students, Student.refit, 20)
         with heavy_user(server.port, "compare.map", {"model": "svm"}):
-            lesson("kviz, while one more runs maps", server, students, Student.refit, 20)
+            lesson("kviz, while one more runs grid searches", server, students, Student.refit, 20)
     with class_of(server := plain_server()) as students:
         lesson("the plain version", server, students, Student.rerun, 10)
 

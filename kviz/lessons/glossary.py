@@ -26,11 +26,7 @@ TRANSLATIONS = (
     ("M and c, polynomial", 'kernel="poly", degree=M, coef0=c, gamma=1', "-t 1 -d M -r c -g 1"),
     ("λ, SVM", "SVC(C=1/(2*λ), kernel=…)", "-c 1/(2λ)"),
     ("λ, ridge", "KernelRidge(alpha=λ, kernel=…)", "not available"),
-    (
-        "λ, KLR",
-        "LogisticRegression(C=1/(2*λ), fit_intercept=False) on φ(x); from version 1.10, alpha=2*λ",
-        "not available",
-    ),
+    ("λ, KLR", "LogisticRegression(C=1/(2*λ), fit_intercept=False) on φ(x)", "not available"),
 )
 
 
