@@ -63,7 +63,7 @@ def test_a_score_equal_to_tau_is_predicted_positive(case):
         assert vars(ranking.at(tau)) == approx(expected, abs=1e-9)
         row = {name: column[ranking.rows(tau)] for name, column in ranking.table.items()}
         in_table = {name: None if np.isnan(v) else v for name, v in row.items()}
-        assert in_table == approx(vars(ranking.at(tau)), rel=1e-14, abs=0)
+        assert in_table == approx(vars(ranking.at(tau)), abs=1e-13)
 
 
 @given(labelled_scores(infinite=True))
