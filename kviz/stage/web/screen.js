@@ -177,5 +177,5 @@ export function drawScreen(root, tabs) {
   }
   root.dataset.stage = state.view;
   root.dataset.drawn = String(answersDrawn);
-  root.dataset.busy = String(state.busy);
+  root.dataset.busy = String(state.busy || state.isChangingPage);
 }

@@ -191,7 +191,11 @@ function openView(view, message, { data, setTriggerValue }) {
   const [page] = view.split(".");
   openTabs[page] = view;
   messageOnArrival ||= message;
-  if (page !== data.page) return setTriggerValue("page", page);
+  state.isChangingPage = page !== data.page;
+  if (state.isChangingPage) {
+    redraw();
+    return setTriggerValue("page", page);
+  }
   if (view !== state.view) {
     if (state.view) state.messages = [];
     state.view = view;

@@ -35,6 +35,8 @@ export const state = {
   moves: Date.now(),
   /** a change has not been answered yet */
   busy: true,
+  /** Streamlit has been asked for another page, and has not shown it yet */
+  isChangingPage: false,
   offline: false,
   answers: 0,
 };
