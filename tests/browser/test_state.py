@@ -122,6 +122,17 @@ def test_the_dark_theme_stays_when_another_page_is_opened(app):
     assert "color-scheme: dark" in app.open("/margins").page.get_attribute(".kviz", "style")
 
 
+def test_the_page_opens_when_storage_has_no_room_for_the_theme(app):
+    app.page.add_init_script("""
+        const setItem = Storage.prototype.setItem;
+        Storage.prototype.setItem = function (key, value) {
+            if (key.startsWith("stActiveTheme-/margins")) throw new DOMException("full", "QuotaExceededError");
+            setItem.call(this, key, value);
+        };
+    """)
+    assert app.open().metric("auc") > 0.5
+
+
 def test_a_swipe_over_a_figure_scrolls_and_a_sideways_drag_moves_tau(new_app):
     app = new_app(has_touch=True, is_mobile=True, viewport={"width": 390, "height": 760}).open("/?tau=0")
     figure = app.page.locator("[data-panel=roc] .figure")

@@ -30,7 +30,11 @@ let pagePaths = [];
 function followTheme() {
   if (!root.isConnected || !readTheme(root)) return;
   redraw();
-  shareTheme(storageNamed("localStorage"), pagePaths);
+  try {
+    shareTheme(storageNamed("localStorage"), pagePaths);
+  } catch {
+    // Storage is full or refused. The theme then holds on this page alone.
+  }
 }
 
 /**
