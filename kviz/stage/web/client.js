@@ -1,8 +1,8 @@
 // Talks to the server: one request in flight, and the latest state wins.
-import { address, remember } from "./address.js";
-import { copyText, download, findFile, findFileById, isFile, keepFiles, randomToken } from "./files.js";
-import { saveImage } from "./plotly.js";
-import { announce, complain, currentSession, redraw, redrawAtOnce, state } from "./state.js";
+import { remember } from "./address.js";
+import { performEffects } from "./effects.js";
+import { findFile, findFileById, isFile, keepFiles, randomToken } from "./files.js";
+import { complain, currentSession, redraw, redrawAtOnce, state } from "./state.js";
 import { toJson, unpack } from "./wire.js";
 
 /** @import { NumericArray, Patch, Reply, Request } from "./protocol.js" */
@@ -94,33 +94,7 @@ export async function applyPatch(patch, view, gesture) {
     if (holder && Object.values(holder.data).some(isFile)) await keepFiles(holder.data);
   }
   currentSession().edit(view, { ...patch, settings }, gesture);
-  performEffects(patch);
-}
-
-/**
- * What a patch does beside changing the state.
- * @param {Patch} patch
- */
-function performEffects({ dialog, download: file, image, link, message, goto }) {
-  if (dialog.length) state.dialog = dialog;
-  if (file) download(file.name, new Blob([file.content ?? ""]));
-  if (image) saveImage(image);
-  if (link !== null) whenIdle.push(() => copyLink(address(link), message));
-  else if (goto) whenIdle.push(() => host.open(goto, message));
-  else if (message) announce(message);
-}
-
-/**
- * @param {string} link
- * @param {string} message
- */
-async function copyLink(link, message) {
-  if (await copyText(link)) return announce(message);
-  state.dialog = [
-    { kind: "heading", children: ["Copy this link"] },
-    { kind: "code", children: [link] },
-  ];
-  redraw();
+  performEffects(patch, (call) => whenIdle.push(call), host.open);
 }
 
 /**
