@@ -12,6 +12,7 @@ from kviz.experiment.userdata import rows_in
 
 Box = tuple[tuple[float, float], tuple[float, float]]
 MAX_POINTS = 10_000
+MAX_NAME = 200  # characters: a longer name of a feature or a class is cut
 HOLD_OUT_EVERY = 4
 LEAST_TEST_POINTS = 5  # of each class
 
@@ -43,7 +44,8 @@ class Drawing:
         try:
             rows = rows_in(stored["rows"], 4, MAX_POINTS)
             (left, right), (bottom, top) = rows_in(stored["box"], 2, 2).tolist()
-            (x, y), (negative, positive) = map(str, stored["feature_names"]), map(str, stored["class_names"])
+            x, y = (str(name)[:MAX_NAME] for name in stored["feature_names"])
+            negative, positive = (str(name)[:MAX_NAME] for name in stored["class_names"])
             flags = [bool(stored[key]) for key in ("holds_out", "equal_axes", "private")]
             sound = left < right and bottom < top and np.isin(rows[:, 2], (-1, 1)).all()
         except KvizError:

@@ -11,6 +11,7 @@ from kviz.arrays import Matrix, Vector
 from kviz.errors import KvizError
 from kviz.experiment import jobs
 from kviz.experiment.catalogue import MODELS
+from kviz.experiment.cost import fit_seconds, is_heavy
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.settings import MODEL, kernel_entry, model_entry
 from kviz.experiment.sources import Points, load, missing_classes
@@ -22,9 +23,6 @@ from kviz.kernels.vector import Gaussian
 from kviz.metrics.ranking import Ranking
 from kviz.models.base import KernelMachine
 from kviz.models.platt import Platt, cross_validated_scores, fit_platt
-
-HEAVY_POINTS = 500  # above this many training points, a fit goes to a worker
-HEAVY_TEST_POINTS = 5000
 
 
 def make_kernel(settings: Settings) -> Kernel:
@@ -69,16 +67,21 @@ def run(settings: Settings, data: Data) -> Experiment:
     return run_on(two_class_points(settings, data), settings)
 
 
-def is_heavy(points: Points, settings: Settings) -> bool:
-    """Whether fits to these points belong in a worker."""
-    heavy = len(points.train.y) > HEAVY_POINTS or len(points.part("test").y) > HEAVY_TEST_POINTS
-    return heavy or (kernel_entry(settings).is_typed and len(points.train.y) > HEAVY_POINTS // 2)
+def run_seconds(points: Points, settings: Settings) -> float:
+    """About how long `run_on` takes."""
+    return fit_seconds(make_model(settings), *sizes_of(points), folds=model_entry(settings).uses_platt)
 
 
-def run_on(points: Points, settings: Settings) -> Experiment:
+def sizes_of(points: Points) -> tuple[int, int]:
+    """The numbers of training points and of test points."""
+    return len(points.train.y), 0 if points.test is None else len(points.test.y)
+
+
+def run_on(points: Points, settings: Settings, *, heavy: bool = False) -> Experiment:
+    """A slow fit goes to a worker. With `heavy` so does a quick one, for a view that needs many."""
     # A copy has no cached properties, which would change the key of the job.
     arguments = replace(points), make_model(settings), settings[MODEL]
-    fit = jobs.result(_fit, *arguments, heavy=is_heavy(points, settings))
+    fit = jobs.result(_fit, *arguments, heavy=heavy or is_heavy(run_seconds(points, settings)))
     return Experiment(points, *fit)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from kviz.experiment.fit import Experiment
+from kviz.metrics.confusion import MEASURES
 from kviz.stage.protocol import Sweep
 
 CURVE_COLUMNS = ("tp", "fp", "fn", "tn", "fpr", "recall", "precision", "f_measure", "accuracy")
@@ -56,6 +57,10 @@ def points_csv(experiment: Experiment, tau: float) -> bytes:
 def curves_csv(sweep: Sweep) -> bytes:
     """One row for each vertex of the ROC and PR curves."""
     columns = {"threshold": sweep.row_taus}
-    columns |= {name: sweep.columns[name] for name in CURVE_COLUMNS if name in sweep.columns}
+    # The measures come from the counts, because a long sweep may hold them in single precision, or not at all.
+    exact = dict(sweep.columns)
+    for name, measure in MEASURES.items():
+        exact[name] = measure.column(sweep.columns)
+    columns |= {key: exact[key] for key in CURVE_COLUMNS}
     vertex = np.r_[True, np.diff(columns["tp"] + columns["fp"]) > 0]
     return to_csv(list(columns), zip(*(column[vertex].tolist() for column in columns.values()), strict=True))

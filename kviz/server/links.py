@@ -33,6 +33,7 @@ from kviz.stage.view import View
 PREFIX = "d1="
 MAX_FRAGMENT = 200_000  # characters
 MAX_UNPACKED = 8_000_000
+MAX_STRUCTURE = 1_000_000  # characters, without files and typed text: twice the largest drawing
 
 
 def query_keys(view: View, settings: Settings) -> list[str]:
@@ -99,12 +100,17 @@ def linked_data(view: View, settings: Settings, data: Data) -> dict[str, Any]:
     return {slot: data[slot] for slot in slots if slot in data}
 
 
+def _structure_length(data: Data) -> int:
+    plain = {slot: None if isinstance(value, File | str) else value for slot, value in data.items()}
+    return len(json.dumps(plain, ensure_ascii=False, separators=(",", ":")))
+
+
 def to_fragment(data: Data) -> str:
     if not data:
         return ""
     content = json.dumps(data_to_json(data), separators=(",", ":")).encode()
     packed = base64.urlsafe_b64encode(zlib.compress(content[:MAX_UNPACKED])).decode().rstrip("=")
-    if len(packed) > MAX_FRAGMENT or len(content) > MAX_UNPACKED:
+    if len(packed) > MAX_FRAGMENT or len(content) > MAX_UNPACKED or _structure_length(data) > MAX_STRUCTURE:
         raise KvizError("This data is too large for a link. Save your work, and pass on that file.")
     return PREFIX + packed
 
@@ -117,11 +123,14 @@ def from_fragment(fragment: str) -> dict[str, Any]:
         )
         if not unpacker.eof:
             raise ValueError
-        return data_from_json(json.loads(content))
+        data = data_from_json(json.loads(content))
     except (ValueError, zlib.error, RecursionError) as error:
         raise KvizError(
             "The data in this link is damaged: it may have been cut short. Ask for it again."
         ) from error
+    if _structure_length(data) > MAX_STRUCTURE:
+        raise KvizError("This link holds more data than kviz puts in a link, so its data was not opened.")
+    return data
 
 
 def link(view: View, settings: Settings, data: Data) -> Link:

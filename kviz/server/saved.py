@@ -3,6 +3,8 @@
 import base64
 import json
 import math
+import re
+from itertools import islice
 from typing import Any, NamedTuple
 
 from kviz.errors import KvizError
@@ -11,6 +13,9 @@ from kviz.stage.protocol.work import TabCopy, Work
 
 FORMAT, VERSION = "kviz", 2
 MAX_SAVED_BYTES = 120_000_000  # room for four uploads of the largest size, in base64
+# Parsed JSON takes far more memory than its text. The largest drawing on every tab has two thirds of this.
+MAX_SAVED_VALUES = 2_500_000
+_VALUE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[{,]')  # a whole string, or the mark before a value
 
 
 class SavedFile(NamedTuple):
@@ -78,11 +83,20 @@ def _read_tab(stored: Any) -> TabCopy:
     )
 
 
-def read(file: File) -> SavedFile:
+def _parse(file: File) -> Any:
     try:
-        stored = json.loads(file.content)
+        text = file.content.decode(json.detect_encoding(file.content), "surrogatepass")
+        if not any(islice(_VALUE.finditer(text), MAX_SAVED_VALUES, None)):
+            return json.loads(text)
     except (ValueError, RecursionError) as error:
         raise KvizError(f"{file.name} is not saved work, or is damaged: it is not whole JSON.") from error
+    raise KvizError(
+        f"{file.name} is not work that kviz saved: it holds more than {MAX_SAVED_VALUES:,} values."
+    )
+
+
+def read(file: File) -> SavedFile:
+    stored = _parse(file)
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise KvizError(f'{file.name} is not work that kviz saved: it does not say "format": "kviz".')
     version = stored.get("version")

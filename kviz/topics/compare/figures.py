@@ -1,5 +1,6 @@
 """The Compare page's pictures: small surfaces, the grid search, and curves along one setting."""
 
+import math
 from collections.abc import Iterable, Mapping
 from typing import Unpack
 
@@ -24,10 +25,19 @@ DASHES: tuple[Dash, ...] = ("solid", "solid", "solid", "dot", "dash", "dashdot",
 
 
 def small_surface(
-    points: Points, z: Matrix, scores: Vector, *, size: float = 4, **gestures: Unpack[Gestures]
+    points: Points,
+    z: Matrix,
+    scores: Vector,
+    *,
+    size: float = 4,
+    most_lines: int | None = None,
+    **gestures: Unpack[Gestures],
 ) -> Figure:
     """Shaded scores and the line f = 0 over the training points, whose `scores` set the scale."""
     xs, ys = points.grid(len(z))
+    if most_lines and len(z) > most_lines:
+        step = math.ceil(len(z) / most_lines)
+        xs, ys, z = xs[::step], ys[::step], z[::step, ::step]
     size *= min(1, (300 / len(scores)) ** 0.3)
     marks = class_marks(points.train, points.ids("train"), scores, legend=False, size=size, width=size / 12)
     traces = [shading(xs, ys, z, scores, bar=False), *marks, contour(xs, ys, z, 0.0, width=1.8)]

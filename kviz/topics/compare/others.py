@@ -6,7 +6,8 @@ from dataclasses import replace
 from kviz.experiment import jobs
 from kviz.experiment import settings as shared
 from kviz.experiment.catalogue import MODELS
-from kviz.experiment.fit import HEAVY_POINTS, HEAVY_TEST_POINTS, make_kernel, make_model, two_class_points
+from kviz.experiment.cost import fit_seconds, is_heavy, is_large
+from kviz.experiment.fit import make_kernel, make_model, sizes_of, two_class_points
 from kviz.experiment.penalty import BIAS
 from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings
@@ -90,19 +91,17 @@ def trials(
     points: Points, settings: Settings, *, kernel_models: Iterable[str], others: Iterable[str]
 ) -> dict[str, Trial]:
     """The trial of each named model. All are started before any is waited for."""
-    is_typed = kernel_entry(settings).is_typed
-    if is_typed:
+    if kernel_entry(settings).is_typed:
         jobs.result(check_kernel, make_kernel(settings), points.inputs(points.train.X))
-    is_large = len(points.train.y) > HEAVY_POINTS or len(points.part("test").y) > HEAVY_TEST_POINTS
+    sizes = sizes_of(points)
+    models = {name: make_model(settings.changed({shared.MODEL.name: name})) for name in kernel_models}
+    heavy = is_heavy(*(fit_seconds(model, *sizes) for model in models.values()))
     bare = replace(points)  # A copy has no cached properties, which would change the key of the job.
-    found = {}
-    for name in kernel_models:
-        model = make_model(settings.changed({shared.MODEL.name: name}))
-        found[name] = jobs.watch(rivals.trial, model, bare, heavy=is_large or is_typed)
+    found = {name: jobs.watch(rivals.trial, model, bare, heavy=heavy) for name, model in models.items()}
     for name in others:
         rival = RIVALS[name]
         found[name] = jobs.watch(
-            rivals.trial, rival.make(settings), bare, heavy=is_large or not rival.is_quick
+            rivals.trial, rival.make(settings), bare, heavy=is_large(*sizes) or not rival.is_quick
         )
     if not all(progress.done for progress in found.values()):
         raise jobs.Pending

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from kviz.experiment import settings as shared
 from kviz.experiment.catalogue import KERNELS
-from kviz.experiment.fit import Experiment, run
+from kviz.experiment.cost import is_heavy
+from kviz.experiment.fit import Experiment, run_on, run_seconds, two_class_points
 from kviz.experiment.grids import spaced_values
 from kviz.experiment.penalty import LAM
 from kviz.experiment.screen_settings import DETAIL
@@ -33,6 +34,7 @@ from kviz.topics.compare.guides import row_guide
 from kviz.topics.compare.maths.standings import standings
 
 LENGTH = 5
+CARD_LINES = 200  # of a surface's grid, which is about one for each pixel of a card
 LAM_RANGE = (1e-9, 1000.0)
 
 
@@ -130,6 +132,7 @@ def _card(
         experiment.surface,
         rankings["train"].scores,
         size=4 if detail else 9,
+        most_lines=CARD_LINES,
         plane=f"adopt{place}",
     )
     words = "In use" if in_use else "Use this"
@@ -186,16 +189,18 @@ def _summary(rankings: dict[str, dict[str, Ranking]]) -> list[Node]:
 
 
 def build(settings: Settings, data: Data) -> Scene:
-    current = run(settings, data)
-    values = _values(settings)
+    points, values = two_class_points(settings, data), _values(settings)
     titles = [f"{RANGES[settings[ALONG]].varied.label} = {number:g}" for number in values]
     detail = settings[DETAIL]
     places = range(len(values)) if detail else sorted({0, len(values) // 2, len(values) - 1})
+    row = {place: settings.changed(_changes(values[place], settings)) for place in places}
+    heavy = is_heavy(*(run_seconds(points, each) for each in (settings, *row.values())))
+    current = run_on(points, settings)
     cards = []
     rankings: dict[str, dict[str, Ranking]] = {split: {} for split in current.rankings}
     for place in places:
         changes = _changes(values[place], settings)
-        experiment = run(settings.changed(changes), data)
+        experiment = run_on(points, row[place], heavy=heavy)
         cards.append(
             _card(
                 place,

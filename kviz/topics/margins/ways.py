@@ -5,11 +5,12 @@ import numpy as np
 from kviz.arrays import Vector
 from kviz.experiment import jobs
 from kviz.experiment.cache import cached
+from kviz.experiment.cost import is_heavy, solving_seconds
 from kviz.experiment.penalty import LAM, cost_of
 from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
-from kviz.kernels.vector import Polynomial
+from kviz.models.svm import SVM
 from kviz.shared_panels.cautions import first_not_converged
 from kviz.stage.controls import button, slider
 from kviz.stage.nodes import span, strong, value
@@ -29,7 +30,7 @@ from kviz.topics.margins.four_ways import (
     together_panel,
     way_panel,
 )
-from kviz.topics.margins.maths.c_path import CPath
+from kviz.topics.margins.maths.c_path import FITS, SLOW_C, CPath
 from kviz.topics.margins.maths.hard_margin import NotSeparable
 from kviz.topics.margins.maths.margin import Margin
 
@@ -164,15 +165,11 @@ def _way_controls(path: CPath, limited: Margin, settings: Settings) -> list[Node
     ]
 
 
-def _is_heavy(problem: Problem) -> bool:
-    """Whether the path's many fits belong in a worker."""
-    high_degree = isinstance(problem.kernel, Polynomial) and problem.kernel.degree > 6
-    return high_degree or len(problem.y) > 250
-
-
 def build(settings: Settings, data: Data) -> Scene:
     problem = problem_of(settings, data)
-    path = jobs.result(CPath, problem.kernel, problem.X, problem.y, heavy=_is_heavy(problem))
+    typical = SVM(problem.kernel, C=SLOW_C / 10)
+    heavy = is_heavy(FITS * solving_seconds(typical, len(problem.y)))
+    path = jobs.result(CPath, problem.kernel, problem.X, problem.y, heavy=heavy)
     amounts = {BY_LIMIT: settings[LIMIT], BY_PENALTY: settings[LAM], SOFT: settings[COST]}
     picked = {way: _fit_by(problem, way.name, amount) for way, amount in amounts.items()}
     fits = picked if path.end is None else picked | {HARD: path.end}

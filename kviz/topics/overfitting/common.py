@@ -1,4 +1,4 @@
-"""What the Overfitting tabs share: the setting that they vary, their points, and the cost of their fits."""
+"""What the Overfitting tabs share: the setting that they vary, and their points."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -40,7 +40,6 @@ VARY = Setting(
 PENALTY = Flexibility(setting=LAM, rises_with_setting=False, usual_range=(1e-6, 1000.0))
 MAX_RESAMPLED_POINTS = 1000
 BEST_BOUNDARY_GRID = 90
-QUICK_POINTS = 100  # up to this N, a few dozen fits of any model take a fraction of a second
 UNKNOWN_BEST = "The best possible boundary is unknown for these data."
 
 
@@ -156,11 +155,6 @@ def population_of(points: Points, settings: Settings) -> Population:
 def tight_box(*parts: Dataset) -> Box:
     """A box that is no taller than the points, for a wide panel."""
     return box_around(np.vstack([part.X for part in parts]), equal_axes=False)
-
-
-def is_slow(settings: Settings, *, n: int) -> bool:
-    """Whether a few dozen fits to n points belong in a worker."""
-    return n > QUICK_POINTS or kernel_entry(settings).is_typed
 
 
 def bayes_error(population: Population) -> float | None:

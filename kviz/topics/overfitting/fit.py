@@ -8,14 +8,16 @@ from kviz.arrays import Vector
 from kviz.experiment import jobs
 from kviz.experiment import settings as shared
 from kviz.experiment.cache import cached
+from kviz.experiment.cost import fit_seconds, is_heavy
 from kviz.experiment.diagnosis import Verdict
-from kviz.experiment.fit import is_heavy, make_model, two_class_points
+from kviz.experiment.fit import make_model, sizes_of, two_class_points
 from kviz.experiment.penalty import LAM
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.sources import Points
 from kviz.experiment.threshold_advice import Placement, best_tau, placements
 from kviz.experiment.userdata import Data
 from kviz.metrics.ranking import Ranking
+from kviz.models.base import KernelMachine
 from kviz.shared_panels.cautions import not_converged, notes_menu
 from kviz.shared_panels.diagnosis import HEADINGS
 from kviz.stage.controls import choice, slider
@@ -117,21 +119,20 @@ def _plane_panels(
     return [training, panel("test", drawn, title=title, notes=[], alt=alt)]
 
 
+def _is_heavy(points: Points, models: list[KernelMachine]) -> bool:
+    """Without test points, each model is cross-validated."""
+    return is_heavy(*(fit_seconds(model, *sizes_of(points), folds=points.test is None) for model in models))
+
+
 def _curves_panel(
     points: Points, population: Population, current: Outcome, settings: Settings
 ) -> tuple[Panel, list[Node]]:
     """The panel, and a sentence about its best point."""
     varied, measure, names = Varied.of(settings), settings[MEASURE], _names(points)
     values = varied.values(CURVE_STEPS)
-    # Cross-validation fits each model six times, which takes about as long as twice the points.
-    fitted_points = len(points.train.y) * (1 if points.test is not None else 2)
-    progress = jobs.watch(
-        validation_curve,
-        replace(points),
-        varied.models(values, settings),
-        settings[shared.KERNEL],
-        heavy=common.is_slow(settings, n=fitted_points),
-    )
+    models = varied.models(values, settings)
+    heavy = _is_heavy(points, models)
+    progress = jobs.watch(validation_curve, replace(points), models, settings[shared.KERNEL], heavy=heavy)
     outcomes: list[Outcome] = progress.value or []
     heights = {split: np.array([outcome.measure(measure)[split] for outcome in outcomes]) for split in names}
     dots, best = current.measure(measure), common.bayes_error(population)
@@ -216,10 +217,10 @@ def build(settings: Settings, data: Data) -> Scene:
         points = _with_many_test_points(population, settings[shared.N], settings[shared.N_TEST])
     else:
         points = replace(given, train=population.points, test=None)
-    is_slow = is_heavy(points, settings) if points.test else common.is_slow(settings, n=len(points.train.y))
+    model = make_model(settings)
     # A copy has no cached properties, which would change the key of the job.
     current = jobs.result(
-        examine, replace(points), make_model(settings), settings[shared.KERNEL], heavy=is_slow
+        examine, replace(points), model, settings[shared.KERNEL], heavy=_is_heavy(points, [model])
     )
     curves, about_curve = _curves_panel(points, population, current.outcome, settings)
     verdict = _verdict_sentence(points, current, settings[MEASURE])

@@ -7,6 +7,7 @@ import numpy as np
 from kviz.experiment import jobs
 from kviz.experiment import settings as shared
 from kviz.experiment.cache import cached
+from kviz.experiment.cost import fit_seconds, is_heavy
 from kviz.experiment.drawing import Box
 from kviz.experiment.fit import make_model, two_class_points
 from kviz.experiment.setting_types import Setting, Settings
@@ -169,8 +170,9 @@ def build(settings: Settings, data: Data) -> Scene:
         frame = replace(frame, box=_box_of_every_sample(population, n))
     else:
         n = len(population.points.y)
-    is_slow = common.is_slow(settings, n=n)
-    arguments = population, make_model(settings), n, count, frame.grid(GRID), 1 if is_slow else count
+    model = make_model(settings)
+    is_slow = is_heavy(count * fit_seconds(model, n))
+    arguments = population, model, n, count, frame.grid(GRID), 1 if is_slow else count
     progress = jobs.watch(ensemble, *arguments, heavy=is_slow)
     if progress.value is None:
         raise jobs.Pending

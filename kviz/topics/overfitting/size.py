@@ -9,13 +9,14 @@ from kviz.data.generators import GENERATORS
 from kviz.data.split import sample
 from kviz.experiment import jobs
 from kviz.experiment import settings as shared
-from kviz.experiment.fit import is_heavy, make_model, two_class_points
+from kviz.experiment.cost import fit_seconds, is_heavy
+from kviz.experiment.fit import make_model, two_class_points
+from kviz.experiment.folds import FOLDS
 from kviz.experiment.grids import round_value
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.sources import Points
 from kviz.experiment.userdata import Data
 from kviz.models.base import KernelMachine
-from kviz.models.ridge import KernelRidge
 from kviz.shared_panels.cautions import not_converged, notes_menu
 from kviz.stage.controls import slider
 from kviz.stage.frame import axis, figure
@@ -36,6 +37,7 @@ from kviz.topics.overfitting.maths.learning_curve import (
     learning_curves,
     one_size,
     sizes_for,
+    trial_count,
 )
 from kviz.topics.overfitting.maths.populations import Generated, Population
 
@@ -163,11 +165,10 @@ def _frame(points: Points, population: Population, n: int) -> Points:
     return replace(points, train=sample(population.points, min(n, population.largest_trial), population.seed))
 
 
-def _are_curves_slow(model: KernelMachine, settings: Settings, *, largest: int, is_generated: bool) -> bool:
-    """The curves take hundreds of fits, so only ridge, which solves one linear system, can be quick."""
-    if not isinstance(model, KernelRidge) or shared.kernel_entry(settings).is_typed:
-        return True
-    return largest > (USUAL_LARGEST if is_generated else common.QUICK_POINTS)
+def _watch_curves(population: Population, sizes: list[int], models: list[KernelMachine]) -> jobs.Progress:
+    least = 1 if isinstance(population, Generated) else FOLDS
+    seconds = [max(trial_count(size), least) * fit_seconds(model, size) for size in sizes for model in models]
+    return jobs.watch(learning_curves, population, sizes, models, heavy=is_heavy(*seconds))
 
 
 def build(settings: Settings, data: Data) -> Scene:
@@ -179,18 +180,13 @@ def build(settings: Settings, data: Data) -> Scene:
     )
     frame, sizes = _frame(points, population, n), sizes_for(population, n)
     is_generated = isinstance(population, Generated)
-    is_slow_fit = (
-        is_heavy(frame, settings) if is_generated else common.is_slow(settings, n=len(frame.train.y))
-    )
+    is_slow_fit = is_heavy(fit_seconds(model, len(frame.train.y), folds=not is_generated))
     current = jobs.result(one_size, population, frame.train, model, frame.grid(GRID), heavy=is_slow_fit)
 
     values = varied.values(SETTING_STEPS)
     simplest_first = values if varied.flexibility.rises_with_setting else values[::-1]
-    is_slow = _are_curves_slow(model, settings, largest=sizes[-1], is_generated=is_generated)
-    curve = jobs.watch(learning_curves, population, sizes, [model], heavy=is_slow)
-    search = jobs.watch(
-        learning_curves, population, sizes, varied.models(simplest_first, settings), heavy=is_slow
-    )
+    curve = _watch_curves(population, sizes, [model])
+    search = _watch_curves(population, sizes, varied.models(simplest_first, settings))
     errors = curve.value or Errors.blank(sizes=len(sizes), models=1)
     searched = search.value or Errors.blank(sizes=len(sizes), models=len(values))
 

@@ -9,7 +9,8 @@ from scipy.special import logit
 from kviz.arrays import Vector
 from kviz.experiment import jobs
 from kviz.experiment.cache import cached
-from kviz.experiment.fit import Experiment, is_heavy
+from kviz.experiment.cost import fit_seconds, is_heavy
+from kviz.experiment.fit import Experiment
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.models.platt import Platt, can_cross_validate, cross_validated_scores
@@ -96,7 +97,7 @@ def platt_state(settings: Settings, data: Data) -> PlattState:
     has_folds = can_cross_validate(y)
     scores = {False: experiment.rankings["train"].scores}  # by whether they are cross-validated
     if has_folds:
-        heavy = is_heavy(points, settings)
+        heavy = is_heavy(fit_seconds(experiment.model, len(y), folds=True))
         scores[True] = jobs.result(cross_validated_scores, experiment.model, X, y, heavy=heavy)
     fits = {}
     for folds, f in scores.items():

@@ -7,7 +7,8 @@ import numpy as np
 from kviz.arrays import Matrix, Vector
 from kviz.data.dataset import Dataset
 from kviz.experiment import jobs
-from kviz.experiment.fit import is_heavy
+from kviz.experiment.cost import fit_seconds, is_heavy
+from kviz.experiment.fit import sizes_of
 from kviz.experiment.penalty import BIAS
 from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings, SettingValue
@@ -238,7 +239,8 @@ def build(settings: Settings, data: Data) -> Scene:
     split = points.shown(settings)
     train, part = points.train, points.part(split)
     tag = SPLIT_TAG[split]
-    heavy = is_heavy(points, settings)
+    # Beside the SVM's folds, there are three logistic fits, which take about as long as two SVMs.
+    heavy = is_heavy(fit_seconds(svm, *sizes_of(points), folds=True), 2 * fit_seconds(svm, len(train.y)))
     xs, ys = points.inputs(np.column_stack(points.grid(len(experiment.surface) * 2 // 3))).T
     found = jobs.result(four_routes, svm, points.inputs(train.X), train.y, settings[BIAS], heavy=heavy)
     assessed = jobs.result(assess, found.routes, points.inputs(part.X), part.y, xs, ys, heavy=heavy)

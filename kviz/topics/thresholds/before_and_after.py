@@ -20,6 +20,7 @@ from kviz.topics.thresholds.comparison import (
     changes_panel,
     curve_panels,
     differ,
+    lightened,
     with_before_columns,
 )
 from kviz.topics.thresholds.maths.rescoring import TRANSFORMS, average_precisions, reweighted, transformed
@@ -154,7 +155,7 @@ def order_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
         ],
     )
     if not is_simple:
-        return scene
+        return replace(scene, sweep=lightened(sweep))
     axis_before = sweep.range if name == "shift" else old.range
     strip = measures.scores_panel(before, scores.ids, replace(sweep, range=axis_before), scores.tag)
     panels = [
@@ -169,6 +170,7 @@ def order_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
         areas=("roc changes", "roc before", "roc scores"),
         columns="1fr 1.35fr",
         rows="8.6em 1fr 1fr",
+        sweep=lightened(sweep, unused=("precision", "f_measure")),
         controls=[*scene.controls, threshold()],
     )
 

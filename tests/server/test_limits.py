@@ -1,0 +1,78 @@
+"""Large or extreme input gets a small reply, and a right result or a clear message."""
+
+import base64
+import json
+import re
+import zlib
+
+import numpy as np
+import pytest
+
+from kviz import KvizError, make_dataset
+from kviz.experiment.drawing import MAX_NAME, MAX_POINTS, Drawing
+from kviz.experiment.userdata import File
+from kviz.export.tables import curves_csv
+from kviz.server import links, saved
+from kviz.stage.number_formats import formatted
+from kviz.stage.reading import plain
+from kviz.stage.wire import pack
+from kviz.topics.registry import VIEWS
+from kviz.topics.thresholds import comparison
+from tests.helpers import scene_of
+
+
+def test_a_file_of_too_many_values_is_refused_before_it_is_parsed(monkeypatch):
+    monkeypatch.delattr(saved.json, "loads")
+    with pytest.raises(KvizError, match="more than 2,500,000 values"):
+        saved.read(File("w.kviz.json", b"[" + b"[]," * 1_300_000 + b"[]]"))
+
+
+def test_the_largest_drawing_on_every_tab_opens_beside_a_long_typed_table():
+    points = Drawing(np.ones((MAX_POINTS, 4))).to_json()
+    tab = {"start": "given", "screen": {}, "settings": {}, "data": {"points": points}}
+    data = {"points": points, "thresholds.typed": '"a",' + "1," * saved.MAX_SAVED_VALUES}
+    content = saved.write("playground", {"settings": {}, "data": data, "tabs": dict.fromkeys(VIEWS, tab)}, {})
+    assert saved.read(File("w.kviz.json", content)).work["tabs"].keys() == VIEWS.keys()
+
+
+def test_a_huge_name_is_refused_in_a_link_and_cut_in_a_drawing():
+    points = Drawing(np.ones((1, 4)), feature_names=("x" * 7_000_000, "y")).to_json()
+    for stored in ({"points": {"value": points}}, {"x" * 7_000_000: {"value": 1}}):
+        packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(stored).encode())).decode()
+        with pytest.raises(KvizError, match="more data than kviz puts in a link"):
+            links.from_fragment(links.PREFIX + packed)
+    assert Drawing.from_json(points).feature_names == ("x" * MAX_NAME, "y")
+
+
+def test_a_long_list_of_changed_scores_takes_fewer_bytes_and_prints_the_same(monkeypatch):
+    scores = np.random.default_rng(0).normal(size=16_000)
+    table = "label,score\n" + "\n".join(f"{row % 2},{score + row % 2}" for row, score in enumerate(scores))
+    arguments = {"slots": {"thresholds.typed": table}, "scores.source": "typed", "detail": False}
+    light = scene_of("thresholds.changes", **arguments)
+    monkeypatch.setattr(comparison, "LONG_SWEEP", np.inf)
+    full = scene_of("thresholds.changes", **arguments)
+    assert len(pack(light)) < 0.6 * len(pack(full))
+    assert curves_csv(light.sweep) == curves_csv(full.sweep)
+    for name in ("accuracy", "recall", "fpr_before"):
+        texts = [[formatted(x, ".3f") for x in scene.sweep.columns[name].tolist()] for scene in (light, full)]
+        assert texts[0] == texts[1]
+
+
+def test_a_row_of_narrow_gaussians_is_a_small_reply():
+    narrow = {"sigma": 2e-4, "row.sigma_from": 1e-4, "row.sigma_to": 1e-3}
+    assert len(pack(scene_of("compare.row", detail=True, **narrow))) < 1_600_000
+
+
+@pytest.mark.parametrize("scale", [1e98, 1e-200])
+@pytest.mark.parametrize("view", ["playground", *(name for name in VIEWS if name.startswith("margins."))])
+def test_extreme_values_give_numbers_or_advice(view, scale):
+    moons = make_dataset("moons", n=20, seed=0)
+    rows = np.column_stack([moons.X * scale, moons.y, np.zeros(20)])
+    points = Drawing(rows, ((-3 * scale, 3 * scale),) * 2).to_json()
+    try:
+        scene = scene_of(view, {"points": points}, data="drawn", kernel="polynomial")
+        words = plain([scene.status, [[panel.headline, panel.body] for panel in scene.panels]], scene.row(0))
+    except KvizError as error:
+        words = str(error)
+        assert "Standardise" in words
+    assert not re.search(r"\bnan\b", words, re.IGNORECASE)
