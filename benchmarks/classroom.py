@@ -1,4 +1,4 @@
-"""A class on one server, beside the plain version: `python -m benchmarks.classroom`. It takes five minutes.
+"""A class on one server, beside its baselines: `python -m benchmarks.classroom`. It takes four minutes.
 
 Each student holds a Streamlit session on a websocket, as a browser does, and changes σ every two seconds.
 All the traffic goes to servers that this script starts on 127.0.0.1.
@@ -11,7 +11,10 @@ import json
 import random
 import threading
 import time
+import zlib
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,10 +23,10 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
-from benchmarks.servers import plain_server
+from benchmarks.servers import SERVERS, plain_server
 from tests.browser.driver import Server
 
-STUDENTS, PERIOD, REFITS = 100, 2.0, 10_000
+STUDENTS, PERIOD = 200, 2.0
 
 
 class Student:
@@ -34,6 +37,7 @@ class Student:
         )
         self.http = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
         self.held: list[str] = []
+        self.received = 0  # bytes
         self.rerun()
 
     def rerun(self) -> None:
@@ -44,17 +48,15 @@ class Student:
         while not ForwardMsg.FromString(self.socket.recv(120, decode=False)).HasField("script_finished"):
             pass
 
-    def ask(self, view: str, settings: dict[str, Any], *, settled: bool = True) -> dict[str, Any]:
-        request = {
-            "client": self.number,
-            "view": view,
-            "settings": settings,
-            "data": {},
-            "held": self.held,
-            "settled": settled,
-        }
-        self.http.request("POST", "/_kviz/answer", json.dumps(request), {"Content-Type": "application/json"})
-        content = self.http.getresponse().read()
+    def ask(self, view: str, settings: dict[str, Any], **more: Any) -> dict[str, Any]:
+        request = {"protocol": 2, "client": self.number, "view": view, "settings": settings, "data": {}}
+        headers = {"Content-Type": "application/json", "Accept-Encoding": "gzip"}
+        self.http.request("POST", "/_kviz/answer", json.dumps(request | {"held": self.held} | more), headers)
+        response = self.http.getresponse()
+        content = response.read()
+        self.received += len(content)
+        if response.headers["Content-Encoding"] == "gzip":  # the arrays stay packed, to spare the two cores
+            content = zlib.decompressobj(wbits=31).decompress(content, 80_000)
         header = json.loads(content[4 : 4 + int.from_bytes(content[:4], "little")])
         self.held = self.held or list(header["arrays"])
         if "problem" in header["body"]:
@@ -79,11 +81,24 @@ def megabytes(server: Server) -> float:
     return total / 1e6
 
 
+def most_megabytes(server: Server, tasks: list[Callable[[], None]]) -> float:
+    """Runs each task in a thread, and gives the most memory that the server and its workers took meanwhile."""
+    most = 0.0
+    with ThreadPoolExecutor(len(tasks)) as threads:
+        running = [threads.submit(task) for task in tasks]
+        while wait(running, timeout=0.2).not_done:
+            most = max(most, megabytes(server))
+    for task in running:
+        task.result()
+    return most
+
+
 def lesson(
     name: str, server: Server, students: list[Student], act: Callable[[Student], None], seconds: float
 ) -> None:
-    """Prints one row: waits, errors, and memory after each quarter of the time."""
+    """Prints one row: waits, errors, bandwidth and memory."""
     waits, errors, began = [], [], time.perf_counter()
+    received = sum(student.received for student in students)
 
     def work(student: Student) -> None:
         due = began + student.random.uniform(0, PERIOD)
@@ -97,19 +112,11 @@ def lesson(
             waits.append(time.perf_counter() - asked)
             due += PERIOD
 
-    threads = [threading.Thread(target=work, args=(student,)) for student in students]
-    for thread in threads:
-        thread.start()
-    memory = []
-    for _ in range(4):
-        time.sleep(seconds / 4)
-        memory.append(f"{megabytes(server):.0f}")
-    for thread in threads:
-        thread.join()
+    memory = most_megabytes(server, [partial(work, student) for student in students])
     median, slow = 1000 * np.percentile(waits, [50, 95])
-    print(
-        f"| {name} | {len(waits):,} | {median:,.0f} ms | {slow:,.0f} ms | {len(errors)} | {', '.join(memory)} |"
-    )
+    bits = 8 * (sum(student.received for student in students) - received)
+    figures = f"{len(errors)} | {bits / (time.perf_counter() - began) / 1e6:.0f} | {memory:,.0f} MB"
+    print(f"| {name} | {len(students)} | {median:,.0f} ms | {slow:,.0f} ms | {figures} |", flush=True)
 
 
 @contextlib.contextmanager
@@ -133,25 +140,39 @@ def heavy_user(port: int, view: str, settings: dict[str, Any]) -> Iterator[None]
 
 
 @contextlib.contextmanager
-def class_of(server: Server) -> Iterator[list[Student]]:
-    with server:
-        students = [Student(server.port, number) for number in range(STUDENTS)]
-        yield students
-        for student in students:
-            student.socket.close()
+def class_of(server: Server, size: int) -> Iterator[list[Student]]:
+    students = [Student(server.port, number) for number in range(size)]
+    yield students
+    for student in students:
+        student.socket.close()
+
+
+def teach(name: str, server: Server) -> None:
+    with class_of(server, STUDENTS) as students:
+        lesson(f"{name}, while all start with new data", server, students, Student.refit, 4 * PERIOD)
+        lesson(name, server, students, Student.refit, 30)
+
+
+def beside_heavy_users(name: str, server: Server, size: int) -> None:
+    with class_of(server, size) as students:
+        lesson(f"{name}, starting", server, students, Student.refit, 4 * PERIOD)
+        with heavy_user(server.port, "playground", {"n": 5000, "sigma": 0.1, "model": "klr"}):
+            lesson(f"{name}, while one more fits N = 5,000", server, students, Student.refit, 12)
+        with heavy_user(server.port, "compare.map", {"model": "svm"}):
+            lesson(f"{name}, while one more runs grid searches", server, students, Student.refit, 12)
 
 
 def main() -> None:
-    print(f"| {STUDENTS} students | answers | median | 95th percentile | errors | MB, by quarter |")
-    print("|---|---|---|---|---|---|")
-    with class_of(server := Server()) as students:
-        lesson("kviz, while all start with new data", server, students, Student.refit, 2 * PERIOD)
-        lesson("kviz", server, students, Student.refit, REFITS * PERIOD / STUDENTS)
-        with heavy_user(server.port, "playground", {"n": 5000, "sigma": 0.1, "model": "klr"}):
-            lesson("kviz, while one more fits N = 5,000", server, students, Student.refit, 20)
-        with heavy_user(server.port, "compare.map", {"model": "svm"}):
-            lesson("kviz, while one more runs grid searches", server, students, Student.refit, 20)
-    with class_of(server := plain_server()) as students:
+    print("| server | students | median | 95th percentile | errors | Mbit/s | most memory |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for name, start in SERVERS.items():
+        with start() as server:
+            teach(name, server)
+    with Server() as server:
+        beside_heavy_users("kviz", server, 100)
+    with Server("--small") as server:
+        beside_heavy_users("kviz --small", server, 50)
+    with plain_server() as server, class_of(server, 30) as students:
         lesson("the plain version", server, students, Student.rerun, 10)
 
 

@@ -1,14 +1,17 @@
-"""How fast the stage draws under a real mouse, beside the plain version: `python -m benchmarks.drag`."""
+"""How fast the stage draws under a real mouse, beside its baselines: `python -m benchmarks.drag`."""
 
 import statistics
 import time
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from benchmarks.servers import plain_server
+from benchmarks.servers import SERVERS, plain_server
 from tests.browser.driver import FULL, App, Server, chromium
 
+HOME_NETWORK = {"offline": False, "latency": 50, "downloadThroughput": 1.25e6, "uploadThroughput": 1.25e6}
+MODELS = ("ridge", "svm", "klr")
 PLAIN_TITLE = ".js-plotly-plot .gtitle"
 COUNT_TAU_FRAMES = """() => {
     window.frames_drawn = 0;
@@ -84,37 +87,71 @@ def score_table(app: App) -> tuple[float, int]:
     return found
 
 
+def sigma_rates(app: App, query: str, span: tuple[float, float], seeds: Sequence[int]) -> str:
+    """For each model, the median over the seeds. A seed is used once, so no fit comes from the cache."""
+    rates = [
+        statistics.median(
+            drag(app.open(f"/?model={model}&seed={seed}&{query}"), "sigma", *span, seconds=2)[0]
+            for seed in seeds
+        )
+        for model in MODELS
+    ]
+    return ", ".join(f"{rate:.0f}" for rate in rates) + " a second"
+
+
+def step_bytes(app: App) -> tuple[str, str]:
+    """What arrives, headers included: for one step of a drag of σ, on average, and at its end."""
+    devtools, sizes = app.open("/?seed=20").context.new_cdp_session(app.page), []
+    devtools.send("Network.enable")
+    devtools.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
+    app.slide("sigma", 0.3, 0.95, steps=30)
+    devtools.detach()
+    return f"{statistics.mean(sizes[:-1]) / 1000:.0f} kB", f"{sizes[-1] / 1000:.0f} kB"
+
+
+def measure(browser: Any, server: Server) -> dict[str, str]:
+    found = {
+        "first picture": f"{first_picture(browser, server.url, '[data-panel=surface] [data-frame]'):.2f} s"
+    }
+    app = App(browser, server.url).open(FULL)
+    found["τ, N = 200"] = "{:.0f} a second, {} requests".format(*drag(app, "tau", 0.15, 0.85, 3))
+    found["σ, N = 200"] = sigma_rates(app, "n=200", (0.3, 0.95), seeds=(1, 2, 3))
+    sigma_rates(app, "n=2000&sigma=10", (0.8, 0.9), seeds=[4])  # starts the workers
+    found["σ from 0.3 to 10, N = 2,000"] = sigma_rates(app, "n=2000&sigma=1", (0.58, 0.83), seeds=(5, 6, 7))
+    found["one step of a drag of σ"], found["the exact picture at its end"] = step_bytes(app)
+    devtools = app.context.new_cdp_session(app.page)
+    devtools.send("Network.enable")
+    devtools.send("Network.emulateNetworkConditions", HOME_NETWORK)
+    found["σ, N = 200, on 10 Mbit/s with 50 ms"] = sigma_rates(app, "n=200", (0.3, 0.95), seeds=[8])
+    app.context.close()
+    app = App(browser, server.url)
+    found["τ, 200,000 scores"] = "{:.0f} a second, {} requests".format(*score_table(app))
+    app.context.close()
+    return found
+
+
+def measure_plain(browser: Any, server: Server) -> dict[str, str]:
+    found = {"first picture": f"{first_picture(browser, server.url, PLAIN_TITLE):.2f} s"}
+    app = App(browser, server.url)
+    app.page.goto(server.url)
+    app.page.wait_for_selector("[data-testid=stTable]")
+    found["σ, N = 200"] = f"{plain_rate(app, 0):.1f} a second (ridge)"
+    found["τ, N = 200"] = f"{plain_rate(app, 1):.1f} a second"
+    app.context.close()
+    return found
+
+
 def main() -> None:
-    print("| work | kviz | plain version |\n|---|---|---|")
+    columns = {}
     with chromium() as browser:
-        with plain_server() as plain:
-            plain_first = first_picture(browser, plain.url, PLAIN_TITLE)
-            app = App(browser, plain.url)
-            app.page.goto(plain.url)
-            app.page.wait_for_selector("[data-testid=stTable]")
-            plain_sigma, plain_tau = plain_rate(app, 0), plain_rate(app, 1)
-            app.context.close()
-        with Server() as server:
-            first = first_picture(browser, server.url, "[data-panel=surface] [data-frame]")
-            print(f"| first picture | {first:.2f} s | {plain_first:.2f} s |")
-            app = App(browser, server.url).open(FULL)
-            rate, sent = drag(app, "tau", 0.15, 0.85, 3)
-            print(
-                f"| dragging τ, N = 200 | {rate:.0f} frames/s, {sent} messages | {plain_tau:.1f} a second |"
-            )
-            for model in ("ridge", "svm", "klr"):
-                passes = [
-                    drag(app.open(f"/?model={model}&seed={s}"), "sigma", 0.3, 0.95, 2)[0] for s in (1, 2, 3)
-                ]
-                baseline = f"{plain_sigma:.1f} a second" if model == "ridge" else ""
-                print(
-                    f"| dragging σ, N = 200, {model} | {statistics.median(passes):.0f} refits/s | {baseline} |"
-                )
-            for model in ("ridge", "svm", "klr"):
-                rate, _ = drag(app.open(f"/?model={model}&n=2000&sigma=1"), "sigma", 0.63, 0.72, 3)
-                print(f"| dragging σ from 0.6 to 2, N = 2,000, {model} | {rate:.1f} refits/s | |")
-            rate, sent = score_table(app)
-            print(f"| dragging τ, 200,000 scores, exact counts | {rate:.0f} frames/s, {sent} messages | |")
+        for name, start in SERVERS.items():
+            with start() as server:
+                columns[name] = measure(browser, server)
+        with plain_server() as server:
+            columns["plain version"] = measure_plain(browser, server)
+    print(f"| work | {' | '.join(columns)} |\n|---|---|---|---|")
+    for work in columns["kviz"]:
+        print(f"| {work} | {' | '.join(column.get(work, '') for column in columns.values())} |")
 
 
 if __name__ == "__main__":

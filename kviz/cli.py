@@ -4,16 +4,16 @@ import argparse
 import os
 import socket
 import sys
-import threading
-import time
 import webbrowser
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from kviz.errors import KvizError
 from kviz.experiment.settings import resolve
 from kviz.experiment.userdata import File
-from kviz.server.launch import serve
+from kviz.server.budget import SMALL_VARIABLE
+from kviz.server.launch import local_host, serve
 from kviz.server.network import PUBLIC_ADDRESS_VARIABLE, class_hosts, page_address, public_address
 from kviz.server.opening import open_any
 from kviz.server.routes import START_FILE_VARIABLE
@@ -41,6 +41,7 @@ def arguments(argv: list[str] | None = None) -> argparse.Namespace:
     parser.add_argument(
         "--public-address", type=web_address, metavar="URL", help="the address for the class and the QR code"
     )
+    parser.add_argument("--small", action="store_true", help="stay under 650 MB of memory")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     return parser.parse_args(argv)
 
@@ -65,13 +66,7 @@ def free_port(host: str, wanted: int | None) -> int:
 
 
 def announce(options: argparse.Namespace, local: str, port: int) -> None:
-    """Once the server listens, say where, and open a browser there."""
-    while True:
-        try:
-            socket.create_connection((local, port), timeout=1).close()
-            break
-        except OSError:
-            time.sleep(0.1)
+    """Says where the server is, and opens a browser there."""
     print(f"kviz is at {page_address(local, port)}  (Ctrl+C stops it)", flush=True)
     addresses = [page_address(host, port) for host in class_hosts(options.host)]
     if public := public_address():
@@ -95,8 +90,10 @@ def main(argv: list[str] | None = None) -> None:
         port = free_port(options.host, options.port)
     except KvizError as error:
         sys.exit(f"kviz: {error}")
+    if options.small:
+        os.environ[SMALL_VARIABLE] = "1"
     if options.public_address:
         os.environ[PUBLIC_ADDRESS_VARIABLE] = options.public_address
-    local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(options.host, options.host)
-    threading.Thread(target=announce, args=(options, local, port), daemon=True).start()
-    serve(options.host, port, shown_host=next(iter(class_hosts(options.host)), local))
+    local = local_host(options.host)
+    shown_host = next(iter(class_hosts(options.host)), local)
+    serve(options.host, port, shown_host, on_ready=partial(announce, options, local, port))

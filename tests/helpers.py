@@ -9,7 +9,8 @@ import pytest
 
 from kviz.experiment.settings import SHARED, TAU, resolve
 from kviz.experiment.userdata import File
-from kviz.server.answer import FILES, answer
+from kviz.server.answer import answer
+from kviz.server.budget import FILES
 from kviz.server.rules import rules
 from kviz.stage.protocol import Event
 from kviz.stage.reading import elements, plain
@@ -90,6 +91,15 @@ def first_view(view, **changes):
     return Tab(view, {name: x for name, x in example.items() if name in names} | {"detail": False} | changes)
 
 
+def from_differences(content, kind, shape, size, step=None):
+    planes = np.frombuffer(content, np.uint8, size).reshape(-1, *shape).astype(np.int64)
+    folded = sum((plane << 8 * place for place, plane in enumerate(planes)), np.zeros(shape, np.int64))
+    whole = np.where(folded % 2, -(folded + 1) // 2, folded // 2)
+    for axis in range(len(shape)):
+        whole = whole.cumsum(axis)
+    return np.sinh(whole * step) if step else whole.astype(np.int32).view(kind)
+
+
 def unpack(content):
     """The browser's side of the wire format."""
     length = int.from_bytes(content[:4], "little")
@@ -101,7 +111,9 @@ def unpack(content):
         if not isinstance(value, dict):
             return value
         if value.get("#") in header["arrays"]:
-            kind, offset, shape = header["arrays"][value["#"]]
+            kind, offset, shape, *coding = header["arrays"][value["#"]]
+            if coding:
+                return from_differences(content[4 + length + offset :], kind, shape, *coding)
             return np.frombuffer(content, kind, int(np.prod(shape)), 4 + length + offset).reshape(shape)
         return {key: revive(item) for key, item in value.items()}
 

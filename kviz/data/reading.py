@@ -28,6 +28,7 @@ __all__ = [
     "ENCODINGS",
     "MAX_BYTES",
     "Source",
+    "is_packed",
     "open_labelled_table",
     "open_table",
     "read_table",
@@ -36,6 +37,7 @@ __all__ = [
 
 Source = str | os.PathLike[str] | IO[Any]
 
+_GZIP_START, _ZIP_START = b"\x1f\x8b", b"PK\x03\x04"
 _TEXT_FORMATS = (
     (is_weka, read_weka),
     (is_svm_predict, read_svm_predict),
@@ -50,20 +52,25 @@ def read_table(
     """The table in a file's bytes. `encoding` applies to text. `sheet` names a sheet or a matrix."""
     if len(content) > MAX_BYTES:
         raise KvizError(f"The file is larger than {MAX_BYTES // MEGABYTE} MB. Save fewer rows or columns.")
-    if content.startswith(b"\x1f\x8b"):
+    if content.startswith(_GZIP_START):
         content = _unpack_gzip(content)
     check_format(content)
     if is_npy(content):
         table = read_npy(content)
     elif is_npz(content):
         table = read_npz(content, sheet)
-    elif content.startswith(b"PK\x03\x04"):
+    elif content.startswith(_ZIP_START):
         table = read_workbook(content, sheet)
     elif is_matlab(content):
         table = read_matlab(content, sheet)
     else:
         table = _read_text(content, encoding, sheet)
     return replace(table, name=name)
+
+
+def is_packed(content: bytes) -> bool:
+    """Whether the file may hold many times its own size."""
+    return content.startswith((_GZIP_START, _ZIP_START)) or is_matlab(content)
 
 
 def open_table(source: Source, encoding: str | None = None, sheet: str | None = None) -> Table:

@@ -14,37 +14,65 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
+
+from kviz.data.table import Table
 
 P = ParamSpec("P")
 T = TypeVar("T")
 MISSING: Any = object()
+IN_USE_SECONDS = 30.0
+_LARGE_BYTES = 2_000_000
+
+
+class _Entry(NamedTuple):
+    value: Any
+    size: int
+    last_used: float
 
 
 class Store:
-    """A thread-safe mapping that forgets its least recently used entries beyond `limit` bytes."""
+    """A thread-safe mapping that forgets its least recently used entries beyond `limit` bytes.
 
-    def __init__(self, limit: int) -> None:
-        self.limit, self.used = limit, 0
-        self._entries: OrderedDict[str, tuple[Any, int]] = OrderedDict()
+    It keeps those that were used in the last `in_use_seconds`, so that users cannot push each other's out in
+    turn. Whoever fills such a store asks `has_room` first.
+    """
+
+    def __init__(self, limit: int, in_use_seconds: float = 0.0) -> None:
+        self.limit, self.in_use_seconds, self.used = limit, in_use_seconds, 0
+        self._entries: OrderedDict[str, _Entry] = OrderedDict()
         self._lock = threading.Lock()
 
     def get(self, key: str) -> Any:
         with self._lock:
             if key not in self._entries:
                 return MISSING
-            self._entries.move_to_end(key)
-            return self._entries[key][0]
+            value, size, _ = self._entries.pop(key)
+            self._entries[key] = _Entry(value, size, time.monotonic())
+            return value
 
     def put(self, key: str, value: Any, size: int = 0) -> None:
         size = (size or size_of(value)) + 1024
         with self._lock:
-            self.used += size - self._entries.pop(key, (None, 0))[1]
-            self._entries[key] = value, size
-            while self.used > self.limit and len(self._entries) > 1:
-                self.used -= self._entries.popitem(last=False)[1][1]
+            self.used -= self._entries.pop(key).size if key in self._entries else 0
+            self._make_room(size)
+            self._entries[key] = _Entry(value, size, time.monotonic())
+            self.used += size
+
+    def has_room(self, size: int = 0) -> bool:
+        """An empty store has room for anything."""
+        with self._lock:
+            self._make_room(size)
+            return self.used + size <= self.limit or not self._entries
+
+    def _make_room(self, size: int) -> None:
+        while self._entries and self.used + size > self.limit:
+            oldest = next(iter(self._entries.values()))
+            if time.monotonic() - oldest.last_used < self.in_use_seconds:
+                return
+            self.used -= self._entries.popitem(last=False)[1].size
 
 
 def size_of(value: Any, depth: int = 6) -> int:
@@ -80,18 +108,24 @@ def key_of(function: Callable[..., Any], *args: Any, **kwargs: Any) -> str:
 
 
 class Results:
-    """Two stores, so that a class's stream of quick refits cannot push out a parsed file or a map."""
+    """Three stores, so that a class's stream of quick refits cannot push out a map or a large table."""
 
     def __init__(self) -> None:
-        self._quick, self._costly = Store(limit=64_000_000), Store(limit=120_000_000)
+        self.quick = Store(limit=48_000_000)
+        self.costly = Store(limit=100_000_000)
+        self.tables = Store(limit=260_000_000, in_use_seconds=IN_USE_SECONDS)
 
     def get(self, key: str) -> Any:
-        value = self._quick.get(key)
-        return self._costly.get(key) if value is MISSING else value
+        found = (store.get(key) for store in (self.quick, self.costly, self.tables))
+        return next((value for value in found if value is not MISSING), MISSING)
 
     def put(self, key: str, value: Any, seconds: float = math.inf) -> None:
         size = size_of(value)
-        (self._quick if seconds < 0.05 and size < 2_000_000 else self._costly).put(key, value, size)
+        if size < _LARGE_BYTES:
+            store = self.quick if seconds < 0.05 else self.costly
+        else:
+            store = self.tables if isinstance(value, Table) and self.tables.has_room() else self.costly
+        store.put(key, value, size)
 
     def compute(self, key: str, work: Callable[[], T]) -> T:
         began = time.thread_time()

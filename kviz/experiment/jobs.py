@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from kviz.experiment.cache import MISSING, RESULTS, key_of
 
 T = TypeVar("T")
+OUT_OF_MEMORY = "The server does not have enough memory for this. Try fewer points, or a smaller file."
 
 
 class Progress(NamedTuple):

@@ -11,7 +11,6 @@ from kviz.data.dataset import Dataset
 from kviz.data.generators import GENERATORS, make_dataset
 from kviz.data.label_files import with_labels
 from kviz.data.points import choose_points, with_test_points
-from kviz.data.reading import read_table
 from kviz.data.samples import SAMPLES, load_sample
 from kviz.data.split import sample, split
 from kviz.data.table import Table
@@ -43,6 +42,7 @@ from kviz.experiment.settings import (
     TEST_SHARE,
     N,
 )
+from kviz.experiment.tables import table_of
 from kviz.experiment.uploads import LABELS_UPLOAD, POINTS_UPLOAD, SOURCE_UPLOADS, TEST_UPLOAD
 from kviz.experiment.userdata import Data, File, file_in
 
@@ -114,13 +114,6 @@ def points_of(
 ) -> Points:
     both = train.X if test is None else np.vstack([train.X, test.X])
     return Points(train, test, box_around(both, equal_axes), equal_axes, standardize)
-
-
-@cached
-def table_of(file: File, encoding: str = "", sheet: str = "") -> Table:
-    if file.is_saved_work:
-        raise KvizError("The file is saved work, not a table. Use Save → Open saved work.")
-    return read_table(file.content, file.name, encoding or None, sheet or None)
 
 
 def uploaded_file(settings: Settings, data: Data) -> File:

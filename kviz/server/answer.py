@@ -1,17 +1,21 @@
 """One request of the stage: apply its events, build the view, and pack the reply."""
 
+import contextlib
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import fields
-from typing import Any
+from typing import Any, NoReturn
 
 from kviz.errors import KvizError
-from kviz.experiment.cache import MISSING, Store
-from kviz.experiment.jobs import RUNNER, Pending, Progress
+from kviz.experiment.cache import MISSING
+from kviz.experiment.jobs import RUNNER, Pending, Progress, Runner
 from kviz.experiment.screen_settings import HIDE
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.settings import rejected, resolve
+from kviz.experiment.tables import read_upload
 from kviz.server import links
+from kviz.server.budget import FILES
 from kviz.server.guiding import more_button, question_line, start_switch, view_controls
 from kviz.server.job_pool import POOL
 from kviz.server.present import arrange, arrange_controls
@@ -22,9 +26,9 @@ from kviz.shared_panels.upload_controls import problem_nodes
 from kviz.stage.nodes import text
 from kviz.stage.protocol import Event, Node, Patch, Reply, Request
 from kviz.stage.view import Action, View
-from kviz.stage.wire import pack
+from kviz.stage.wire import Packing, pack
 
-FILES = Store(limit=200_000_000)
+PATIENCE = 25.0  # seconds: a tab of the first release gives a request 30
 _EVENT_FIELDS = {field.name for field in fields(Event)}
 _UNEXPECTED = "kviz could not work this out. If it came from a link or a saved file, that may be damaged."
 _log = logging.getLogger("kviz")
@@ -32,6 +36,10 @@ _log = logging.getLogger("kviz")
 
 class _FileMissing(Exception):
     """The browser must lend this token's file (again)."""
+
+
+class _NeedsJob(BaseException):
+    """Not an Exception, so that it passes the handlers which turn a view's failure into a message."""
 
 
 def _with_file(value: Any) -> Any:
@@ -71,18 +79,30 @@ class _Exchange:
         self.notices: list[str] = []
         self.patches: list[Patch] = []
         self.jobs: dict[str, Progress] = {}
+        self.client = str(request.get("client"))
+        self.is_dragging = not request.get("settled", True)
+        self.is_first_release = "protocol" not in request
+
+    @property
+    def packing(self) -> Packing:
+        return "plain" if self.is_first_release else "rounded" if self.is_dragging else "exact"
 
     def run_job(self, key: str, function: Callable[..., Any], args: tuple[Any, ...]) -> Progress:
-        self.jobs[key] = Progress(1.0, None, True)
-        self.jobs[key] = POOL.ask(
-            str(self.request.get("client")),
-            key,
-            function,
-            args,
-            is_dragging=not self.request.get("settled", True),
-            before_waiting=self.before_waiting,
-        )
-        return self.jobs[key]
+        """A tab of the first release would not send an upload's event again, so its request waits for the table."""
+        waits = self.is_first_release and function is read_upload
+        deadline = time.monotonic() + (PATIENCE if waits else 0)
+        while True:
+            self.jobs[key] = Progress(1.0, None, True)  # stays if the job fails
+            self.jobs[key] = POOL.ask(
+                self.client,
+                key,
+                function,
+                args,
+                is_dragging=self.is_dragging,
+                before_waiting=self.before_waiting,
+            )
+            if self.jobs[key].done or time.monotonic() >= deadline:
+                return self.jobs[key]
 
     def current(self) -> tuple[View, Settings]:
         view = open_view(self.request["view"], self.raw, self.data)
@@ -90,23 +110,30 @@ class _Exchange:
         self.notices += [notice for notice in notices if notice not in self.notices]
         return view, settings
 
-    def act(self, asked: dict[str, Any]) -> None:
+    def act(self, asked: dict[str, Any]) -> bool:
+        """Gives False if the event must be sent again, when the work that it needs is done."""
         given = {key: _with_files_inside(value) for key, value in asked.items() if key in _EVENT_FIELDS}
         try:
             view, settings = self.current()
             patch = actions_of(view)[asked["action"]](Event(**given), settings, self.data)
         except Pending:
-            self.notices.append("The model is still being fitted. Try that again when it is drawn.")
+            if not self.is_first_release:
+                return False
+            self.notices.append("kviz is still working. Try that again when the picture is drawn.")
         except Exception as error:
             self.notices.append(_explain(error))
         else:
             self.patches.append(patch)
             self.raw, self.data = patch.applied_to(self.raw, self.data)
+        return True
 
     def reply(self) -> Reply:
-        for event in self.request.get("events", ()):
-            self.act(event)
         reply: Reply = {"patches": self.patches, "notices": self.notices}
+        events = self.request.get("events", [])
+        for position, event in enumerate(events):
+            if not self.act(event):
+                reply["postponed"] = len(events) - position
+                break
         scene, controls = None, list[Node]()
         view, settings = self.current()
         if self.notices:
@@ -124,33 +151,48 @@ class _Exchange:
             reply["problem"] = problem_nodes(error)
         except Exception as error:
             reply["problem"] = [text(_explain(error), tone="large")]
-        if unfinished := [progress.fraction for progress in self.jobs.values() if not progress.done]:
-            reply["progress"] = min(unfinished)
         reply["settings"] = dict(settings.by_name)
         reply["controls"] = arrange_controls([*controls, more_button(view, settings)], settings)
         reply["hidden"] = controls if settings[HIDE] else []  # keys still move a hidden slider
-        if self.request.get("settled", True):  # the rest can wait for the end of a drag
-            reply["tools"] = [
-                start_switch(view, settings),
-                *(view.tools(settings, self.data) if view.tools else ()),
-            ]
+        if not self.is_dragging:  # the rest can wait for the end of a drag
             reply["question"] = question_line(view, settings)
             reply["toolbar"] = toolbar(scene, settings, self.data)
-            reply["link"] = links.link(view, settings, self.data)
+            with contextlib.suppress(Pending):
+                tools = view.tools(settings, self.data) if view.tools else ()
+                reply["tools"] = [start_switch(view, settings), *tools]
+                reply["link"] = links.link(view, settings, self.data)
+        if unfinished := [progress.fraction for progress in self.jobs.values() if not progress.done]:
+            reply["progress"] = min(unfinished)
+            reply["held_up"] = any(map(POOL.is_held_up, self.jobs))
         return reply
+
+    def packed_reply(self, runner: Runner) -> bytes:
+        token = RUNNER.set(runner)
+        try:
+            return pack(self.reply(), set(self.request.get("held", ())), self.packing)
+        finally:
+            RUNNER.reset(token)
+            POOL.release(self.client, self.jobs)
 
 
 def answer(request: Request, before_waiting: Callable[[], object] = lambda: None) -> bytes:
     """The packed reply. `before_waiting` is called whenever it has to wait for a worker."""
     try:
         exchange = _Exchange(request, before_waiting)
-        token = RUNNER.set(exchange.run_job)
-        try:
-            return pack(exchange.reply(), set(request.get("held", ())))
-        finally:
-            RUNNER.reset(token)
-            POOL.release(str(request.get("client")), exchange.jobs)
+        return exchange.packed_reply(exchange.run_job)
     except _FileMissing as missing:
         return pack({"missing": missing.args[0]})
     except Exception as error:
         return pack({"patches": [], "notices": [], "problem": [text(_explain(error), tone="large")]})
+
+
+def quick_answer(request: Request) -> bytes | None:
+    """The packed reply, or None if it needs a job or fails. Only the main process deals with those."""
+
+    def refuse(*job: Any) -> NoReturn:
+        raise _NeedsJob
+
+    try:
+        return _Exchange(request, before_waiting=lambda: None).packed_reply(refuse)
+    except (_NeedsJob, Exception):
+        return None

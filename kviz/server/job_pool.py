@@ -1,85 +1,87 @@
-"""A bounded pool of worker processes, which drops the jobs that nobody is waiting for."""
+"""A bounded pool of worker processes, which drops the jobs that nobody is waiting for.
+
+Each kind of job has a lane of its own, so that no kind waits for another:
+
+    fit     one result, on two workers
+    file    the reading of an upload. One at a time, as it takes many times the file's size in memory
+    long    a job that reports its progress, such as a grid search
+    trial   such a job while the long lane is taken. If it outlasts its trial while others wait, it goes
+            to the long lane's queue, and starts again there
+"""
 
 import contextlib
 import inspect
-import os
-import pickle
 import queue
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-import kviz
 from kviz.errors import KvizError
 from kviz.experiment.cache import RESULTS
-from kviz.experiment.jobs import Progress
+from kviz.experiment.jobs import OUT_OF_MEMORY, Progress
+from kviz.experiment.tables import read_upload
+from kviz.server.budget import is_small
+from kviz.server.workers import Worker, WorkerLost
 
-WORKERS = 2  # for fits. Jobs that report progress, such as maps, run longer and queue for one more
+Lane = Literal["fit", "file", "long", "trial"]
+
+WORKERS = 2  # for fits
 MAX_JOBS = 200
 ANSWER_WAIT = 0.4  # seconds: a fit that ends within this is answered at once, with no "pending"
 QUEUE_WAIT = 3.0  # how long a dragging user's request keeps its place in the queue
 GRACE = 1.0  # an unwanted job may run on this long, as a new process would take about as long to start
 FORGOTTEN = 5.0  # a browser that has not asked for this long has gone
+TRIAL = 5.0
 TIME_LIMIT = 60.0  # for one step of a job
-_THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 @dataclass
 class Job:
     function: Callable[..., Any]
     args: tuple[Any, ...]
+    lane: Lane
     clients: dict[str, float] = field(default_factory=dict)  # who wants it, and when each last asked
+    waiting_requests: int = 0  # one user may have several in flight, each for another fit
     progress: Progress = field(default=Progress(0.0, None, False))
     error: Exception | None = None
     began: threading.Event = field(default_factory=threading.Event)
     ended: threading.Event = field(default_factory=threading.Event)
+    queued: float = field(default_factory=time.monotonic)
     started: float = 0.0
     stepped: float = 0.0
-    process: subprocess.Popen[bytes] | None = None
+    worker: Worker | None = None
 
     def wanted(self) -> bool:
-        return any(time.monotonic() - asked < FORGOTTEN for asked in self.clients.values())
+        has_client = any(time.monotonic() - asked < FORGOTTEN for asked in self.clients.values())
+        return has_client or self.waiting_requests > 0
 
     def wait(self, *, is_dragging: bool) -> None:
         """Gives a fit some time to end.
 
         The next request of a drag asks for another fit, so this one is seen now or never. Its request waits
-        through the queue, which also gives each user one place there, and serves a class in turn.
+        through the queue, which also limits each user's places there, and serves a class in turn.
         """
         if not is_dragging:
             self.ended.wait(ANSWER_WAIT)
         elif self.began.wait(QUEUE_WAIT):
             self.ended.wait(GRACE)
 
-
-def _start_process() -> subprocess.Popen[bytes]:
-    # Not multiprocessing, whose children import __main__: under Streamlit that may be a page script.
-    paths = [str(Path(kviz.__file__).parent.parent), *filter(None, [os.environ.get("PYTHONPATH")])]
-    environment = os.environ | dict.fromkeys(_THREAD_COUNTS, "1") | {"PYTHONPATH": os.pathsep.join(paths)}
-    command = [sys.executable, "-P", "-m", "kviz.server.worker_process"]
-    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
-    assert process.stdout
-    process.stdout.read(1)  # it says when its libraries are loaded, which is not part of any job's time
-    return process
-
-
-def _end_process(process: subprocess.Popen[bytes]) -> None:
-    with contextlib.suppress(OSError), process:
-        process.kill()
+    def stop(self) -> None:
+        if self.worker:
+            self.worker.kill()
+        self.worker = None
 
 
 class Pool:
     def __init__(self, size: int = WORKERS) -> None:
         self.jobs: dict[str, Job] = {}
         self._lock = threading.Lock()
-        self._fits, self._long_jobs = ThreadPoolExecutor(size), ThreadPoolExecutor(1)
-        self._idle: queue.LifoQueue[subprocess.Popen[bytes]] = queue.LifoQueue()
+        sizes: dict[Lane, int] = {"fit": size, "file": 1, "long": 1, "trial": 1}
+        self._lanes = {lane: ThreadPoolExecutor(count) for lane, count in sizes.items()}
+        self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
         self._closed = threading.Event()
         self._janitor = threading.Thread(target=self._tidy, daemon=True)
 
@@ -94,25 +96,23 @@ class Pool:
         before_waiting: Callable[[], object] = lambda: None,
     ) -> Progress:
         """Start the job if need be, and say how far it has got."""
-        is_long = inspect.isgeneratorfunction(function)
         with self._lock:
-            if key not in self.jobs:
-                if len(self.jobs) >= MAX_JOBS:
-                    raise KvizError(
-                        "The server is busy with large fits. Try fewer points, or try again soon."
-                    )
-                if self._janitor.ident is None:
-                    self._janitor.start()
-                self.jobs[key] = Job(function, args)
-                (self._long_jobs if is_long else self._fits).submit(self._run, key, self.jobs[key])
-            job = self.jobs[key]
+            job = self.jobs.get(key) or self._add(key, Job(function, args, self._lane_for(function)))
             job.clients[client] = time.monotonic()
-        if not is_long:
+            job.waiting_requests += 1
+        if job.lane in ("fit", "file"):
             before_waiting()
             job.wait(is_dragging=is_dragging)
+        with self._lock:
+            job.waiting_requests -= 1
         if job.error:
             raise job.error
         return job.progress
+
+    def is_held_up(self, key: str) -> bool:
+        """Whether the job has waited in its queue for long enough that its user should be told."""
+        job = self.jobs.get(key)
+        return bool(job and not job.began.is_set() and time.monotonic() - job.queued > QUEUE_WAIT)
 
     def release(self, client: str, keep: Collection[str]) -> None:
         """The client has moved on from all its jobs but these."""
@@ -126,77 +126,111 @@ class Pool:
         self._closed.set()
         with self._lock:
             for job in self.jobs.values():
-                if job.process:
-                    job.process.kill()
+                job.stop()
             self.jobs.clear()
 
     def close(self) -> None:
         self.kill_workers()
-        for threads in (self._fits, self._long_jobs):
+        for threads in self._lanes.values():
             threads.shutdown(cancel_futures=True)
         while not self._idle.empty():
-            _end_process(self._idle.get())
+            self._idle.get().close()
 
-    def _free_process(self) -> subprocess.Popen[bytes]:
-        """An idle worker that is still alive, or a new one."""
+    def _unfinished(self, lane: Lane) -> int:
+        return sum(job.lane == lane and not job.ended.is_set() for job in self.jobs.values())
+
+    def _lane_for(self, function: Callable[..., Any]) -> Lane:
+        if function is read_upload:
+            return "file"
+        if not inspect.isgeneratorfunction(function):
+            return "fit"
+        return "trial" if self._unfinished("long") else "long"
+
+    def _add(self, key: str, job: Job) -> Job:
+        if len(self.jobs) >= MAX_JOBS:
+            raise KvizError("The server is busy with large fits. Try fewer points, or try again soon.")
+        if self._janitor.ident is None:
+            self._janitor.start()
+        self.jobs[key] = job
+        self._queue(key, job)
+        return job
+
+    def _queue(self, key: str, job: Job) -> None:
+        """A small server has one worker, so all its jobs share one queue."""
+        self._lanes["long" if is_small() else job.lane].submit(self._run, key, job)
+
+    def _free_worker(self) -> Worker:
+        """An idle worker that is still alive, or a new one. The quick refits of a class come before it."""
         with contextlib.suppress(queue.Empty):
-            while (process := self._idle.get_nowait()).poll() is not None:
-                _end_process(process)
-            return process
-        return _start_process()
+            while not (worker := self._idle.get_nowait()).is_alive:
+                worker.close()
+            return worker
+        return Worker(low_priority=True)
 
     def _run(self, key: str, job: Job) -> None:
         if self.jobs.get(key) is not job:
             return
-        process = self._free_process()
+        if job.lane == "file" and not RESULTS.tables.has_room():
+            job.error = KvizError("The server is busy with other large files. Try again in a minute.")
+            job.began.set()
+            job.ended.set()
+            return
+        worker = self._free_worker()
         with self._lock:
             if self.jobs.get(key) is not job:
-                self._idle.put(process)
+                self._idle.put(worker)
                 return
-            job.process = process
+            job.worker, lane = worker, job.lane
             job.started = job.stepped = time.monotonic()
         job.began.set()
-        try:
-            self._follow(key, job, process)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            job.error = job.error or KvizError("The computation ran out of memory. Try fewer points.")
-            process.kill()
-            process.wait()
-        except Exception as error:  # the job could not be sent, which its view must hear of
-            job.error = error
+        error = self._follow(key, job, worker)
         with self._lock:
-            stopped, job.process = job.process is None or process.poll() is not None, None
-        if stopped:
-            _end_process(process)
-        elif not self._closed.is_set():
-            self._idle.put(process)
-        job.ended.set()
-
-    def _follow(self, key: str, job: Job, process: subprocess.Popen[bytes]) -> None:
-        assert process.stdin
-        assert process.stdout
-        process.stdin.write(pickle.dumps((job.function, job.args), protocol=5))
-        process.stdin.flush()
-        while (message := pickle.load(process.stdout))[0] == "step":
-            job.progress, job.stepped = Progress(message[1], message[2], False), time.monotonic()
-        if message[0] == "failed":
-            job.error = message[1]
+            is_usable, job.worker = job.worker is worker and worker.is_alive, None
+        if is_usable and not self._closed.is_set():
+            self._idle.put(worker)
         else:
-            RESULTS.put(key, job.progress.value)
-            job.progress = Progress(1.0, job.progress.value, True)
+            worker.close()
+        if job.lane != lane and not job.progress.done:
+            self._queue(key, job)
+        else:
+            job.error = job.error or error
+            job.ended.set()
+
+    def _follow(self, key: str, job: Job, worker: Worker) -> Exception | None:
+        try:
+            for fraction, value in worker.run(job.function, job.args):
+                job.stepped = time.monotonic()
+                if fraction >= job.progress.fraction:  # one that starts again keeps what it had shown
+                    job.progress = Progress(fraction, value, False)
+        except WorkerLost:
+            return KvizError(OUT_OF_MEMORY)
+        except Exception as error:
+            return error
+        RESULTS.put(key, job.progress.value)
+        job.progress = Progress(1.0, job.progress.value, True)
+        return None
 
     def _tidy(self) -> None:
         while not self._closed.wait(0.05):
             with self._lock:
-                now = time.monotonic()
                 for key, job in list(self.jobs.items()):
-                    unwanted = not job.wanted() and (not job.process or now - job.started > GRACE)
-                    if job.process and (unwanted or now - job.stepped > TIME_LIMIT):
-                        job.error = KvizError(f"Stopped after {TIME_LIMIT:.0f} seconds. Try fewer points.")
-                        job.process.kill()
-                        job.process = None
-                    if unwanted:
-                        del self.jobs[key]
+                    self._check(key, job)
+
+    def _check(self, key: str, job: Job) -> None:
+        now = time.monotonic()
+        if not job.wanted() and (not job.worker or now - job.started > GRACE):
+            job.stop()
+            del self.jobs[key]
+        elif job.worker and now - job.stepped > TIME_LIMIT:
+            job.error = KvizError(f"Stopped after {TIME_LIMIT:.0f} seconds. Try fewer points.")
+            job.stop()
+        elif job.worker and self._has_outlasted_trial(job):
+            job.lane = "long"
+            job.stop()
+
+    def _has_outlasted_trial(self, job: Job) -> bool:
+        is_overdue = job.lane == "trial" and time.monotonic() - job.started > TRIAL
+        return is_overdue and self._unfinished("trial") > 1 and not is_small()
 
 
 POOL = Pool()

@@ -4,7 +4,6 @@ Only uploaded files are too large for that. The browser keeps each under a rando
 a bounded store here, again whenever the store has lost it.
 """
 
-import asyncio
 import contextlib
 import functools
 import gc
@@ -12,7 +11,6 @@ import hashlib
 import json
 import os
 from collections.abc import AsyncIterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -22,25 +20,22 @@ from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
 from threadpoolctl import threadpool_limits
 
+from kviz.data.limits import MAX_BYTES
 from kviz.experiment.userdata import File
-from kviz.server.answer import FILES, answer
-from kviz.server.job_pool import MAX_JOBS, POOL
+from kviz.server.answer import answer
+from kviz.server.budget import FILES, limit_stores
+from kviz.server.job_pool import POOL
 from kviz.server.network import base_path
 from kviz.server.offline import PLOTLY_JS, WEB
 from kviz.server.saved import MAX_SAVED_BYTES
 from kviz.server.stopping import limit_stopping_time
-from kviz.stage import protocol
+from kviz.server.turns import answer_in_turn, compressed
 
 START_FILE_VARIABLE = "KVIZ_FILE"
 MAX_REQUEST_BYTES = 24_000_000
-TURN_SECONDS = 0.03
-_TURN = asyncio.Lock()
-_ANSWERING = ThreadPoolExecutor(MAX_JOBS + 40)  # each job may have a request that sleeps until it ends
+SMALL_FILE_BYTES = 200_000  # taken even by a full store, up to twice its limit
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_UNCOMPRESSED = {
-    "Content-Encoding": "identity",
-    "Cache-Control": "no-store",
-}  # gzip takes longer than a refit
+_UNCOMPRESSED = {"Content-Encoding": "identity", "Cache-Control": "no-store"}  # Streamlit's gzip is too slow
 
 
 @functools.cache
@@ -86,28 +81,39 @@ async def _start_file(request: Request) -> Response:
     return FileResponse(path, media_type="application/octet-stream", headers=_UNCOMPRESSED)
 
 
+class _Arrivals:
+    """Counts the uploads on their way in, so that many at once cannot overfill the store."""
+
+    size = 0
+
+    @classmethod
+    def have_room(cls, size: int) -> bool:
+        if size <= SMALL_FILE_BYTES:
+            return FILES.used < 2 * FILES.limit
+        return FILES.has_room(cls.size + size) and (cls.size == 0 or cls.size + size <= FILES.limit)
+
+
 async def _lend_file(request: Request) -> Response:
-    content = await _body(request, MAX_SAVED_BYTES)
     token, name = request.headers.get("X-Kviz-Token", ""), request.query_params.get("name", "")[:200]
-    if content is None or len(token) != 32:
-        return PlainTextResponse("The file is too large, or has no token.", 400)
+    stated = request.headers.get("Content-Length", "")
+    size = int(stated) if stated.isdecimal() else MAX_BYTES
+    refusal = PlainTextResponse("The file is too large, or has no token.", 400)
+    if size > MAX_SAVED_BYTES or len(token) != 32:
+        return refusal
+    if not _Arrivals.have_room(size):
+        with contextlib.suppress(ClientDisconnect):
+            async for _ in request.stream():  # a browser that is cut short would not read the status
+                pass
+        return PlainTextResponse("The server is busy with other uploads.", 503, {"Retry-After": "5"})
+    _Arrivals.size += size
+    try:
+        content = await _body(request, size)
+    finally:
+        _Arrivals.size -= size
+    if content is None:
+        return refusal
     FILES.put(token, File(name, content, token))
     return Response(status_code=204)
-
-
-async def _in_turn(asked: protocol.Request) -> bytes:
-    """Quick answers are faster one after another than side by side, where they fight over Python's lock.
-
-    One that outlasts its turn, or waits for a worker, goes on in its thread and holds nobody up.
-    """
-    loop, turn_is_over = asyncio.get_running_loop(), asyncio.Event()
-    end_turn = functools.partial(loop.call_soon_threadsafe, turn_is_over.set)
-    async with _TURN:
-        answering = loop.run_in_executor(_ANSWERING, answer, asked, end_turn)
-        answering.add_done_callback(lambda _: turn_is_over.set())
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(turn_is_over.wait(), TURN_SECONDS)
-    return await answering
 
 
 async def _answer(request: Request) -> Response:
@@ -125,8 +131,11 @@ async def _answer(request: Request) -> Response:
         sound = False
     if not sound:
         return PlainTextResponse("A request needs a view, settings and data.", 400)
-    content = await _in_turn(asked)
-    return Response(content, media_type="application/octet-stream", headers=_UNCOMPRESSED)
+    content, headers = await answer_in_turn(asked), _UNCOMPRESSED
+    if "gzip" in request.headers.get("Accept-Encoding", ""):
+        content = await compressed(content, is_dragging=not asked.get("settled", True))
+        headers = headers | {"Content-Encoding": "gzip"}
+    return Response(content, media_type="application/octet-stream", headers=headers)
 
 
 def routes() -> list[Route]:
@@ -143,6 +152,7 @@ def routes() -> list[Route]:
 async def lifespan(app: Any) -> AsyncIterator[None]:
     """One BLAS thread, which leaves a core to the workers; and the first picture, ready in the cache."""
     limit_stopping_time()
+    limit_stores()
     with threadpool_limits(1):
         answer({"view": "playground", "settings": {}, "data": {}})
         gc.freeze()  # the libraries' own objects need no more visits, which would stall a drag

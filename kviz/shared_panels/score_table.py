@@ -10,7 +10,7 @@ from kviz.errors import ChoiceNeeded, KvizError
 from kviz.experiment.cache import cached
 from kviz.experiment.screen_settings import START
 from kviz.experiment.setting_types import Changes, Setting, Settings
-from kviz.experiment.sources import table_of
+from kviz.experiment.tables import table_of
 from kviz.experiment.uploads import Upload
 from kviz.experiment.userdata import Data, File
 from kviz.metrics.direction import DIRECTIONS, direction_of

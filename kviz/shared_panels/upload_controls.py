@@ -14,10 +14,10 @@ from kviz.experiment.setting_types import Changes, Setting, Settings
 from kviz.experiment.settings import resolve
 from kviz.experiment.sources import (
     source_slots,
-    table_of,
     uploaded_dataset,
     uploaded_table,
 )
+from kviz.experiment.tables import table_of
 from kviz.experiment.uploads import LABELS_UPLOAD, POINTS_UPLOAD, SOURCE_UPLOADS
 from kviz.experiment.userdata import Data, File
 from kviz.stage.controls import button, choice, upload

@@ -4,7 +4,7 @@ import numpy as np
 
 from kviz.experiment.userdata import File
 from kviz.lessons.attempt import find_control
-from kviz.server.answer import FILES
+from kviz.server.budget import FILES
 from kviz.stage.protocol import Patch
 from kviz.stage.reading import elements, plain
 from tests.helpers import ask

@@ -1,8 +1,10 @@
 import numpy as np
+import pytest
 
 from kviz.experiment.drawing import Drawing
 from kviz.experiment.userdata import File
-from kviz.server.answer import FILES, answer
+from kviz.server.answer import answer
+from kviz.server.budget import FILES
 from kviz.stage.reading import plain
 from kviz.stage.wire import pack
 from tests.helpers import ask, unpack
@@ -29,6 +31,22 @@ def test_arrays_cross_the_wire_whole_and_only_once():
     assert back["counts"].tolist() == counts.tolist()
     assert back["odd"] == [None, -np.inf, 3, '"NaN" Infinity']
     assert pack(message).count(grid.tobytes()) == 1
+
+
+@pytest.mark.parametrize("value", [0.0, 1.5, np.nan, np.inf])
+def test_a_flat_or_undefined_surface_is_not_rounded(value):
+    z = np.full((80, 80), value, dtype=np.float32)
+    assert np.array_equal(unpack(pack(z, packing="rounded")), z, equal_nan=True)
+
+
+def test_a_drag_rounds_the_surface_and_nothing_else():
+    exact, dragged = (ask(protocol=2, settled=settled)["scene"] for settled in (True, False))
+    first_release = ask()["scene"]
+    np.testing.assert_equal(exact, first_release)
+    np.testing.assert_equal(dragged["sweep"], exact["sweep"])
+    np.testing.assert_equal(dragged["panels"][1:], exact["panels"][1:])
+    surfaces = [scene["panels"][0]["figure"]["data"][0]["z"] for scene in (exact, dragged)]
+    assert 0 < np.abs(np.subtract(*surfaces)).max() < 0.005
 
 
 def test_a_file_that_the_server_lacks_is_asked_for():

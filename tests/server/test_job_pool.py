@@ -1,4 +1,5 @@
 import os
+import sys
 import time
 
 import psutil
@@ -40,7 +41,7 @@ def test_one_worker_serves_job_after_job_and_passes_on_their_errors(pool):
 
 def test_a_job_that_its_user_has_left_is_stopped_and_makes_room(pool):
     pool.ask("a", "long", time.sleep, (600,))
-    process = until(lambda: pool.jobs["long"].process)
+    process = until(lambda: pool.jobs["long"].worker).process
     pool.ask("b", "long", time.sleep, (600,))
     pool.release("a", keep=())
     assert pool.jobs["long"].wanted()
@@ -85,3 +86,41 @@ def test_a_drag_waits_through_the_queue_for_its_fit(pool, monkeypatch):
         monkeypatch.setattr(job_pool, name, seconds)
     assert not pool.ask("a", "ahead", time.sleep, (0.5,)).done
     assert pool.ask("b", "dragged", abs, (-5,), is_dragging=True).value == 5
+
+
+def endless_search():
+    while True:
+        time.sleep(0.02)
+        yield 0.5, "partial"
+
+
+def short_search():
+    yield 1.0, "found"
+
+
+def test_a_short_search_is_not_kept_waiting_by_endless_ones(pool, monkeypatch):
+    monkeypatch.setattr(job_pool, "TRIAL", 0.1)
+    monkeypatch.setattr(job_pool, "FORGOTTEN", 600)
+    for name in ("first", "second"):
+        until(lambda name=name: pool.ask(name, name, endless_search, ()).value)
+    assert finish(pool, short_search) == "found"
+    assert pool.jobs["first"].worker
+    assert pool.ask("second", "second", endless_search, ()) == (0.5, "partial", False)
+    pool.release("first", keep=())
+    until(lambda: pool.jobs["second"].worker)
+
+
+def test_a_job_that_waits_long_in_the_queue_says_so(pool, monkeypatch):
+    monkeypatch.setattr(job_pool, "QUEUE_WAIT", 0)
+    pool.ask("a", "long", time.sleep, (600,))
+    until(lambda: pool.jobs["long"].began.is_set())
+    pool.ask("b", "next", abs, (1,))
+    assert (pool.is_held_up("long"), pool.is_held_up("next")) == (False, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_small_server_refuses_a_job_that_needs_much_memory(pool, monkeypatch):
+    monkeypatch.setenv("KVIZ_SMALL", "1")
+    with pytest.raises(KvizError, match="enough memory"):
+        finish(pool, bytearray, 400_000_000)
+    assert finish(pool, abs, -2) == 2

@@ -47,9 +47,16 @@ def packed(tmp_path_factory):
         "labels": np.array(["a", "b"]),
         "patch": Patch({"tau": None}, download=File("a.csv", b"x,y")),
     }
+    x = np.linspace(-3, 3, 100)
+    alike = {
+        "z": np.outer(np.sin(x[:80]), x**9).astype(np.float32),
+        "counts": np.r_[np.arange(40), -(2**31) + 1, 2**31 - 1],
+        "zeros": np.zeros(50, dtype=int),
+    }
     messages = {
         "arrays": pack(arrays),
         "plain": pack(plain),
+        **{f"surface-{packing}": pack(alike, packing=packing) for packing in ("plain", "exact", "rounded")},
         "held": pack({"grid": grid, "new": np.array([7.0])}, held=_array_ids(pack(grid))),
     }
     folder = tmp_path_factory.mktemp("packed")

@@ -9,6 +9,7 @@ import numpy as np
 from kviz.data import vocabulary
 from kviz.data.cells import fold, has_decimal_commas, is_missing, is_number, is_word, parse_number
 from kviz.data.limits import MAX_ROWS, check_shape
+from kviz.data.progress import report
 from kviz.data.table import Column, Table, distinct_names
 from kviz.data.wording import at_lines, counted, named
 from kviz.errors import KvizError
@@ -225,6 +226,7 @@ def _columns(rows: list[list[str]], header: list[str], separator: str) -> tuple[
                 marks.setdefault("points as decimal marks", []).append(name)
         column = Column.parse(name, cells, bool(commas), unnamed=bool(header) and is_blank and not columns)
         columns.append(column)
+        report(0.5 + 0.5 * position / len(header_cells))
         if column.is_numeric and has_commas:
             marks.setdefault(f"commas as {'decimal marks' if commas else 'thousands marks'}", []).append(name)
         if column.is_numeric and commas and "." in joined:

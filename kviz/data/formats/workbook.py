@@ -12,6 +12,7 @@ from kviz.data.cells import fold, is_number
 from kviz.data.formats.grid import MAX_GRID_ROWS, Row, table_from_rows
 from kviz.data.formats.single_column import single_column
 from kviz.data.limits import MAX_ROWS, check_shape, check_unpacked, too_many_rows
+from kviz.data.progress import report
 from kviz.data.table import Table
 from kviz.data.wording import named, quoted
 from kviz.errors import ChoiceNeeded, KvizError
@@ -19,6 +20,7 @@ from kviz.errors import ChoiceNeeded, KvizError
 _LAST_EXCEL_ROW = 2**20
 _GLANCE = 60  # rows that show whether a sheet holds data
 _FEWEST_DATA_ROWS = 4
+_ROWS_PER_REPORT = 1000
 _STRICT = b"purl.oclc.org/ooxml/spreadsheetml"
 
 
@@ -29,7 +31,7 @@ def read_workbook(content: bytes, sheet: str | None) -> Table:
             sheets = _open(content)
             chosen = _guess_sheet(sheets) if sheet is None else _sheet_named(sheets, sheet)
             rows = list(_rows(sheets[chosen]))
-    except KvizError:
+    except (KvizError, MemoryError):
         raise
     except Exception as error:  # Damage surfaces from zipfile, zlib, XML and openpyxl, as almost any type.
         raise KvizError("The workbook is damaged or incomplete. Save it again, as xlsx or CSV.") from error
@@ -64,6 +66,7 @@ def _open(content: bytes) -> dict[str, Any]:
 
 def _rows(sheet: Any) -> Iterator[Row]:
     """The rows that hold anything, as text."""
+    stated_rows = sheet.max_row or MAX_ROWS
     sheet.reset_dimensions()  # Many programs state the size wrongly.
     count = 0
     for line, values in enumerate(islice(sheet.iter_rows(values_only=True), _LAST_EXCEL_ROW), start=1):
@@ -73,6 +76,8 @@ def _rows(sheet: Any) -> Iterator[Row]:
         while cells and not cells[-1]:
             cells.pop()
         count += 1
+        if count % _ROWS_PER_REPORT == 0:
+            report(0.5 * min(line / stated_rows, 1))
         if count > MAX_GRID_ROWS:
             raise too_many_rows()
         check_shape(min(count, MAX_ROWS), len(cells))

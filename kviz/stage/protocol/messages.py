@@ -82,6 +82,7 @@ class Request(TypedDict):
     client: NotRequired[str]  # names the browser's tab, so that jobs which it has left can be dropped
     settled: NotRequired[bool]  # false during a drag, when the toolbar and the link can wait
     held: NotRequired[list[str]]  # the arrays that the browser has from the last reply
+    protocol: NotRequired[int]  # from 2 on, it reads differences, and repeats the events that were postponed
 
 
 class Link(TypedDict):
@@ -104,6 +105,7 @@ class Reply(TypedDict, total=False):
 
     missing: str  # the token of an upload that the server lacks. Such a reply has nothing else
     patches: list[Patch]  # one for each event that succeeded
+    postponed: int  # how many events, counted from the last, wait for work and must be sent again
     notices: list[str]
     rejected: list[str]  # the settings whose values could not be used
     awaited: dict[str, str]  # for each slot whose file is not here, the digest of that file
@@ -111,6 +113,7 @@ class Reply(TypedDict, total=False):
     scene: Scene
     problem: list[Node]
     progress: float
+    held_up: bool  # the work has not begun, because the server is busy
     question: Question | None
     controls: list[Node]
     hidden: list[Node]  # controls that are not shown, but that keys still move

@@ -1,22 +1,27 @@
-// Talks to the server: one request in flight, and the latest state wins.
+// Keeps the picture in step with the state. The latest state wins, and events are sent once each, in order.
+//
+// Usually one request is in flight. While a slider moves there are up to three, evenly spaced, so that the
+// network's delay does not set the rate.
 import { remember } from "./address.js";
 import { performEffects } from "./effects.js";
-import { findFile, findFileById, isFile, keepFiles, randomToken } from "./files.js";
-import { complain, currentSession, redraw, redrawAtOnce, state } from "./state.js";
-import { toJson, unpack } from "./wire.js";
+import { findFileById, isFile, keepFiles, randomToken } from "./files.js";
+import { askServer } from "./server.js";
+import { complain, currentSession, redraw, state } from "./state.js";
 
-/** @import { NumericArray, Patch, Reply, Request } from "./protocol.js" */
-/** @import { SentEvent } from "./types.js" */
+/** @import { Patch, Reply, Request } from "./protocol.js" */
+/** @import { HeldArrays, SentEvent } from "./types.js" */
 /** @typedef {{event: SentEvent, view: string, gesture: string}} QueuedEvent */
 
-const TIMEOUT_MS = 30_000;
+const PROTOCOL = 2;
+const MOST_IN_FLIGHT = 3;
+const CROWDED_MS = 400; // answers that take longer are waiting in a queue, which more requests would lengthen
 const RETRY_MS = 700;
 const POLL_MS = 120;
 const OVERDUE_MS = 70;
 
 /** What the page around the client gives it. */
 export const host = {
-  routes: "",
+  ask: askServer,
   /** @type {(view: string, message?: string) => void} */
   open: () => {},
   /** @type {HTMLElement | null} */
@@ -26,18 +31,37 @@ export const host = {
 const clientId = randomToken();
 /** @type {QueuedEvent[]} */
 let queuedEvents = [];
-/** @type {Map<string, NumericArray>} */
+/** @type {HeldArrays} */
 let heldArrays = new Map();
 let answerWanted = false;
-let running = false;
-/**
- * @type {Set<string>} the settings that the user has changed since the request in flight left, which its answer must not undo
- */
-export const touched = new Set();
+const traffic = { sent: 0, shown: 0, inFlight: 0, hasEvents: false, lastSentAt: 0, roundTripMs: 0 };
+/** @type {Map<string, number>} for each setting, how many requests had been sent when the user last changed it */
+const touchedAfter = new Map();
 /** @type {(() => void)[]} */
 const whenIdle = [];
-let endPause = () => {};
+let pollTimer = 0;
 let overdueTimer = 0;
+
+const isMoving = () => state.dragging || Boolean(state.playing);
+
+/** @param {number} ms */
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/**
+ * Notes a change by the user, which the answers to earlier requests must not undo.
+ * @param {string} name
+ */
+export const touch = (name) => touchedAfter.set(name, traffic.sent);
+
+/**
+ * @template T
+ * @param {Record<string, T>} settings
+ * @param {number} number of a request
+ */
+function untouchedSince(settings, number) {
+  const entries = Object.entries(settings).filter(([name]) => (touchedAfter.get(name) ?? 0) < number);
+  return Object.fromEntries(entries);
+}
 
 /** Asks for an answer to the current state. */
 export function requestAnswer() {
@@ -45,8 +69,7 @@ export function requestAnswer() {
   answerWanted = true;
   state.busy = true;
   host.root?.setAttribute("data-busy", "true");
-  endPause();
-  if (!running) exchangeUntilIdle();
+  queueMicrotask(advance); // lets one gesture make all of its changes first
   if (!state.dragging) return redraw();
   // In a drag the answer is a moment away and brings its own redraw. Two redraws would slow it.
   if (overdueTimer) return;
@@ -72,11 +95,11 @@ export function queueEvent(queued) {
 }
 
 /**
- * Makes a call once the server has answered every event.
+ * Makes a call once every event has been answered.
  * @param {() => void} call
  */
 export function whenAnswered(call) {
-  const isWaiting = running && !("progress" in state.reply) && !state.reply.lost;
+  const isWaiting = state.busy && !("progress" in state.reply) && !state.reply.lost;
   if (isWaiting) whenIdle.push(call);
   else call();
 }
@@ -98,40 +121,15 @@ export async function applyPatch(patch, view, gesture) {
 }
 
 /**
- * Gives the server a file that it lacks. If that cannot be done, the file is forgotten.
- * @param {string} token
- * @param {Request} request
- * @returns {Promise<boolean>} whether the server has it now
- */
-async function lendFile(token, request) {
-  let name = "";
-  JSON.stringify(request, (_, value) => {
-    if (isFile(value) && value.$file === token) name = value.name;
-    return value;
-  });
-  const body = await findFile(token);
-  if (body) {
-    const url = `${host.routes}file?name=${encodeURIComponent(name)}`;
-    const response = await fetch(url, { method: "PUT", body, headers: { "X-Kviz-Token": token } });
-    if (response.ok) return true;
-    if (response.status >= 500) throw new Error(response.statusText);
-    complain(`The server refused ${name}: it is too large.`);
-  } else {
-    complain(`This browser no longer has ${name}. Upload it again.`);
-  }
-  currentSession().forgetValues((value) => isFile(value) && value.$file === token);
-  return false;
-}
-
-/**
  * Drops the settings that the server could not use, and brings out the files that a link wants.
  * @param {Reply} reply
  * @param {string} view
+ * @param {number} number of its request
  * @returns {Promise<boolean>} whether a file was found
  */
-async function correctState({ rejected = [], awaited = {} }, view) {
-  const names = rejected.filter((name) => !touched.has(name));
-  currentSession().edit(view, { settings: Object.fromEntries(names.map((name) => [name, null])) }, null);
+async function correctState({ rejected = [], awaited = {} }, view, number) {
+  const emptied = Object.fromEntries(rejected.map((name) => [name, null]));
+  currentSession().edit(view, { settings: untouchedSince(emptied, number) }, null);
   let found = false;
   for (const [slot, id] of Object.entries(awaited)) {
     const file = await findFileById(id);
@@ -144,11 +142,11 @@ async function correctState({ rejected = [], awaited = {} }, view) {
 /**
  * Parts that a reply lacks stay as they were, and so do the controls while work is in progress.
  * @param {Reply} reply
+ * @param {number} number of its request
  */
-function acceptReply(reply) {
-  for (const [name, value] of Object.entries(reply.settings ?? {})) {
-    if (!touched.has(name)) state.settings[name] = value;
-  }
+function acceptReply(reply, number) {
+  traffic.shown = number;
+  Object.assign(state.settings, untouchedSince(reply.settings ?? {}, number));
   state.data = currentSession().read(state.view).data;
   const { scene, controls, tools, toolbar, link, question } = state.reply;
   state.reply = { scene, controls, tools, toolbar, link, question, ...reply };
@@ -166,96 +164,82 @@ const leavesCopy = ({ own, goto, work, replace, settings }) =>
 /**
  * One request and its reply.
  * @param {QueuedEvent[]} queued the events of one gesture, or none
- * @returns {Promise<boolean>} whether the events have been dealt with
+ * @returns {Promise<QueuedEvent[]>} those that must be sent again
  */
 async function exchange(queued) {
   const view = queued[0]?.view ?? state.view;
   const { settings, data } = currentSession().read(view);
+  const number = ++traffic.sent;
   /** @type {Request} */
   const request = {
+    protocol: PROTOCOL,
     client: clientId,
     view,
     settings: { ...settings, present: state.settings.present ?? false },
     data,
     events: queued.map(({ event }) => event),
-    settled: !state.dragging && !state.playing,
-    held: [...heldArrays.keys()],
+    settled: !isMoving(),
   };
-  touched.clear();
-  const response = await fetch(`${host.routes}answer`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: toJson(request),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  });
-  if (response.status >= 500) throw new Error(response.statusText);
-  if (!response.ok) {
-    complain(await response.text());
-    return true;
-  }
-  const { body: reply, arrays } = unpack(await response.arrayBuffer(), heldArrays);
-  if (reply.missing) {
-    answerWanted = true;
-    const isLent = await lendFile(reply.missing, request);
-    return !isLent && toJson(request.events).includes(reply.missing);
-  }
+  const { body: reply, arrays, isStale } = await host.ask(request, heldArrays);
+  if (number < traffic.shown) return [];
   for (const patch of reply.patches ?? []) {
-    const untouched = Object.entries(patch.settings).filter(([name]) => !touched.has(name));
-    await applyPatch({ ...patch, settings: Object.fromEntries(untouched) }, view, queued[0].gesture);
+    await applyPatch({ ...patch, settings: untouchedSince(patch.settings, number) }, view, queued[0].gesture);
   }
-  const foundFile = await correctState(reply, view);
-  if (view !== state.view || foundFile || reply.patches?.some(leavesCopy)) {
+  const foundFile = await correctState(reply, view, number);
+  if (isStale || view !== state.view || foundFile || reply.patches?.some(leavesCopy)) {
     answerWanted = true;
   } else {
-    acceptReply(reply);
+    acceptReply(reply, number);
     if (reply.scene) heldArrays = arrays;
   }
   for (const notice of reply.notices ?? []) complain(notice);
-  return true;
+  return queued.slice(queued.length - (reply.postponed ?? 0));
 }
 
-/**
- * Waits before asking how the work is going. It ends early if the user changes something.
- * @returns {Promise<void>}
- */
-function pause() {
-  return new Promise((resolve) => {
-    endPause = resolve;
-    setTimeout(resolve, POLL_MS);
+async function sendNext() {
+  const others = queuedEvents.findIndex(({ gesture }) => gesture !== queuedEvents[0].gesture);
+  let events = queuedEvents.splice(0, others < 0 ? Infinity : others);
+  const sentAt = performance.now();
+  answerWanted = false;
+  Object.assign(traffic, {
+    inFlight: traffic.inFlight + 1,
+    hasEvents: events.length > 0,
+    lastSentAt: sentAt,
   });
+  try {
+    events = await exchange(events);
+    delete state.reply.lost;
+  } catch {
+    state.reply.lost = true;
+    answerWanted = true;
+    remember();
+  }
+  traffic.roundTripMs = performance.now() - sentAt;
+  clearTimeout(overdueTimer);
+  overdueTimer = 0;
+  redraw();
+  if (state.reply.lost) await sleep(RETRY_MS);
+  else if (events.length) await sleep(POLL_MS);
+  queuedEvents = [...events, ...queuedEvents];
+  answerWanted ||= queuedEvents.length > 0;
+  traffic.inFlight--;
+  advance();
 }
 
-async function exchangeUntilIdle() {
-  running = true;
-  await null; // lets one gesture make all of its changes first
-  while (answerWanted) {
-    answerWanted = false;
-    const others = queuedEvents.findIndex(({ gesture }) => gesture !== queuedEvents[0].gesture);
-    let events = queuedEvents.splice(0, others < 0 ? Infinity : others);
-    try {
-      if (await exchange(events)) events = [];
-      delete state.reply.lost;
-    } catch {
-      state.reply.lost = true;
-      answerWanted = true;
-      remember();
-      redraw();
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    }
-    queuedEvents = [...events, ...queuedEvents];
-    answerWanted ||= queuedEvents.length > 0;
-    clearTimeout(overdueTimer);
-    overdueTimer = 0;
-    if (state.dragging) redrawAtOnce();
-    else redraw();
-    if (answerWanted) continue;
-    if (!state.dragging && !state.playing) remember();
-    for (const call of whenIdle.splice(0)) call();
-    if (!answerWanted && "progress" in state.reply) {
-      await pause();
-      answerWanted = true;
-    }
-  }
-  running = false;
-  state.busy = false;
+/** Whether another request may leave before those in flight are answered. */
+function mayOverlap() {
+  const { inFlight, hasEvents, lastSentAt, roundTripMs } = traffic;
+  const isPlainMove = isMoving() && !hasEvents && queuedEvents.length === 0 && !state.reply.lost;
+  const isDue = performance.now() - lastSentAt >= roundTripMs / (MOST_IN_FLIGHT + 1);
+  return isPlainMove && isDue && inFlight < MOST_IN_FLIGHT && roundTripMs < CROWDED_MS;
+}
+
+function advance() {
+  clearTimeout(pollTimer);
+  if (answerWanted && (traffic.inFlight === 0 || mayOverlap())) sendNext();
+  if (answerWanted || traffic.inFlight > 0) return;
+  if (!isMoving()) remember();
+  while (!answerWanted && whenIdle.length) whenIdle.shift()?.();
+  if ("progress" in state.reply) pollTimer = setTimeout(requestAnswer, POLL_MS);
+  else state.busy = answerWanted;
 }

@@ -1,5 +1,5 @@
 // What the user's gestures do to the state: changes, events for the server, Undo and Redo.
-import { applyPatch, queueEvent, requestAnswer, touched, whenAnswered } from "./client.js";
+import { applyPatch, queueEvent, requestAnswer, touch, whenAnswered } from "./client.js";
 import { randomToken } from "./files.js";
 import { currentSession, redraw, state } from "./state.js";
 
@@ -25,7 +25,7 @@ export function currentGesture() {
  */
 export function changeSetting(name, value, gesture = currentGesture()) {
   state.settings[name] = value;
-  touched.add(name);
+  touch(name);
   if (!state.offline && name !== "present")
     currentSession().edit(state.view, { settings: { [name]: value } }, gesture);
   if (name === "tau" && (state.dragging || state.playing === "tau")) redraw();
@@ -64,7 +64,7 @@ export async function applyUsersPatch(patch) {
   for (const [name, value] of Object.entries(patch.goto ? {} : patch.settings)) {
     if (value === null) continue;
     state.settings[name] = value;
-    touched.add(name);
+    touch(name);
   }
   if (!state.offline) await applyPatch(patch, state.view, currentGesture());
   requestAnswer();

@@ -3,6 +3,7 @@ import { format } from "./format.js";
 import { barBox, cellIndex, forEachPoint, gridPlacement, textForMark } from "./geometry.js";
 import { interpolate } from "./raster.js";
 import { theme } from "./theme.js";
+import { isRounded } from "./wire.js";
 
 /** @import { Cells } from "./protocol.js" */
 /** @import { BarTrace, FlatFigure, FlatTrace, Frame, HeatmapTrace, Point } from "./types.js" */
@@ -83,6 +84,7 @@ function barAt(traces, frame, [x, y]) {
  * @param {Point} at
  */
 function heatmapText(trace, frame, [x, y]) {
+  if (isRounded(trace.z)) return "";
   const { x0, y0, dx, dy } = gridPlacement(trace, frame);
   const [height, width] = trace.z.shape;
   const column = (x - x0) / dx;

@@ -34,6 +34,7 @@ export interface Button extends _Parent {
   action?: string;
   value?: unknown;
   sends?: "work" | "address";
+  copies?: boolean;
   help?: string;
   primary: boolean;
   pressed?: boolean;
@@ -255,6 +256,7 @@ export interface Question {
 export interface Reply {
   missing?: string;
   patches?: Patch[];
+  postponed?: number;
   notices?: string[];
   rejected?: string[];
   awaited?: { [key: string]: string };
@@ -262,6 +264,7 @@ export interface Reply {
   scene?: Scene;
   problem?: Node[];
   progress?: number;
+  held_up?: boolean;
   question?: Question;
   controls?: Node[];
   hidden?: Node[];
@@ -279,6 +282,7 @@ export interface Request {
   client?: string;
   settled?: boolean;
   held?: string[];
+  protocol?: number;
 }
 
 export type Row = { [key: string]: number };

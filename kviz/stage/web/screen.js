@@ -66,9 +66,10 @@ function problemNotice(problem) {
 }
 
 function waitingNotice() {
-  const { progress, lost } = state.reply;
+  const { progress, lost, held_up: isHeldUp } = state.reply;
   if (!lost && progress === undefined) return null;
-  const text = lost ? "The connection is lost. Your work is safe here, and kviz keeps trying…" : "Working…";
+  const working = isHeldUp ? "The server is busy. Your work is waiting for its turn…" : "Working…";
+  const text = lost ? "The connection is lost. Your work is safe here, and kviz keeps trying…" : working;
   const hasBegun = progress !== undefined && progress > 0;
   const bar = h("progress", {
     key: hasBegun,

@@ -7,6 +7,7 @@ import { expireTouchedTips, setGlossary } from "./glossary.js";
 import { onKey } from "./keys.js";
 import { plotlySource } from "./plotly.js";
 import { drawScreen } from "./screen.js";
+import { server } from "./server.js";
 import { endDrag } from "./sliders.js";
 import { announce, closeMenu, complain, currentSession, offer, onRedraw, redraw, state } from "./state.js";
 import { lastWork, loadSession, storageNamed } from "./storage.js";
@@ -123,7 +124,7 @@ async function startFileEvents({ startFile, page }, isNewcomer) {
   const isAwaited = query.data === "file" && query.file === startFile && !fragment;
   const lacksFile = !currentSession().read(view).data.file;
   if (!startFile || !(isAwaited ? lacksFile : isNewcomer && !("data" in query))) return [];
-  const response = await fetch(`${host.routes}start-file`);
+  const response = await fetch(`${server.routes}start-file`);
   if (!response.ok) {
     complain(await response.text());
     return [];
@@ -162,7 +163,7 @@ async function startSession(data, appRoot) {
   setUp(data);
   watchStreamlit();
   const assets = appRoot + data.assets;
-  host.routes = appRoot + data.routes;
+  server.routes = appRoot + data.routes;
   pagePaths = ["", ...data.pages].map((page) => `${appRoot}/${page}`);
   plotlySource.url = `${assets}plotly.min.js`;
   const styled = Promise.all(STYLE_SHEETS.map((name) => loadStyle(assets + name)));

@@ -62,11 +62,6 @@ export function redraw() {
   });
 }
 
-/** Starts without waiting for the next frame, so that the painting overlaps the server's next refit. */
-export function redrawAtOnce() {
-  setTimeout(draw);
-}
-
 /** @param {Message} message */
 function addMessage(message) {
   const complaints = state.messages.filter((other) => other.isComplaint && other.text !== message.text);

@@ -138,3 +138,13 @@ declare global {
     kvizStage?: Promise<import("./mount.js").Loaded | null>;
   }
 }
+
+/** The arrays of the last reply, by their ids. */
+export type HeldArrays = Map<string, wire.NumericArray>;
+
+export interface Answer {
+  body: wire.Reply;
+  arrays: HeldArrays;
+  /** It does not show the state, which must be asked for again. */
+  isStale?: boolean;
+}

@@ -1,7 +1,11 @@
 // Reads the bytes that kviz/stage/wire.py packs.
+import { fromDifferences, fromLevels } from "./differences.js";
 
 /** @import { NumericArray, Reply } from "./protocol.js" */
-/** @typedef {[type: keyof typeof ARRAY_TYPES, offset: number, shape: number[]]} ArrayEntry */
+/**
+ * @typedef {[type: keyof typeof ARRAY_TYPES, offset: number, shape: number[], bytes?: number, step?: number]}
+ *   ArrayEntry
+ */
 
 const ARRAY_TYPES = { uint8: Uint8Array, int32: Int32Array, float32: Float32Array, float64: Float64Array };
 const LENGTH_BYTES = 4;
@@ -23,12 +27,17 @@ export function unpack(buffer, held = new Map()) {
    * @returns {NumericArray}
    */
   function readArray(id) {
-    const [type, offset, shape] = header.arrays[id];
+    const [type, offset, shape, bytes, step] = header.arrays[id];
     const ArrayType = ARRAY_TYPES[type];
     const count = shape.reduce((product, side) => product * side, 1);
     const start = LENGTH_BYTES + headerLength + offset;
-    const end = start + count * ArrayType.BYTES_PER_ELEMENT;
-    return Object.assign(new ArrayType(buffer.slice(start, end)), { shape, id });
+    if (bytes === undefined) {
+      const end = start + count * ArrayType.BYTES_PER_ELEMENT;
+      return Object.assign(new ArrayType(buffer.slice(start, end)), { shape, id });
+    }
+    const whole = fromDifferences(new Uint8Array(buffer, start, bytes), shape);
+    const values = step ? fromLevels(whole, step) : new ArrayType(whole.buffer);
+    return Object.assign(values, { shape, id });
   }
 
   /**
@@ -52,6 +61,12 @@ export function unpack(buffer, held = new Map()) {
 
   return { body: /** @type {Reply} */ (revive(header.body)), arrays };
 }
+
+/**
+ * Whether an array's values are only good enough to paint.
+ * @param {NumericArray} array
+ */
+export const isRounded = (array) => array.id.endsWith("~");
 
 /**
  * JSON, with infinities as the text that Python reads.

@@ -6,7 +6,7 @@ from dataclasses import replace
 from kviz.data.scores import looks_like_scores
 from kviz.errors import KvizError
 from kviz.experiment.setting_types import Changes, Setting, Settings
-from kviz.experiment.sources import table_of
+from kviz.experiment.tables import table_of
 from kviz.experiment.userdata import Data, File
 from kviz.shared_panels import experiment_controls, score_table, upload_controls
 from kviz.shared_panels.table_preview import PREVIEW_SETTINGS, columns_menu

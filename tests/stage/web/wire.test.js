@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { decodeBase64, toJson, unpack } from "../../../kviz/stage/web/wire.js";
+import { decodeBase64, isRounded, toJson, unpack } from "../../../kviz/stage/web/wire.js";
 
 const packed = (name) => new Uint8Array(readFileSync(join(process.env.KVIZ_PACKED, name))).buffer;
 
@@ -55,3 +55,18 @@ test("infinities are sent as text", () => {
 });
 
 test("base64 is read as bytes", () => assert.deepEqual([...decodeBase64("AP+A")], [0, 255, 128]));
+
+test("differences give back every bit", () => {
+  assert.deepEqual(unpack(packed("surface-exact")).body, unpack(packed("surface-plain")).body);
+});
+
+test("a rounded surface is close, keeps its signs, and leaves the counts exact", () => {
+  const exact = unpack(packed("surface-plain")).body;
+  const rounded = unpack(packed("surface-rounded")).body;
+  assert.deepEqual(rounded.counts, exact.counts);
+  assert.deepEqual([isRounded(rounded.z), isRounded(exact.z)], [true, false]);
+  exact.z.forEach((value, i) => {
+    assert.equal(Math.sign(rounded.z[i]), Math.sign(value));
+    assert.ok(Math.abs(rounded.z[i] - value) < 0.002 * (1 + Math.abs(value)));
+  });
+});

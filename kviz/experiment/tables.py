@@ -1,0 +1,32 @@
+"""An uploaded file as a table. It is read once, and by a worker unless it is small."""
+
+import copy
+
+from kviz.data.reading import is_packed, read_table
+from kviz.data.table import Table
+from kviz.errors import KvizError
+from kviz.experiment import jobs
+from kviz.experiment.userdata import File
+
+HEAVY_BYTES = 200_000
+HEAVY_PACKED_BYTES = 20_000
+
+
+def read_upload(file: File, encoding: str, sheet: str) -> Table | KvizError:
+    """A refusal or a question is a result too, so that it is cached."""
+    try:
+        table = read_table(file.content, file.name, encoding or None, sheet or None)
+    except KvizError as error:
+        return copy.copy(error)  # without its traceback, which holds the whole text
+    _ = table.numeric_names, table.label_names  # the columns remember these answers
+    return table
+
+
+def table_of(file: File, encoding: str = "", sheet: str = "") -> Table:
+    if file.is_saved_work:
+        raise KvizError("The file is saved work, not a table. Use Save → Open saved work.")
+    heavy = len(file.content) > (HEAVY_PACKED_BYTES if is_packed(file.content) else HEAVY_BYTES)
+    found = jobs.result(read_upload, file, encoding, sheet, heavy=heavy)
+    if isinstance(found, KvizError):
+        raise copy.copy(found)
+    return found

@@ -1,0 +1,30 @@
+"""How much memory the server allows itself. The small mode is for hosts that give less than 700 MB."""
+
+import os
+import sys
+
+import psutil
+
+from kviz.experiment.cache import IN_USE_SECONDS, RESULTS, Store
+
+SMALL_VARIABLE = "KVIZ_SMALL"
+SMALL_JOB_BYTES = 200_000_000
+FILES = Store(limit=260_000_000, in_use_seconds=IN_USE_SECONDS)  # the uploads that browsers have lent
+
+
+def is_small() -> bool:
+    return os.environ.get(SMALL_VARIABLE, "0") not in ("", "0")
+
+
+def limit_stores() -> None:
+    if is_small():
+        FILES.limit, RESULTS.tables.limit = 45_000_000, 30_000_000
+        RESULTS.quick.limit, RESULTS.costly.limit = 12_000_000, 20_000_000
+
+
+def limit_worker() -> None:
+    """A job that asks for more gets a MemoryError. Only Linux enforces such a limit."""
+    if is_small() and sys.platform == "linux":
+        process = psutil.Process()
+        limit = process.memory_info().data + SMALL_JOB_BYTES
+        process.rlimit(psutil.RLIMIT_DATA, (limit, limit))

@@ -1,0 +1,104 @@
+"""Decides when and where each request is answered: in turn in this process, or in a second one."""
+
+import asyncio
+import contextlib
+import functools
+import gzip
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from kviz.experiment.userdata import KEPT_PREFIX
+from kviz.server.answer import answer, quick_answer
+from kviz.server.budget import is_small
+from kviz.server.job_pool import MAX_JOBS
+from kviz.server.workers import Worker, WorkerLost
+from kviz.stage.protocol import Request
+
+TURN_SECONDS = 0.03
+CROWD = 4  # so many requests at once start the second process. One user has at most three
+_THREADS = ThreadPoolExecutor(MAX_JOBS + 40)  # each job may have a request that sleeps until it ends
+
+
+class _MainProcess:
+    """Quick answers are faster one after another than side by side, where they fight over Python's lock.
+
+    One that outlasts its turn, or waits for a worker, goes on in its thread and holds nobody up.
+    """
+
+    def __init__(self) -> None:
+        self.queued = 0
+        self._turn = asyncio.Lock()
+
+    async def answer(self, asked: Request) -> bytes:
+        loop, turn_is_over = asyncio.get_running_loop(), asyncio.Event()
+        end_turn = functools.partial(loop.call_soon_threadsafe, turn_is_over.set)
+        self.queued += 1
+        async with self._turn:
+            answering = loop.run_in_executor(_THREADS, answer, asked, end_turn)
+            answering.add_done_callback(lambda _: turn_is_over.set())
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(turn_is_over.wait(), TURN_SECONDS)
+        self.queued -= 1
+        return await answering
+
+
+class _SecondProcess:
+    """Gives a crowd the use of a second core. It has its own cache, and no uploads or jobs."""
+
+    def __init__(self) -> None:
+        self.queued = 0
+        self._thread = ThreadPoolExecutor(1)
+        self._starting: Future[Worker] | None = None
+
+    @property
+    def is_ready(self) -> bool:
+        return bool(self._starting and self._starting.done() and not self._starting.exception())
+
+    def start(self) -> None:
+        self._starting = self._starting or self._thread.submit(self._new_worker)
+
+    async def answer(self, asked: Request) -> bytes | None:
+        """None if the main process must answer."""
+        assert self._starting
+        worker = self._starting.result()
+        self.queued += 1
+        try:
+            return await asyncio.wrap_future(self._thread.submit(self._ask, worker, asked))
+        except WorkerLost:
+            self._starting = None
+            return None
+        finally:
+            self.queued -= 1
+
+    def _new_worker(self) -> Worker:
+        worker = Worker(low_priority=False)
+        self._ask(worker, {"view": "playground", "settings": {}, "data": {}})  # loads the views
+        return worker
+
+    @staticmethod
+    def _ask(worker: Worker, asked: Request) -> bytes | None:
+        if not worker.is_alive:
+            raise WorkerLost
+        [(_, content)] = worker.run(quick_answer, (asked,))
+        return content
+
+
+_MAIN, _SECOND = _MainProcess(), _SecondProcess()
+
+
+def _is_plain(asked: Request) -> bool:
+    """Whether it has no gesture, and none of the user's own data."""
+    return not asked.get("events") and all(slot.startswith(KEPT_PREFIX) for slot in asked["data"])
+
+
+async def answer_in_turn(asked: Request) -> bytes:
+    if _MAIN.queued >= CROWD and not is_small():
+        _SECOND.start()
+    goes_to_second = _SECOND.is_ready and _SECOND.queued < _MAIN.queued and _is_plain(asked)
+    content = await _SECOND.answer(asked) if goes_to_second else None
+    return content or await _MAIN.answer(asked)
+
+
+async def compressed(content: bytes, *, is_dragging: bool) -> bytes:
+    """Outside the turn, as zlib lets go of Python's lock. A drag's small replies repay more effort."""
+    work = functools.partial(gzip.compress, content, compresslevel=4 if is_dragging else 1, mtime=0)
+    return await asyncio.get_running_loop().run_in_executor(_THREADS, work)

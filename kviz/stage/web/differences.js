@@ -1,0 +1,33 @@
+// Reads the arrays that kviz/stage/differences.py writes.
+
+/**
+ * @param {Uint8Array} bytes
+ * @param {number[]} shape of one or two sides
+ * @returns {Int32Array<ArrayBuffer>}
+ */
+export function fromDifferences(bytes, shape) {
+  const width = shape[shape.length - 1];
+  const count = shape.length > 1 ? shape[0] * width : width;
+  const values = new Int32Array(count);
+  for (let start = 0, shift = 0; start < bytes.length; start += count, shift += 8) {
+    for (let i = 0; i < count; i++) values[i] |= bytes[start + i] << shift;
+  }
+  for (let row = 0; row < count; row += width) {
+    let sum = 0;
+    for (let i = row; i < row + width; i++) {
+      sum = (sum + ((values[i] >>> 1) ^ -(values[i] & 1))) | 0;
+      values[i] = row ? sum + values[i - width] : sum;
+    }
+  }
+  return values;
+}
+
+/**
+ * @param {Int32Array} levels
+ * @param {number} step
+ */
+export function fromLevels(levels, step) {
+  const values = new Float32Array(levels.length);
+  for (let i = 0; i < levels.length; i++) values[i] = Math.sinh(levels[i] * step);
+  return values;
+}

@@ -1,0 +1,75 @@
+// Sends one request to the server, and lends it any upload that it lacks.
+import { findFile, isFile } from "./files.js";
+import { complain, currentSession } from "./state.js";
+import { toJson, unpack } from "./wire.js";
+
+/** @import { Reply, Request } from "./protocol.js" */
+/** @import { Answer, HeldArrays } from "./types.js" */
+
+const TIMEOUT_MS = 30_000;
+
+export const server = { routes: "" };
+
+/**
+ * A reply that only says why there is none.
+ * @param {string} reason
+ * @param {boolean} isOfEvent whether only an event was refused, so that the picture is still right
+ * @returns {Answer}
+ */
+function refusal(reason, isOfEvent) {
+  /** @type {Reply} */
+  const body = isOfEvent ? { notices: [reason] } : { problem: [reason] };
+  return { body, arrays: new Map(), isStale: isOfEvent };
+}
+
+/**
+ * @param {string} token
+ * @param {Request} request
+ * @returns {Promise<Answer | null>} null if the server has the file now
+ */
+async function lendFile(token, request) {
+  let name = "";
+  JSON.stringify(request, (_, value) => {
+    if (isFile(value) && value.$file === token) name = value.name;
+    return value;
+  });
+  const isOfEvent = toJson(request.events).includes(token);
+  const body = await findFile(token);
+  if (body) {
+    const url = `${server.routes}file?name=${encodeURIComponent(name)}`;
+    const response = await fetch(url, { method: "PUT", body, headers: { "X-Kviz-Token": token } });
+    if (response.ok) return null;
+    if (response.headers.has("Retry-After")) {
+      const advice = "Your work is safe in this browser. Try again in a minute.";
+      return refusal(`The server is too busy to take ${name} now. ${advice}`, isOfEvent);
+    }
+    if (response.status >= 500) throw new Error(response.statusText);
+  }
+  const reason = body
+    ? `The server refused ${name}: it is too large.`
+    : `This browser no longer has ${name}. Upload it again.`;
+  currentSession().forgetValues((value) => isFile(value) && value.$file === token);
+  if (isOfEvent) return refusal(reason, true);
+  complain(reason);
+  return { body: { postponed: request.events?.length }, arrays: new Map(), isStale: true };
+}
+
+/**
+ * Throws if the connection fails.
+ * @param {Request} request
+ * @param {HeldArrays} held
+ * @returns {Promise<Answer>}
+ */
+export async function askServer(request, held) {
+  const response = await fetch(`${server.routes}answer`, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: toJson({ ...request, held: [...held.keys()] }),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+  if (response.status >= 500) throw new Error(response.statusText);
+  if (!response.ok) return refusal(await response.text(), Boolean(request.events?.length));
+  const answer = unpack(await response.arrayBuffer(), held);
+  if (!answer.body.missing) return answer;
+  return (await lendFile(answer.body.missing, request)) ?? askServer(request, held);
+}

@@ -1,0 +1,81 @@
+"""Large uploads are read by a worker, once, and within bounds."""
+
+import numpy as np
+import pytest
+
+from kviz.data.progress import LISTENER
+from kviz.data.reading import read_table
+from kviz.errors import ChoiceNeeded
+from kviz.experiment import cache, tables
+from kviz.experiment.cache import MISSING, RESULTS, Store
+from kviz.experiment.userdata import File
+from kviz.server import job_pool
+from tests.helpers import ask, lend
+from tests.server.test_job_pool import until
+
+
+def table(seed):
+    rows = np.random.RandomState(seed).rand(40, 2)
+    return ("a,b,label\n" + "".join(f"{a},{b},{int(a > b)}\n" for a, b in rows)).encode()
+
+
+@pytest.fixture
+def upload(monkeypatch, request):
+    """The events of an upload that counts as large. Only a worker can read it."""
+    monkeypatch.setattr(tables, "HEAVY_BYTES", 0)
+    monkeypatch.setattr(tables, "read_table", None)
+    return [{"action": "upload", "file": lend("large.csv", table(len(request.node.name)))}]
+
+
+def test_an_upload_is_postponed_until_a_worker_has_read_it(upload, monkeypatch):
+    monkeypatch.setattr(job_pool, "ANSWER_WAIT", 0)
+    first = ask(events=[{"action": "keys"}, *upload], protocol=2)
+    assert (len(first["patches"]), first["postponed"], first["progress"]) == (1, 1, 0)
+    assert "scene" in first
+    last = until(lambda: "postponed" not in (reply := ask(events=upload, protocol=2)) and reply)
+    assert last["settings"]["file"] == "large.csv"
+
+
+def test_a_tab_of_the_first_release_gets_its_upload_in_one_request(upload):
+    assert ask(events=upload)["settings"]["file"] == "large.csv"
+
+
+def test_a_full_server_says_that_it_is_busy(upload, monkeypatch):
+    monkeypatch.setattr(RESULTS, "tables", Store(limit=1, in_use_seconds=60))
+    RESULTS.tables.put("another user's", b"table")
+    reply = ask(events=upload)
+    assert reply["patches"] == []
+    assert "The server is busy" in reply["notices"][0]
+
+
+def test_a_readers_question_is_cached(monkeypatch):
+    readings = []
+
+    def read(*arguments):
+        readings.append(arguments)
+        raise ChoiceNeeded("Which?", "encoding", ["a", "b"])
+
+    monkeypatch.setattr(tables, "read_table", read)
+    for _ in range(3):
+        with pytest.raises(ChoiceNeeded, match="Which"):
+            tables.table_of(File("question.csv", b"1"))
+    assert len(readings) == 1
+
+
+def test_a_reader_reports_its_progress():
+    heard = []
+    token = LISTENER.set(heard.append)
+    read_table(table(0))
+    LISTENER.reset(token)
+    assert heard == sorted(heard)
+    assert 0 < heard[0] < heard[-1] < 1
+
+
+def test_a_store_keeps_what_is_in_use_and_forgets_it_later(monkeypatch):
+    store, now = Store(limit=10_000, in_use_seconds=30), cache.time.monotonic()
+    store.put("first", "value", size=8000)
+    assert not store.has_room(8000)
+    assert store.get("first") == "value"
+    monkeypatch.setattr(cache.time, "monotonic", lambda: now + 3600)
+    assert store.has_room(8000)
+    assert store.get("first") is MISSING
