@@ -46,7 +46,13 @@ def toolbar(scene: Scene | None, settings: Settings, data: Data) -> list[Node]:
     return [
         undo(),
         redo(),
-        button("Copy link", "link", False, help="Copy a link that opens this page with these settings"),
+        button(
+            "Copy link",
+            "link",
+            False,
+            copies=True,
+            help="Copy a link that opens this page with these settings",
+        ),
         button(
             "QR code", "qr", help="Show this page's link as a code that students can scan", sends="address"
         )
@@ -56,7 +62,7 @@ def toolbar(scene: Scene | None, settings: Settings, data: Data) -> list[Node]:
             "Save",
             button("Save work (.kviz.json)", "save", sends="work"),
             upload("Open saved work", "open"),
-            button("Copy link with my uploaded data", "link", True) if has_upload else None,
+            button("Copy link with my uploaded data", "link", True, copies=True) if has_upload else None,
             heading("Export"),
             button("Show the code (Python)", "code"),
             button("The Playground's points as CSV", "points"),

@@ -154,17 +154,22 @@ def button(
     value: Any = None,
     *,
     sends: Literal["work", "address"] | None = None,
+    copies: bool | None = None,
     help: str | None = None,
     primary: bool = False,
     pressed: bool | None = None,
     disabled: bool = False,
     keeps_menu: bool | None = None,
 ) -> Node:
-    """Applies a ready patch, or sends `value` to the action of that name."""
+    """Applies a ready patch, or sends `value` to the action of that name.
+
+    A button whose patch writes to the clipboard needs `copies=True`, or Safari refuses the writing.
+    """
     made = Button(
         kind="button",
         children=[label],
         sends=sends,
+        copies=copies,
         help=help,
         primary=primary,
         pressed=pressed,

@@ -197,6 +197,7 @@ class Button(_Parent):
     action: NotRequired[str]
     value: NotRequired[Any]
     sends: NotRequired[Literal["work", "address"] | None]  # in place of `value`: only the browser has it
+    copies: NotRequired[bool | None]  # its answer goes to the clipboard, which the click must reserve
     help: NotRequired[str | None]
     primary: bool
     pressed: NotRequired[bool | None]

@@ -1,5 +1,6 @@
 // Choices, switches, text boxes, buttons and uploads.
 import { address } from "./address.js";
+import { reserveClipboard } from "./clipboard.js";
 import { h } from "./dom.js";
 import { applyUsersPatch, changeSetting, redo, send, typeText, undo } from "./editing.js";
 import { keepFile } from "./files.js";
@@ -113,13 +114,14 @@ export function editor({ slot, label, lines, placeholder, default: initial }) {
  * @param {Child} inside
  */
 export function button(
-  { patch, action, value, sends, help, primary, pressed, disabled, keeps_menu },
+  { patch, action, value, sends, copies, help, primary, pressed, disabled, keeps_menu },
   inside,
 ) {
   function onclick() {
     stopPlaying();
     highlight([]); // what the pointer was over may be about to go
     if (pressed === undefined && !keeps_menu) closeMenu();
+    if (copies) reserveClipboard();
     if (patch) applyUsersPatch(patch);
     else send({ action, value: sends ? SENDABLE[sends]() : value });
   }

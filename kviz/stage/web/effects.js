@@ -1,6 +1,7 @@
 // What a patch does beside changing the state: dialogs, downloads, the clipboard and messages.
 import { address } from "./address.js";
-import { copyText, download } from "./files.js";
+import { copyText } from "./clipboard.js";
+import { download } from "./files.js";
 import { saveImage } from "./plotly.js";
 import { announce, redraw, state } from "./state.js";
 

@@ -124,22 +124,3 @@ export function download(name, blob) {
   link.click();
   setTimeout(URL.revokeObjectURL, 60_000, link.href);
 }
-
-/**
- * A classroom's plain http has no clipboard API, so the old command stands in.
- * @param {string} text
- */
-export async function copyText(text) {
-  try {
-    await navigator.clipboard.writeText(text);
-    return true;
-  } catch {
-    const box = document.createElement("textarea");
-    box.value = text;
-    document.body.append(box);
-    box.select();
-    const copied = document.execCommand("copy");
-    box.remove();
-    return copied;
-  }
-}
