@@ -1,8 +1,12 @@
+import os
+import signal
 import socket
+import time
 
 import pytest
 
 from kviz import cli
+from tests.browser.driver import Server
 
 
 @pytest.fixture
@@ -35,6 +39,18 @@ def test_a_public_address_must_be_a_whole_one(address, capsys):
     with pytest.raises(SystemExit):
         cli.arguments(["--public-address", address])
     assert "the first page's whole address" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl+C to one process.")
+def test_it_prints_its_own_address_alone_and_stops_quietly_on_ctrl_c(tmp_path):
+    with Server(cwd=tmp_path) as server:
+        deadline = time.monotonic() + 30
+        while "kviz is at" not in server.output() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(30) == 0
+        said = [line for line in server.output().splitlines() if line]
+    assert said == [f"kviz is at {server.url}/  (Ctrl+C stops it)"]
 
 
 def test_a_busy_port_is_named(port):

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import SVC
 
 from kviz.data.generators import make_dataset
 from kviz.kernels.vector import Gaussian, Linear, Polynomial
@@ -120,3 +122,11 @@ def test_an_alpha_that_svc_should_have_left_at_zero_ends_at_zero():
     model = svm.SVM(Linear(), C=5).fit(X, y)
     assert np.sum((model.alpha_ > 0) & (model.alpha_ < 5)) == 3
     assert svm.duality_gap(model.primal_, model.dual_) < 1e-9
+
+
+def test_libsvm_runs_out_of_steps_quietly_while_a_users_own_svc_still_warns(monkeypatch):
+    X, y = moons(200)
+    monkeypatch.setattr(libsvm, "STEPS_PER_POINT", 1)
+    assert not libsvm.fit_svc(X, y, C=1e6, kernel="linear").finished
+    with pytest.raises(ConvergenceWarning):  # this file turns warnings into errors
+        SVC(C=1e6, kernel="linear", max_iter=200).fit(X, y)

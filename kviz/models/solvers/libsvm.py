@@ -18,11 +18,21 @@ class LibsvmResult(NamedTuple):
 
 
 class _QuietSVC(SVC):
-    def _warn_from_fit_status(self) -> None:
-        """Running out of steps is expected, and `fit_status_` reports it.
+    """An SVC that reports running out of steps, which is expected here, in `finished` and not by a warning.
 
-        SVC has no option to leave the warning out, and `warnings.catch_warnings` is not safe between threads.
-        """
+    SVC warns when its public attribute `fit_status_` is 1, and has no option to leave the warning out.
+    A warning filter would also silence the user's own SVC, and `catch_warnings` is not safe between threads.
+    """
+
+    finished: bool
+
+    @property
+    def fit_status_(self) -> int:
+        return 0
+
+    @fit_status_.setter
+    def fit_status_(self, status: int) -> None:
+        self.finished = status == 0
 
 
 def fit_svc(inputs: Matrix, y: Vector, **parameters: Any) -> LibsvmResult:
@@ -32,4 +42,4 @@ def fit_svc(inputs: Matrix, y: Vector, **parameters: Any) -> LibsvmResult:
         svc.fit(inputs, y.astype(int))
     alpha = np.zeros(len(y))
     alpha[svc.support_] = np.abs(svc.dual_coef_[0])
-    return LibsvmResult(alpha=alpha, b=float(svc.intercept_[0]), finished=svc.fit_status_ == 0)
+    return LibsvmResult(alpha=alpha, b=float(svc.intercept_[0]), finished=svc.finished)
