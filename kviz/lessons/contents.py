@@ -89,7 +89,7 @@ def _build(problem: str, settings: Settings, data: Data) -> Scene:
         panels=panels,
         areas=["lessons glossary", "lessons translation"],
         columns="1.15fr 1fr",
-        rows="1fr 15.5em",
+        rows="1fr 17.5em",
         status=status,
     )
 

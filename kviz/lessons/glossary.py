@@ -27,6 +27,7 @@ TRANSLATIONS = (
     ("λ, SVM", "SVC(C=1/(2*λ), kernel=…)", "-c 1/(2λ)"),
     ("λ, ridge", "KernelRidge(alpha=λ, kernel=…)", "not available"),
     ("λ, KLR", "LogisticRegression(C=1/(2*λ), fit_intercept=False) on φ(x)", "not available"),
+    ("", "From version 1.10, write alpha=2*λ in place of its C.", ""),
 )
 
 

@@ -11,7 +11,7 @@ from kviz.experiment.userdata import File
 from kviz.export.code import script
 from tests.helpers import settings_of
 
-pytestmark = pytest.mark.filterwarnings("error::FutureWarning", "error::DeprecationWarning")
+pytestmark = pytest.mark.filterwarnings("error")
 
 
 @pytest.fixture

@@ -104,6 +104,10 @@ CLASSES = {"KernelRidge": TheirRidge, "SVC": SVC, "LogisticRegression": Logistic
 def test_the_printed_calls_give_the_same_model(table, kernel, word, model, call):
     (arguments,) = (cell for cell in CELLS[table] if cell.startswith(f'kernel="{word}"'))
     (source,) = (cell for cell in CELLS[table] if cell.startswith(call))
+    if model == "klr":
+        assert "alpha=2*λ" in {"glossary": TRANSLATIONS[-1][1], "manual": MANUAL}[table]
+        if "alpha" in LogisticRegression().get_params():  # from scikit-learn 1.10
+            source = source.replace("C=1/(2*λ)", "alpha=2*λ")
     theirs = eval(source.replace("kernel=…", arguments), NAMES | CLASSES)
     settings = settings_of(model=model, kernel=kernel, lam=2, sigma=0.25, degree=2, offset=3)
     ours, X = make_model(settings).fit(MOONS.X, MOONS.y), MOONS.X
