@@ -115,11 +115,16 @@ def test_a_score_table_and_the_model_each_keep_their_tau(app):
     assert app.go("Playground").setting("tau") == 0.37
 
 
-def test_the_dark_theme_stays_when_another_page_is_opened(app):
+def test_the_dark_theme_stays_on_another_page_and_follows_any_css_colour(app):
     app.open().page.get_by_test_id("stMainMenu").click()
     app.page.get_by_role("menuitemradio", name="Dark").click()
     app.page.wait_for_selector(".kviz[style*='color-scheme: dark']")
     assert "color-scheme: dark" in app.open("/margins").page.get_attribute(".kviz", "style")
+    for background, scheme in [("#fff", "light"), ("black", "dark"), ("white", "light"), ("#123", "dark")]:
+        app.page.locator(".kviz").evaluate(
+            "(e, colour) => e.style.setProperty('--st-background-color', colour)", background
+        )
+        app.page.wait_for_selector(f".kviz[style*='color-scheme: {scheme}']")
 
 
 def test_the_page_opens_when_storage_has_no_room_for_the_theme(app):
@@ -133,7 +138,7 @@ def test_the_page_opens_when_storage_has_no_room_for_the_theme(app):
     assert app.open().metric("auc") > 0.5
 
 
-def test_a_swipe_over_a_figure_scrolls_and_a_sideways_drag_moves_tau(new_app):
+def test_a_swipe_over_a_figure_scrolls_and_a_sideways_drag_moves_tau_or_a_slider(new_app):
     app = new_app(has_touch=True, is_mobile=True, viewport={"width": 390, "height": 760}).open("/?tau=0")
     figure = app.page.locator("[data-panel=roc] .figure")
     figure.evaluate("element => element.scrollIntoView({block: 'center'})")
@@ -144,3 +149,9 @@ def test_a_swipe_over_a_figure_scrolls_and_a_sideways_drag_moves_tau(new_app):
     figure.evaluate("element => element.scrollIntoView({block: 'center'})")
     x, y = app.pixel("roc", 0.5, 0.8)
     assert app.swipe((x, y), (x + 60, y)).setting("tau") < 0
+    slider = app.page.locator("input[type=range][data-setting=sigma]")
+    slider.evaluate("element => element.scrollIntoView({block: 'center'})")
+    thumb = slider.evaluate("e => (e.value - e.min) / (e.max - e.min)")
+    sigma, drawn = float(app.page.input_value("[data-typed=sigma]")), app.drawn
+    assert app.swipe(app.track("sigma", thumb), app.track("sigma", thumb + 0.25)).setting("sigma") > 2 * sigma
+    assert app.drawn > drawn + 1  # the picture follows the finger
