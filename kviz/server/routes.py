@@ -28,6 +28,7 @@ from kviz.server.job_pool import POOL
 from kviz.server.network import base_path
 from kviz.server.offline import PLOTLY_JS, WEB
 from kviz.server.saved import MAX_SAVED_BYTES
+from kviz.server.sockets import send_without_delay
 from kviz.server.stopping import limit_stopping_time
 from kviz.server.turns import answer_in_turn, compressed
 
@@ -153,6 +154,7 @@ async def lifespan(app: Any) -> AsyncIterator[None]:
     """One BLAS thread, which leaves a core to the workers; and the first picture, ready in the cache."""
     limit_stopping_time()
     limit_stores()
+    send_without_delay()
     with threadpool_limits(1):
         answer({"view": "playground", "settings": {}, "data": {}})
         gc.freeze()  # the libraries' own objects need no more visits, which would stall a drag

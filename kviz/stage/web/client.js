@@ -5,7 +5,7 @@
 import { remember } from "./address.js";
 import { performEffects } from "./effects.js";
 import { findFileById, isFile, keepFiles, randomToken } from "./files.js";
-import { askServer } from "./server.js";
+import { askServer, server } from "./server.js";
 import { complain, currentSession, redraw, state } from "./state.js";
 
 /** @import { Patch, Reply, Request } from "./protocol.js" */
@@ -14,6 +14,7 @@ import { complain, currentSession, redraw, state } from "./state.js";
 
 const PROTOCOL = 2;
 const MOST_IN_FLIGHT = 3;
+const PICTURE_MS = 33; // answers that came closer together than this would not all be drawn
 const CROWDED_MS = 400; // answers that take longer are waiting in a queue, which more requests would lengthen
 const RETRY_MS = 700;
 const POLL_MS = 120;
@@ -34,7 +35,7 @@ let queuedEvents = [];
 /** @type {HeldArrays} */
 let heldArrays = new Map();
 let answerWanted = false;
-const traffic = { sent: 0, shown: 0, inFlight: 0, hasEvents: false, lastSentAt: 0, roundTripMs: 0 };
+const traffic = { sent: 0, shown: 0, inFlight: 0, hasEvents: false, lastSentAt: 0 };
 /** @type {Map<string, number>} for each setting, how many requests had been sent when the user last changed it */
 const touchedAfter = new Map();
 /** @type {(() => void)[]} */
@@ -199,12 +200,11 @@ async function exchange(queued) {
 async function sendNext() {
   const others = queuedEvents.findIndex(({ gesture }) => gesture !== queuedEvents[0].gesture);
   let events = queuedEvents.splice(0, others < 0 ? Infinity : others);
-  const sentAt = performance.now();
   answerWanted = false;
   Object.assign(traffic, {
     inFlight: traffic.inFlight + 1,
     hasEvents: events.length > 0,
-    lastSentAt: sentAt,
+    lastSentAt: performance.now(),
   });
   try {
     events = await exchange(events);
@@ -214,7 +214,6 @@ async function sendNext() {
     answerWanted = true;
     remember();
   }
-  traffic.roundTripMs = performance.now() - sentAt;
   clearTimeout(overdueTimer);
   overdueTimer = 0;
   redraw();
@@ -228,10 +227,12 @@ async function sendNext() {
 
 /** Whether another request may leave before those in flight are answered. */
 function mayOverlap() {
-  const { inFlight, hasEvents, lastSentAt, roundTripMs } = traffic;
+  const { inFlight, hasEvents, lastSentAt } = traffic;
+  const { roundTripMs } = server;
   const isPlainMove = isMoving() && !hasEvents && queuedEvents.length === 0 && !state.reply.lost;
-  const isDue = performance.now() - lastSentAt >= roundTripMs / (MOST_IN_FLIGHT + 1);
-  return isPlainMove && isDue && inFlight < MOST_IN_FLIGHT && roundTripMs < CROWDED_MS;
+  const useful =
+    roundTripMs < CROWDED_MS ? Math.min(Math.round(roundTripMs / PICTURE_MS), MOST_IN_FLIGHT) : 1;
+  return isPlainMove && inFlight < useful && performance.now() - lastSentAt >= roundTripMs / (useful + 1);
 }
 
 function advance() {

@@ -1,5 +1,7 @@
 // Reads the arrays that kviz/stage/differences.py writes.
 
+const COMMON_LEVELS = 2048;
+
 /**
  * @param {Uint8Array} bytes
  * @param {number[]} shape of one or two sides
@@ -28,6 +30,11 @@ export function fromDifferences(bytes, shape) {
  */
 export function fromLevels(levels, step) {
   const values = new Float32Array(levels.length);
-  for (let i = 0; i < levels.length; i++) values[i] = Math.sinh(levels[i] * step);
+  const known = new Float32Array(2 * COMMON_LEVELS); // a surface has far fewer levels than cells
+  for (let i = 0; i < levels.length; i++) {
+    const level = levels[i];
+    if (Math.abs(level) >= COMMON_LEVELS) values[i] = Math.sinh(level * step);
+    else values[i] = known[level + COMMON_LEVELS] ||= Math.sinh(level * step);
+  }
   return values;
 }

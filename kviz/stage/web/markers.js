@@ -99,6 +99,7 @@ export function paintMarkers(pen, trace, frame) {
     const left = Math.round(x * ratio - sprite.width / 2) / ratio;
     const top = Math.round(y * ratio - sprite.width / 2) / ratio;
     const side = sprite.width / ratio;
-    pen.drawImage(sprite, left, top, side, side);
+    if (ratio === 1) pen.drawImage(sprite, left, top);
+    else pen.drawImage(sprite, left, top, side, side);
   });
 }

@@ -1,5 +1,6 @@
 // A 2-D figure. What stands still is painted once, off the page; what follows τ or the pointer goes over a copy.
 // Shading that follows τ goes between two such copies: the axes, and the other traces.
+// While another slider moves, each figure is seen only once, so it is painted straight onto the page.
 import { colourBarTrace, measureFrame, paintAxes, paintColourBar } from "./axes.js";
 import { barBox, cellEdges, followsTau, forEachPoint, litOutcomes, valueForMark } from "./geometry.js";
 import { BRUSH_RADIUS, listenForGestures } from "./gestures.js";
@@ -18,6 +19,24 @@ const VEIL_OPACITY = 0.78;
 
 /** @param {FlatTrace} trace */
 const isMovingShading = (trace) => trace.type === "heatmap" && followsTau(trace);
+
+/** @param {FlatTrace} trace */
+const hasManyMarks = (trace) => trace.mode === "markers" && trace.x.length >= MANY_MARKS;
+
+/**
+ * Each trace alone, except that neighbours with many marks go together, to share one layer.
+ * @param {FlatTrace[]} traces
+ */
+function runsOfMarks(traces) {
+  /** @type {FlatTrace[][]} */
+  const runs = [];
+  for (const trace of traces) {
+    const last = runs.at(-1);
+    if (last && hasManyMarks(last[0]) && hasManyMarks(trace)) last.push(trace);
+    else runs.push([trace]);
+  }
+  return runs;
+}
 
 /**
  * A canvas that is not on the page.
@@ -191,14 +210,17 @@ export class Plot {
     const [width, height] = this.size;
     if (width < 40 || height < 20) return;
     const below = [this.size, theme.version].join();
+    const showsPointer = figure.layout.meta.brush || this.surface?.byKeys;
+    const above = [below, currentTau(), state.lit, showsPointer && this.surface?.pointer].join();
+    if (!isNew && above === this.paintedKeys.above) return;
+    const isDirect = isNew && (state.dragging || Boolean(state.playing));
     let { surface } = this;
     if (!surface || isNew || below !== this.paintedKeys.below) {
-      surface = this.updateSurface(figure, this.paintBelow(figure, below));
+      surface = this.updateSurface(figure, this.paintBelow(figure, below, isDirect));
     }
-    const showsPointer = figure.layout.meta.brush || surface.byKeys;
-    const above = [below, currentTau(), state.lit, showsPointer && surface.pointer].join();
-    if (isNew || above !== this.paintedKeys.above) this.paintAbove(surface);
-    this.paintedKeys = { below, above };
+    if (!isDirect) this.copyBelow(surface);
+    this.paintAbove(surface);
+    this.paintedKeys = { below: isDirect ? "" : below, above };
   }
 
   /**
@@ -222,9 +244,10 @@ export class Plot {
   /**
    * @param {FlatFigure} figure
    * @param {string} styleKey what decides how the figure looks, apart from the figure
+   * @param {boolean} isDirect whether it goes straight onto the page
    */
-  paintBelow(figure, styleKey) {
-    let pen = this.below;
+  paintBelow(figure, styleKey, isDirect) {
+    let pen = isDirect ? this.above : this.below;
     const [width, height] = this.size;
     const earlierLayers = this.layers;
     this.layers = new Map();
@@ -256,38 +279,43 @@ export class Plot {
     const frameKey = JSON.stringify([styleKey, xaxis, yaxis, Boolean(bar)]);
     const barKey = bar && JSON.stringify([bar.zmin, bar.zmax, bar.colorbar]);
     paintLayer(`${frameKey} ${barKey} ${meta.plane}`, (layer) => paintAxes(layer, figure, frame, height));
-    if (figure.data.some(isMovingShading)) {
+    if (isDirect) {
+      for (const trace of figure.data.filter(isMovingShading)) paintTrace(pen, trace, frame);
+    } else if (figure.data.some(isMovingShading)) {
       pen = this.overShading;
       this.fitCanvas(pen);
       pen.clearRect(0, 0, width, height);
     }
-    for (const trace of figure.data) {
-      if (followsTau(trace)) continue;
-      if (trace.mode === "markers" && trace.x.length >= MANY_MARKS) {
-        paintLayer(frameKey + marksKey(trace), (layer) => paintTrace(layer, trace, frame));
-      } else {
-        paintTrace(pen, trace, frame);
-      }
+    for (const run of runsOfMarks(figure.data.filter((trace) => !followsTau(trace)))) {
+      /** @param {Pen} target */
+      const paint = (target) => run.forEach((trace) => paintTrace(target, trace, frame));
+      if (hasManyMarks(run[0])) paintLayer(frameKey + run.map(marksKey), paint);
+      else paint(pen);
     }
     return frame;
+  }
+
+  /** @param {Surface} surface */
+  copyBelow({ figure, frame }) {
+    const pen = this.above;
+    this.fitCanvas(pen);
+    copyCanvas(this.below, pen);
+    const shadings = figure.data.filter(isMovingShading);
+    for (const trace of shadings) paintTrace(pen, trace, frame);
+    if (shadings.length) copyCanvas(this.overShading, pen);
   }
 
   /** @param {Surface} surface */
   paintAbove({ figure, frame, pointer, byKeys }) {
     const pen = this.above;
     const { cells, brush } = figure.layout.meta;
-    this.fitCanvas(pen);
-    copyCanvas(this.below, pen);
-    const shadings = figure.data.filter(isMovingShading);
-    for (const trace of shadings) paintTrace(pen, trace, frame);
-    if (shadings.length) copyCanvas(this.overShading, pen);
     const bar = colourBarTrace(figure);
     if (bar) paintColourBar(pen, bar, frame);
 
     const litTraces = figure.data.flatMap((trace) => litOutcomes(trace, state.lit) ?? []);
     const litCount = litTraces.length ? spotlight(pen, litTraces, frame) : 0;
     for (const trace of figure.data) {
-      const isDone = shadings.includes(trace) || (litTraces.length > 0 && trace.meta.outcomes);
+      const isDone = isMovingShading(trace) || (litTraces.length > 0 && trace.meta.outcomes);
       if (followsTau(trace) && !isDone) paintTrace(pen, trace, frame);
     }
     const rings = state.lit.length ? outlineLitBars(pen, figure, frame) : [];

@@ -8,7 +8,18 @@ import { toJson, unpack } from "./wire.js";
 
 const TIMEOUT_MS = 30_000;
 
-export const server = { routes: "" };
+/** `roundTripMs` is the latest answer's. It leaves out the time for which the page was busy painting. */
+export const server = { routes: "", roundTripMs: 0 };
+
+/** @param {string} routes */
+export function connect(routes) {
+  server.routes = routes;
+  const observer = new PerformanceObserver((entries) => {
+    const answer = entries.getEntries().findLast(({ name }) => name.endsWith(`${routes}answer`));
+    if (answer) server.roundTripMs = answer.duration;
+  });
+  observer.observe({ type: "resource" });
+}
 
 /**
  * A reply that only says why there is none.

@@ -7,7 +7,7 @@ import { expireTouchedTips, setGlossary } from "./glossary.js";
 import { onKey } from "./keys.js";
 import { plotlySource } from "./plotly.js";
 import { drawScreen } from "./screen.js";
-import { server } from "./server.js";
+import { connect, server } from "./server.js";
 import { endDrag } from "./sliders.js";
 import { announce, closeMenu, complain, currentSession, offer, onRedraw, redraw, state } from "./state.js";
 import { lastWork, loadSession, storageNamed } from "./storage.js";
@@ -163,7 +163,7 @@ async function startSession(data, appRoot) {
   setUp(data);
   watchStreamlit();
   const assets = appRoot + data.assets;
-  server.routes = appRoot + data.routes;
+  connect(appRoot + data.routes);
   pagePaths = ["", ...data.pages].map((page) => `${appRoot}/${page}`);
   plotlySource.url = `${assets}plotly.min.js`;
   const styled = Promise.all(STYLE_SHEETS.map((name) => loadStyle(assets + name)));

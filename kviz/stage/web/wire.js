@@ -47,6 +47,7 @@ export function unpack(buffer, held = new Map()) {
    */
   function revive(value) {
     if (value === null || typeof value !== "object") return value;
+    if (Array.isArray(value)) return value.map(revive);
     if ("#" in value) {
       const id = String(value["#"]);
       if (!arrays.has(id)) arrays.set(id, held.get(id) ?? readArray(id));
@@ -54,7 +55,8 @@ export function unpack(buffer, held = new Map()) {
     }
     const parent = /** @type {Record<string, unknown>} */ (value);
     for (const key in parent) {
-      if (typeof parent[key] === "object") parent[key] = revive(parent[key]);
+      const part = parent[key];
+      if (typeof part === "object") parent[key] = revive(part);
     }
     return parent;
   }
