@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from kviz.errors import KvizError
 from kviz.experiment.settings import resolve
 from kviz.experiment.userdata import File
+from kviz.recording import command as publishing
 from kviz.server.budget import SMALL_VARIABLE
 from kviz.server.launch import local_host, serve
 from kviz.server.network import PUBLIC_ADDRESS_VARIABLE, class_hosts, page_address, public_address
@@ -32,7 +33,11 @@ def web_address(text: str) -> str:
 
 
 def arguments(argv: list[str] | None = None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="kviz", description="See kernel classifiers and their measures.")
+    parser = argparse.ArgumentParser(
+        prog="kviz",
+        description="See kernel classifiers and their measures.",
+        epilog="`kviz publish FOLDER [LESSON ...]` writes lessons as a static site.",
+    )
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="data, or saved work, to open")
     parser.add_argument(
         "--port", type=int, metavar="N", help=f"default: the first free one from {DEFAULT_PORT}"
@@ -82,6 +87,9 @@ def announce(options: argparse.Namespace, local: str, port: int) -> None:
 
 
 def main(argv: list[str] | None = None) -> None:
+    argv = sys.argv[1:] if argv is None else argv
+    if argv[:1] == ["publish"] and not Path("publish").is_file():
+        return publishing.main(argv[1:])
     options = arguments(argv)
     try:
         if options.file:

@@ -24,7 +24,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 MISSING: Any = object()
 IN_USE_SECONDS = 30.0
-_LARGE_BYTES = 2_000_000
+_SMALL_BYTES, _LARGE_BYTES = 30_000, 2_000_000
 
 
 class _Entry(NamedTuple):
@@ -108,7 +108,7 @@ def key_of(function: Callable[..., Any], *args: Any, **kwargs: Any) -> str:
 
 
 class Results:
-    """Three stores, so that a class's stream of quick refits cannot push out a map or a large table."""
+    """Three stores, so that a class's stream of quick refits cannot push out their data, a map or a table."""
 
     def __init__(self) -> None:
         self.quick = Store(limit=48_000_000)
@@ -122,7 +122,7 @@ class Results:
     def put(self, key: str, value: Any, seconds: float = math.inf) -> None:
         size = size_of(value)
         if size < _LARGE_BYTES:
-            store = self.quick if seconds < 0.05 else self.costly
+            store = self.quick if seconds < 0.05 and size > _SMALL_BYTES else self.costly
         else:
             store = self.tables if isinstance(value, Table) and self.tables.has_room() else self.costly
         store.put(key, value, size)

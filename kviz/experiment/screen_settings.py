@@ -13,6 +13,9 @@ DETAIL = Setting(
     "detail", label="detail", default=True, help="Every panel and control, or only the main ones."
 )
 HINT = Setting("hint", label="hint", default="", help="What to watch in a demonstration.", in_links=False)
+FROM_STEP = Setting(
+    "from_step", label="step", default="", help="The step of a lesson that opened this tab.", in_links=False
+)
 PRESENT = Setting("present", label="Present", default=False, help="Large type and thick marks.")
 HIDE = Setting(
     "hide", label="hidden", default="", help="The panels and controls that are hidden.", max_length=1000

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from kviz.data import generators
+from kviz.data.spreadsheet import to_csv
 from kviz.experiment.fit import run
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.settings import (
@@ -23,7 +24,6 @@ from kviz.experiment.settings import (
 from kviz.experiment.sources import TEST_SEED_OFFSET, Points
 from kviz.experiment.userdata import Data, File
 from kviz.export.caveats import caveats
-from kviz.export.tables import to_csv
 
 POINTS_FILE = "kviz_points.csv"
 

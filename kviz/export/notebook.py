@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kviz.data.dataset import Dataset
+from kviz.data.spreadsheet import to_csv
 from kviz.errors import KvizError
 from kviz.experiment.settings import TAU, resolve_strictly
 from kviz.experiment.userdata import File
 from kviz.export.pictures import standalone
-from kviz.export.tables import to_csv
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

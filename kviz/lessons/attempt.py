@@ -10,13 +10,11 @@ import numpy as np
 from kviz.arrays import Vector
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
+from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import AnySetting, RawSettings, Settings, SettingValue
 from kviz.experiment.settings import (
-    DATA,
-    GENERATOR_SETTINGS,
-    MODEL_SETTINGS,
+    EXPERIMENT_SETTINGS,
     TAU,
-    TEST_SHARE,
     resolve,
     resolve_strictly,
 )
@@ -46,7 +44,7 @@ def _words_of(panels: Sequence[Panel]) -> list[Node]:
 def step_settings(step: Step, changes: RawSettings | None = None) -> list[AnySetting]:
     """Every setting that shapes the step's picture, with the set-up, then `changes`, as its default."""
     view, given = get_view(step.view), {**step.setup, **(changes or {})}
-    known = {s.name: s for s in (DATA, *GENERATOR_SETTINGS, TEST_SHARE, *MODEL_SETTINGS, *view.settings)}
+    known = {s.name: s for s in (*EXPERIMENT_SETTINGS, *view.settings)}
     for name in given:
         if name not in known:
             raise KvizError(f"{view.name} has no setting {quoted(name)}. It has {', '.join(known)}.")
@@ -62,6 +60,9 @@ class Attempt:
     settings: Settings
     data: Data
     strict: bool = False
+    # These spare work that has been done: the attempt at the set-up, and one that differs only in τ.
+    origin: "Attempt | None" = None
+    same_picture: "Attempt | None" = None
 
     @classmethod
     def fresh(cls, step: Step, changes: RawSettings | None = None) -> "Attempt":
@@ -69,23 +70,35 @@ class Attempt:
 
     @cached_property
     def start(self) -> "Attempt":
-        return replace(Attempt.fresh(self.step), strict=self.strict)
+        return self.origin or replace(Attempt.fresh(self.step), strict=self.strict)
 
     @property
     def view(self) -> View:
         return get_view(self.step.view)
 
+    @property
+    def slots(self) -> Data:
+        """The step's own data, with the student's changes."""
+        return {**self.step.data, **self.data}
+
     @cached_property
     def scene(self) -> Scene:
-        return self.view.build(self.settings, self.data)
+        if self.same_picture:
+            return self.same_picture.scene
+        return self.view.build(self.settings.changed({DETAIL.name: not self.step.simple}), self.slots)
 
     @cached_property
     def own_controls(self) -> list[Element]:
         """Those that the view offers even when it cannot be built."""
-        tools = self.view.tools(self.settings, self.data) if self.view.tools else ()
-        return list(
-            elements([self.view.controls(self.settings, self.data), tools, former_controls(self.view.name)])
-        )
+        view, settings = self.view, self.settings.changed({DETAIL.name: not self.step.simple})
+        makers = [view.main_controls if self.step.simple else None, view.controls, view.tools]
+        made = [make(settings, self.slots) for make in makers if make]
+        return [self._with_step_text(node) for node in elements([made, former_controls(view.name)])]
+
+    def _with_step_text(self, node: Element) -> Element:
+        if node["kind"] == "editor" and isinstance(text := self.step.data.get(node["slot"]), str):
+            return {**node, "default": text}
+        return node
 
     @cached_property
     def nodes(self) -> list[Element]:
@@ -158,6 +171,9 @@ class Attempt:
     def solved(self) -> bool:
         return not self.strayed and all(map(self.meets, self.step.goals.values()))
 
+    def at_tau(self, tau: float) -> "Attempt":
+        return replace(self, settings=self.settings.changed({TAU.name: tau}), same_picture=self)
+
     def after(self, patch: Patch) -> "Attempt":
         raw, data = patch.applied_to(self.settings.by_name, self.data)
         settings = resolve(raw, step_settings(self.step))[0]
@@ -172,7 +188,7 @@ class Attempt:
         if button["action"] not in self.view.actions:
             raise KvizError(f"A solution cannot press {quoted(label)}. Give the settings that it changes.")
         action = self.view.actions[button["action"]]
-        return self.after(action(Event(value=button.get("value")), self.settings, self.data))
+        return self.after(action(Event(value=button.get("value")), self.settings, self.slots))
 
 
 def solution(step: Step) -> Attempt:

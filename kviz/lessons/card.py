@@ -14,7 +14,7 @@ from kviz.lessons.lesson import Step
 from kviz.lessons.progress import Mark
 from kviz.lessons.quoting import filled, number, paragraphs
 from kviz.stage.controls import button
-from kviz.stage.nodes import divider, row, span, stack, strong, switch, text
+from kviz.stage.nodes import divider, present, row, span, stack, strong, switch, text
 from kviz.stage.protocol import Element, Node, Patch
 from kviz.stage.protocol.nodes import ColourTone
 
@@ -33,13 +33,17 @@ def chosen_controls(step: Step, offered: list[Element]) -> list[Node]:
     return controls
 
 
-def _lead(word: str, tone: ColourTone = "accent") -> Node:
+def lead(word: str, tone: ColourTone = "accent") -> Node:
     return span(strong(f"{word} "), tone=tone)
 
 
-def _letter(index: int) -> str:
+def letter_of(index: int) -> str:
     """An answer's name, for a show of hands. Brackets keep it apart from the A, B and C of formulas."""
     return f"({ascii_uppercase[index]})"
+
+
+def show_me() -> Node:
+    return button("Show me", "lesson.solve", help="Move the controls to a solution")
 
 
 class Card:
@@ -52,23 +56,44 @@ class Card:
 
     def nodes(self) -> list[Node]:
         step, attempt = self.step, self.attempt
-        opening = [title(step), *(text(*parts) for parts in paragraphs(step.text, attempt)), self._strayed()]
+        opening = [title(step), *self.situation()]
+        if not step.asks:
+            return [*opening, *self.trying(), self.while_true(self.explanation()), self.onward]
         if step.answers:
-            opening.append(text(_lead("Predict."), *filled(step.question, attempt)))
+            opening.append(text(lead("Predict."), *filled(step.question, attempt)))
             if self.mark.answer is None:
                 return [*opening, *map(self._answer_button, range(len(step.answers)))]
             said = filled(step.answers[self.mark.answer].say, attempt)
-            opening.append(text(f"You said {_letter(self.mark.answer)}: ", *said, tone="muted"))
-        task = [_lead("Try it." if step.answers else "Challenge."), *filled(step.task, attempt)]
-        controls = chosen_controls(step, attempt.nodes)
-        return [*opening, text(*task) if step.task else None, *controls, divider(), self._outcome()]
+            opening.append(text(f"You said {letter_of(self.mark.answer)}: ", *said, tone="muted"))
+        return [*opening, *self.trying(), divider(), self.outcome()]
+
+    def situation(self) -> list[Node]:
+        return [*(text(*parts) for parts in paragraphs(self.step.text, self.attempt)), self.strayed_note()]
+
+    def trying(self) -> list[Node]:
+        """The task and the controls."""
+        step = self.step
+        word = "Challenge." if step.goals and not step.answers else "Try it."
+        task = text(lead(word), *filled(step.task, self.attempt)) if step.task else None
+        return [task, *chosen_controls(step, self.attempt.nodes)]
+
+    def explanation(self, *opening: Node) -> list[Node]:
+        first, *others = paragraphs(self.step.explain, self.attempt) or [[]]
+        return [text(*opening, *first) if opening or first else None, *(text(*parts) for parts in others)]
+
+    def while_true(self, nodes: list[Node], otherwise: Node = None) -> Node:
+        """An explanation shows only while the goals are met, for only then is it sure to be true."""
+        met = [goal.holds(self.attempt.at_every_tau) for goal in self.step.goals.values()]
+        solved = reduce(np.logical_and, met, not self.attempt.strayed)
+        return self.either(solved, otherwise, stack(*nodes) if present(nodes) else None)
 
     def _answer_button(self, index: int) -> Node:
-        words = span(_lead(_letter(index)), *filled(self.step.answers[index].say, self.attempt))
+        words = span(lead(letter_of(index)), *filled(self.step.answers[index].say, self.attempt))
         return button(words, "lesson.answer", (self.number, index))
 
-    def _strayed(self) -> Node:
-        if not (strayed := self.attempt.strayed):
+    def strayed_note(self) -> Node:
+        strayed = self.attempt.strayed
+        if not strayed or not (self.step.goals or self.step.explain):
             return None
         labels = {s.name: s.label or s.name for s in step_settings(self.step) if s.name in strayed}
         slots = [name for name in strayed if name not in labels]
@@ -76,19 +101,14 @@ class Card:
         restore = button("Restore", Patch(dict.fromkeys(labels), data=dict.fromkeys(slots)))
         return text(f"This step needs its original settings. You changed {names}. ", restore, tone="warn")
 
-    def _outcome(self) -> Node:
-        """The explanation shows only while the goals are met, for only then is it sure to be true."""
+    def outcome(self) -> Node:
         goals = self.step.goals
-        met = [goal.holds(self.attempt.at_every_tau) for goal in goals.values()]
-        lines = [self._goal(*goal, holds) for goal, holds in zip(goals.items(), met, strict=True)]
-        solved = reduce(np.logical_and, met, not self.attempt.strayed)
-        help_me = button("Show me", "lesson.solve", help="Move the controls to a solution") if goals else None
+        lines = [self._goal(words, goal) for words, goal in goals.items()]
+        help_me = show_me() if goals else None
         if self.mark.done:
-            waiting = text(
-                "You finished this step. Meet its goals again to see the explanation.", tone="muted"
-            )
-            explained = stack(*self._explanation(), self.onward) if np.any(solved) else None
-            return self._either(solved, stack(*lines, waiting, row(help_me, self.onward)), explained)
+            note = text("You finished this step. Meet its goals again to see the explanation.", tone="muted")
+            waiting = stack(*lines, note if goals else None, row(help_me, self.onward))
+            return self.while_true([*self._verdict(), self.onward], waiting)
 
         def offer(ready: bool) -> Node:
             words = "Explain, and go on" if self.step.answers else "Check, and go on"
@@ -96,35 +116,32 @@ class Card:
                 *lines, row(button(words, "lesson.check", primary=ready, disabled=not ready), help_me)
             )
 
-        return self._either(solved, offer(False), offer(True))
+        return self.while_true([offer(True)], offer(False))
 
-    def _goal(self, words: str, goal: Condition, holds: Any) -> Node:
+    def _goal(self, words: str, goal: Condition) -> Node:
+        holds = goal.holds(self.attempt.at_every_tau)
         now = number(self.attempt, goal.subject) if goal.subject else None
         aside = span("  (now ", now, ")", tone="muted") if isinstance(now, dict) else None
-        return self._either(holds, text("○ ", words, aside), text("✓ ", strong(words), aside, tone="good"))
+        return self.either(holds, text("○ ", words, aside), text("✓ ", strong(words), aside, tone="good"))
 
-    def _explanation(self) -> list[Node]:
+    def _verdict(self) -> list[Node]:
         step, attempt = self.step, self.attempt
-        first, *others = paragraphs(step.explain, attempt)
-        rest = [text(*parts) for parts in others]
         if self.mark.answer is None:
-            return [text(_lead("✓ Solved.", "good"), *first), *rest]
-        answer, letter = step.answers[self.mark.answer], _letter(self.mark.answer)
+            return self.explanation(lead("✓ Solved.", "good"))
+        answer, letter = step.answers[self.mark.answer], letter_of(self.mark.answer)
         if answer.right:
             why = [*filled(answer.why, attempt), " "] if answer.why else []
-            return [text(_lead(f"✓ {letter} is correct.", "good"), *why, *first), *rest]
+            return self.explanation(lead(f"✓ {letter} is correct.", "good"), *why)
         right = next(index for index, other in enumerate(step.answers) if other.right)
-        correction = text(
-            _lead(f"The answer is {_letter(right)}:", "good"), *filled(step.answers[right].say, attempt)
-        )
         return [
-            text(_lead(f"✗ {letter} is not correct.", "bad"), *filled(answer.why, attempt)),
-            correction,
-            text(*first),
-            *rest,
+            text(lead(f"✗ {letter} is not correct.", "bad"), *filled(answer.why, attempt)),
+            text(
+                lead(f"The answer is {letter_of(right)}:", "good"), *filled(step.answers[right].say, attempt)
+            ),
+            *self.explanation(),
         ]
 
-    def _either(self, holds: Any, no: Node, yes: Node) -> Node:
+    def either(self, holds: Any, no: Node, yes: Node) -> Node:
         if self.sweep is None or np.ndim(holds) == 0:
             return yes if holds else no
         column = f"goal {len(self.sweep.columns)}"

@@ -15,8 +15,10 @@ from kviz.stage.reading import elements
 
 
 def check_step(step: Step) -> None:
-    if step.setup.get("data") in ("file", "drawn"):
-        raise KvizError("A lesson cannot carry a file or a drawing. Set data to a generator or a sample.")
+    if step.setup.get("data") in ("file", "drawn") and not step.data:
+        raise KvizError(
+            "It has no file or drawing in it. Set data to a generator or a sample, or use Add to my lecture."
+        )
     texts_before = (step.text, step.question, step.task, *(answer.say for answer in step.answers))
     texts_after = (step.explain, *(answer.why for answer in step.answers))
     for source in (*texts_before, *texts_after):

@@ -1,14 +1,17 @@
 """The Lessons page: the open step or, with none, the list of lessons beside the glossary."""
 
+from dataclasses import replace
 from functools import partial
 
 from kviz.data.wording import counted, quoted
 from kviz.errors import KvizError
+from kviz.experiment.screen_settings import PRESENT
 from kviz.experiment.setting_types import RawSettings, Setting, Settings
 from kviz.experiment.userdata import Data
-from kviz.lessons import glossary, library, progress
+from kviz.lessons import editing, glossary, library, progress
+from kviz.lessons.answer_sheet import answers_button
 from kviz.lessons.lesson import Lesson
-from kviz.lessons.places import LESSON, STEP, going_to
+from kviz.lessons.places import EDIT, LESSON, STEP, going_to
 from kviz.lessons.stepping import OpenStep
 from kviz.stage.controls import button, entry, upload
 from kviz.stage.nodes import menu, row, span, strong, table, text, value
@@ -30,6 +33,8 @@ def open_lessons(raw: RawSettings, data: Data) -> View:
     if not raw.get("lesson"):
         return _contents("")
     try:
+        if raw.get(EDIT.name) is True and library.slot_of(str(raw["lesson"])) in data:
+            return editing.editor_view(str(raw["lesson"]), raw.get("step"), data)
         lesson, number = library.find_lesson(str(raw["lesson"]), data), str(raw.get("step") or 1)
         if number not in [str(n + 1) for n in range(len(lesson.steps))]:
             steps = counted(len(lesson.steps), "step")
@@ -50,7 +55,8 @@ def _lesson_row(label: str, lesson: Lesson, data: Data) -> list[Node]:
 
 
 def _lessons_panel(data: Data) -> Panel:
-    own, built_in = library.loaded(data), library.built_in().values()
+    own = [lesson for lesson in library.loaded(data) if not lesson.is_lecture]
+    built_in = library.built_in().values()
     rows = [_lesson_row("yours", lesson, data) for lesson in own]
     rows += [_lesson_row(str(n), lesson, data) for n, lesson in enumerate(built_in, 1)]
     done = [one for lesson in (*own, *built_in) for one in progress.finished(data, lesson)]
@@ -63,17 +69,37 @@ def _lessons_panel(data: Data) -> Panel:
     return Panel(name="lessons", title="Lessons", body=[table([], rows, prose=True)], headline=headline)
 
 
+def present_button(lesson: Lesson) -> Node:
+    start = going_to(lesson, 1)
+    presenting = replace(start, settings={**start.settings, PRESENT.name: True})
+    return button("Present", presenting, help=f"Show {quoted(lesson.title)} to a class, one step at a time")
+
+
+def _lectures_panel(data: Data) -> Panel:
+    own = [lesson for lesson in library.loaded(data) if lesson.is_lecture]
+    rows = [
+        [
+            [text(strong(lecture.title)), text(lecture.summary, tone="muted") if lecture.summary else None],
+            span(counted(len(lecture.steps), "step").replace(" ", "\u00a0"), tone="muted"),
+            button("Read", "open_lesson", lecture.name, help=lecture.title),
+            present_button(lecture),
+        ]
+        for lecture in (*own, *library.lectures().values())
+    ]
+    return Panel(name="lectures", title="Lectures", body=[table([], rows, prose=True)])
+
+
 def _meaning(term: glossary.Term) -> Node:
     also = span(f" Also called: {', '.join(term.synonyms)}.", tone="muted") if term.synonyms else None
     return [term.sentence, also]
 
 
-def _glossary_panel(wanted: str) -> Panel:
+def glossary_panel(wanted: str, *, searchable: bool = True) -> Panel:
     rows = [[strong(term.name), _meaning(term)] for term in glossary.search(wanted)]
     found = (
         table([], rows, prose=True) if rows else text(f"No entry contains {quoted(wanted)}.", tone="muted")
     )
-    return Panel(name="glossary", title="Glossary", body=[row(entry(FIND)), found])
+    return Panel(name="glossary", title="Glossary", body=[row(entry(FIND)) if searchable else None, found])
 
 
 def _build(problem: str, settings: Settings, data: Data) -> Scene:
@@ -81,15 +107,16 @@ def _build(problem: str, settings: Settings, data: Data) -> Scene:
     names = table(header, [[strong(ours), *theirs] for ours, *theirs in rows], prose=True)
     panels = [
         _lessons_panel(data),
-        _glossary_panel(settings[FIND]),
+        _lectures_panel(data),
+        glossary_panel(settings[FIND]),
         Panel(name="translation", title="The same settings in scikit-learn and LIBSVM", body=[names]),
     ]
     status = [span(problem, tone="bad")] if problem else []
     return Scene(
         panels=panels,
-        areas=["lessons glossary", "lessons translation"],
+        areas=["lessons glossary", "lessons translation", "lectures translation"],
         columns="1.15fr 1fr",
-        rows="1fr 17.5em",
+        rows="1fr 6em 11em",
         status=status,
     )
 
@@ -97,7 +124,11 @@ def _build(problem: str, settings: Settings, data: Data) -> Scene:
 def _tools(settings: Settings, data: Data) -> list[Node]:
     own = library.loaded(data)
     removals = [button(f"Remove {quoted(lesson.title)}", "remove_lesson", lesson.name) for lesson in own]
+    offered = [*own, *library.built_in().values(), *library.lectures().values()]
+    begun = [lesson for lesson in offered if progress.forgetting(data, lesson.name)]
     return [
+        answers_button(begun),
+        editing.lecture_menu(data),
         upload("Load your own lesson", "load_lesson", "Open a lesson from a TOML file"),
         button(
             "Download an example lesson",
@@ -136,7 +167,7 @@ def _link_keys(settings: Settings) -> list[str]:
 
 
 def _contents(problem: str) -> View:
-    actions = {"open_lesson": _open, "load_lesson": _load, "remove_lesson": _remove}
+    actions = {"open_lesson": _open, "load_lesson": _load, "remove_lesson": _remove, **editing.MENU_ACTIONS}
     return View(
         name="lessons",
         title="Lessons",

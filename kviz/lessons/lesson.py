@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from kviz.experiment.setting_types import RawSettings
+from kviz.experiment.userdata import Data
 from kviz.lessons.conditions import Condition
 
 
@@ -24,11 +25,14 @@ class Check:
 
 @dataclass(frozen=True)
 class Step:
-    """A prediction if it has answers to choose from, and otherwise a challenge."""
+    """A prediction if it has answers to choose from, a challenge if it has only goals, or else just a picture."""
 
     title: str
     view: str
     setup: RawSettings
+    data: Data  # a drawing, a typed list or a small upload
+    simple: bool  # its panels are those of the tab's simple screen
+    status: bool  # it shows the tab's sentence under the panels
     panels: Sequence[str]
     first_panels: Sequence[str]  # until the student has predicted, if the others would give the answer away
     controls: Sequence[str]
@@ -44,6 +48,10 @@ class Step:
     checks: Sequence[Check]
     tests: Sequence[str]  # for built-in lessons: the tests of its claims that no view can check
 
+    @property
+    def asks(self) -> bool:
+        return bool(self.answers or self.goals)
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -51,3 +59,7 @@ class Lesson:
     title: str
     summary: str
     steps: Sequence[Step]
+
+    @property
+    def is_lecture(self) -> bool:
+        return not all(step.asks for step in self.steps)

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import secrets
 from functools import cache
 from pathlib import Path
 
@@ -18,13 +19,42 @@ from kviz.stage.protocol import Patch
 FOLDER = Path(__file__).parent
 MAX_LOADED = 12
 _SLOT = "kept.lesson."
+DRAFT_SLOT = "kept.draft"  # the name of the lesson that "Add to my lecture" adds to
+
+
+def _in_folder(folder: str) -> dict[str, Lesson]:
+    """In the order of their files, which are called NN-name.toml."""
+    paths = {path.stem.partition("-")[2]: path for path in sorted((FOLDER / folder).glob("*.toml"))}
+    return {name: read_lesson(name, path.read_text(encoding="utf-8")) for name, path in paths.items()}
 
 
 @cache
 def built_in() -> dict[str, Lesson]:
-    """In the order of their files, which are called NN-name.toml."""
-    paths = {path.stem.partition("-")[2]: path for path in sorted((FOLDER / "builtin").glob("*.toml"))}
-    return {name: read_lesson(name, path.read_text(encoding="utf-8")) for name, path in paths.items()}
+    return _in_folder("builtin")
+
+
+@cache
+def lectures() -> dict[str, Lesson]:
+    return _in_folder("lectures")
+
+
+def source_of(name: str, data: Data) -> str:
+    """The text of a lesson that this browser keeps, or of a built-in lecture."""
+    if slot_of(name) in data:
+        return str(data[slot_of(name)])
+    if name not in lectures():
+        raise KvizError(f"There is no lesson called {quoted(name)} here. Choose one, or load its file.")
+    return next((FOLDER / "lectures").glob(f"??-{name}.toml")).read_text(encoding="utf-8")
+
+
+def new_name() -> str:
+    """It differs from a colleague's, and from last week's, whose marks a student may still need."""
+    return f"lecture-{secrets.token_hex(3)}"
+
+
+def check_room(data: Data) -> None:
+    if len(loaded(data)) >= MAX_LOADED:
+        raise KvizError(f"A browser keeps {MAX_LOADED} lessons of your own. Remove one first.")
 
 
 def slot_of(name: str) -> str:
@@ -42,50 +72,70 @@ def _read(name: str, source: object) -> Lesson:
 def find_lesson(name: str, data: Data) -> Lesson:
     if name in built_in():
         return built_in()[name]
-    if slot_of(name) not in data:
-        raise KvizError(f"There is no lesson called {quoted(name)} here. Choose one, or load its file.")
-    return _read(name, data[slot_of(name)])
+    if slot_of(name) in data:
+        return _read(name, data[slot_of(name)])
+    return lectures().get(name) or _read(name, source_of(name, data))
+
+
+def loaded_names(data: Data) -> list[str]:
+    return sorted(slot.removeprefix(_SLOT) for slot in data if slot.startswith(_SLOT))
 
 
 def loaded(data: Data) -> list[Lesson]:
     """A damaged one is left out. Its link says what is wrong with it."""
     lessons = []
-    for name in sorted(slot.removeprefix(_SLOT) for slot in data if slot.startswith(_SLOT)):
+    for name in loaded_names(data):
         with contextlib.suppress(KvizError):
             lessons += [] if name in built_in() else [find_lesson(name, data)]
     return lessons
 
 
-def load(file: File, data: Data) -> Patch:
-    """Check a teacher's file and keep it. Its name in links comes from the file's."""
-    name = re.sub(r"[\W_]+", "-", file.name.lower().removesuffix(".toml")).strip("-")[:40] or "lesson"
-    name = f"my-{name}" if name in built_in() else name
+def name_from(words: str) -> str:
+    return re.sub(r"[\W_]+", "-", words.lower()).strip("-")[:40] or "lesson"
+
+
+def read_file(file: File) -> tuple[Lesson, str]:
+    """A teacher's lesson and its text. Its name in links comes from the file's."""
+    name = name_from(file.name.lower().removesuffix(".toml"))
+    name = f"my-{name}" if name in built_in() or name in lectures() else name
     try:
-        if slot_of(name) not in data and len(loaded(data)) >= MAX_LOADED:
-            raise KvizError(f"A browser keeps {MAX_LOADED} lessons of your own. Remove one first.")
-        try:
-            source = file.content.decode("utf-8-sig")
-        except UnicodeDecodeError as error:
-            raise KvizError("It is not UTF-8 text. Save it again with that encoding.") from error
-        lesson = read_lesson(name, source)
+        source = file.content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise KvizError("It is not UTF-8 text. Save it again with that encoding.") from error
+    return read_lesson(name, source), source
+
+
+def load(file: File, data: Data) -> Patch:
+    """Check a teacher's file and keep it."""
+    try:
+        lesson, source = read_file(file)
+        if slot_of(lesson.name) not in data:
+            check_room(data)
         unchecked = check_lesson(lesson)
     except KvizError as error:
         raise KvizError(f"{file.name} was not loaded. {error}") from error
     message = f"Loaded {quoted(lesson.title)}. The link of any of its steps carries the whole lesson."
     if unchecked:
         message += f" Too slow to check now, so try it yourself: step {listed(unchecked)}."
-    return Patch(data=merged_kept({slot_of(name): source}, data), message=message)
+    return Patch(data=merged_kept({slot_of(lesson.name): source}, data), message=message)
 
 
 def merged_kept(incoming: Data, held: Data) -> Data:
     """The changes that add a link's or a file's lessons and marks to the browser's.
 
     A lesson whose text has changed asks new questions, so the marks for its old text are forgotten.
+    If the user is writing that lesson, their own text goes on under a new name.
     """
     changes: dict[str, object] = {}
     for slot, source in incoming.items():
         if slot.startswith(_SLOT) and source != held.get(slot):
             changes |= {slot: source, **progress.forgetting(held, slot.removeprefix(_SLOT))}
+    draft = slot_of(str(held.get(DRAFT_SLOT)))
+    if draft in changes and draft in held:
+        name = new_name()
+        changes |= {DRAFT_SLOT: name, slot_of(name): held[draft]}
+    elif DRAFT_SLOT in incoming and draft not in held:
+        changes[DRAFT_SLOT] = incoming[DRAFT_SLOT]
     return {**changes, **progress.further_marks(incoming, {**held, **changes})}
 
 

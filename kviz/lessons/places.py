@@ -13,9 +13,16 @@ LESSON = Setting(
     max_length=60,
 )
 STEP = Setting("step", label="step", default=1, help="The open step of the lesson.", low=1, high=MAX_STEPS)
+REVEAL = Setting("reveal", label="reveal", default=False, help="A presented step shows its answer.")
+EDIT = Setting("edit", label="edit", default=False, help="The step is open in the editor.", in_links=False)
+NEXT_KEYS, BACK_KEYS = ["PageDown"], ["PageUp"]  # what a clicker sends
 TO_CONTENTS = Patch(replace=True)
 
 
 def going_to(lesson: Lesson, number: int) -> Patch:
     """Forgets every other setting, so that they fall back on the step's set-up."""
     return Patch({LESSON.name: lesson.name, STEP.name: number}, replace=True)
+
+
+def going_to_edit(name: str, number: int) -> Patch:
+    return Patch({LESSON.name: name, STEP.name: number, EDIT.name: True}, replace=True, goto="lessons")

@@ -7,11 +7,14 @@ from typing import Any
 
 from kviz.data.wording import listed, quoted
 from kviz.errors import KvizError
+from kviz.experiment.packed_data import from_fragment
 from kviz.experiment.setting_types import RawSettings
+from kviz.experiment.userdata import KEPT_PREFIX, Data
 from kviz.lessons.conditions import parse_condition
 from kviz.lessons.lesson import Answer, Check, Lesson, Step
 
-MAX_CHARACTERS, MAX_STEPS, MAX_ITEMS, MAX_TEXT = 40_000, 20, 12, 1000
+MAX_CHARACTERS, MAX_STEPS, MAX_ITEMS, MAX_TEXT = 150_000, 40, 24, 1000
+MAX_PACKED_DATA = 40_000  # characters, in one step
 
 # What each table may hold. A type in a list stands for a list of that type.
 _LESSON = {"title": str, "summary": str, "view": str, "setup": dict, "step": list}
@@ -19,6 +22,9 @@ _STEP = {
     "title": str,
     "view": str,
     "setup": dict,
+    "data": str,
+    "simple": bool,
+    "status": bool,
     "panels": [str],
     "first_panels": [str],
     "controls": [str],
@@ -59,10 +65,10 @@ def read_lesson(name: str, source: str) -> Lesson:
     lesson = _fields(table, _LESSON, "title", "step")
     if len(lesson["step"]) > MAX_STEPS:
         raise KvizError(f"A lesson may have {MAX_STEPS} steps. Split this one in two.")
-    view, setup, steps = lesson["view"] or "playground", _settings(lesson["setup"]), []
+    view, setup, steps = lesson["view"] or "playground", flat_settings(lesson["setup"]), []
     for number, step in enumerate(lesson["step"], 1):
         with naming_step(number, isinstance(step, dict) and step.get("title")):
-            steps.append(_step(step, view, setup))
+            steps.append(read_step(step, view, setup))
     return Lesson(name, lesson["title"], lesson["summary"], steps)
 
 
@@ -89,7 +95,8 @@ def _fields(table: Any, shapes: dict[str, Any], *required: str) -> dict[str, Any
             raise KvizError(f"“{key}” must be {_KINDS[kind]}.")
         if isinstance(shape, list) and not all(isinstance(item, shape[0]) for item in found):
             raise KvizError(f"Each item of “{key}” must be {_KINDS[shape[0]]}.")
-        limit = MAX_TEXT if kind is str else MAX_ITEMS if isinstance(shape, list) else None
+        most_characters = MAX_PACKED_DATA if key == "data" else MAX_TEXT
+        limit = most_characters if kind is str else MAX_ITEMS if isinstance(shape, list) else None
         if limit and len(found) > limit:
             raise KvizError(f"“{key}” may have {limit:,} {'characters' if kind is str else 'items'} at most.")
         fields[key] = found.strip() if isinstance(found, str) else found
@@ -98,7 +105,7 @@ def _fields(table: Any, shapes: dict[str, Any], *required: str) -> dict[str, Any
     return fields
 
 
-def _settings(table: dict[str, Any]) -> dict[str, Any]:
+def flat_settings(table: dict[str, Any]) -> dict[str, Any]:
     """TOML reads `fm.rank = 3` as a table within a table, which this undoes."""
     settings, waiting = {}, list(table.items())
     while waiting:
@@ -112,21 +119,20 @@ def _settings(table: dict[str, Any]) -> dict[str, Any]:
     return settings
 
 
-def _answer(table: dict[str, Any]) -> Answer:
-    answer = Answer(**_fields(table, _ANSWER, "say"))
-    if not (answer.right or answer.why):
-        raise KvizError(f"The wrong answer {quoted(answer.say)} needs a “why” that explains it.")
-    return answer
+def _data(packed: str) -> Data:
+    try:
+        slots = from_fragment(packed) if packed else {}
+    except KvizError as error:
+        raise KvizError("Its “data” is damaged. Make the step again with Add to my lecture.") from error
+    return {slot: value for slot, value in slots.items() if not slot.startswith(KEPT_PREFIX)}
 
 
-def _step(table: Any, view: str, setup: RawSettings) -> Step:
-    step = _fields(table, _STEP, "title", "explain")
-    answers = [_answer(answer) for answer in step.pop("answer")]
-    if answers or step["question"]:
-        if not step["question"] or len(answers) < 2 or sum(answer.right for answer in answers) != 1:
-            raise KvizError("A prediction needs a question and two answers or more, one with right = true.")
-    elif not step["goal"]:
-        raise KvizError("Give it a question with answers, or a goal.")
+def read_step(table: Any, view: str, setup: RawSettings) -> Step:
+    step = _fields(table, _STEP, "title")
+    answers = [Answer(**_fields(answer, _ANSWER, "say")) for answer in step.pop("answer")]
+    is_whole = step["question"] and len(answers) >= 2 and sum(answer.right for answer in answers) == 1
+    if (answers or step["question"]) and not is_whole:
+        raise KvizError("A prediction needs a question and two answers or more, one with right = true.")
     goals = step.pop("goal")
     if len(goals) > MAX_ITEMS or not all(isinstance(source, str) for source in goals.values()):
         raise KvizError(f'It may have {MAX_ITEMS} goals, each like goal."recall above 0.9" = "recall > 0.9".')
@@ -136,13 +142,14 @@ def _step(table: Any, view: str, setup: RawSettings) -> Step:
         )
     checks = [Check(parse_condition(source)) for source in step["checks"]]
     for elsewhere in (_fields(item, _ELSEWHERE, "check") for item in step.pop("elsewhere")):
-        checks.append(Check(parse_condition(elsewhere["check"]), _settings(elsewhere["at"])))
+        checks.append(Check(parse_condition(elsewhere["check"]), flat_settings(elsewhere["at"])))
     step |= {
         "view": step["view"] or view,
-        "setup": {**setup, **_settings(step["setup"])},
+        "setup": {**setup, **flat_settings(step["setup"])},
+        "data": _data(step["data"]),
         "answers": answers,
         "goals": {words: parse_condition(source) for words, source in goals.items()},
-        "solution": _settings(step["solution"]),
+        "solution": flat_settings(step["solution"]),
         "checks": checks,
     }
     return Step(**step)

@@ -1,24 +1,34 @@
 """One step of a lesson, as a view: the step's real view, with the lesson's card in place of its controls."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from kviz.errors import KvizError
-from kviz.experiment.screen_settings import DETAIL
+from kviz.experiment.screen_settings import PRESENT
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import KEPT_PREFIX, Data
-from kviz.lessons import library, progress
+from kviz.lessons import library, navigation, progress
 from kviz.lessons.attempt import Attempt, solution, step_settings
 from kviz.lessons.card import Card, chosen_controls, title
 from kviz.lessons.lesson import Lesson, Step
-from kviz.lessons.places import LESSON, STEP, TO_CONTENTS, going_to
+from kviz.lessons.places import LESSON, REVEAL, STEP, TO_CONTENTS, going_to
 from kviz.lessons.progress import Mark
 from kviz.lessons.reading import naming_step
+from kviz.lessons.slide import Slide
 from kviz.stage.controls import button
 from kviz.stage.layout import laid_out
-from kviz.stage.nodes import strong, text
+from kviz.stage.nodes import text
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.view import Action, View
 from kviz.topics.registry import get_view
+
+
+class Showing(NamedTuple):
+    """All that decides how an attempt is shown: to a student with this mark, or to a class."""
+
+    mark: Mark = Mark()
+    is_presented: bool = False
+    is_revealed: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,27 +44,32 @@ class OpenStep:
         with naming_step(self.number, self.step.title):
             real, own = get_view(self.step.view), step_settings(self.step)
         actions: dict[str, Action] = {
-            "lesson.answer": self.answer,
-            "lesson.check": self.check,
-            "lesson.solve": self.solve,
-            "lesson.restart": self.restart,
-            "lesson.go": self.go,
+            "lesson.answer": self._answer,
+            "lesson.check": self._check,
+            "lesson.solve": lambda _, settings, data: self.solving(self.showing(settings, data)),
+            "lesson.restart": lambda _, settings, data: self.restarting(self.mark(data)),
+            "lesson.go": lambda event, *_: going_to(
+                self.lesson, event.value
+            ),  # from the first release's tabs
+            "lesson.wander": self._wander,
         }
 
         def link_keys(settings: Settings) -> list[str]:
-            return ["lesson", "step", *(s.name for s in own if settings[s] != s.default)]
+            return ["lesson", "step", *(s.name for s in (*own, REVEAL) if settings[s] != s.default)]
 
         return View(
             name="lessons",
             title="Lessons",
-            build=self.build,
+            build=lambda settings, data: self.scene(
+                self.attempt(settings, data), self.showing(settings, data)
+            ),
             controls=lambda *_: (),
-            settings=[LESSON, STEP, *own],
+            settings=[LESSON, STEP, REVEAL, *own],
             actions={name: self._staying(action) for name, action in real.actions.items()} | actions,
             slots=[*real.slots, library.slot_of(self.lesson.name)],
             uploads=real.uploads,
             place=f"{self.lesson.name}/{self.number}",
-            tools=self.tools,
+            tools=lambda settings, data: self.tools(is_presented=settings[PRESENT]),
             link_keys=link_keys,
         )
 
@@ -62,88 +77,112 @@ class OpenStep:
         """A demonstration forgets every other setting, but must not forget which step is open."""
 
         def act(event: Event, settings: Settings, data: Data) -> Patch:
-            patch = action(event, settings, data)
+            patch = action(event, settings, {**self.step.data, **data})
             here = going_to(self.lesson, self.number).settings
             return replace(patch, settings={**patch.settings, **here}) if patch.replace else patch
 
         return act
 
-    def build(self, settings: Settings, data: Data) -> Scene:
+    def attempt(self, settings: Settings, data: Data) -> Attempt:
+        own = {slot: value for slot, value in data.items() if not slot.startswith(KEPT_PREFIX)}
+        return Attempt(self.step, settings, own)
+
+    def mark(self, data: Data) -> Mark:
+        return progress.mark_of(data, self.lesson, self.number)
+
+    def showing(self, settings: Settings, data: Data) -> Showing:
+        return Showing(self.mark(data), is_presented=settings[PRESENT], is_revealed=settings[REVEAL])
+
+    def scene(self, attempt: Attempt, showing: Showing) -> Scene:
         """A problem takes the panels' place here, so that the controls that may cure it stay on screen."""
-        attempt, mark = self.attempt(settings, data), self.mark(data)
-        shown = (self.step.answers and mark.answer is None and self.step.first_panels) or self.step.panels
+        step = self.step
+        is_answered = showing.is_revealed if showing.is_presented else showing.mark.answer is not None
+        holds_back = bool(step.answers) and not is_answered
         try:
-            with naming_step(self.number, self.step.title):
-                card = Card(attempt, self.number, mark, self.onward())
-                nodes, scene = card.nodes(), laid_out(attempt.scene, attempt.panels(shown))
+            with naming_step(self.number, step.title):
+                card = self._card(attempt, showing)
+                nodes, panels = (
+                    card.nodes(),
+                    attempt.panels((holds_back and step.first_panels) or step.panels),
+                )
         except KvizError as error:
             body = [
                 text(str(error), tone="large"),
                 text("“Start again” restores this step's original settings."),
             ]
-            controls = [title(self.step), *chosen_controls(self.step, attempt.own_controls)]
             return Scene(
                 panels=[Panel(name="problem", title="Nothing to show", body=body)],
                 areas=["problem"],
-                controls=controls,
+                controls=[title(step), *chosen_controls(step, attempt.own_controls)],
+                is_slide=showing.is_presented,
             )
-        return replace(scene, sweep=card.sweep, status=(), controls=nodes)
-
-    def attempt(self, settings: Settings, data: Data) -> Attempt:
-        own = {slot: value for slot, value in data.items() if not slot.startswith(KEPT_PREFIX)}
-        return Attempt(self.step, settings.changed({DETAIL.name: True}), own)  # a step may use any panel
-
-    def mark(self, data: Data) -> Mark:
-        return progress.mark_of(data, self.lesson, self.number)
-
-    def onward(self) -> Node:
-        if self.number == len(self.lesson.steps):
-            return button("Finish the lesson", TO_CONTENTS, primary=True)
-        return button("Next step", "lesson.go", self.number + 1, primary=True)
-
-    def tools(self, settings: Settings, data: Data) -> list[Node]:
-        done = progress.finished(data, self.lesson)
-        steps = [
-            button(
-                f"{n} ✓" if done[n - 1] else str(n), "lesson.go", n, help=step.title, pressed=n == self.number
-            )
-            for n, step in enumerate(self.lesson.steps, 1)
-        ]
-        again = button(
-            "↻ Start again", "lesson.restart", help="Restore this step's settings, and ask its question again"
+        return replace(
+            laid_out(attempt.scene, panels),
+            sweep=card.sweep,
+            status=attempt.scene.status if step.status and not holds_back else (),
+            controls=nodes,
+            is_slide=showing.is_presented,
         )
-        return [
-            button("‹ All lessons", TO_CONTENTS),
-            strong(f"\u00a0{self.lesson.title}\u00a0"),
-            *steps,
-            again,
-        ]
 
-    def go(self, event: Event, settings: Settings, data: Data) -> Patch:
-        return going_to(self.lesson, event.value)
+    def _card(self, attempt: Attempt, showing: Showing) -> Card:
+        if showing.is_presented:
+            return Slide(attempt, self.number, is_revealed=showing.is_revealed)
+        return Card(attempt, self.number, showing.mark, self._onward())
 
-    def answer(self, event: Event, settings: Settings, data: Data) -> Patch:
-        """An answer names its step, because the card on screen may be an earlier one than the settings say.
+    def _onward(self) -> Node:
+        """A step that asks nothing is done when the student goes on."""
+        is_last = self.number == len(self.lesson.steps)
+        patch = TO_CONTENTS if is_last else going_to(self.lesson, self.number + 1)
+        if not self.step.asks:
+            patch = replace(patch, data=self._marked(Mark(done=True)))
+        kind = "lecture" if self.lesson.is_lecture else "lesson"
+        return button(f"Finish the {kind}" if is_last else "Next step", patch, primary=True)
 
-        A question with nothing to try is explained at once.
-        """
-        number, answer = event.value if isinstance(event.value, list | tuple) else (self.number, event.value)
-        done = progress.mark_of(data, self.lesson, number).done or not self.lesson.steps[number - 1].goals
-        return Patch(data=progress.marked(self.lesson, number, Mark(answer, done)))
+    def tools(self, *, is_presented: bool) -> list[Node]:
+        tools_of = navigation.slide_tools if is_presented else navigation.study_tools
+        return tools_of(self.lesson, self.number)
 
-    def check(self, event: Event, settings: Settings, data: Data) -> Patch:
-        if not self.attempt(settings, data).solved:
-            raise KvizError("Not yet. Meet every goal first.")
-        return Patch(data=progress.marked(self.lesson, self.number, self.mark(data)._replace(done=True)))
+    def _marked(self, mark: Mark) -> Data:
+        return progress.marked(self.lesson, self.number, mark)
 
-    def solve(self, event: Event, settings: Settings, data: Data) -> Patch:
+    def _reached(self, how: str) -> Data:
+        return {progress.how_slot(self.lesson, self.number): how} if self.step.goals else {}
+
+    def answering(self, mark: Mark, answer: int) -> Patch:
+        """A question with nothing to try is explained at once."""
+        return Patch(
+            data=self._marked(Mark(answer, done=mark.done or not self.step.goals)),
+            first={} if mark.done else {progress.first_answer_slot(self.lesson, self.number): answer},
+        )
+
+    def finishing(self, mark: Mark) -> Patch:
+        return Patch(data=self._marked(mark._replace(done=True)), first=self._reached(progress.ALONE))
+
+    def solving(self, showing: Showing) -> Patch:
         start, end = going_to(self.lesson, self.number), solution(self.step)
         changed = {s.name: end.settings[s] for s in step_settings(self.step)}
-        return replace(start, settings={**start.settings, **changed}, data=end.data)
-
-    def restart(self, event: Event, settings: Settings, data: Data) -> Patch:
-        """The question is asked again, and a tick that was earned stays."""
-        mark = Mark(answer=None, done=self.mark(data).done)
+        counts = not (showing.is_presented or showing.mark.done)
         return replace(
-            going_to(self.lesson, self.number), data=progress.marked(self.lesson, self.number, mark)
+            start,
+            settings={**start.settings, **changed, REVEAL.name: showing.is_revealed},
+            data=end.data,
+            first=self._reached(progress.SHOWN) if counts else {},
         )
+
+    def restarting(self, mark: Mark) -> Patch:
+        """The question is asked again, and a tick that was earned stays."""
+        return replace(going_to(self.lesson, self.number), data=self._marked(Mark(None, mark.done)))
+
+    def _answer(self, event: Event, settings: Settings, data: Data) -> Patch:
+        """An answer names its step, because the card on screen may be an earlier one than the settings say."""
+        number, answer = event.value if isinstance(event.value, list | tuple) else (self.number, event.value)
+        answered = OpenStep(self.lesson, number)
+        return answered.answering(answered.mark(data), answer)
+
+    def _check(self, event: Event, settings: Settings, data: Data) -> Patch:
+        if not self.attempt(settings, data).solved:
+            raise KvizError("Not yet. Meet every goal first.")
+        return self.finishing(self.mark(data))
+
+    def _wander(self, event: Event, settings: Settings, data: Data) -> Patch:
+        return navigation.to_full_tab(self.attempt(settings, data), self.lesson.name, self.number)

@@ -16,7 +16,7 @@ from kviz.experiment.settings import rejected, resolve
 from kviz.experiment.tables import read_upload
 from kviz.server import links
 from kviz.server.budget import FILES
-from kviz.server.guiding import more_button, question_line, start_switch, view_controls
+from kviz.server.guiding import more_button, question_line, view_controls, view_tools
 from kviz.server.job_pool import POOL
 from kviz.server.present import arrange, arrange_controls
 from kviz.server.toolbar import toolbar, toolbar_actions
@@ -152,14 +152,16 @@ class _Exchange:
         except Exception as error:
             reply["problem"] = [text(_explain(error), tone="large")]
         reply["settings"] = dict(settings.by_name)
-        reply["controls"] = arrange_controls([*controls, more_button(view, settings)], settings)
+        is_embedded = self.request.get("embedded", False)
+        more = None if is_embedded else more_button(view, settings)
+        reply["controls"] = arrange_controls([*controls, more], settings)
         reply["hidden"] = controls if settings[HIDE] else []  # keys still move a hidden slider
         if not self.is_dragging:  # the rest can wait for the end of a drag
-            reply["question"] = question_line(view, settings)
-            reply["toolbar"] = toolbar(scene, settings, self.data)
+            if not is_embedded:
+                reply["question"] = question_line(view, settings)
+                reply["toolbar"] = toolbar(view, scene, controls, settings, self.data)
             with contextlib.suppress(Pending):
-                tools = view.tools(settings, self.data) if view.tools else ()
-                reply["tools"] = [start_switch(view, settings), *tools]
+                reply["tools"] = view_tools(view, settings, self.data, is_embedded=is_embedded)
                 reply["link"] = links.link(view, settings, self.data)
         if unfinished := [progress.fraction for progress in self.jobs.values() if not progress.done]:
             reply["progress"] = min(unfinished)

@@ -6,6 +6,7 @@ from kviz.experiment.screen_settings import DETAIL, HINT, START
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data
 from kviz.lessons.library import built_in
+from kviz.lessons.navigation import way_back
 from kviz.lessons.places import going_to
 from kviz.server.links import uploads_in_use
 from kviz.stage.controls import button
@@ -33,7 +34,7 @@ def question_line(view: View, settings: Settings) -> Question | None:
     )
 
 
-def start_switch(view: View, settings: Settings) -> Node:
+def _start_switch(view: View, settings: Settings) -> Node:
     start = settings[START]
     if view.guide is None or (view.shows_own_experiment and start == "mine"):
         return None
@@ -47,6 +48,14 @@ def start_switch(view: View, settings: Settings) -> Node:
     return joined(
         *options, button("↺", again, help="Start again: drop the changes that you made on this tab")
     )
+
+
+def view_tools(view: View, settings: Settings, data: Data, *, is_embedded: bool) -> list[Node]:
+    """An embedded lesson keeps the way to its other steps. Any other embedded view has no tools."""
+    if is_embedded and not view.place:
+        return []
+    own = view.tools(settings, data) if view.tools else ()
+    return [*(way_back(settings) or [_start_switch(view, settings)]), *own]
 
 
 def view_controls(view: View, settings: Settings, data: Data) -> list[Node]:

@@ -1,13 +1,11 @@
 """What a link holds: settings in its query, and the user's own points and lists in its fragment."""
 
-import base64
 import contextlib
-import json
-import zlib
 from typing import Any
 
 from kviz.errors import KvizError
 from kviz.experiment.catalogue import KERNEL_ENTRIES
+from kviz.experiment.packed_data import to_fragment
 from kviz.experiment.penalty import BIAS, LAM
 from kviz.experiment.screen_settings import DETAIL, PRESENT_SETTINGS
 from kviz.experiment.setting_types import AnySetting, Changes, Settings
@@ -26,14 +24,8 @@ from kviz.experiment.settings import (
 from kviz.experiment.sources import file_reading, source_settings
 from kviz.experiment.uploads import POINTS_UPLOAD, SOURCE_UPLOADS, Upload
 from kviz.experiment.userdata import Data, File, file_in
-from kviz.server.saved import data_from_json, data_to_json
 from kviz.stage.protocol.messages import Link
 from kviz.stage.view import View
-
-PREFIX = "d1="
-MAX_FRAGMENT = 200_000  # characters
-MAX_UNPACKED = 8_000_000
-MAX_STRUCTURE = 1_000_000  # characters, without files and typed text: twice the largest drawing
 
 
 def query_keys(view: View, settings: Settings) -> list[str]:
@@ -98,39 +90,6 @@ def linked_data(view: View, settings: Settings, data: Data) -> dict[str, Any]:
     if settings[DATA] == "drawn":
         slots.append("points")
     return {slot: data[slot] for slot in slots if slot in data}
-
-
-def _structure_length(data: Data) -> int:
-    plain = {slot: None if isinstance(value, File | str) else value for slot, value in data.items()}
-    return len(json.dumps(plain, ensure_ascii=False, separators=(",", ":")))
-
-
-def to_fragment(data: Data) -> str:
-    if not data:
-        return ""
-    content = json.dumps(data_to_json(data), separators=(",", ":")).encode()
-    packed = base64.urlsafe_b64encode(zlib.compress(content[:MAX_UNPACKED])).decode().rstrip("=")
-    if len(packed) > MAX_FRAGMENT or len(content) > MAX_UNPACKED or _structure_length(data) > MAX_STRUCTURE:
-        raise KvizError("This data is too large for a link. Save your work, and pass on that file.")
-    return PREFIX + packed
-
-
-def from_fragment(fragment: str) -> dict[str, Any]:
-    try:
-        unpacker = zlib.decompressobj()
-        content = unpacker.decompress(
-            base64.urlsafe_b64decode(fragment.removeprefix(PREFIX) + "=="), MAX_UNPACKED
-        )
-        if not unpacker.eof:
-            raise ValueError
-        data = data_from_json(json.loads(content))
-    except (ValueError, zlib.error, RecursionError) as error:
-        raise KvizError(
-            "The data in this link is damaged: it may have been cut short. Ask for it again."
-        ) from error
-    if _structure_length(data) > MAX_STRUCTURE:
-        raise KvizError("This link holds more data than kviz puts in a link, so its data was not opened.")
-    return data
 
 
 def link(view: View, settings: Settings, data: Data) -> Link:

@@ -2,11 +2,12 @@
 
 from kviz.errors import KvizError
 from kviz.experiment.drawing import Drawing
+from kviz.experiment.packed_data import from_fragment
 from kviz.experiment.screen_settings import START
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import KEPT_PREFIX, Data, File
-from kviz.lessons.library import merged_kept
-from kviz.server import links, saved
+from kviz.lessons.library import DRAFT_SLOT, merged_kept
+from kviz.server import saved
 from kviz.server.views import all_views, open_view
 from kviz.shared_panels.upload_controls import upload_file
 from kviz.stage.protocol import Event, Patch
@@ -57,7 +58,18 @@ def open_any(file: File, settings: Settings, data: Data) -> Patch:
     return open_work(file, data) if file.is_saved_work else upload_file(file, settings, data)
 
 
-def open_fragment(event: Event, settings: Settings, data: Data) -> Patch:
-    carried = links.from_fragment(str(event.value))
+def _opened(carried: Data, data: Data) -> Patch:
     slots = {slot: value for slot, value in carried.items() if not slot.startswith(KEPT_PREFIX)}
-    return Patch(data={**slots, **merged_kept(carried, data)})
+    kept = {slot: value for slot, value in carried.items() if slot != DRAFT_SLOT}
+    return Patch(data={**slots, **merged_kept(kept, data)})
+
+
+def open_fragment(event: Event, settings: Settings, data: Data) -> Patch:
+    return _opened(from_fragment(str(event.value)), data)
+
+
+def reopen_fragment(event: Event, settings: Settings, data: Data) -> Patch:
+    """The browser's Back button returns to a step, and not to an earlier text of its lesson."""
+    carried = from_fragment(str(event.value))
+    is_held = {slot for slot in data if slot.startswith(KEPT_PREFIX)}
+    return _opened({slot: value for slot, value in carried.items() if slot not in is_held}, data)

@@ -5,10 +5,10 @@ from pathlib import Path
 import streamlit as st
 
 from kviz.lessons.glossary import tooltips
-from kviz.server.offline import WEB
 from kviz.server.routes import asset_path, start_file
 from kviz.server.rules import rules
 from kviz.server.views import open_view
+from kviz.stage.assets import STYLE_SHEETS, WEB
 from kviz.stage.style import PALETTE
 
 PAGES = (
@@ -49,6 +49,7 @@ def show(*views: str) -> None:
         "pages": PAGES,
         "tabs": [{"view": name, "title": open_view(name, {}, {}).title} for name in views],
         "assets": asset_path(),
+        "styleSheets": STYLE_SHEETS,
         "routes": "/_kviz/",
         "startFile": file and file.name,
         "palette": PALETTE,

@@ -10,9 +10,9 @@ from kviz.experiment.userdata import Data
 from kviz.stage.controls import button
 from kviz.stage.frame import is_3d
 from kviz.stage.layout import laid_out
-from kviz.stage.nodes import divider, present
+from kviz.stage.nodes import divider, grid, present
 from kviz.stage.protocol import Element, Event, Node, Panel, Patch, Scene
-from kviz.stage.reading import label_of, plain, setting_of
+from kviz.stage.reading import elements, label_of, plain, setting_of
 from kviz.stage.still import live_3d
 
 _LISTS = {HIDE.name: HIDE, LARGE.name: LARGE}
@@ -97,13 +97,24 @@ def arrange_controls(controls: Sequence[Node], settings: Settings) -> list[Node]
     return arranged
 
 
-def layout_menu(scene: Scene | None, settings: Settings) -> list[Node]:
-    """A checklist of what is shown. A link can also hide or enlarge any one control, by its name."""
+def layout_menu(scene: Scene | None, controls: Sequence[Node], settings: Settings) -> list[Node]:
+    """A checklist of what is shown. A link can also hide a button or enlarge a control, by its name."""
     hidden = _listed(settings, HIDE)
-    parts = [(panel.name, panel.title or panel.name) for panel in (scene.panels if scene else ())]
-    parts += [("controls", "Controls"), ("status", "The sentence under the panels")]
-    checklist = [
-        button(f"{'☐' if name in hidden else '☑'} {label}", "listed", [HIDE.name, name], keeps_menu=True)
-        for name, label in parts
+
+    def box(name: str, label: str) -> Node:
+        return button(
+            f"{'☐' if name in hidden else '☑'} {label}", "listed", [HIDE.name, name], keeps_menu=True
+        )
+
+    panels = [box(panel.name, panel.title or panel.name) for panel in (scene.panels if scene else ())]
+    labels = {name: _control_label(node) for node in elements(controls) if (name := setting_of(node))}
+    each_control = [box(name, label) for name, label in labels.items()]
+    return [
+        _SHOW_ALL,
+        divider(),
+        *panels,
+        box("status", "The sentence under the panels"),
+        divider(),
+        box("controls", "Controls"),
+        None if "controls" in hidden else grid(2, *each_control),
     ]
-    return [_SHOW_ALL, divider(), *checklist]

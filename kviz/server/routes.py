@@ -26,11 +26,11 @@ from kviz.server.answer import answer
 from kviz.server.budget import FILES, limit_stores
 from kviz.server.job_pool import POOL
 from kviz.server.network import base_path
-from kviz.server.offline import PLOTLY_JS, WEB
 from kviz.server.saved import MAX_SAVED_BYTES
 from kviz.server.sockets import send_without_delay
 from kviz.server.stopping import limit_stopping_time
 from kviz.server.turns import answer_in_turn, compressed
+from kviz.stage.assets import PLOTLY_JS, WEB
 
 START_FILE_VARIABLE = "KVIZ_FILE"
 MAX_REQUEST_BYTES = 24_000_000

@@ -1,6 +1,5 @@
 """The .kviz.json format, which docs/links.md describes."""
 
-import base64
 import json
 import math
 import re
@@ -8,6 +7,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from kviz.errors import KvizError
+from kviz.experiment.packed_data import data_from_json, data_to_json
 from kviz.experiment.userdata import Data, File
 from kviz.stage.protocol.work import TabCopy, Work
 
@@ -23,32 +23,6 @@ class SavedFile(NamedTuple):
     view: str  # the tab that was open
     work: Work  # in version 1 it has no tabs
     kept: Data  # lesson progress and loaded lessons
-
-
-def data_to_json(data: Data) -> dict[str, Any]:
-    return {
-        slot: {"file": value.name, "base64": base64.b64encode(value.content).decode()}
-        if isinstance(value, File)
-        else {"value": value}
-        for slot, value in data.items()
-    }
-
-
-def data_from_json(stored: Any) -> dict[str, Any]:
-    """Raises ValueError if `stored` is not what `data_to_json` makes."""
-    try:
-        data = {
-            slot: File(str(entry["file"])[:200], base64.b64decode(entry["base64"], validate=True))
-            if "file" in entry
-            else entry["value"]
-            for slot, entry in stored.items()
-        }
-    except (AttributeError, KeyError, TypeError) as error:
-        raise ValueError("an entry of its data is incomplete") from error
-    written = json.dumps([value for value in data.values() if not isinstance(value, File)], allow_nan=False)
-    if any(f'"{key}": ' in written for key in ("$file", "#", "$")):  # keys that mean something on the wire
-        raise ValueError("its data uses a reserved key")
-    return data
 
 
 def _checked_settings(settings: Any) -> dict[str, Any]:

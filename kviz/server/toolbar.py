@@ -1,11 +1,15 @@
 """What every page offers: links, saved work, things to take away, and presenting."""
 
+import html
+from collections.abc import Sequence
 from functools import partial
+from urllib.parse import urlsplit
 
 import segno
 
 from kviz.errors import KvizError
 from kviz.experiment.fit import run
+from kviz.experiment.packed_data import to_fragment
 from kviz.experiment.screen_settings import PRESENT
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.settings import TAU
@@ -14,11 +18,12 @@ from kviz.export.code import script
 from kviz.export.pictures import standalone
 from kviz.export.tables import curves_csv, points_csv
 from kviz.server import links
+from kviz.server.capturing import keep_as_step, lecture_buttons
 from kviz.server.network import class_address, link_for_class
-from kviz.server.offline import offline_page
-from kviz.server.opening import open_any, open_fragment, open_work
-from kviz.server.present import arrange, layout_menu, switch_listed
+from kviz.server.opening import open_any, open_fragment, open_work, reopen_fragment
+from kviz.server.present import layout_menu, switch_listed
 from kviz.server.saving import save_work
+from kviz.server.single_page import save_page
 from kviz.stage.controls import button, redo, undo, upload
 from kviz.stage.nodes import code, heading, image, menu, row, strong, table, text
 from kviz.stage.protocol import Event, Node, Patch, Scene
@@ -31,6 +36,8 @@ KEYS = (
     ("− +", "Lower or raise the regularisation λ"),
     ("Space", "Play or pause"),
     ("P", "Turn Present on or off"),
+    ("Page Down, Page Up", "In a lesson or a lecture, go to the next step or the one before"),
+    ("R", "In a presented step, reveal the answer"),
     ("Ctrl+Z", "Undo the last change"),
     ("Ctrl+Y", "Redo the change"),
     ("Tab", "Go to the next control or figure"),
@@ -39,9 +46,12 @@ KEYS = (
     ("Esc", "Close a menu, or leave a control"),
     ("?", "Show this list"),
 )
+_EMBED_HELP = "An iframe for another page, with only the panels and controls that Layout shows"
 
 
-def toolbar(scene: Scene | None, settings: Settings, data: Data) -> list[Node]:
+def toolbar(
+    view: View, scene: Scene | None, controls: Sequence[Node], settings: Settings, data: Data
+) -> list[Node]:
     has_upload = any(links.is_private(value) for value in data.values())
     return [
         undo(),
@@ -63,13 +73,15 @@ def toolbar(scene: Scene | None, settings: Settings, data: Data) -> list[Node]:
             button("Save work (.kviz.json)", "save", sends="work"),
             upload("Open saved work", "open"),
             button("Copy link with my uploaded data", "link", True, copies=True) if has_upload else None,
+            *lecture_buttons(view, data, has_picture=scene is not None),
             heading("Export"),
             button("Show the code (Python)", "code"),
             button("The Playground's points as CSV", "points"),
             button("ROC and PR curves as CSV", "curves", disabled=not (scene and scene.sweep)),
-            button("This page as one HTML file", "page", disabled=not scene),
+            button("This page as one HTML file", "page", True, disabled=not scene),
+            button("Copy embed code", "embed", sends="address", copies=True, help=_EMBED_HELP),
         ),
-        menu("Layout", *layout_menu(scene, settings)),
+        menu("Layout", *layout_menu(scene, controls, settings)),
         button(
             "Present",
             Patch({PRESENT.name: not settings[PRESENT]}),
@@ -88,12 +100,28 @@ def _copy_link(view: View, event: Event, settings: Settings, data: Data) -> Patc
         message += (
             " It leaves out your uploaded data. To include it, use Save → Copy link with my uploaded data."
         )
-    return Patch(link=links.to_fragment(carried), message=message)
+    return Patch(link=to_fragment(carried), message=message)
+
+
+def _for_class(view: View, address: str) -> str:
+    page = view.name.partition(".")[0]
+    return link_for_class(address, page_path="" if page == "playground" else page)
+
+
+def _embed_code(view: View, event: Event, settings: Settings, data: Data) -> Patch:
+    parts = urlsplit(_for_class(view, event.value))
+    address = html.escape(parts._replace(query=f"{parts.query}&embed=true").geturl())
+    source = (
+        f'<iframe src="{address}" title="kviz: {html.escape(view.title)}" width="800" height="500"></iframe>'
+    )
+    message = "Embed code copied. It works while this server runs."
+    if any(map(links.is_private, links.linked_data(view, settings, data).values())):
+        message += " It leaves out your uploaded data."
+    return Patch(copy=source, message=message)
 
 
 def _qr_code(view: View, event: Event, settings: Settings, data: Data) -> Patch:
-    page = view.name.partition(".")[0]
-    address = link_for_class(event.value, page_path="" if page == "playground" else page)
+    address = _for_class(view, event.value)
     try:
         picture = segno.make(address, error="l").svg_data_uri(scale=8, light="white")
     except segno.DataOverflowError as error:
@@ -122,11 +150,6 @@ def _curves(view: View, event: Event, settings: Settings, data: Data) -> Patch:
     return Patch(download=File("kviz-curves.csv", curves_csv(sweep)))
 
 
-def _page(view: View, event: Event, settings: Settings, data: Data) -> Patch:
-    scene = arrange(view.build(settings, data), settings)
-    return Patch(download=File("kviz.html", offline_page(view, scene, settings)))
-
-
 def _keys(event: Event, settings: Settings, data: Data) -> Patch:
     rows = [[strong(key), meaning] for key, meaning in KEYS]
     note = text(
@@ -139,6 +162,7 @@ _ACTIONS: dict[str, Action] = {
     "upload": lambda event, settings, data: open_any(event.uploaded(), settings, data),
     "open": lambda event, settings, data: open_work(event.uploaded(), data),
     "fragment": open_fragment,
+    "fragment_again": reopen_fragment,
     "points": lambda _, settings, data: Patch(
         download=File("kviz-points.csv", points_csv(run(settings, data), settings[TAU]))
     ),
@@ -151,7 +175,9 @@ _VIEW_ACTIONS = {
     "image": _image,
     "code": _code,
     "curves": _curves,
-    "page": _page,
+    "page": save_page,
+    "embed": _embed_code,
+    "lecture.keep": keep_as_step,
     "save": save_work,
 }
 

@@ -1,6 +1,6 @@
 """The stage's controls. Those of a setting show and change its value by themselves."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from kviz.experiment.setting_types import Setting
@@ -19,6 +19,7 @@ from kviz.stage.protocol.nodes import (
     Toggle,
     Twin,
     Upload,
+    Writing,
 )
 from kviz.stage.sparse_dicts import without_none
 
@@ -148,6 +149,20 @@ def editor(slot: str, label: str, default: str = "", lines: int = 6, placeholder
     )
 
 
+def writing(label: str, text: str, action: str, *names: str | int, lines: int = 1, limit: int) -> Node:
+    """A box for text that an action stores. `names` tell the action which text it is."""
+    return Writing(
+        kind="writing",
+        children=[],
+        action=action,
+        names=list(names),
+        label=label,
+        text=text,
+        lines=lines,
+        limit=limit,
+    )
+
+
 def button(
     label: Node,
     does: Patch | str,
@@ -156,6 +171,7 @@ def button(
     sends: Literal["work", "address"] | None = None,
     copies: bool | None = None,
     help: str | None = None,
+    keys: Sequence[str] | None = None,
     primary: bool = False,
     pressed: bool | None = None,
     disabled: bool = False,
@@ -171,6 +187,7 @@ def button(
         sends=sends,
         copies=copies,
         help=help,
+        keys=keys,
         primary=primary,
         pressed=pressed,
         disabled=disabled,

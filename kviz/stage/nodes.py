@@ -1,6 +1,7 @@
 """Text, numbers and tables for the stage. A string is always shown as typed: there is no markup."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from kviz.stage.protocol.figures import Ids, Live
 from kviz.stage.protocol.nodes import (
@@ -9,6 +10,7 @@ from kviz.stage.protocol.nodes import (
     Group,
     Id,
     Image,
+    Lookup,
     Menu,
     Node,
     Span,
@@ -65,6 +67,12 @@ def fraction(top: Node, bottom: Node) -> Node:
 def switch(index: Live, cases: Sequence[Node]) -> Node:
     """The case that a sweep's column of integers picks at the current τ."""
     return Switch(kind="switch", children=list(cases), index=index)
+
+
+def lookup(slot: str, cases: Sequence[tuple[Any, Node]], otherwise: Node = "") -> Node:
+    """The case for the value that the browser keeps in a slot. It works in a recording too."""
+    children = [*(node for _, node in cases), otherwise]
+    return Lookup(kind="lookup", children=children, slot=slot, values=[kept for kept, _ in cases])
 
 
 def tile(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from kviz.experiment.userdata import Data
 from kviz.stage.number_formats import formatted, tau_text
 from kviz.stage.protocol import Element, Node
 from kviz.stage.protocol.nodes import Value
@@ -35,22 +36,27 @@ def _is_tau(node: Value) -> bool:
     return isinstance(number, dict) and number["$"] in ("tau", "tau_shown")
 
 
-def plain(node: Node, row: Row | None = None) -> str:
-    """A node's text as the screen would give it, in the sweep's `row`."""
+def plain(node: Node, row: Row | None = None, data: Data | None = None) -> str:
+    """A node's text as the screen would give it, in the sweep's `row` and with these slots."""
     row = row or {}
     if node is None or isinstance(node, str):
         return node or ""
     if not isinstance(node, dict):
-        return "".join(plain(part, row) for part in node)
+        return "".join(plain(part, row, data) for part in node)
     if node["kind"] == "switch":
-        return plain(node["children"][int(row[node["index"]["$"]])], row)
+        return plain(node["children"][int(row[node["index"]["$"]])], row, data)
+    if node["kind"] == "lookup":
+        kept = (data or {}).get(node["slot"])
+        return plain(
+            node["children"][node["values"].index(kept) if kept in node["values"] else -1], row, data
+        )
     if node["kind"] == "value":
         return tau_text(row) if _is_tau(node) else formatted(number_of(node, row), node["form"])
     if node["kind"] == "table":
         lines = [node["header"], *node["rows"]]
-        return "\n".join("\t".join(plain(cell, row) for cell in cells) for cells in lines)
+        return "\n".join("\t".join(plain(cell, row, data) for cell in cells) for cells in lines)
     joint = "/" if node["kind"] == "fraction" else ""
-    words = joint.join(plain(part, row) for part in node["children"])
+    words = joint.join(plain(part, row, data) for part in node["children"])
     label = plain(label_of(node), row)
     return f"{label} {words}" if label else words
 

@@ -5,9 +5,10 @@ import pytest
 from pytest import approx
 from sklearn.metrics import roc_curve
 
+from kviz.data.spreadsheet import to_csv
 from kviz.experiment.fit import run
 from kviz.experiment.userdata import File
-from kviz.export.tables import curves_csv, points_csv, to_csv
+from kviz.export.tables import curves_csv, points_csv
 from tests.helpers import scene_of, settings_of
 
 

@@ -119,7 +119,7 @@ def test_progress_is_kept_and_the_list_continues_from_it():
     later = Student({slot: value for slot, value in student.data.items() if slot.startswith("kept.")})
     assert "1/4" in later.page
     assert later.press("Continue").settings["step"] == 2
-    assert "Try it." not in later.press("1 ✓").press("↻ Start again").card
+    assert "Try it." not in later.press("1").press("↻ Start again").card
     assert "1/4" in later.press("‹ All lessons").page  # the tick stays
 
 
@@ -139,7 +139,7 @@ def test_an_answer_belongs_to_the_step_whose_card_was_on_screen():
     student = Student(lesson="auc", step=1)
     pressed = next(node for node in student.reply["controls"] if node.get("action") == "lesson.answer")
     student.act("lesson.go", 2).act("lesson.answer", pressed["value"])
-    assert list(student.data) == ["kept.mark.auc/1"]
+    assert set(student.data) == {"kept.mark.auc/1", "kept.mark.auc/1/first"}
 
 
 def test_a_view_that_cannot_be_built_keeps_its_controls():

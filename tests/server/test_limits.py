@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 
 from kviz import KvizError, make_dataset
+from kviz.experiment import packed_data
 from kviz.experiment.drawing import MAX_NAME, MAX_POINTS, Drawing
 from kviz.experiment.userdata import File
 from kviz.export.tables import curves_csv
-from kviz.server import links, saved
+from kviz.server import saved
 from kviz.stage.number_formats import formatted
 from kviz.stage.reading import plain
 from kviz.stage.wire import pack
@@ -40,7 +41,7 @@ def test_a_huge_name_is_refused_in_a_link_and_cut_in_a_drawing():
     for stored in ({"points": {"value": points}}, {"x" * 7_000_000: {"value": 1}}):
         packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(stored).encode())).decode()
         with pytest.raises(KvizError, match="more data than kviz puts in a link"):
-            links.from_fragment(links.PREFIX + packed)
+            packed_data.from_fragment(packed_data.PREFIX + packed)
     assert Drawing.from_json(points).feature_names == ("x" * MAX_NAME, "y")
 
 

@@ -9,13 +9,14 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from kviz import KvizError, make_dataset
+from kviz.experiment import packed_data
 from kviz.experiment.catalogue import SIGMA
 from kviz.experiment.drawing import Drawing
 from kviz.experiment.fit import run
 from kviz.experiment.settings import MODEL, TAU, resolve
 from kviz.experiment.sources import load
 from kviz.experiment.userdata import File
-from kviz.server import links, saved
+from kviz.server import saved
 from kviz.server.opening import open_work
 from kviz.topics.registry import VIEWS
 
@@ -47,7 +48,7 @@ def test_a_version_1_file_opens_whole():
 
 
 def test_a_first_release_link_still_gives_its_points():
-    assert Drawing.from_json(links.from_fragment(FRAGMENT_1)["points"]).rows.tolist() == [
+    assert Drawing.from_json(packed_data.from_fragment(FRAGMENT_1)["points"]).rows.tolist() == [
         [1, 0.5, 1, 0],
         [-1, 0, -1, 0],
     ]
@@ -102,12 +103,12 @@ def test_a_file_that_is_cut_short_is_refused(length):
 
 def test_a_link_carries_600_points_exactly_and_notices_a_cut():
     drawing = Drawing.of(make_dataset(n=600), None, ((-3, 3), (-3, 3)))
-    fragment = links.to_fragment({"points": drawing.to_json()})
-    assert np.array_equal(Drawing.from_json(links.from_fragment(fragment)["points"]).rows, drawing.rows)
+    fragment = packed_data.to_fragment({"points": drawing.to_json()})
+    assert np.array_equal(Drawing.from_json(packed_data.from_fragment(fragment)["points"]).rows, drawing.rows)
     with pytest.raises(KvizError, match="cut short"):
-        links.from_fragment(fragment[:-40])
+        packed_data.from_fragment(fragment[:-40])
 
 
 def test_data_too_large_for_a_link_is_refused():
     with pytest.raises(KvizError, match="Save your work"):
-        links.to_fragment({"file": File("big", np.random.RandomState(0).bytes(300_000))})
+        packed_data.to_fragment({"file": File("big", np.random.RandomState(0).bytes(300_000))})

@@ -42,6 +42,7 @@ class Scene:
     sweep: Sweep | None = None
     status: Sequence[Node] = ()  # the line under the panels
     controls: Sequence[Node] = ()  # those that need the result; they follow the view's own
+    is_slide: bool = False  # it fills the window, without the links to the pages and the toolbar
 
     def panel(self, name: str) -> Panel:
         return next(panel for panel in self.panels if panel.name == name)
@@ -81,6 +82,7 @@ class Request(TypedDict):
     events: NotRequired[list[dict[str, Any]]]  # each has some of the fields of an Event
     client: NotRequired[str]  # names the browser's tab, so that jobs which it has left can be dropped
     settled: NotRequired[bool]  # false during a drag, when the toolbar and the link can wait
+    embedded: NotRequired[bool]  # the page is in a frame that wants only the picture and its controls
     held: NotRequired[list[str]]  # the arrays that the browser has from the last reply
     protocol: NotRequired[int]  # from 2 on, it reads differences, and repeats the events that were postponed
 
@@ -120,3 +122,4 @@ class Reply(TypedDict, total=False):
     tools: list[Node]
     toolbar: list[Node]
     link: Link
+    stops: dict[str, list[float]]  # in a recording, the only values that these settings can take

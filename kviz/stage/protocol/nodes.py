@@ -24,6 +24,13 @@ class Picture(TypedDict):
     name: str
 
 
+class TextFile(TypedDict):
+    """A file that the browser puts together, from strings and lookups."""
+
+    name: str
+    text: "Node"
+
+
 @dataclass(frozen=True)
 class Patch:
     """A change to the copy that a tab shows. None returns a setting to its default, or empties a slot.
@@ -34,6 +41,7 @@ class Patch:
     settings: Mapping[str, SettingValue | None] = field(default_factory=dict)
     _: KW_ONLY
     data: Data = field(default_factory=dict)
+    first: Data = field(default_factory=dict)  # for kept slots that are still empty. Undo leaves these
     suggested: Mapping[str, float] = field(default_factory=dict)  # a τ for a list that has none yet
     replace: bool = False  # first forget the copy's other settings and data
     own: bool = False  # change the user's own experiment instead, and make the tab show that
@@ -41,7 +49,9 @@ class Patch:
     work: Work | None = None  # first replace the whole state
     message: str = ""
     download: File | None = None
+    text_file: TextFile | None = None
     image: Picture | None = None
+    copy: str = ""  # put this on the clipboard
     link: str | None = None  # copy the page's address, with this fragment
     dialog: "Sequence[Node]" = ()  # shown over the page
 
@@ -50,7 +60,8 @@ class Patch:
         if self.replace or self.work:
             settings = {name: value for name, value in settings.items() if name in SCREEN_NAMES}
             data = {slot: value for slot, value in data.items() if slot.startswith(KEPT_PREFIX)}
-        merged_settings, merged_data = {**self.suggested, **settings, **self.settings}, {**data, **self.data}
+        merged_settings = {**self.suggested, **settings, **self.settings}
+        merged_data = {**self.first, **data, **self.data}
         return (
             {name: value for name, value in merged_settings.items() if value is not None},
             {slot: value for slot, value in merged_data.items() if value is not None},
@@ -91,6 +102,14 @@ class Value(_Parent):
 class Switch(_Parent):
     kind: Literal["switch"]
     index: Live
+
+
+class Lookup(_Parent):
+    """Shows the child at the position of a slot's value among `values`, or else its last child."""
+
+    kind: Literal["lookup"]
+    slot: str
+    values: list[Any]
 
 
 class Tile(_Parent):
@@ -189,6 +208,18 @@ class Editor(_Parent):
     placeholder: str
 
 
+class Writing(_Parent):
+    """A box whose text the server keeps. Each change sends `[*names, text]` to the action."""
+
+    kind: Literal["writing"]
+    action: str
+    names: list[str | int]
+    label: str
+    text: str
+    lines: int
+    limit: int
+
+
 class Button(_Parent):
     """It has either a `patch`, which the browser applies, or an `action`, which the server runs."""
 
@@ -199,6 +230,7 @@ class Button(_Parent):
     sends: NotRequired[Literal["work", "address"] | None]  # in place of `value`: only the browser has it
     copies: NotRequired[bool | None]  # its answer goes to the clipboard, which the click must reserve
     help: NotRequired[str | None]
+    keys: NotRequired[Sequence[str] | None]  # those that press it, as the browser names them
     primary: bool
     pressed: NotRequired[bool | None]
     disabled: bool
@@ -212,7 +244,9 @@ class Upload(_Parent):
 
 
 SettingControl: TypeAlias = Slider | Threshold | Choice | Toggle | Entry
-Control: TypeAlias = SettingControl | Twin | Editor | Button | Upload
-Element: TypeAlias = Text | Span | Group | Value | Switch | Tile | Grid | Table | Menu | Image | Control
+Control: TypeAlias = SettingControl | Twin | Editor | Writing | Button | Upload
+Element: TypeAlias = (
+    Text | Span | Group | Value | Switch | Lookup | Tile | Grid | Table | Menu | Image | Control
+)
 # A string is always shown as typed. None shows nothing, and a list shows its nodes in turn.
 Node: TypeAlias = "str | Element | Sequence[Node] | None"

@@ -5,8 +5,14 @@ import { leaveWork, storageNamed, storeSession } from "./storage.js";
 /** @type {Record<string, string>} the open tab of each page */
 export const openTabs = {};
 
-/** The address as kviz last saw or wrote it, and the place that it stood for. Any other address is a link. */
-export const known = { address: "", view: "", place: "" };
+/**
+ * The address as kviz last saw or wrote it, and the place that it stood for. Any other address is a link.
+ * That of a single HTML file is fixed.
+ */
+export const known = { address: "", view: "", place: "", isFixed: false };
+
+/** @param {unknown} value from a control or from a link */
+export const isOn = (value) => /^(1|true|on|yes)$/i.test(String(value));
 
 /**
  * The parts of the link in the address bar.
@@ -26,28 +32,33 @@ export function address(fragment) {
   const { keys = [], fixed = {} } = state.reply.link ?? {};
   const query = new URLSearchParams();
   if (state.view.includes(".")) query.set("view", state.view.split(".")[1]);
-  if (new URLSearchParams(location.search).get("embed")) query.set("embed", "true");
+  if (state.isEmbedded) query.set("embed", "true");
   for (const key of keys) {
     const value = fixed[key] ?? state.settings[key];
     query.set(key, String(typeof value === "boolean" ? Number(value) : value));
   }
   const hash = fragment ? `#${fragment}` : "";
-  return `${location.origin}${location.pathname}?${query}${hash}`;
+  return `${location.origin}${location.pathname}${String(query) && "?"}${query}${hash}`;
 }
 
 /** Writes the state to the address and to storage. A new place in the same view is a new stop for Back. */
 export function remember() {
   const { link } = state.reply;
+  if (known.isFixed) return;
   try {
     if (link && address(link.fragment) !== location.href) {
       const hasMoved = known.view === state.view && known.place !== link.place;
-      history[hasMoved ? "pushState" : "replaceState"](history.state, "", address(link.fragment));
+      history[hasMoved ? "pushState" : "replaceState"](
+        { ...history.state, kviz: true },
+        "",
+        address(link.fragment),
+      );
     }
     if (link) Object.assign(known, { address: location.href, view: state.view, place: link.place });
   } catch {
     setTimeout(remember, 2000); // Safari limits how often the address may change
   }
-  store();
+  if (!state.isRecorded) store();
 }
 
 let hasWarned = false;

@@ -5,12 +5,14 @@
 import { remember } from "./address.js";
 import { performEffects } from "./effects.js";
 import { findFileById, isFile, keepFiles, randomToken } from "./files.js";
+import { preparedAnswer, prepareNextStep } from "./next_step.js";
 import { askServer, server } from "./server.js";
 import { complain, currentSession, redraw, state } from "./state.js";
 
 /** @import { Patch, Reply, Request } from "./protocol.js" */
+/** @import { Session } from "./session.js" */
 /** @import { HeldArrays, SentEvent } from "./types.js" */
-/** @typedef {{event: SentEvent, view: string, gesture: string}} QueuedEvent */
+/** @typedef {{event: SentEvent, view: string, gesture: string, replacesLast?: boolean}} QueuedEvent */
 
 const PROTOCOL = 2;
 const MOST_IN_FLIGHT = 3;
@@ -66,7 +68,6 @@ function untouchedSince(settings, number) {
 
 /** Asks for an answer to the current state. */
 export function requestAnswer() {
-  if (state.offline) return redraw();
   answerWanted = true;
   state.busy = true;
   host.root?.setAttribute("data-busy", "true");
@@ -89,6 +90,8 @@ export function queueEvent(queued) {
   const last = queuedEvents.at(-1);
   if (event.phase === "move" && last?.event.phase === "move" && last.event.action === event.action) {
     last.event = { ...event, path: [...(last.event.path ?? []), ...(event.path ?? [])] };
+  } else if (queued.replacesLast && last?.gesture === queued.gesture) {
+    last.event = event;
   } else {
     queuedEvents.push(queued);
   }
@@ -110,13 +113,9 @@ export function whenAnswered(call) {
  * @param {string} view on which it was made
  * @param {string} gesture
  */
-export async function applyPatch(patch, view, gesture) {
+export function applyPatch(patch, view, gesture) {
   const { present, ...settings } = patch.settings;
   if (present !== undefined) state.settings.present = Boolean(present);
-  const holders = [patch, patch.work, ...Object.values(patch.work?.tabs ?? {})];
-  for (const holder of holders) {
-    if (holder && Object.values(holder.data).some(isFile)) await keepFiles(holder.data);
-  }
   currentSession().edit(view, { ...patch, settings }, gesture);
   performEffects(patch, (call) => whenIdle.push(call), host.open);
 }
@@ -163,28 +162,52 @@ const leavesCopy = ({ own, goto, work, replace, settings }) =>
   own || Boolean(goto || work) || replace || "start" in settings;
 
 /**
+ * A drag on another page does without the lessons' texts, which may be long.
+ * @param {Session} session
+ * @param {string} view
+ * @param {SentEvent[]} events
+ * @returns {Request}
+ */
+function requestFor(session, view, events) {
+  const { settings, data } = session.read(view);
+  const needsLessons = view === "lessons" || !isMoving() || events.length > 0;
+  const slots = Object.entries(data).filter(([slot]) => needsLessons || !slot.startsWith("kept.lesson."));
+  return {
+    protocol: PROTOCOL,
+    client: clientId,
+    view,
+    settings: { ...settings, present: state.settings.present ?? false },
+    data: Object.fromEntries(slots),
+    events,
+    settled: !isMoving(),
+    embedded: state.isEmbedded,
+  };
+}
+
+/**
  * One request and its reply.
  * @param {QueuedEvent[]} queued the events of one gesture, or none
  * @returns {Promise<QueuedEvent[]>} those that must be sent again
  */
 async function exchange(queued) {
   const view = queued[0]?.view ?? state.view;
-  const { settings, data } = currentSession().read(view);
   const number = ++traffic.sent;
-  /** @type {Request} */
-  const request = {
-    protocol: PROTOCOL,
-    client: clientId,
+  const request = requestFor(
+    currentSession(),
     view,
-    settings: { ...settings, present: state.settings.present ?? false },
-    data,
-    events: queued.map(({ event }) => event),
-    settled: !isMoving(),
-  };
-  const { body: reply, arrays, isStale } = await host.ask(request, heldArrays);
+    queued.map(({ event }) => event),
+  );
+  const {
+    body: reply,
+    arrays,
+    isStale,
+  } = (await preparedAnswer(request)) ?? (await host.ask(request, heldArrays));
   if (number < traffic.shown) return [];
   for (const patch of reply.patches ?? []) {
-    await applyPatch({ ...patch, settings: untouchedSince(patch.settings, number) }, view, queued[0].gesture);
+    for (const holder of [patch, patch.work, ...Object.values(patch.work?.tabs ?? {})]) {
+      if (holder && Object.values(holder.data).some(isFile)) await keepFiles(holder.data);
+    }
+    applyPatch({ ...patch, settings: untouchedSince(patch.settings, number) }, view, queued[0].gesture);
   }
   const foundFile = await correctState(reply, view, number);
   if (isStale || view !== state.view || foundFile || reply.patches?.some(leavesCopy)) {
@@ -243,4 +266,9 @@ function advance() {
   while (!answerWanted && whenIdle.length) whenIdle.shift()?.();
   if ("progress" in state.reply) pollTimer = setTimeout(requestAnswer, POLL_MS);
   else state.busy = answerWanted;
+  if (state.busy || isMoving()) return;
+  prepareNextStep(
+    (session) => requestFor(session, state.view, []),
+    (request) => host.ask(request, new Map()),
+  );
 }

@@ -109,30 +109,29 @@ export function editor({ slot, label, lines, placeholder, default: initial }) {
   return h("div", { class: "lines", ref: numberLines }, box);
 }
 
+/** @param {Button} node */
+export function press({ patch, action, value, sends, copies, pressed, keeps_menu }) {
+  stopPlaying();
+  highlight([]); // what the pointer was over may be about to go
+  if (pressed === undefined && !keeps_menu) closeMenu();
+  if (copies) reserveClipboard();
+  if (patch) return applyUsersPatch(patch);
+  state.dialog = null;
+  send({ action, value: sends ? SENDABLE[sends]() : value });
+}
+
 /**
  * @param {Button} node
  * @param {Child} inside
  */
-export function button(
-  { patch, action, value, sends, copies, help, primary, pressed, disabled, keeps_menu },
-  inside,
-) {
-  function onclick() {
-    stopPlaying();
-    highlight([]); // what the pointer was over may be about to go
-    if (pressed === undefined && !keeps_menu) closeMenu();
-    if (copies) reserveClipboard();
-    if (patch) applyUsersPatch(patch);
-    else send({ action, value: sends ? SENDABLE[sends]() : value });
-  }
-  const onlyMovesTau = patch && Object.keys(patch.settings).join() === "tau";
+export function button(node, inside) {
   const props = {
-    class: primary && "primary",
-    "data-action": action,
-    title: help,
-    onclick,
-    disabled: disabled || (state.offline && !onlyMovesTau),
-    "aria-pressed": pressed?.toString(),
+    class: node.primary && "primary",
+    "data-action": node.action,
+    title: node.help,
+    onclick: () => press(node),
+    disabled: node.disabled,
+    "aria-pressed": node.pressed?.toString(),
   };
   return h("button", props, inside);
 }

@@ -1,6 +1,7 @@
 // What the user's gestures do to the state: changes, events for the server, Undo and Redo.
 import { applyPatch, queueEvent, requestAnswer, touch, whenAnswered } from "./client.js";
 import { randomToken } from "./files.js";
+import { nearestOf } from "./numbers.js";
 import { currentSession, redraw, state } from "./state.js";
 
 /** @import { Patch, SettingValue } from "./protocol.js" */
@@ -24,10 +25,12 @@ export function currentGesture() {
  * @param {string} gesture
  */
 export function changeSetting(name, value, gesture = currentGesture()) {
+  const stops = state.reply.stops?.[name];
+  if (stops) value = nearestOf(stops, Number(value));
+  if (stops && value === state.settings[name]) return redraw();
   state.settings[name] = value;
   touch(name);
-  if (!state.offline && name !== "present")
-    currentSession().edit(state.view, { settings: { [name]: value } }, gesture);
+  if (name !== "present") currentSession().edit(state.view, { settings: { [name]: value } }, gesture);
   if (name === "tau" && (state.dragging || state.playing === "tau")) redraw();
   else requestAnswer();
 }
@@ -60,19 +63,18 @@ export function send(event) {
  * Applies a button's own patch.
  * @param {Patch} patch
  */
-export async function applyUsersPatch(patch) {
+export function applyUsersPatch(patch) {
   for (const [name, value] of Object.entries(patch.goto ? {} : patch.settings)) {
     if (value === null) continue;
     state.settings[name] = value;
     touch(name);
   }
-  if (!state.offline) await applyPatch(patch, state.view, currentGesture());
+  applyPatch(patch, state.view, currentGesture());
   requestAnswer();
 }
 
 /** @param {"undo" | "redo"} direction */
 function travel(direction) {
-  if (state.offline) return;
   whenAnswered(() => {
     currentSession()[direction](state.view);
     requestAnswer();

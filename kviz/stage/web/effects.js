@@ -2,6 +2,7 @@
 import { address } from "./address.js";
 import { copyText } from "./clipboard.js";
 import { download } from "./files.js";
+import { textOf } from "./lookups.js";
 import { saveImage } from "./plotly.js";
 import { announce, redraw, state } from "./state.js";
 
@@ -12,24 +13,27 @@ import { announce, redraw, state } from "./state.js";
  * @param {(call: () => void) => void} later makes a call once the patched state has been answered
  * @param {(view: string, message: string) => void} open
  */
-export function performEffects({ dialog, download: file, image, link, message, goto }, later, open) {
+export function performEffects(patch, later, open) {
+  const { dialog, download: file, text_file: textFile, image, copy, link, message, goto } = patch;
   if (dialog.length) state.dialog = dialog;
   if (file) download(file.name, new Blob([file.content ?? ""]));
+  if (textFile) download(textFile.name, new Blob([textOf(textFile.text)]));
   if (image) saveImage(image);
-  if (link !== null) later(() => copyLink(address(link), message));
+  if (link !== null) later(() => copyOrShow(address(link), message));
+  else if (copy) copyOrShow(copy, message);
   else if (goto) later(() => open(goto, message));
   else if (message) announce(message);
 }
 
 /**
- * @param {string} link
+ * @param {string} text
  * @param {string} message
  */
-async function copyLink(link, message) {
-  if (await copyText(link)) return announce(message);
+async function copyOrShow(text, message) {
+  if (await copyText(text)) return announce(message);
   state.dialog = [
-    { kind: "heading", children: ["Copy this link"] },
-    { kind: "code", children: [link] },
+    { kind: "heading", children: [text.startsWith("<") ? "Copy this code" : "Copy this link"] },
+    { kind: "code", children: [text] },
   ];
   redraw();
 }

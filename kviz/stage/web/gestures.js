@@ -3,7 +3,7 @@ import { changeSetting, send } from "./editing.js";
 import { hitAt, nearestMark } from "./hits.js";
 import { clamp } from "./numbers.js";
 import { endDrag, startDrag } from "./sliders.js";
-import { highlight, redraw, state } from "./state.js";
+import { highlight, redraw } from "./state.js";
 import { nudge } from "./stepping.js";
 import { currentSweep, roundTau, rowOf, tauOfRow } from "./sweep.js";
 import { theme } from "./theme.js";
@@ -132,17 +132,15 @@ function handleDrag(surface, handle, start) {
  * @returns {Drag | null}
  */
 function beginGesture(surface, start) {
-  if (!state.offline) {
-    const handle = handleAt(surface, start);
-    if (handle) return handleDrag(surface, handle, start);
-    const { plane, pick } = surface.figure.layout.meta;
-    const { ids } = hitAt(surface.figure, surface.frame, start);
-    if (pick && ids.length) {
-      send({ action: pick, ids });
-      return null;
-    }
-    if (plane) return strokeDrag(surface, plane, start);
+  const handle = handleAt(surface, start);
+  if (handle) return handleDrag(surface, handle, start);
+  const { plane, pick } = surface.figure.layout.meta;
+  const { ids } = hitAt(surface.figure, surface.frame, start);
+  if (pick && ids.length) {
+    send({ action: pick, ids });
+    return null;
   }
+  if (plane) return strokeDrag(surface, plane, start);
   return movesTau(surface) ? tauDrag(surface) : null;
 }
 

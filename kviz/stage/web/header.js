@@ -47,6 +47,7 @@ function questionLine({ text, first_step: firstStep }) {
  */
 export function topLines(tabs, isNarrow) {
   const { question, tools } = state.reply;
+  if (state.isEmbedded && !question && !tools?.some(Boolean)) return null;
   const list = tabs.length > 1 && tabList(tabs);
   const asked = question && questionLine(question);
   const own = renderNodes(tools, "tools");

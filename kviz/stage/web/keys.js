@@ -1,5 +1,8 @@
 // The page's own keys, which act while no control is using them.
+import { whenAnswered } from "./client.js";
+import { press } from "./controls.js";
 import { changeSetting, redo, send, undo } from "./editing.js";
+import { buttonForKey } from "./shortcuts.js";
 import { closeMenu, highlight, state } from "./state.js";
 import { nudge, togglePlay } from "./stepping.js";
 
@@ -28,6 +31,17 @@ function onEscape(target) {
 }
 
 /**
+ * Quick presses wait for each other, so that none is lost.
+ * @param {string} key
+ */
+function pressButtonFor(key) {
+  whenAnswered(() => {
+    const button = buttonForKey(key);
+    if (button && !button.disabled) press(button);
+  });
+}
+
+/**
  * @param {KeyboardEvent} event
  * @param {HTMLElement} target
  * @returns {(() => void) | null}
@@ -39,6 +53,7 @@ function shortcutFor({ key, altKey, ctrlKey, metaKey, shiftKey }, target) {
     if (key.toLowerCase() === "z") return shiftKey ? redo : undo;
     return key === "y" ? redo : null;
   }
+  if (buttonForKey(key)) return () => pressButtonFor(key);
   const scrolls =
     /Up|Down/.test(key) && target.scrollHeight > target.clientHeight + 1 && target.closest(".kviz");
   if (key in NUDGES && !scrolls) return () => nudge(...NUDGES[key], shiftKey);
@@ -52,7 +67,8 @@ function shortcutFor({ key, altKey, ctrlKey, metaKey, shiftKey }, target) {
 export function onKey(event) {
   const target = /** @type {HTMLElement} */ (event.target);
   if (event.key === "Escape") return onEscape(target);
-  if (event.defaultPrevented || target.matches(USES_KEYS)) return;
+  const isClicker = event.key.startsWith("Page") && !target.matches("textarea, dialog *");
+  if (event.defaultPrevented || (target.matches(USES_KEYS) && !isClicker)) return;
   const shortcut = shortcutFor(event, target);
   if (!shortcut) return;
   shortcut();

@@ -5,9 +5,11 @@ import * as controls from "./controls.js";
 import { classes, h } from "./dom.js";
 import { format } from "./format.js";
 import { glossary, hoverProps, withTerms } from "./glossary.js";
+import { lookedUp } from "./lookups.js";
 import { slider } from "./sliders.js";
 import { redraw, state } from "./state.js";
 import { currentTau, isLive, tauText, valueAtTau } from "./sweep.js";
+import { writing } from "./writing.js";
 
 /** @import * as wire from "./protocol.js" */
 /** @import { Child, OnElement, Props } from "./types.js" */
@@ -194,6 +196,8 @@ const RENDERERS = {
   value,
   fraction,
   switch: ({ children, index }, place) => render(children[Number(valueAtTau(index))], place),
+  lookup: (node, place) => render(lookedUp(node), place),
+  writing,
   tile,
   grid: ({ columns, children }, place) =>
     h("div", { class: "grid", style: `grid-template-columns:${columns}` }, render(children, place)),

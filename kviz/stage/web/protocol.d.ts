@@ -36,6 +36,7 @@ export interface Button extends _Parent {
   sends?: "work" | "address";
   copies?: boolean;
   help?: string;
+  keys?: string[];
   primary: boolean;
   pressed?: boolean;
   disabled: boolean;
@@ -77,7 +78,7 @@ export interface Contours {
   coloring: "none";
 }
 
-export type Control = SettingControl | Twin | Editor | Button | Upload;
+export type Control = SettingControl | Twin | Editor | Writing | Button | Upload;
 
 export type Coordinates = NumericArray | (number | Live)[];
 
@@ -94,7 +95,7 @@ export interface Editor extends _Parent {
   placeholder: string;
 }
 
-export type Element = Text | Span | Group | Value | Switch | Tile | Grid | Table | Menu | Image | Control;
+export type Element = Text | Span | Group | Value | Switch | Lookup | Tile | Grid | Table | Menu | Image | Control;
 
 export interface Entry extends _SettingControl {
   kind: "entry";
@@ -144,6 +145,12 @@ export interface Grid extends _Parent {
   columns: string;
 }
 
+export interface GridAxis {
+  setting: string;
+  values: SettingValue[];
+  start: SettingValue;
+}
+
 /** A node that is only its children, arranged as its kind says. */
 export interface Group extends _Parent {
   kind: "heading" | "divider" | "fraction" | "row" | "stack" | "segments" | "card" | "code" | "undo" | "redo";
@@ -190,6 +197,13 @@ export interface Live {
   "$": string;
 }
 
+/** Shows the child at the position of a slot's value among `values`, or else its last child. */
+export interface Lookup extends _Parent {
+  kind: "lookup";
+  slot: string;
+  values: unknown[];
+}
+
 export interface Marker {
   color: Texts;
   symbol?: Symbol | Symbol[] | NumericArray;
@@ -226,6 +240,7 @@ export interface Panel {
 export interface Patch {
   settings: { [key: string]: SettingValue | null };
   data: Data;
+  first: Data;
   suggested: { [key: string]: number };
   replace: boolean;
   own: boolean;
@@ -233,7 +248,9 @@ export interface Patch {
   work: Work | null;
   message: string;
   download: File | null;
+  text_file: TextFile | null;
   image: Picture | null;
+  copy: string;
   link: string | null;
   dialog: Node[];
 }
@@ -245,11 +262,25 @@ export interface Picture {
   name: string;
 }
 
+/** A step, or a whole page. It has one take for each point of its grid, with the last axis fastest. */
+export interface Place {
+  axes: GridAxis[];
+  first_take: number;
+}
+
 /** The line above the picture. */
 export interface Question {
   text: string;
   first_step: string;
   links: Node[];
+}
+
+export interface Recording {
+  places: { [key: string]: Place };
+  presented: boolean;
+  rules: Rules;
+  palette: { [key: string]: [string, string] };
+  glossary: { [key: string]: string };
 }
 
 /** With neither a scene nor a problem, work is in progress, and the browser keeps its picture. */
@@ -271,6 +302,7 @@ export interface Reply {
   tools?: Node[];
   toolbar?: Node[];
   link?: Link;
+  stops?: { [key: string]: number[] };
 }
 
 /** It holds the whole state, so the server keeps no session. */
@@ -281,6 +313,7 @@ export interface Request {
   events?: { [key: string]: unknown }[];
   client?: string;
   settled?: boolean;
+  embedded?: boolean;
   held?: string[];
   protocol?: number;
 }
@@ -302,6 +335,7 @@ export interface Scene {
   sweep: Sweep | null;
   status: Node[];
   controls: Node[];
+  is_slide: boolean;
 }
 
 /** The setting that chooses a view's list of scores. Each list has its own τ. */
@@ -371,9 +405,22 @@ export interface Table extends _Parent {
   prose: boolean;
 }
 
+/** All that is shown at one point of a grid. The last variant that fits the state is used. */
+export interface Take {
+  settings: { [key: string]: SettingValue };
+  parts: unknown[];
+  variants: Variant[];
+}
+
 export interface Text extends _Parent {
   kind: "text";
   tone?: TextTone;
+}
+
+/** A file that the browser puts together, from strings and lookups. */
+export interface TextFile {
+  name: string;
+  text: Node;
 }
 
 export type TextPosition = "top left" | "top center" | "top right" | "middle left" | "middle center" | "middle right" | "bottom left" | "bottom center" | "bottom right";
@@ -473,6 +520,15 @@ export interface Value extends _Parent {
   metric?: string;
 }
 
+/** A reply, and the state that it is for. Its panels and tools are among the take's `parts`. */
+export interface Variant {
+  switches: { [key: string]: boolean };
+  slots: { [key: string]: unknown };
+  reply: Reply;
+  panels: number[];
+  tools: number;
+}
+
 export interface ViewRules {
   own: boolean;
   example: { [key: string]: SettingValue };
@@ -488,6 +544,17 @@ export interface Work {
   settings: { [key: string]: SettingValue };
   data: Data;
   tabs: { [key: string]: TabCopy };
+}
+
+/** A box whose text the server keeps. Each change sends `[*names, text]` to the action. */
+export interface Writing extends _Parent {
+  kind: "writing";
+  action: string;
+  names: (string | number)[];
+  label: string;
+  text: string;
+  lines: number;
+  limit: number;
 }
 
 export interface _Parent {

@@ -11,8 +11,8 @@ import { readTheme } from "./theme.js";
 /** @import { Message, Tooltip } from "./state.js" */
 /** @import { PageData } from "./types.js" */
 
-/** Whether screens.css sets the panels one under another, as on a phone. */
-const isNarrow = () => matchMedia("(max-width: 900px)").matches;
+/** Whether screens.css sets the panels one under another, as on a phone. A frame has no height for that. */
+const isNarrow = () => innerWidth <= (state.isEmbedded ? 640 : 900);
 
 /**
  * @param {Node} node
@@ -155,13 +155,18 @@ export function drawScreen(root, tabs) {
     root.classList.toggle("presenting", presenting);
     readTheme(root);
   }
+  const isSlide = Boolean(state.reply.scene?.is_slide);
+  document.documentElement.classList.toggle("kviz-alone", isSlide || state.isEmbedded);
+  root.classList.toggle("slide", isSlide);
+  root.classList.toggle("embedded", state.isEmbedded);
+  root.classList.toggle("narrow", isNarrow());
   root.classList.toggle("simple", state.settings.detail === false);
   root.classList.toggle("menu-open", Boolean(state.menu));
   const screen = h(
     "div",
     {},
-    !state.offline && toolbar(),
-    topLines(tabs, isNarrow()),
+    !state.isRecorded && !state.isEmbedded && !isSlide && toolbar(),
+    topLines(state.isEmbedded ? [] : tabs, isNarrow()),
     h("div", { key: "main", class: "main" }, rail(), workArea()),
     state.tip && tooltip(state.tip),
     state.dialog && dialog(state.dialog),

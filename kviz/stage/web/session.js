@@ -92,8 +92,11 @@ export class Session {
    * @param {Partial<Patch>} patch
    * @param {string | null} gesture null for a correction that is not to be undone
    */
-  edit(from, { settings = {}, data = {}, suggested = {}, goto, own, replace, work }, gesture) {
+  edit(from, { settings = {}, data = {}, first = {}, suggested = {}, goto, own, replace, work }, gesture) {
     const view = goto || from;
+    for (const [slot, value] of Object.entries(first)) {
+      if (!(slot in this.kept.all())) this.kept.set(slot, value);
+    }
     this.#inStep([from, view], gesture, () => {
       if (work) this.#openWork(work);
       const start = own ? "mine" : settings.start;

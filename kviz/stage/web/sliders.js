@@ -4,6 +4,7 @@ import { changeSetting } from "./editing.js";
 import { h } from "./dom.js";
 import { significant } from "./format.js";
 import { clamp } from "./numbers.js";
+import { buttonForKey } from "./shortcuts.js";
 import { complain, redraw, state } from "./state.js";
 import { nudge, snap, stopPlaying, togglePlay } from "./stepping.js";
 import { currentSweep, roundTau, tauFromText, tauText } from "./sweep.js";
@@ -133,7 +134,7 @@ function playButtons({ setting, label }, [down, up]) {
 function stepByKey({ move }, event) {
   const steps = KEY_STEPS[event.key];
   const movesCaret = event.target.type !== "range" && /Left|Right/.test(event.key);
-  if (!steps || movesCaret) return;
+  if (!steps || movesCaret || buttonForKey(event.key)) return;
   event.preventDefault();
   event.target.typing = false;
   stopPlaying();

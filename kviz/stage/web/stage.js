@@ -1,5 +1,5 @@
 // The stage: one component that shows any view. It names no page.
-import { known, openTabs, readLink, store, warnOfStorage } from "./address.js";
+import { isOn, known, openTabs, readLink, store, warnOfStorage } from "./address.js";
 import { host, queueEvent, requestAnswer } from "./client.js";
 import { forgetOldFiles, keepFile, randomToken } from "./files.js";
 import { markScrollers } from "./fitting.js";
@@ -13,15 +13,11 @@ import { announce, closeMenu, complain, currentSession, offer, onRedraw, redraw,
 import { lastWork, loadSession, storageNamed } from "./storage.js";
 import { watchStreamlit } from "./streamlit.js";
 import { readTheme, shareTheme, theme } from "./theme.js";
-import { decodeBase64, unpack } from "./wire.js";
 
 /** @import { QueuedEvent } from "./client.js" */
-/** @import { Reply } from "./protocol.js" */
 /** @import { Appearance, Component, PageData } from "./types.js" */
 
-const STYLE_SHEETS = ["stage.css", "controls.css", "screens.css"];
-
-const root = document.createElement("div");
+export const root = document.createElement("div");
 root.className = "kviz";
 /** @type {PageData["tabs"]} */
 let tabs = [];
@@ -31,6 +27,7 @@ let pagePaths = [];
 function followTheme() {
   if (!root.isConnected || !readTheme(root)) return;
   redraw();
+  if (state.isRecorded) return;
   try {
     shareTheme(storageNamed("localStorage"), pagePaths);
   } catch {
@@ -63,7 +60,7 @@ function closeMenuFromOutside({ target }) {
  * What the stage needs with or without a server.
  * @param {Appearance} appearance
  */
-function setUp({ palette, glossary }) {
+export function setUp({ palette, glossary }) {
   host.root = root;
   theme.palette = palette;
   setGlossary(glossary);
@@ -95,9 +92,10 @@ function loadStyle(url) {
 /**
  * Opens the link in the address bar, as one step of Undo.
  * @param {string} page
+ * @param {boolean} isRevisit whether kviz wrote this address itself
  * @returns {QueuedEvent[]} what the server must do to finish it
  */
-function openLink(page) {
+function openLink(page, isRevisit = false) {
   const { tab, query, fragment } = readLink();
   const named = tabs.find(({ view }) => view === `${page}.${tab}`);
   if (tab && !named) complain(`This page has no tab called “${tab}”. Showing its first.`);
@@ -107,9 +105,10 @@ function openLink(page) {
   const isBare = Object.keys(query).length === 0 && !fragment;
   openTabs[page] = view;
   known.view = "";
-  state.settings.present = /^(1|true|on|yes)$/i.test(present ?? "");
+  state.settings.present = isOn(present);
   currentSession().openLink(view, isBare ? null : settings, gesture);
-  return fragment ? [{ event: { action: "fragment", value: fragment }, view, gesture }] : [];
+  const action = isRevisit ? "fragment_again" : "fragment";
+  return fragment ? [{ event: { action, value: fragment }, view, gesture }] : [];
 }
 
 /**
@@ -148,7 +147,7 @@ function offerLastWork(storage) {
 function followAddress() {
   if (location.href === known.address || location.pathname !== new URL(known.address).pathname) return;
   const [page] = state.view.split(".");
-  const events = openLink(page);
+  const events = openLink(page, Boolean(history.state?.kviz));
   host.open(openTabs[page]);
   events.forEach(queueEvent);
 }
@@ -166,7 +165,7 @@ async function startSession(data, appRoot) {
   connect(appRoot + data.routes);
   pagePaths = ["", ...data.pages].map((page) => `${appRoot}/${page}`);
   plotlySource.url = `${assets}plotly.min.js`;
-  const styled = Promise.all(STYLE_SHEETS.map((name) => loadStyle(assets + name)));
+  const styled = Promise.all(data.styleSheets.map((name) => loadStyle(assets + name)));
   const storages = { session: storageNamed("sessionStorage"), local: storageNamed("localStorage") };
   const { session, position } = loadSession(data.rules, storages, warnOfStorage);
   state.session = session;
@@ -176,7 +175,7 @@ async function startSession(data, appRoot) {
   const isLink = position?.address !== location.href && (location.search + location.hash).length > 1;
   const events = isLink ? openLink(data.page) : [];
   events.push(...(await startFileEvents(data, position === null)));
-  if (!position && !isLink && !data.startFile) offerLastWork(storages.local);
+  if (!position && !isLink && !data.startFile && !state.isEmbedded) offerLastWork(storages.local);
   addEventListener("pagehide", store);
   addEventListener("popstate", followAddress);
   addEventListener("storage", () => state.view === "lessons" && requestAnswer());
@@ -235,22 +234,4 @@ export async function mount(component, appRoot) {
   const wanted = data.tabs.find(({ view }) => view === openTabs[data.page]) ?? data.tabs[0];
   host.open(wanted.view);
   firstEvents.splice(0).forEach(queueEvent);
-}
-
-/**
- * Shows one packed answer, with no server.
- * @param {HTMLElement} parent
- * @param {string} base64
- */
-export function showOffline(parent, base64) {
-  const reply = /** @type {Reply & Appearance} */ (unpack(decodeBase64(base64).buffer).body);
-  state.offline = true;
-  state.busy = false;
-  state.answers = 1;
-  state.settings = reply.settings ?? {};
-  state.reply = reply;
-  setUp(reply);
-  parent.append(root);
-  readTheme(root);
-  redraw();
 }

@@ -14,7 +14,7 @@ export const state = {
   data: {},
   /** @type {Reply & {lost?: boolean}} the latest of each part, and whether the connection is lost */
   reply: {},
-  /** @type {Session | null} every tab's settings and data. A saved page has none */
+  /** @type {Session | null} every tab's settings and data */
   session: null,
   /** @type {Message[]} */
   messages: [],
@@ -37,12 +37,15 @@ export const state = {
   busy: true,
   /** Streamlit has been asked for another page, and has not shown it yet */
   isChangingPage: false,
-  offline: false,
+  /** the answers come from a recording */
+  isRecorded: false,
+  /** the page shows only the picture and its controls */
+  isEmbedded: new URLSearchParams(globalThis.location?.search).get("embed") === "true",
   answers: 0,
 };
 
 export function currentSession() {
-  if (!state.session) throw new Error("A saved page has no session.");
+  if (!state.session) throw new Error("The session has not started.");
   return state.session;
 }
 

@@ -67,6 +67,8 @@ function steppedTau(sweep, steps, fine) {
  */
 function steppedValue(slider, steps) {
   const value = Number(state.settings[slider.setting]);
+  const stops = state.reply.stops?.[slider.setting];
+  if (stops) return stops[clamp(stops.indexOf(value) + steps, 0, stops.length - 1)];
   const step = slider.step ?? (slider.whole ? 1 : (slider.high - slider.low) / 100);
   let next = slider.log ? 10 ** (Math.round(10 * Math.log10(value) + steps) / 10) : value + steps * step;
   if (slider.whole && Math.abs(next - value) < 1) next = value + Math.sign(steps);

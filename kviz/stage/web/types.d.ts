@@ -111,6 +111,7 @@ export interface PageData extends Appearance {
   page: string;
   rules: wire.Rules;
   pages: string[];
+  styleSheets: string[];
   tabs: { view: string; title: string }[];
   /** This path and the next are below the app's root, which mount.js finds. */
   assets: string;

@@ -5,11 +5,13 @@ import { test } from "node:test";
 globalThis.matchMedia = () => ({ matches: false });
 globalThis.requestAnimationFrame = () => 0;
 const { onKey } = await import("../../../kviz/stage/web/keys.js");
+const { host } = await import("../../../kviz/stage/web/client.js");
 const { state } = await import("../../../kviz/stage/web/state.js");
 
 /** Presses a key on a page whose degree is 3. */
 function press(key, modifiers, { isTyping = false } = {}) {
-  state.offline = true;
+  state.session = { edit() {}, read: () => ({ settings: {}, data: {} }) };
+  host.ask = () => new Promise(() => {});
   state.settings = { degree: 3 };
   state.reply = { controls: [{ kind: "slider", setting: "degree", low: 1, high: 10, whole: true }] };
   let isTaken = false;

@@ -1,0 +1,86 @@
+"""A lesson that is being written. It is kept as the text of its file, and may have faults meanwhile."""
+
+import copy
+import tomllib
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import tomli_w
+
+from kviz.errors import KvizError
+from kviz.experiment.userdata import Data
+from kviz.lessons import library, progress
+from kviz.lessons.reading import MAX_CHARACTERS, MAX_STEPS, flat_settings
+
+StepTable = dict[str, Any]  # as docs/lessons.md describes it
+FIRST_TITLE = "My lecture"
+_parsed = lru_cache(maxsize=16)(tomllib.loads)  # every toolbar counts the steps
+
+
+@dataclass
+class Draft:
+    name: str
+    title: str
+    summary: str
+    steps: list[StepTable]
+
+    @classmethod
+    def open(cls, name: str, data: Data) -> "Draft":
+        """What the file gives to every step moves into the steps, so that each can be replaced alone."""
+        source = library.source_of(name, data)
+        try:
+            table = copy.deepcopy(_parsed(source))
+            shared = flat_settings(table.get("setup", {}))
+            steps = [
+                {"view": table.get("view", "playground"), **step}
+                | {"setup": shared | flat_settings(step.get("setup", {}))}
+                for step in table.get("step", [])
+            ]
+        except (ValueError, TypeError, AttributeError, RecursionError) as error:
+            raise KvizError(
+                "The stored lecture is damaged. Load its file again, or start a new one."
+            ) from error
+        return cls(name, str(table.get("title", "")), str(table.get("summary", "")), steps)
+
+    @classmethod
+    def current(cls, data: Data) -> "Draft | None":
+        """The one that "Add to my lecture" adds to."""
+        name = str(data.get(library.DRAFT_SLOT))
+        return cls.open(name, data) if library.slot_of(name) in data else None
+
+    @classmethod
+    def new(cls, data: Data) -> "Draft":
+        library.check_room(data)
+        return cls(library.new_name(), FIRST_TITLE, summary="", steps=[])
+
+    def step(self, number: int) -> StepTable:
+        if not 1 <= number <= len(self.steps):
+            raise KvizError(f"The lecture no longer has a step {number}.")
+        return self.steps[number - 1]
+
+    def text(self) -> str:
+        head = tomli_w.dumps(_without_empty({"title": self.title or FIRST_TITLE, "summary": self.summary}))
+        return head + "".join(f"\n{_step_text(step)}" for step in self.steps)
+
+    def kept(self, data: Data) -> Data:
+        """The change to the data that stores it. Its old marks may no longer fit its steps."""
+        text = self.text()
+        if len(self.steps) > MAX_STEPS or len(text) > MAX_CHARACTERS:
+            raise KvizError(
+                f"The lecture is full: it may have {MAX_STEPS} steps and {MAX_CHARACTERS:,} characters. "
+                "Start a new one on the Lessons page."
+            )
+        slots = {library.DRAFT_SLOT: self.name, library.slot_of(self.name): text}
+        return {**progress.forgetting(data, self.name), **slots}
+
+
+def _without_empty(table: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in table.items() if value}
+
+
+def _step_text(step: StepTable) -> str:
+    """Under a line that says [[step]]. A list of short tables would otherwise be written on one line."""
+    table = _without_empty(step) | {"title": step.get("title") or "Untitled", "setup": step.get("setup", {})}
+    text = tomli_w.dumps({"step": table})
+    return "[[step]]" + text.removeprefix("[step]")

@@ -1,0 +1,237 @@
+"""The editor of a lecture: its steps, a form for one of them, and that step's picture."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from kviz.data.wording import quoted
+from kviz.errors import KvizError
+from kviz.experiment.screen_settings import PRESENT
+from kviz.experiment.setting_types import Settings
+from kviz.experiment.userdata import Data, File
+from kviz.lessons import edits, library
+from kviz.lessons.attempt import Attempt, step_settings
+from kviz.lessons.card import letter_of
+from kviz.lessons.checking import check_step
+from kviz.lessons.draft import Draft, StepTable
+from kviz.lessons.navigation import to_full_tab
+from kviz.lessons.places import EDIT, LESSON, STEP, TO_CONTENTS, going_to_edit
+from kviz.lessons.reading import MAX_TEXT, read_lesson, read_step
+from kviz.stage.controls import button, writing
+from kviz.stage.nodes import divider, grid, menu, row, span, strong, text
+from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
+from kviz.stage.reading import label_of, plain, setting_of
+from kviz.stage.view import Action, View
+
+MAX_TITLE, MOST_ANSWERS = 120, 6
+HOW_TO_ADD = "To add a step, set up a picture on any tab, and choose Save → Add to my lecture."
+_PICTURE_KEYS = ("view", "setup", "data", "simple", "panels", "controls")
+
+
+def _picture(table: StepTable) -> Attempt:
+    """The step without its words, which may be half written."""
+    bare = {key: table[key] for key in _PICTURE_KEYS if key in table}
+    return Attempt.fresh(read_step({"title": "picture", **bare}, "playground", {}))
+
+
+def _fault(table: StepTable) -> str:
+    answers = table.get("answer", [])
+    is_whole = (
+        table.get("question", "").strip() and len(answers) > 1 and all(a["say"].strip() for a in answers)
+    )
+    if (answers or table.get("question")) and not is_whole:
+        return "Write the question and at least two answers, with no empty one between them."
+    try:
+        check_step(read_step(table, "playground", {}))
+    except KvizError as error:
+        return str(error)
+    return ""
+
+
+def _steps_panel(draft: Draft, open_number: int) -> Panel:
+    cells: list[Node] = []
+    for number, step in enumerate(draft.steps, 1):
+        opening = replace(going_to_edit(draft.name, number), goto="")
+        cells += [
+            button(f"{number}. {step.get('title', '')}", opening, pressed=number == open_number),
+            button("↑", "edit.move", (number, -1), help=f"Move step {number} up", disabled=number == 1),
+            button(
+                "↓",
+                "edit.move",
+                (number, 1),
+                help=f"Move step {number} down",
+                disabled=step is draft.steps[-1],
+            ),
+            button("✕", "edit.delete", [number], help=f"Delete step {number}"),
+        ]
+    body = [
+        writing("Title of the lecture", draft.title, "edit.title", limit=MAX_TITLE),
+        grid("1fr auto auto auto", *cells),
+        text(HOW_TO_ADD, tone="muted"),
+    ]
+    return Panel(name="steps", title="Steps", body=body)
+
+
+def _answer_lines(table: StepTable, number: int) -> list[Node]:
+    """One more line than there are answers, for the next."""
+    answers = [*table.get("answer", []), {"say": ""}][:MOST_ANSWERS]
+    return [
+        grid(
+            "1fr auto",
+            writing(letter_of(index), answer["say"], "edit.answer", number, index, limit=MAX_TEXT),
+            button(
+                "right",
+                "edit.right",
+                (number, index),
+                help=f"Make {letter_of(index)} the right answer",
+                pressed=bool(answer.get("right")),
+                disabled=not answer["say"],
+            ),
+        )
+        for index, answer in enumerate(answers)
+    ]
+
+
+def _checklist(label: str, key: str, number: int, names: dict[str, str], chosen: Sequence[str]) -> Node:
+    def box(name: str) -> Node:
+        after = [other for other in chosen if other != name] if name in chosen else [*chosen, name]
+        is_last_panel = key == "panels" and not after
+        words = f"{'☑' if name in chosen else '☐'} {names.get(name, name)}"
+        return button(words, "edit.set", (number, key, after), keeps_menu=True, disabled=is_last_panel)
+
+    return menu(f"{label} ({len(chosen)})", *map(box, dict.fromkeys([*names, *chosen])))
+
+
+def _choosers(attempt: Attempt, number: int) -> list[Node]:
+    panels = {panel.name: panel.title or panel.name for panel in attempt.scene.panels}
+    controls = {name: plain(label_of(node)) or name for node in attempt.nodes if (name := setting_of(node))}
+    return [
+        _checklist("Panels", "panels", number, panels, attempt.step.panels or list(panels)),
+        _checklist("Controls", "controls", number, controls, attempt.step.controls),
+        button(
+            "Change the picture", "edit.picture", help="Open this step on its own tab, and update it there"
+        ),
+    ]
+
+
+def _form(table: StepTable, number: int, choosers: list[Node]) -> list[Node]:
+    def box(label: str, key: str, lines: int, limit: int = MAX_TEXT) -> Node:
+        return writing(label, table.get(key, ""), "edit.set", number, key, lines=lines, limit=limit)
+
+    asks = table.get("question") or table.get("answer")
+    return [
+        text(f"Step {number}", tone="title"),
+        row(*choosers),
+        box("Title of the step", "title", 1, MAX_TITLE),
+        box("Text beside the picture", "text", 3),
+        divider(),
+        box("Question (optional)", "question", 2),
+        *(_answer_lines(table, number) if asks else ()),
+        box("Explanation (optional)", "explain", 2) if asks or table.get("explain") else None,
+    ]
+
+
+def _build(draft: Draft, number: int, settings: Settings, data: Data) -> Scene:
+    steps = _steps_panel(draft, number)
+    if not draft.steps:
+        return Scene(panels=[steps], areas=["steps"])
+    table = draft.step(number)
+    try:
+        attempt = _picture(table)
+        first = attempt.panels(attempt.step.panels)[0]
+        choosers, fault = _choosers(attempt, number), _fault(table)
+    except KvizError as error:
+        return Scene(panels=[steps], areas=["steps"], controls=_form(table, number, []), status=[str(error)])
+    verdict = span(fault, tone="warn") if fault else "Your changes are kept in this browser as you type."
+    return Scene(
+        panels=[steps, replace(first, name="preview")],
+        areas=["steps preview"],
+        columns="1fr 1.3fr",
+        sweep=attempt.scene.sweep,
+        status=[verdict],
+        controls=_form(table, number, choosers),
+    )
+
+
+def _tools(draft: Draft, number: int, settings: Settings, data: Data) -> list[Node]:
+    first_step = Patch({LESSON.name: draft.name, STEP.name: 1, PRESENT.name: True}, replace=True)
+    this_step = Patch({LESSON.name: draft.name, STEP.name: number, PRESENT.name: True}, replace=True)
+    is_empty = not draft.steps
+    return [
+        button("‹ All lessons", TO_CONTENTS),
+        strong("\u00a0Editing my lecture\u00a0"),
+        button("Present from the start", first_step, primary=True, disabled=is_empty),
+        button("Present this step", this_step, disabled=is_empty),
+        button("Download the lesson file", "edit.download", disabled=is_empty),
+    ]
+
+
+def _editing(
+    draft: Draft, edit: Callable[..., int | None], event: Event, settings: Settings, data: Data
+) -> Patch:
+    """An edit changes the draft, and may name the step to open next."""
+    number = edit(draft, *event.value)
+    if number is None:
+        return Patch(data=draft.kept(data))
+    message = "Step deleted. Undo brings it back." if edit is edits.delete else ""
+    return replace(going_to_edit(draft.name, number), goto="", data=draft.kept(data), message=message)
+
+
+def _download(draft: Draft, event: Event, settings: Settings, data: Data) -> Patch:
+    read_lesson(draft.name, draft.text())  # a file with a fault could not be loaded again
+    return Patch(download=File(f"{library.name_from(draft.title)}.toml", draft.text().encode()))
+
+
+def editor_view(name: str, raw_number: Any, data: Data) -> View:
+    draft = Draft.open(name, data)
+    wanted = STEP.parse(raw_number) if STEP.accepts(raw_number) else 1
+    number, own = min(wanted, len(draft.steps)), []
+    with contextlib.suppress(KvizError):  # the scene says what is wrong
+        own = step_settings(_picture(draft.step(number)).step)
+    actions: dict[str, Action] = {
+        f"edit.{kind}": partial(_editing, draft, edit) for kind, edit in edits.EDITS.items()
+    }
+    actions["edit.download"] = partial(_download, draft)
+    actions["edit.picture"] = lambda *_: to_full_tab(
+        _picture(draft.step(number)), name, number, for_editor=True
+    )
+    return View(
+        name="lessons",
+        title="Lessons",
+        build=partial(_build, draft, number),
+        controls=lambda *_: (),
+        settings=[LESSON, STEP, EDIT, *own],
+        actions=actions,
+        slots=[library.slot_of(name)],
+        place=f"{name}/editor",
+        tools=partial(_tools, draft, number),
+        link_keys=lambda settings: [LESSON.name],  # the link opens the lecture, and not its editor
+    )
+
+
+def _start_editing(event: Event, settings: Settings, data: Data) -> Patch:
+    """A built-in lecture is edited as a copy."""
+    draft = Draft.open(event.value, data) if event.value else Draft.new(data)
+    if event.value and library.slot_of(draft.name) not in data:
+        draft = replace(draft, name=Draft.new(data).name, title=f"{draft.title} (my copy)")
+    return replace(going_to_edit(draft.name, 1), data=draft.kept(data))
+
+
+MENU_ACTIONS: dict[str, Action] = {"lecture.edit": _start_editing}
+
+
+def lecture_menu(data: Data) -> Node:
+    titles = {}
+    for name in library.loaded_names(data):
+        with contextlib.suppress(KvizError):
+            titles[name] = Draft.open(name, data).title
+    lectures = library.lectures().values()
+    return menu(
+        "My lecture",
+        text(HOW_TO_ADD, tone="muted"),
+        *(button(f"Edit {quoted(title)}", "lecture.edit", name) for name, title in titles.items()),
+        button("Start a new lecture", "lecture.edit"),
+        *(button(f"Edit a copy of {quoted(one.title)}", "lecture.edit", one.name) for one in lectures),
+    )

@@ -1,0 +1,95 @@
+"""The line above a step: the way to the other steps, to the list of lessons, and to the full tab and back."""
+
+from dataclasses import replace
+
+from kviz.experiment.screen_settings import DETAIL, FROM_STEP, HIDE, LARGE, PRESENT, START
+from kviz.experiment.setting_types import Changes, Settings
+from kviz.lessons import progress
+from kviz.lessons.attempt import Attempt, step_settings
+from kviz.lessons.lesson import Lesson
+from kviz.lessons.places import BACK_KEYS, EDIT, LESSON, NEXT_KEYS, STEP, TO_CONTENTS, going_to
+from kviz.stage.controls import button
+from kviz.stage.nodes import menu, strong, text
+from kviz.stage.protocol import Node, Patch
+
+MOST_STEP_BUTTONS = 10
+_FOR_EDITOR = "edit"
+
+
+def _arrows(lesson: Lesson, number: int) -> list[Node]:
+    last = len(lesson.steps)
+    titles = [
+        button(f"{'▸ ' if n == number else ''}{n}. {step.title}", going_to(lesson, n))
+        for n, step in enumerate(lesson.steps, 1)
+    ]
+    back, onward = going_to(lesson, max(number - 1, 1)), going_to(lesson, min(number + 1, last))
+    return [
+        button("‹ Back", back, keys=BACK_KEYS, help="Or press Page Up", disabled=number == 1),
+        menu(f"{number} of {last}", *titles),
+        button("Next ›", onward, keys=NEXT_KEYS, help="Or press Page Down", disabled=number == last),
+    ]
+
+
+def step_buttons(lesson: Lesson, number: int = 0) -> list[Node]:
+    """One for each step, with its tick. `number` is the open one."""
+    keys = {number - 1: BACK_KEYS, number + 1: NEXT_KEYS} if number else {}
+    return [
+        button(
+            [str(n), progress.if_done(lesson, n, " ✓", "")],
+            going_to(lesson, n),
+            keys=keys.get(n),
+            help=step.title,
+            pressed=n == number,
+        )
+        for n, step in enumerate(lesson.steps, 1)
+    ]
+
+
+def study_tools(lesson: Lesson, number: int) -> list[Node]:
+    is_short = len(lesson.steps) <= MOST_STEP_BUTTONS
+    return [
+        button("‹ All lessons", TO_CONTENTS),
+        strong(f"\u00a0{lesson.title}\u00a0"),
+        *(step_buttons(lesson, number) if is_short else _arrows(lesson, number)),
+        button(
+            "↻ Start again", "lesson.restart", help="Restore this step's settings, and ask its question again"
+        ),
+    ]
+
+
+def slide_tools(lesson: Lesson, number: int) -> list[Node]:
+    return [
+        text(lesson.steps[number - 1].title, tone="title"),
+        *_arrows(lesson, number),
+        button("Full tab", "lesson.wander", help="Open this picture with all of its panels and controls"),
+        button("Exit", Patch({PRESENT.name: False}), help="Stop presenting, or press P"),
+    ]
+
+
+def to_full_tab(attempt: Attempt, name: str, number: int, *, for_editor: bool = False) -> Patch:
+    """Opens the step's own tab on a copy of the step, so the user's experiment stays as it is."""
+    step = attempt.step
+    hidden = [panel.name for panel in attempt.scene.panels if step.panels and panel.name not in step.panels]
+    screen: Changes = {
+        START.name: "given",
+        DETAIL.name: not step.simple,
+        HIDE.name: ",".join(hidden) if for_editor else None,
+        LARGE.name: None,
+        FROM_STEP.name: f"{name}/{number}/{_FOR_EDITOR if for_editor else ''}",
+    }
+    settings = {setting.name: attempt.settings[setting] for setting in step_settings(step)}
+    return Patch({**settings, **screen}, data=attempt.slots, replace=True, goto=step.view)
+
+
+def way_back(settings: Settings) -> list[Node]:
+    """For a tab that a step has opened. A clicker's keys lead back too."""
+    match settings[FROM_STEP].split("/"):
+        case [name, number, purpose] if number.isdecimal():
+            place: Changes = {LESSON.name: name, STEP.name: int(number), EDIT.name: purpose == _FOR_EDITOR}
+        case _:
+            return []
+    back = replace(TO_CONTENTS, settings=place, goto="lessons")
+    if not place[EDIT.name]:
+        return [button(f"‹ Back to step {number}", back, keys=[*BACK_KEYS, *NEXT_KEYS], primary=True)]
+    update = {"name": name, "number": int(number)}
+    return [button(f"Update step {number}", "lecture.keep", update, primary=True), button("Cancel", back)]

@@ -1,0 +1,42 @@
+"""The first page of a published site: its lessons with the student's ticks, and the glossary."""
+
+from collections.abc import Sequence
+
+from kviz.experiment.setting_types import Settings
+from kviz.lessons import progress
+from kviz.lessons.answer_sheet import answers_button
+from kviz.lessons.contents import glossary_panel, present_button
+from kviz.lessons.lesson import Lesson
+from kviz.lessons.navigation import step_buttons
+from kviz.recording.grids import Grid
+from kviz.recording.takes import TakeWriter
+from kviz.stage.controls import button
+from kviz.stage.nodes import divider, row, strong, text
+from kviz.stage.protocol import Node, Panel, Patch, Scene
+
+
+def _entry(lesson: Lesson) -> list[Node]:
+    return [
+        text(strong(lesson.title)),
+        text(lesson.summary, tone="muted") if lesson.summary else None,
+        row("Steps:", *step_buttons(lesson), present_button(lesson) if lesson.is_lecture else None),
+        divider(),
+    ]
+
+
+def first_page_take(lessons: Sequence[Lesson]) -> bytes:
+    entries = [node for lesson in lessons for node in _entry(lesson)]
+    scene = Scene(
+        panels=[
+            Panel(name="lessons", title="Choose a step", body=entries),
+            glossary_panel("", searchable=False),
+        ],
+        areas=["lessons glossary"],
+        columns="1.3fr 1fr",
+    )
+    every_slot = {slot: None for lesson in lessons for slot in progress.slots_of(lesson)}
+    forgetting = Patch(data=every_slot, message="Your progress is deleted. Press Ctrl+Z to restore it.")
+    tools = [strong("kviz lessons\u00a0"), answers_button(lessons), button("Forget my progress", forgetting)]
+    writer = TakeWriter(Settings({}), Grid([]), find_patch=lambda pressed: pressed["patch"])
+    writer.add(scene, {"controls": []}, tools)
+    return writer.content(is_exact=True)

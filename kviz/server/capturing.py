@@ -1,0 +1,118 @@
+"""Add to my lecture: keeps what a tab shows as a step."""
+
+import contextlib
+from dataclasses import replace
+from typing import Any
+
+from kviz.data.wording import counted, named, quoted
+from kviz.errors import KvizError
+from kviz.experiment.packed_data import to_fragment
+from kviz.experiment.screen_settings import DETAIL, LARGE, SCREEN_NAMES
+from kviz.experiment.setting_types import Settings
+from kviz.experiment.settings import DATA, resolve
+from kviz.experiment.userdata import Data, File
+from kviz.lessons.draft import Draft, StepTable
+from kviz.lessons.places import going_to_edit
+from kviz.lessons.reading import MAX_ITEMS, MAX_PACKED_DATA
+from kviz.server import links
+from kviz.server.guiding import view_controls
+from kviz.server.present import arrange, arrange_controls
+from kviz.stage.controls import button
+from kviz.stage.nodes import heading, text
+from kviz.stage.protocol import Event, Node, Patch
+from kviz.stage.reading import elements, setting_of
+from kviz.stage.view import View
+
+
+def _setup(view: View, settings: Settings, data: Data) -> dict[str, Any]:
+    """What a link would say, without the values that are the defaults."""
+    values = {
+        key: settings.by_name[key] for key in links.query_keys(view, settings) if key not in SCREEN_NAMES
+    }
+    values |= links.readings(view, settings, data)  # type: ignore[arg-type]
+    defaults = resolve({DATA.name: settings[DATA]}, view.settings)[0].by_name
+    return {key: value for key, value in values.items() if key == DATA.name or value != defaults[key]}
+
+
+def _packed(data: Data) -> str:
+    with contextlib.suppress(KvizError):
+        if len(packed := to_fragment(data)) <= MAX_PACKED_DATA:
+            return packed
+    raise KvizError(
+        f"This data is too large for a step, which holds about {MAX_PACKED_DATA * 3 // 4000} kB after "
+        "compression. Use fewer rows or points."
+    )
+
+
+def _picture(view: View, settings: Settings, data: Data) -> StepTable:
+    scene = view.build(settings, data)
+    shown = arrange(scene, settings)
+    enlarged = [panel for panel in shown.panels if panel.name in settings[LARGE].split(",")]
+    controls = elements(arrange_controls([*view_controls(view, settings, data), *scene.controls], settings))
+    return {
+        "view": view.name,
+        "simple": not settings[DETAIL],
+        "status": bool(shown.status),
+        "panels": [panel.name for panel in enlarged or shown.panels],
+        "controls": list(dict.fromkeys(filter(None, map(setting_of, controls))))[:MAX_ITEMS],
+        "data": _packed(links.linked_data(view, settings, data)),
+        "setup": _setup(view, settings, data),
+    }
+
+
+def _consent_dialog(private: list[Any], asked: dict[str, Any]) -> list[Node]:
+    names = [value.name for value in private if isinstance(value, File)]
+    what = f"your upload {named(names)}" if names else "a drawing that was made from your upload"
+    return [
+        heading("Put your data into the lecture?"),
+        text(
+            f"This picture uses {what}. The step would hold all of it, with any columns that are not shown."
+        ),
+        text(
+            "Anyone who gets the lecture's link or file, or a site published from it, can then read that data."
+        ),
+        button("Add the step with my data", "lecture.keep", {**asked, "consents": True}, primary=True),
+    ]
+
+
+def keep_as_step(view: View, event: Event, settings: Settings, data: Data) -> Patch:
+    """With the `name` of a lecture and the `number` of a step, it replaces that step's picture."""
+    asked = event.value or {}
+    picture = _picture(view, settings, data)
+    private = [value for value in links.linked_data(view, settings, data).values() if links.is_private(value)]
+    if private and not asked.get("consents"):
+        return Patch(dialog=_consent_dialog(private, asked))
+    if "number" in asked:
+        draft, number = Draft.open(asked["name"], data), asked["number"]
+        step = draft.step(number)
+        if step.get("view") == view.name:  # the editor chooses the controls of a step that exists
+            del picture["controls"]
+        step.update(picture)
+        return replace(
+            going_to_edit(draft.name, number), data=draft.kept(data), message=f"Step {number} is updated."
+        )
+    draft = Draft.current(data) or Draft.new(data)
+    guide = view.guide_for(settings)
+    draft.steps.append({"title": guide.question if guide else view.title, **picture})
+    message = (
+        f"Added as step {len(draft.steps)} of {quoted(draft.title)}. "
+        "To give it a title and text, choose Save → Edit my lecture."
+    )
+    return Patch(data=draft.kept(data), message=message)
+
+
+def lecture_buttons(view: View, data: Data, *, has_picture: bool) -> list[Node]:
+    adding = button(
+        "Add to my lecture",
+        "lecture.keep",
+        help="Keep this picture as a step, with the panels and controls that Layout shows",
+        disabled=not has_picture,
+    )
+    buttons = [None if view.name == "lessons" else adding]
+    with contextlib.suppress(KvizError):
+        if draft := Draft.current(data):
+            count = len(draft.steps)
+            buttons.append(
+                button(f"Edit my lecture ({counted(count, 'step')})", going_to_edit(draft.name, count or 1))
+            )
+    return buttons

@@ -1,0 +1,127 @@
+"""This page as one HTML file: a recording in which τ and up to two other controls still move."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from kviz.data.wording import listed
+from kviz.errors import KvizError
+from kviz.experiment import jobs
+from kviz.experiment.screen_settings import PRESENT
+from kviz.experiment.setting_types import Settings, SettingValue
+from kviz.experiment.settings import TAU
+from kviz.experiment.userdata import KEPT_PREFIX, Data, File
+from kviz.lessons import library
+from kviz.lessons.places import LESSON, STEP
+from kviz.lessons.stepping import OpenStep
+from kviz.recording.grids import USUAL_TAKES, Grid, Recordable, recordable
+from kviz.recording.shell import shell
+from kviz.recording.steps import StepRecorder
+from kviz.recording.takes import TakeWriter, grid_note, stays_on_grid, usable
+from kviz.server.guiding import view_controls
+from kviz.server.present import arrange, arrange_controls
+from kviz.server.views import open_view
+from kviz.shared_panels.experiment_controls import describe
+from kviz.stage.controls import threshold
+from kviz.stage.frame import is_3d
+from kviz.stage.nodes import menu, present, text
+from kviz.stage.protocol import Event, Node, Panel, Patch, Reply, Scene
+from kviz.stage.protocol.messages import Question
+from kviz.stage.protocol.nodes import Button
+from kviz.stage.protocol.recording import Place
+from kviz.stage.reading import elements
+from kviz.stage.view import View
+
+MOST_CONTROLS = 2
+MOST_BYTES, MOST_SECONDS = 12_000_000, 30.0  # roughly: a large or slow picture is recorded at fewer values
+Point = Mapping[str, SettingValue]
+
+
+class _Recorder(NamedTuple):
+    grid: Grid
+    take: Callable[[Point], bytes]
+    labels: list[str]  # of the controls that move
+
+
+def _question(view: View, settings: Settings) -> Question | None:
+    """The first step and the lesson are left out, because they may need controls that the page lacks."""
+    guide = view.guide_for(settings)
+    if guide is None:
+        return None
+    return Question(text=guide.question, first_step="", links=[menu("Explain", *guide.explanation)])
+
+
+def _shown_controls(view: View, scene: Scene, settings: Settings, data: Data) -> list[Node]:
+    return arrange_controls([*view_controls(view, settings, data), *scene.controls], settings)
+
+
+def _take(view: View, opening: Settings, data: Data, grid: Grid, point: Point) -> bytes:
+    def find_patch(pressed: Button) -> Patch | None:
+        return pressed["patch"] if stays_on_grid(grid, pressed.get("patch")) else None
+
+    settings = opening.changed(point)
+    try:
+        scene = view.build(settings, data)
+    except KvizError as error:
+        problem = Panel(name="problem", title="Nothing to show", body=[text(str(error), tone="large")])
+        scene = Scene(panels=[problem], areas=["problem"])
+    shown = elements(_shown_controls(view, scene, settings, data))
+    moving = [usable(node, grid, find_patch) for node in recordable(list(shown))]
+    controls = [*moving, threshold() if scene.sweep else None, grid_note(grid, moving)]
+    tools = [text(describe(settings), tone="muted")] if view.name == "playground" else []
+    writer = TakeWriter(settings, grid, find_patch)
+    reply = Reply(controls=present(controls), question=_question(view, settings))
+    writer.add(arrange(scene, settings), reply, tools)
+    return writer.content(is_exact=point == grid.start)
+
+
+def _choose_controls(view: View, settings: Settings, data: Data) -> list[Recordable]:
+    """The first that the page shows, with sliders before choices."""
+    scene = view.build(settings, data)
+    inside = [panel.body for panel in arrange(scene, settings).panels]
+    offered = recordable(list(elements([_shown_controls(view, scene, settings, data), inside])))
+    return sorted(offered, key=lambda control: control["kind"] != "slider")[:MOST_CONTROLS]
+
+
+def _recorder(view: View, settings: Settings, data: Data, *, moves: bool) -> _Recorder:
+    if view.name == "lessons" and view.place == f"{settings[LESSON]}/{settings[STEP]}":
+        step = StepRecorder(
+            OpenStep(library.find_lesson(settings[LESSON], data), settings[STEP]), is_alone=True
+        )
+        return _Recorder(step.grid, step.take, labels=[])
+    began = time.monotonic()
+    size = len(_take(view, settings, data, Grid([]), {}))
+    takes = int(min(USUAL_TAKES, MOST_BYTES / size * 3, MOST_SECONDS / (time.monotonic() - began + 1e-3)))
+    controls = _choose_controls(view, settings, data) if moves else []
+    grid = Grid.of(controls, [settings], takes=takes)
+    labels = [control["label"] for control in controls if control["setting"] in grid.start]
+    return _Recorder(grid, partial(_take, view, settings, data, grid), labels)
+
+
+def record_page(
+    name: str, settings: Settings, data: Data, moves: bool
+) -> Iterator[tuple[float, Patch | None]]:
+    """A job, whose last value downloads the page."""
+    view = open_view(name, settings.by_name, data)
+    recorder, takes = _recorder(view, settings, data, moves=moves), []
+    for point in recorder.grid.points():
+        takes.append(recorder.take(point))
+        yield len(takes) / (recorder.grid.size + 1), None
+    scene = view.build(settings, data)
+    place = Place(axes=recorder.grid.axes, first_take=0)
+    has_3d = any(is_3d(panel.figure) for panel in scene.panels)
+    page = shell(view.title, {"": place}, takes, with_plotly=has_3d, is_presented=settings[PRESENT])
+    moving = [*recorder.labels, *([TAU.label] if scene.sweep else [])]
+    message = f"In this file you can move {listed(moving)}. To choose others, hide controls under Layout."
+    yield 1.0, Patch(download=File("kviz.html", page), message=message if recorder.labels else "")
+
+
+def save_page(view: View, event: Event, settings: Settings, data: Data) -> Patch:
+    """A tab of the first release sends no value, and cannot wait for a job. It gets a page that moves only τ."""
+    is_needed = {slot for slot in data if not slot.startswith(KEPT_PREFIX)} | set(view.slots)
+    used = {slot: value for slot, value in data.items() if slot in is_needed}
+    patch: Patch = jobs.result(
+        record_page, view.name, settings, used, bool(event.value), heavy=bool(event.value)
+    )  # type: ignore[assignment]
+    return patch

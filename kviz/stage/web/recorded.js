@@ -1,0 +1,170 @@
+// Answers requests from a recording. It only chooses among replies that Python made.
+import { isOn } from "./address.js";
+import { decodeBase64, unpack } from "./wire.js";
+
+/** @import { GridAxis, Node, Panel, Place, Recording, Reply, Request, Take, Variant } from "./protocol.js" */
+/** @import { Answer } from "./types.js" */
+
+const NEEDS_APP = "You need the kviz app for that. This page holds only answers that were computed before.";
+const MOST_KEPT = 300; // takes, unpacked
+const AHEAD = 4; // takes on either side of a slider that moves
+
+/**
+ * The position of the recorded value that is nearest to the given one.
+ * @param {GridAxis} axis
+ * @param {unknown} given
+ */
+export function positionOn({ values, start }, given) {
+  const atStart = values.indexOf(start);
+  if (given === undefined) return atStart;
+  if (typeof start === "boolean") return values.indexOf(isOn(given));
+  if (typeof start === "string")
+    return values.includes(String(given)) ? values.indexOf(String(given)) : atStart;
+  const distances = values.map((value) => Math.abs(Number(value) - Number(given)));
+  const nearest = distances.indexOf(Math.min(...distances));
+  return nearest < 0 ? atStart : nearest;
+}
+
+/**
+ * @param {Place} place
+ * @param {number[]} positions
+ */
+const takeNumber = ({ axes, first_take: first }, positions) =>
+  first + positions.reduce((number, position, i) => number * axes[i].values.length + position, 0);
+
+/**
+ * @param {Variant} variant
+ * @param {Record<string, boolean>} switches
+ * @param {Request["data"]} data
+ */
+const fits = (variant, switches, data) =>
+  Object.entries(variant.switches).every(([name, value]) => switches[name] === value) &&
+  Object.entries(variant.slots).every(
+    ([slot, value]) => JSON.stringify(data[slot]) === JSON.stringify(value),
+  );
+
+/**
+ * @param {Take} take
+ * @param {Place} place
+ * @param {Request} request
+ * @param {Record<string, string | number>} named the settings that name the place
+ * @returns {Reply}
+ */
+function replyFrom(take, { axes }, { settings: given, data }, named) {
+  const tau = Number.isNaN(Number(given.tau)) ? take.settings.tau : Number(given.tau);
+  const shown = { present: isOn(given.present), reveal: isOn(given.reveal) };
+  const switches = { ...shown, tau_moved: tau !== take.settings.tau };
+  const { reply, panels, tools } =
+    take.variants.findLast((one) => fits(one, switches, data)) ?? take.variants[0];
+  const onGrid = axes.map((axis) => [axis.setting, axis.values[positionOn(axis, given[axis.setting])]]);
+  const settings = { ...take.settings, ...Object.fromEntries(onGrid), ...named, ...shown, tau };
+  const moved = axes
+    .filter(({ setting, start }) => settings[setting] !== start)
+    .map(({ setting }) => setting);
+  const switchedOn = Object.entries({ ...shown, tau: switches.tau_moved }).filter(([, value]) => value);
+  const keys = [...Object.keys(named), ...moved, ...switchedOn.map(([name]) => name)];
+  const sliders = axes.filter(({ start }) => typeof start === "number");
+  return {
+    ...reply,
+    scene: reply.scene && {
+      ...reply.scene,
+      panels: panels.map((at) => /** @type {Panel} */ (take.parts[at])),
+    },
+    tools: /** @type {Node[]} */ (take.parts[tools]),
+    settings,
+    stops: Object.fromEntries(sliders.map(({ setting, values }) => [setting, values.map(Number)])),
+    link: { keys, fixed: {}, fragment: "", place: Object.values(named).join("/") },
+  };
+}
+
+export class Player {
+  /** @type {Map<number, Promise<Take>>} */
+  #takes = new Map();
+  /** @type {number[]} */
+  #lastPositions = [];
+
+  /**
+   * @param {Recording["places"]} places
+   * @param {string | string[]} source the folder of the takes, or the takes themselves in base64
+   */
+  constructor(places, source) {
+    this.places = places;
+    this.source = source;
+  }
+
+  /**
+   * @param {Request} request
+   * @returns {Promise<Answer>}
+   */
+  async answer(request) {
+    const { lesson, step = 1 } = request.settings;
+    const isKnown = Object.hasOwn(this.places, `${lesson}/${step}`);
+    const place = this.places[isKnown ? `${lesson}/${step}` : ""];
+    const positions = place.axes.map((axis) => positionOn(axis, request.settings[axis.setting]));
+    const loading = this.#take(takeNumber(place, positions));
+    this.#loadNeighbours(place, positions);
+    const body = replyFrom(
+      await loading,
+      place,
+      request,
+      isKnown ? { lesson: String(lesson), step: Number(step) } : {},
+    );
+    body.notices = request.events?.length ? [NEEDS_APP] : [];
+    if (lesson && !isKnown && typeof this.source === "string") {
+      body.notices.push(
+        `This site has no step ${step} in a lesson called “${lesson}”. Choose one from the list.`,
+      );
+      body.rejected = ["lesson", "step"];
+    }
+    return { body, arrays: new Map() };
+  }
+
+  /**
+   * Along the axis that has just moved.
+   * @param {Place} place
+   * @param {number[]} positions
+   */
+  #loadNeighbours(place, positions) {
+    const moved = positions.findIndex((position, i) => position !== this.#lastPositions[i]);
+    const isFirst = this.#lastPositions.length === 0;
+    this.#lastPositions = positions;
+    if (moved < 0 || isFirst) return;
+    const last = place.axes[moved].values.length - 1;
+    for (
+      let at = Math.max(positions[moved] - AHEAD, 0);
+      at <= Math.min(positions[moved] + AHEAD, last);
+      at++
+    ) {
+      this.#take(takeNumber(place, positions.with(moved, at))).catch(() => {}); // it is tried again if it is needed
+    }
+  }
+
+  /** @param {number} number */
+  #take(number) {
+    const loading = this.#takes.get(number) ?? this.#load(number);
+    this.#takes.delete(number);
+    this.#takes.set(number, loading);
+    if (this.#takes.size > MOST_KEPT) this.#takes.delete(Number(this.#takes.keys().next().value));
+    return loading;
+  }
+
+  /**
+   * @param {number} number
+   * @returns {Promise<Take>}
+   */
+  async #load(number) {
+    const { source } = this;
+    try {
+      const response =
+        typeof source === "string"
+          ? await fetch(`${source}/${number}.bin`)
+          : new Response(decodeBase64(source[number]));
+      if (!response.ok) throw new Error(response.statusText);
+      const inflated = new Response(response.body?.pipeThrough(new DecompressionStream("deflate")));
+      return /** @type {Take} */ (/** @type {unknown} */ (unpack(await inflated.arrayBuffer()).body));
+    } catch (error) {
+      this.#takes.delete(number);
+      throw error;
+    }
+  }
+}

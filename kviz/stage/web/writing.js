@@ -1,0 +1,35 @@
+// A box whose text the server keeps.
+import { queueEvent, whenAnswered } from "./client.js";
+import { h } from "./dom.js";
+import { redraw, state } from "./state.js";
+
+/** @import { Writing } from "./protocol.js" */
+/** @import { Props } from "./types.js" */
+
+/**
+ * What the user has typed stays until the server has caught up with it. Typing in one box is one step of Undo.
+ * @param {Writing} node
+ */
+export function writing({ action, names, label, text, lines, limit }) {
+  const id = [action, ...names].join(" ");
+  /** @type {Props} */
+  const props = {
+    "data-writing": id,
+    value: text,
+    maxlength: limit,
+    autocomplete: "off",
+    oninput({ target }) {
+      target.typing = true;
+      const event = { action, value: [...names, target.value] };
+      queueEvent({ event, view: state.view, gesture: `typing ${id}`, replacesLast: true });
+    },
+    onblur({ target }) {
+      whenAnswered(() => {
+        target.typing = document.activeElement === target;
+        redraw();
+      });
+    },
+  };
+  const box = lines > 1 ? h("textarea", { ...props, rows: lines }) : h("input", { ...props, type: "text" });
+  return h("label", { key: id, class: "field writing" }, h("span", { class: "label" }, label), box);
+}
