@@ -12,21 +12,24 @@ from kviz.stage.sweep import round_up
 from kviz.stage.traces import bars, line, markers, rule
 from kviz.topics.probabilities.figures import flip_rings, score_span
 
+FEW_POINTS = 40  # so few have room for full-size marks even in a small panel
+
 
 def sized_marks(points: Points, coef: Vector, largest: float, *, is_small: bool) -> list[Trace]:
     """Areas grow with the coefficients. A point whose coefficient is exactly 0 is a grey speck."""
     train = points.train
     ids = points.ids("train")
     used = coef != 0
+    is_crowded = is_small and len(coef) > FEW_POINTS
     sizes = (
-        (1 if is_small else 1.5) * mark_size(len(coef)) * np.sqrt(0.2 + 1.3 * np.abs(coef[used]) / largest)
+        (1 if is_crowded else 1.5) * mark_size(len(coef)) * np.sqrt(0.2 + 1.3 * np.abs(coef[used]) / largest)
     )
     return [
         markers(
             train.X[~used, 0],
             train.X[~used, 1],
             MUTED,
-            size=2.5 if is_small else 5.5,
+            size=2.5 if is_crowded else 5.5,
             width=0,
             ids=ids[~used],
             hover="coefficient 0",
