@@ -6,7 +6,7 @@ from kviz.arrays import Vector
 from kviz.experiment import settings as shared
 from kviz.experiment.setting_types import AnySetting, Setting, Settings
 from kviz.experiment.sources import TEST_POINTS, TEST_SEED_OFFSET
-from kviz.stage.controls import button, choice, slider
+from kviz.stage.controls import button, choice, slider, toggle
 from kviz.stage.frame import axis, figure
 from kviz.stage.nodes import divider, grid, span, strong, text, value
 from kviz.stage.protocol import Axis, Figure, Node, Panel, Patch, Scene
@@ -63,7 +63,8 @@ def main_controls(settings: Settings) -> list[Node]:
 
 
 def controls(settings: Settings) -> list[Node]:
-    return [*main_controls(settings), slider(NOISE), button("↻ New sample", "resample")]
+    ticks = grid(2, *map(toggle, TICKS.values()))
+    return [ticks, divider(), choice(CURVE), slider(NOISE), button("↻ New sample", "resample")]
 
 
 def _fit_figure(places: Vector, y: Vector, fit: tuple[Vector, Vector], across: Axis) -> Figure:

@@ -66,8 +66,8 @@ def bells_figure(
 def _class_label(sign: int, name: str, span: Sequence[float], height: float) -> Trace:
     colour = CLASS_COLOUR[sign]
     if sign == 1:
-        return labels([0.8 * span[1]], [height], [f"▲ {name}"], colour, size=15, position="middle right")
-    return labels([0.8 * span[0]], [height], [f"● {name}"], colour, size=15, position="middle left")
+        return labels([0.97 * span[1]], [height], [f"▲ {name}"], colour, size=15, position="middle left")
+    return labels([0.97 * span[0]], [height], [f"● {name}"], colour, size=15, position="middle right")
 
 
 def _handles(bells: Mapping[int, Bell], action: str, *, areas: Mapping[int, float], highest: float) -> Trace:
