@@ -35,7 +35,7 @@ class Student:
         self.socket = connect(
             f"ws://127.0.0.1:{port}/_stcore/stream", max_size=None, proxy=None, open_timeout=60, legacy=True
         )
-        self.http = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
+        self.http = http.client.HTTPConnection("127.0.0.1", port, timeout=300)
         self.held: list[str] = []
         self.received = 0  # bytes
         self.rerun()
@@ -48,11 +48,24 @@ class Student:
         while not ForwardMsg.FromString(self.socket.recv(120, decode=False)).HasField("script_finished"):
             pass
 
+    def send(
+        self, method: str, path: str, body: str | bytes, headers: dict[str, str]
+    ) -> http.client.HTTPResponse:
+        """As a browser does, it tries once more if the server has closed an idle connection."""
+        try:
+            self.http.request(method, path, body, headers)
+            return self.http.getresponse()
+        except ConnectionError:
+            self.http.close()
+            self.http.request(method, path, body, headers)
+            return self.http.getresponse()
+
     def ask(self, view: str, settings: dict[str, Any], **more: Any) -> dict[str, Any]:
         request = {"protocol": 2, "client": self.number, "view": view, "settings": settings, "data": {}}
         headers = {"Content-Type": "application/json", "Accept-Encoding": "gzip"}
-        self.http.request("POST", "/_kviz/answer", json.dumps(request | {"held": self.held} | more), headers)
-        response = self.http.getresponse()
+        response = self.send(
+            "POST", "/_kviz/answer", json.dumps(request | {"held": self.held} | more), headers
+        )
         content = response.read()
         self.received += len(content)
         if response.headers["Content-Encoding"] == "gzip":  # the arrays stay packed, to spare the two cores

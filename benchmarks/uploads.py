@@ -31,10 +31,7 @@ def upload(student: Student, content: bytes, opened: list[float]) -> None:
     while True:
         reply = student.ask("playground", settings, data=data, events=events)
         if "missing" in reply:
-            student.http.request(
-                "PUT", "/_kviz/file?name=table.csv", content, {"X-Kviz-Token": file["$file"]}
-            )
-            student.http.getresponse().read()
+            student.send("PUT", "/_kviz/file?name=table.csv", content, {"X-Kviz-Token": file["$file"]}).read()
             continue
         assert not reply["notices"], reply["notices"]
         for patch in reply["patches"]:

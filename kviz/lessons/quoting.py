@@ -14,6 +14,7 @@ from kviz.stage.sweep import TAU_SHOWN
 
 _PLACE = re.compile(rf"\{{({NAME})(?::(d|\.[0-9][f%]|\.[1-9]g))?\}}")
 _MEANT_AS_PLACE = re.compile(rf"\{{\s*({NAME})\s*(?:[:!]\s*[^{{}}\s]*\s*)?\}}")
+_SIGN = re.compile(" ([=≥≤+−]) ")  # a line does not break at these
 
 
 def check_places(source: str) -> None:
@@ -40,7 +41,8 @@ def number(attempt: Attempt, name: str, form: str | None = None) -> Node:
 
 
 def filled(source: str, attempt: Attempt) -> list[Node]:
-    parts = _PLACE.split(" ".join(source.split()).replace(" = ", "\u00a0=\u00a0"))
+    one_line = re.sub(r"[ \t\r\n]+", " ", source).strip()
+    parts = _PLACE.split(_SIGN.sub("\u00a0\\1\u00a0", one_line))
     nodes: list[Node] = [parts[0]]
     for name, form, words in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
         nodes += [strong(number(attempt, name, form)), words]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kviz.experiment.setting_types import Settings, SettingValue
+from kviz.experiment.settings import N
 from kviz.stage.protocol import Element
 from kviz.stage.protocol.nodes import Choice, Slider, Toggle
 from kviz.stage.protocol.recording import GridAxis
@@ -15,6 +16,7 @@ from kviz.stage.protocol.recording import GridAxis
 Recordable = Slider | Choice | Toggle
 USUAL_TAKES = 150  # for one step
 FEWEST_VALUES, MOST_VALUES = 5, 61  # for a slider, unless it has fewer or more are asked for
+MOST_POINTS = 1000  # more training points than this are slow to fit and large to store
 _LOG_STOPS = 10  # to a factor of ten, as the keys step
 
 
@@ -30,6 +32,8 @@ def recordable(nodes: Sequence[Element]) -> list[Recordable]:
 def _stops(slider: Slider) -> list[float]:
     """The round values along a slider."""
     low, high = slider["low"], slider["high"]
+    if slider["setting"] == N.name:
+        high = max(min(high, MOST_POINTS), low)
     if slider["log"]:
         powers = np.arange(round(_LOG_STOPS * math.log10(low)), round(_LOG_STOPS * math.log10(high)) + 1)
         values = [float(f"{10 ** (power / _LOG_STOPS):.2g}") for power in powers]
@@ -73,16 +77,17 @@ class Grid:
         controls: Sequence[Recordable],
         wanted: Sequence[Settings],
         *,
-        takes: int = USUAL_TAKES,
+        takes: int,
+        most_takes: int = USUAL_TAKES,
         slider_values: int | None = None,
     ) -> "Grid":
         """About so many takes, among them the `wanted` settings, of which the first is the start.
 
-        The controls that do not fit are left out. With `slider_values`, every control is recorded.
+        The controls that do not fit in `most_takes` are left out. With `slider_values`, every one is recorded.
         """
         chosen: list[Recordable] = []
         for control in controls:
-            if slider_values or math.prod(map(_fewest, [*chosen, control])) <= takes:
+            if slider_values or math.prod(map(_fewest, [*chosen, control])) <= most_takes:
                 chosen.append(control)
         values = {c["setting"]: list(_all_values(c)) for c in chosen if c["kind"] != "slider"}
         sliders = sorted((c for c in chosen if c["kind"] == "slider"), key=lambda slider: len(_stops(slider)))

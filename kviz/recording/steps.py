@@ -1,5 +1,6 @@
 """Records one step of a lesson: every point of its grid, for every state that a student or a lecturer can be in."""
 
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -12,7 +13,7 @@ from kviz.lessons import progress
 from kviz.lessons.attempt import Attempt, find_control, solution, step_settings
 from kviz.lessons.places import LESSON, REVEAL, STEP
 from kviz.lessons.stepping import OpenStep, Showing
-from kviz.recording.grids import Grid, recordable
+from kviz.recording.grids import USUAL_TAKES, Grid, recordable
 from kviz.recording.takes import TakeWriter, grid_note, stays_on_grid, usable
 from kviz.stage.controls import button
 from kviz.stage.frame import is_flat
@@ -21,9 +22,11 @@ from kviz.stage.protocol import Node, Patch, Reply
 from kviz.stage.protocol.nodes import Button
 from kviz.stage.protocol.recording import GridAxis
 from kviz.stage.reading import elements, label_of, plain
+from kviz.stage.wire import pack
 
 SOLVED = "solved"  # an axis for a step whose solution needs more than its recorded controls
 TAU_MOVED = "tau_moved"
+STEP_BYTES, FEWEST_TAKES = 900_000, 12  # a step with large pictures has fewer values
 _LESSON_SETTINGS = {LESSON.name, STEP.name, REVEAL.name, PRESENT.name}
 _PRESENT_BUTTON = button("Present", Patch({PRESENT.name: True}), help="Show this step to a class")
 
@@ -46,7 +49,12 @@ class StepRecorder:
         panels = [panel for attempt in attempts for panel in attempt.panels(self.step.panels)]
         inside = elements([[panel.headline, panel.body] for panel in panels])
         controls = recordable([*filter(None, offered), *inside])
-        return Grid.of(controls, [attempt.settings for attempt in attempts], slider_values=self.slider_values)
+        size = len(
+            zlib.compress(pack([self.start.panels(self.step.panels), self.start.scene.sweep], (), "rounded"))
+        )
+        takes = min(max(STEP_BYTES // size, FEWEST_TAKES), USUAL_TAKES)
+        wanted = [attempt.settings for attempt in attempts]
+        return Grid.of(controls, wanted, takes=takes, slider_values=self.slider_values)
 
     @cached_property
     def _solution_is_apart(self) -> bool:
@@ -77,10 +85,18 @@ class StepRecorder:
     def _has_gestures(self) -> bool:
         figures = [panel.figure for panel in self.start.panels(self.step.panels) if is_flat(panel.figure)]
         has_handle = any(trace["meta"].get("handle") for figure in figures for trace in figure["data"])
+        has_clicks = any(
+            figure["layout"]["meta"].get(kind) for figure in figures for kind in ("plane", "pick")
+        )
         is_free = any(name != TAU.name and not self.grid.holds(name, None) for name in self.step.free)
-        return is_free or (has_handle and not self.step.asks)
+        return (has_handle or has_clicks) and (is_free or not self.step.asks)
 
     def _patch_on_grid(self, pressed: Button) -> Patch | None:
+        """A button that is the whole of the step's solution leads there."""
+        step = self.step
+        if len(step.press) == 1 and not step.solution and find_control([pressed], step.press[0]):
+            reached = {name: self.end.settings.by_name[name] for name in self._control_grid.start}
+            return Patch({**reached, SOLVED: self._solution_is_apart})
         return pressed["patch"] if stays_on_grid(self.grid, pressed.get("patch")) else None
 
     def _patch_for(self, showing: Showing, pressed: Button) -> Patch | None:
@@ -135,7 +151,10 @@ class StepRecorder:
         if not self.unrecorded:
             return [grid_note(self.grid, controls)]
         offer = " Press Show me to see the solution." if self.step.goals else ""
-        lost = text(f"You need the kviz app for {listed(self.unrecorded)}.{offer}", tone="warn")
+        lost = text(
+            f"You need the kviz app for {listed(self.unrecorded)}.{offer}",
+            tone="warn" if self._solution_is_apart else "muted",
+        )
         return [lost, grid_note(self.grid, controls)]
 
     def _attempts(self, point: Mapping[str, SettingValue]) -> list[tuple[dict[str, bool], Attempt]]:

@@ -186,7 +186,7 @@ class Pool:
         error = self._follow(key, job, worker)
         with self._lock:
             is_usable, job.worker = job.worker is worker and worker.is_alive, None
-        if is_usable and not self._closed.is_set():
+        if is_usable and not worker.is_swollen and not self._closed.is_set():
             self._idle.put(worker)
         else:
             worker.close()

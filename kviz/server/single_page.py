@@ -94,7 +94,7 @@ def _recorder(view: View, settings: Settings, data: Data, *, moves: bool) -> _Re
     size = len(_take(view, settings, data, Grid([]), {}))
     takes = int(min(USUAL_TAKES, MOST_BYTES / size * 3, MOST_SECONDS / (time.monotonic() - began + 1e-3)))
     controls = _choose_controls(view, settings, data) if moves else []
-    grid = Grid.of(controls, [settings], takes=takes)
+    grid = Grid.of(controls, [settings], takes=takes, most_takes=takes)
     labels = [control["label"] for control in controls if control["setting"] in grid.start]
     return _Recorder(grid, partial(_take, view, settings, data, grid), labels)
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import functools
 import gzip
+import zlib
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from kviz.experiment.userdata import KEPT_PREFIX
@@ -90,10 +91,16 @@ def _is_plain(asked: Request) -> bool:
     return not asked.get("events") and all(slot.startswith(KEPT_PREFIX) for slot in asked["data"])
 
 
+def _suits_second(asked: Request) -> bool:
+    """A user keeps to one process, whose cache has their data, unless its queue is much the longer."""
+    is_its_user = zlib.crc32(str(asked.get("client")).encode()) % 2 == 1
+    return _SECOND.queued - _MAIN.queued < (CROWD if is_its_user else -CROWD)
+
+
 async def answer_in_turn(asked: Request) -> bytes:
     if _MAIN.queued >= CROWD and not is_small():
         _SECOND.start()
-    goes_to_second = _SECOND.is_ready and _SECOND.queued < _MAIN.queued and _is_plain(asked)
+    goes_to_second = _SECOND.is_ready and _is_plain(asked) and _suits_second(asked)
     content = await _SECOND.answer(asked) if goes_to_second else None
     return content or await _MAIN.answer(asked)
 

@@ -14,6 +14,7 @@ import psutil
 import kviz
 
 _THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_MOST_IDLE_BYTES = 330_000_000
 _LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5)  # Windows has classes, and others numbers
 
 
@@ -44,6 +45,14 @@ class Worker:
     @property
     def is_alive(self) -> bool:
         return self.process.poll() is None
+
+    @property
+    def is_swollen(self) -> bool:
+        """Python keeps much of the memory that a large file took. Only the end of the process gives it back."""
+        try:
+            return bool(psutil.Process(self.process.pid).memory_info().rss > _MOST_IDLE_BYTES)
+        except psutil.Error:
+            return False
 
     def run(self, function: Callable[..., Any], args: tuple[Any, ...]) -> Iterator[tuple[float, Any]]:
         """What `jobs.steps` gives, worked out in the process."""

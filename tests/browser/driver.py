@@ -2,6 +2,8 @@
 
 import contextlib
 import copy
+import functools
+import http.server
 import json
 import math
 import os
@@ -10,6 +12,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import urllib.request
 from pathlib import Path
@@ -72,6 +75,22 @@ class Server:
     def __exit__(self, *error):
         self.stop()
         self.log.close()
+
+
+class _QuietFiles(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+@contextlib.contextmanager
+def file_host(folder):
+    """A plain file server. Gives its address."""
+    with http.server.ThreadingHTTPServer(
+        ("127.0.0.1", 0), functools.partial(_QuietFiles, directory=folder)
+    ) as host:
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{host.server_port}"
+        host.shutdown()
 
 
 @contextlib.contextmanager

@@ -86,7 +86,9 @@ def test_a_figure_works_by_keys_alone(app):
 
 
 def test_images_code_and_the_offline_page(app, new_app, tmp_path):
-    app.open("/?model=svm&tau=0.5")
+    app.open(
+        "/?model=svm&tau=0.5&hide=n,noise,positive_share,seed,n_test,lam,data,model,kernel,split,standardize"
+    )
     picture = Image.open(io.BytesIO(app.download("Decision surface panel options", "Save PNG")))
     assert picture.size == (1800, 1440)
     assert len(picture.getcolors(10**6)) > 500
@@ -104,6 +106,9 @@ def test_images_code_and_the_offline_page(app, new_app, tmp_path):
     offline.drag("scores", (0.5, 0), (-1, 0))
     app.set("tau", offline.metric("tau"))
     assert offline.metric("fp") == app.metric("fp") > 20
+    assert offline.slide("sigma", 0.6, 0.3) > 1
+    app.set("sigma", offline.page.input_value("[data-typed=sigma]"))
+    assert (offline.metric("auc"), offline.metric("fp")) == (app.metric("auc"), app.metric("fp"))
 
 
 def test_the_qr_code_names_the_machine_as_the_class_sees_it(monkeypatch):

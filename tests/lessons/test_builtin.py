@@ -5,12 +5,12 @@ import pytest
 
 from kviz.lessons.attempt import Attempt, find_control, solution
 from kviz.lessons.checking import check_step
-from kviz.lessons.library import built_in, example
+from kviz.lessons.library import built_in, example, lectures
 from kviz.lessons.reading import read_lesson
 from tests.lessons import test_claims
 from tests.lessons.student import Student
 
-LESSONS = built_in()
+LESSONS = built_in() | lectures()
 PLACES = [(name, n) for name, lesson in LESSONS.items() for n in range(1, len(lesson.steps) + 1)]
 every_step = pytest.mark.parametrize(("name", "number"), PLACES)
 
@@ -19,7 +19,7 @@ every_step = pytest.mark.parametrize(("name", "number"), PLACES)
 def test_the_solution_meets_the_goals_and_the_start_does_not(name, number):
     step = LESSONS[name].steps[number - 1]
     check_step(step)
-    assert step.checks or step.tests
+    assert step.checks or step.tests or name in lectures()
 
 
 def other_values(control):
@@ -61,7 +61,8 @@ def test_a_student_can_finish_the_step_from_its_short_link(name, number):
     ]
     events += [{"action": "lesson.solve"}, {"action": "lesson.check"}] if step.goals else []
     student = Student(events=events, lesson=name, step=str(number))
-    assert (" is correct." if step.answers else "✓ Solved.") in student.card
+    verdict = " is correct." if step.answers else "✓ Solved."
+    assert (verdict in student.card) == step.asks
     assert "{" not in student.card
     assert ("undefined" in student.card) == (step.title == "When nothing is predicted positive")
     assert {panel["name"] for panel in student.reply["scene"]["panels"]} >= set(step.panels)

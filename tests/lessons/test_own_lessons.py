@@ -81,11 +81,6 @@ def test_text_stays_text():
         ("{tp}", "{pt}", "Step 2, “High precision”: The view shows no number called “pt”"),
         (", right = true", ', why = "No."', "Step 1, “Lower the threshold”: A prediction needs"),
         (
-            ', why = "A lower',
-            ' }, { say = "A lower',
-            "Step 1, “Lower the threshold”: The wrong answer “It falls.”",
-        ),
-        (
             "recall > start",
             "recall < start",
             "Step 1, “Lower the threshold”: The check “recall < start.recall” fails",

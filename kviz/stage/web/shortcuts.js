@@ -11,7 +11,7 @@ import { state } from "./state.js";
 function buttonsIn(node, key) {
   if (!node || typeof node !== "object") return [];
   if (Array.isArray(node)) return node.flatMap((part) => buttonsIn(part, key));
-  return node.kind === "button" && node.keys?.includes(key) ? [node] : [];
+  return node.kind === "button" && node.keys?.includes(key) ? [node] : buttonsIn(node.children, key);
 }
 
 /**

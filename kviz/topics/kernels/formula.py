@@ -220,6 +220,7 @@ VIEW = View(
     main_controls=main_controls,
     guide=guides.FORMULA,
     example={"n": 20, "noise": 0.15, FORMULA.name: NOT_KERNELS["a box"]},
+    settings=(FORMULA,),  # it is used whichever kernel is chosen, so every link must name it
     actions=PROBE_ACTIONS,
     slots=(PROBE,),
 )

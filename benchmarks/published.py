@@ -1,0 +1,45 @@
+"""A site of all the built-in material, beside the live app: `python -m benchmarks.published`."""
+
+import statistics
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+from benchmarks.drag import drag
+from kviz.recording.command import find_lessons
+from kviz.recording.site import publish
+from tests.browser.driver import App, Server, chromium, file_host
+
+STEP = "?lesson=sigma&step=2"
+
+
+def measure(browser: Any, address: str) -> tuple[float, float]:
+    """Megabytes up to the first picture, and pictures a second. Each pass has an empty browser cache."""
+    rates, sizes = [], list[int]()
+    for _ in range(5):
+        app = App(browser, address)
+        sizes.clear()
+        devtools = app.context.new_cdp_session(app.page)
+        devtools.send("Network.enable")
+        devtools.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
+        app.open(address + STEP)
+        devtools.detach()
+        rates.append(drag(app, "sigma", 1.0, 0.0, seconds=0.5)[0])  # any slower, and the values would run out
+        app.context.close()
+    return sum(sizes) / 1e6, statistics.median(rates)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        began = time.perf_counter()
+        site = publish(Path(folder) / "site", find_lessons([]))
+        print(f"{site.takes:,} pictures, {site.size / 1e6:.0f} MB, {time.perf_counter() - began:.0f} s\n")
+        print("| | up to the first picture | dragging σ |\n|---|--:|--:|")
+        with chromium() as browser, file_host(folder) as url, Server() as server:
+            for name, address in {"published": f"{url}/site/", "live": f"{server.url}/lessons"}.items():
+                print("| {} | {:.2f} MB | {:.0f} a second |".format(name, *measure(browser, address)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,105 @@
+"""A teacher's week in a browser: build a lecture, present it, embed a picture, publish, and collect answers."""
+
+import re
+
+from kviz.cli import main
+from tests.browser.driver import file_host
+
+
+def title(app):
+    return app.page.inner_text(".kviz .tools > .title")
+
+
+def arrive(app, view):
+    app.page.wait_for_selector(f"[data-stage^={view}]")
+    return app.wait()
+
+
+def write(app, label, words):
+    app.page.get_by_label(label, exact=True).fill("")
+    app.page.get_by_label(label, exact=True).press_sequentially(words)
+    return app.wait()
+
+
+def test_a_lecture_is_built_presented_and_passed_on(app, new_app):
+    app.open("/?detail=0&n=60&sigma=2&tau=0.3&hide=pr,pairs").press("Save", "Add to my lecture")
+    seen = app.metric("tp"), app.metric("auc")
+    app.set("sigma", 0.01).press("Save", "Add to my lecture", "Save", "Add to my lecture")
+    arrive(app.press("Save", "Edit my lecture (3 steps)"), "lessons")
+    write(app, "Title of the step", "Last <b>")
+    write(app, "Question (optional)", "Is it overfitting?")
+    write(write(app, "(A)", "No"), "(B)", "Yes").page.get_by_title("Make (B) the right answer").click()
+    app.wait().page.get_by_title("Move step 3 up").click()
+    app.wait().page.get_by_title("Delete step 2").click()
+    assert "Last <b>" not in app.wait().text("steps")
+    assert "2. Last <b>" in app.press("Undo").reload().text("steps")
+
+    app.press("Present from the start")
+    assert (app.metric("tp"), app.metric("auc")) == seen
+    assert app.page.locator(".kviz .toolbar, [data-testid=stHeader]").filter(visible=True).count() == 0
+    requests = []
+    app.page.on("request", lambda request: requests.append(request.post_data_json))
+    app.page.locator("[data-setting=sigma]").focus()  # a clicker works after a slider has been used
+    app.page.keyboard.press("PageDown")
+    assert title(app.wait()) == "Last <b>"
+    assert 2 not in [request["settings"]["step"] for request in requests if request]  # it was ready
+    assert "✓" not in app.text()
+    app.page.keyboard.press("r")
+    assert "✓ (B) Yes" in app.wait().text()
+
+    arrive(app.press("Full tab"), "playground")
+    assert app.setting("sigma") == 0.01
+    app.page.keyboard.press("PageDown")
+    assert title(arrive(app, "lessons")) == "Last <b>"
+    for key in ("PageDown", "PageUp", "PageUp"):
+        app.page.keyboard.press(key)
+    app.page.wait_for_url(re.compile("step=1"))
+    app.wait().page.go_back()
+    app.page.get_by_text("Last <b>").wait_for()
+    assert title(new_app().open(app.wait().page.url)) == "Last <b>"
+
+
+def test_embed_code_gives_only_the_picture_and_its_controls(app):
+    app.open("/?detail=0&n=60&hide=pr,pairs,counts").press(
+        "Layout", "☑ model", "☑ data", "Save", "Copy embed code"
+    )
+    app.page.get_by_text("Embed code copied").wait_for()
+    code = app.page.evaluate("navigator.clipboard.readText()")
+    app.page.goto(f"{app.url}/_stcore/health")
+    app.page.set_content(code)
+    app.page.frame_locator("iframe").locator("[data-stage][data-busy=false]").wait_for()
+    frame = app.page.frames[1]
+    assert frame.evaluate("[innerWidth, innerHeight]") == [800, 500]
+    shown = frame.locator("[data-panel], [data-setting]:not(.twin *)")
+    names = shown.evaluate_all("all => all.map(({ dataset }) => dataset.panel ?? dataset.setting)")
+    assert names == ["kernel", "sigma", "lam", "tau", "surface", "roc", "scores"]
+    assert shown.evaluate_all("all => all.every((one) => one.getBoundingClientRect().bottom <= 500)")
+    assert frame.locator(".toolbar, .top, [data-testid=stHeader]").filter(visible=True).count() == 0
+
+
+def numbers(app):
+    found = "all => all.map(({ dataset }) => [dataset.metric, dataset.value])"
+    return app.page.locator("[data-panel] [data-metric]").evaluate_all(found)
+
+
+def test_a_published_lesson_can_be_finished_and_has_the_numbers_of_the_app(app, new_app, tmp_path):
+    main(["publish", str(tmp_path / "course"), "classifier", "--values", "9"])
+    with file_host(tmp_path) as url:
+        student = new_app(f"{url}/course").open("/").press("1")
+        for number in (1, 2, 3, 4):
+            if student.page.locator("[data-action='lesson.answer']").count():
+                student.press("(A)")
+            if number == 3:
+                assert student.slide("sigma", 0.9, 0.3) > 1
+                student.drag("scores", (0, 0), (0.4, 0))
+                query = student.page.url.partition("?")[2]
+                assert "sigma=" in query
+                assert numbers(student) == numbers(app.open(f"/lessons?{query}")) != []
+            if number > 1:
+                student.press("Show me").page.locator("[data-action='lesson.check']").click()
+            student.wait().press("Next step" if number < 4 else "Finish the lesson")
+        assert "1 ✓" in student.reload().text("lessons")
+        assert student.text("lessons").count("✓") == 4
+        assert "support vector" in student.text("glossary")
+        lines = student.download("Download my answers").decode("utf-8-sig").splitlines()
+        assert [line.endswith("reached with Show me") for line in lines] == [False, False, True, True, True]

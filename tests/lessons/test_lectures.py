@@ -1,0 +1,229 @@
+"""Building a lecture from the tabs, editing it, presenting it, and handing in answers."""
+
+import csv
+import io
+
+import numpy as np
+import pytest
+
+from kviz.experiment.drawing import Drawing
+from kviz.experiment.packed_data import to_fragment
+from kviz.experiment.userdata import File
+from kviz.lessons import library
+from kviz.lessons.attempt import Attempt, find_control
+from kviz.lessons.checking import check_step
+from kviz.lessons.draft import Draft
+from kviz.lessons.reading import MAX_STEPS, read_lesson
+from kviz.stage.protocol import Patch
+from kviz.stage.reading import elements, plain
+from kviz.stage.wire import pack
+from kviz.topics.registry import VIEWS
+from tests.helpers import ask, first_view, lend, metrics
+from tests.lessons.student import Student
+
+TABLE = b"a,b,secret,label\n" + b"".join(b"%d,%d,7,%d\n" % (i % 7, i % 5, i % 7 > 3) for i in range(40))
+
+
+def keep(view, settings, data=None, value=None):
+    """The reply to Add to my lecture, and the browser's kept slots after it."""
+    reply = ask(view, settings, data, events=[{"action": "lecture.keep", "value": value}])
+    kept = {slot: x for slot, x in (data or {}).items() if slot.startswith("kept.")}
+    for patch in reply["patches"]:
+        kept = Patch(**patch).applied_to({}, kept)[1]
+    return reply, kept
+
+
+def lecture_in(kept):
+    return library.find_lesson(kept["kept.draft"], kept)
+
+
+@pytest.fixture
+def teacher():
+    """In the editor, with three steps."""
+    kept = {}
+    for sigma in (1, 2, 3):
+        kept = keep("playground", {"sigma": sigma, "detail": False}, kept)[1]
+    return Student(kept, lesson=kept["kept.draft"], step=1, edit=True)
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_step_shows_what_its_tab_showed(view):
+    tab = first_view(view)
+    scene = tab.scene()  # now every job is in the cache
+    [step] = lecture_in(keep(view, tab.raw)[1]).steps
+    check_step(step)
+    attempt = Attempt.fresh(step)
+    assert [panel.name for panel in attempt.panels(step.panels)] == [panel.name for panel in scene.panels]
+    tau = tab.settings.by_name["tau"]
+    assert attempt.settings.by_name["tau"] == tau
+    np.testing.assert_equal(metrics(attempt.scene, tau), metrics(scene, tau))
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_no_scene_depends_on_tau(view):
+    """A recording relies on this."""
+    tab = first_view(view)
+    assert pack(tab.scene({"tau": 0.25})) == pack(tab.scene({"tau": -0.5}))
+
+
+def test_a_step_keeps_only_the_panels_and_controls_that_are_shown():
+    settings = {"detail": False, "hide": "pr,pairs,counts,status,data,model,kernel,lam"}
+    [step] = lecture_in(keep("playground", settings)[1]).steps
+    assert (step.panels, step.controls, step.status) == (
+        ["surface", "roc", "scores"],
+        ["sigma", "tau"],
+        False,
+    )
+
+
+def test_a_step_holds_a_drawing():
+    points = Drawing.blank().add(np.array([[0.0, 0.5]]), 1).add(np.array([[1.0, 0.0]]), -1).to_json()
+    [step] = lecture_in(keep("playground", {"data": "drawn"}, {"points": points})[1]).steps
+    assert step.data["points"]["rows"] == points["rows"]
+    assert Attempt.fresh(step).now("accuracy") == 1
+
+
+def test_an_upload_goes_into_a_step_only_with_consent():
+    settings = {"data": "file", "file": "mine.csv", "file.x": "b", "file.y": "a", "file.label": "label"}
+    data = {"file": lend("mine.csv", TABLE)}
+    reply, kept = keep("playground", settings, data)
+    assert kept == {}
+    dialog = reply["patches"][0]["dialog"]
+    assert "“mine.csv”" in plain(dialog)
+    kept = keep("playground", settings, data, find_control(list(elements(dialog)), "Add the step")["value"])[
+        1
+    ]
+    [step] = lecture_in(kept).steps
+    assert step.data["file"].content == TABLE
+    student = Student(kept, lesson=kept["kept.draft"], step=1)
+    np.testing.assert_equal(
+        student.reply["scene"]["sweep"], ask("playground", settings, data)["scene"]["sweep"]
+    )
+
+
+def test_a_large_upload_is_refused_with_the_limit():
+    rows = np.random.RandomState(0).rand(4000, 2)
+    table = "a,b,label\n" + "".join(f"{a},{b},{int(a > b)}\n" for a, b in rows)
+    data = {"file": lend("large.csv", table.encode())}
+    reply, kept = keep("playground", {"data": "file", "file": "large.csv", "test_share": 0.9}, data)
+    assert kept == {}
+    assert "too large for a step" in reply["notices"][0]
+
+
+def test_a_full_lecture_says_so(teacher):
+    draft = Draft.current(teacher.data)
+    draft.steps = draft.steps[:1] * MAX_STEPS
+    reply, _ = keep("playground", {}, {**teacher.data, **draft.kept({})})
+    assert "The lecture is full" in reply["notices"][0]
+
+
+def sigmas(teacher):
+    return [step.setup["sigma"] for step in lecture_in(teacher.data).steps]
+
+
+def test_steps_are_moved_deleted_and_updated(teacher):
+    assert sigmas(teacher.act("edit.move", [1, 1])) == [2, 1, 3]
+    assert sigmas(teacher.act("edit.delete", [3]).act("edit.set", [2, "title", "Mine"])) == [2, 1]
+    opening = teacher.act("edit.picture").reply["patches"][0]
+    tab = {name: value for name, value in opening["settings"].items() if value is not None}
+    update = find_control(list(elements(ask(opening["goto"], tab)["tools"])), "Update step 2")
+    teacher.data = keep("playground", tab | {"sigma": 9}, teacher.data, update["value"])[1]
+    assert sigmas(teacher) == [2, 9]
+    assert lecture_in(teacher.data).steps[1].title == "Mine"
+
+
+def test_a_half_written_question_is_kept_and_named(teacher):
+    teacher.act("edit.set", [1, "question", "Which?"]).act("edit.answer", [1, 0, "This."])
+    assert "at least two answers" in teacher.page
+    assert "needs a question and two answers" in teacher.act("edit.download").notices
+    teacher.act("edit.answer", [1, 1, "That."]).act("edit.right", [1, 1])
+    assert [(a.say, a.right) for a in lecture_in(teacher.data).steps[0].answers] == [
+        ("This.", False),
+        ("That.", True),
+    ]
+    for index in (0, 1):
+        teacher.act("edit.answer", [1, index, ""])
+    assert not lecture_in(teacher.act("edit.set", [1, "question", ""]).data).steps[0].asks
+
+
+def test_the_downloaded_file_loads_with_any_text_in_it(teacher):
+    words = 'a "quote", \\ and\n\n[[step]]\ntitle = 1 </script> σ'
+    teacher.act("edit.title", ["Week 3"]).act("edit.set", [2, "text", words])
+    download = teacher.act("edit.download").reply["patches"][0]["download"]
+    loaded = Student().upload(download["name"], download["content"].tobytes())
+    assert library.find_lesson("week-3", loaded.data).steps == lecture_in(teacher.data).steps
+    assert lecture_in(teacher.data).steps[1].text == words
+
+
+@pytest.mark.parametrize("path", sorted(library.FOLDER.glob("*/*.toml")), ids=lambda path: path.stem)
+def test_the_editor_keeps_every_part_of_a_lesson(path):
+    source = path.read_text(encoding="utf-8")
+    assert read_lesson("a", Draft.open("a", {"kept.lesson.a": source}).text()) == read_lesson("a", source)
+
+
+def test_an_older_link_does_not_replace_the_lecture_that_is_being_written(teacher):
+    name, link = teacher.settings["lesson"], teacher.reply["link"]["fragment"]
+    teacher.act("edit.delete", [1])
+    assert sigmas(teacher.act("fragment_again", link)) == [2, 3]
+    assert sigmas(teacher.act("fragment", link)) == [2, 3]
+    assert len(library.find_lesson(name, teacher.data).steps) == 3
+
+
+def test_saved_work_brings_the_lecture_back_and_a_link_does_not_take_it_over(teacher):
+    saved = teacher.act("save").reply["patches"][0]["download"]["content"].tobytes()
+    assert sigmas(Student().upload("work.kviz.json", saved, "open")) == [1, 2, 3]
+    assert "kept.draft" not in Student().act("fragment", to_fragment(teacher.data)).data
+
+
+def test_a_presented_question_holds_back_its_answer_and_marks_nothing():
+    lecturer = Student(lesson="thresholds", step=1, present=True)
+    assert lecturer.reply["scene"]["is_slide"]
+    assert "(C)" in lecturer.card
+    assert "✓" not in lecturer.card
+    lecturer.apply(find_control(list(elements(lecturer.reply["controls"])), "Reveal")["patch"])
+    assert "✓ (A)" in lecturer.ask().card
+    assert "Precision rose" not in lecturer.card
+    assert "Precision rose" in lecturer.press("Show me").card
+    assert lecturer.data == {}
+    assert "✓" not in lecturer.press("Next").card
+
+
+def test_a_step_that_asks_nothing_is_done_when_the_student_goes_on(teacher):
+    name = teacher.settings["lesson"]
+    student = Student(teacher.data, lesson=name, step=1).press("Next step")
+    assert (student.settings["step"], student.data[f"kept.mark.{name}/1"]) == (2, [None, True])
+
+
+def answer_sheet(student):
+    pressed = find_control(list(elements(Student(student.data).reply["tools"])), "Download my answers")
+    text = plain(pressed["patch"]["text_file"]["text"], data=student.data)
+    return list(csv.reader(io.StringIO(text.removeprefix("\ufeff"))))
+
+
+def test_the_answer_sheet_has_first_answers_and_tells_alone_from_shown():
+    student = Student({"kept.mark.thresholds/3": [2, True]}, lesson="thresholds", step=1)
+    student.press("(B)").press("↻ Start again").press("(A)").set(tau=0.6).act("lesson.check").act(
+        "lesson.solve"
+    )
+    student.press("2").press("(C)").act("lesson.solve").act("lesson.check")
+    header, *rows = answer_sheet(student)
+    assert "self-reported" in header[3]
+    assert [row[3:] for row in rows] == [
+        ["B", "no", "reached alone"],
+        ["C", "yes", "reached with Show me"],
+        ["none recorded", "", "reached"],  # as the first release kept it
+        ["no question", "", "not reached"],
+    ]
+
+
+def test_text_stays_text_in_the_answer_sheet():
+    source = (
+        library.example()
+        .content.decode()
+        .replace("My first lesson", "=1+1")
+        .replace("High precision", "@a,b")
+    )
+    student = Student(library.load(File("mine.toml", source.encode()), {}).data, lesson="mine", step=1).press(
+        "(A)"
+    )
+    assert answer_sheet(student)[2][:3] == ["'=1+1", "2", "'@a,b"]

@@ -1,0 +1,125 @@
+"""Grids, takes and the folder of a published site. tests/browser/test_lectures.py plays one."""
+
+import zlib
+
+import numpy as np
+import pytest
+
+from kviz.cli import main
+from kviz.errors import KvizError
+from kviz.lessons import library
+from kviz.lessons.attempt import find_control
+from kviz.lessons.reading import read_lesson
+from kviz.lessons.stepping import OpenStep
+from kviz.recording.shell import shell
+from kviz.recording.site import publish
+from kviz.recording.steps import SOLVED, StepRecorder
+from kviz.stage.reading import elements, plain
+from tests.helpers import unpack
+from tests.lessons.student import Student
+
+SHIPPED = library.built_in() | library.lectures()
+PLACES = [(name, n) for name, lesson in SHIPPED.items() for n in range(1, len(lesson.steps) + 1)]
+
+
+def recorder_of(name, number):
+    return StepRecorder(OpenStep(SHIPPED[name], number))
+
+
+def take_at(recorder, point):
+    return unpack(zlib.decompress(recorder.take(point)))
+
+
+def lesson_with(controls):
+    return read_lesson("mine", f'title = "T"\n[[step]]\ntitle = "S"\nsetup.n = 20\ncontrols = {controls}')
+
+
+@pytest.mark.parametrize(("name", "number"), PLACES)
+def test_show_me_leads_to_a_recorded_picture_in_which_the_step_can_be_finished(name, number):
+    recorder = recorder_of(name, number)
+    step, grid = recorder.step, recorder.grid
+    opening = take_at(recorder, grid.start)
+    for node in elements([[variant["reply"]["controls"] for variant in opening["variants"]]]):
+        assert node["kind"] != "button" or "patch" in node
+    if not step.goals:
+        return
+    answered = next(v for v in opening["variants"] if v["slots"] or not step.answers)["reply"]["controls"]
+    settings = find_control(list(elements(answered)), "Show me")["patch"]["settings"]
+    point = {axis: settings[axis] for axis in grid.start}
+    assert all(grid.holds(axis, value) for axis, value in point.items())
+    finished = [0 if step.answers else None, True]
+    done = next(v for v in take_at(recorder, point)["variants"] if list(v["slots"].values()) == [finished])
+    student = Student()
+    student.reply = done["reply"]
+    assert "Meet its goals again" not in student.card_at(settings["tau"])
+
+
+@pytest.mark.parametrize(("name", "number"), [("sigma", 2), ("degree", 2), ("margins", 1)])
+def test_a_take_has_the_numbers_of_the_live_app(name, number):
+    recorder = recorder_of(name, number)
+    point = list(recorder.grid.points())[7]
+    take = take_at(recorder, point)
+    variant = take["variants"][0]
+    live = Student(lesson=name, step=number, **point).reply["scene"]
+    np.testing.assert_equal(variant["reply"]["scene"]["sweep"], live["sweep"])
+    for position, panel in zip(variant["panels"], live["panels"], strict=True):
+        recorded = take["parts"][position]
+        numbers = [
+            [
+                node.get("value")
+                for node in elements([one["headline"], one["body"]])
+                if node["kind"] == "value"
+            ]
+            for one in (recorded, panel)
+        ]
+        np.testing.assert_equal(*numbers)
+
+
+def test_what_cannot_be_recorded_is_said_in_its_place():
+    recorder = recorder_of("trick", 4)
+    assert recorder.grid.start == {SOLVED: False}
+    done = take_at(recorder, recorder.grid.start)["variants"][-1]["reply"]["controls"]
+    assert "You need the kviz app for “Type K(x, x′) =”" in plain(done[-1])
+
+
+def test_controls_that_do_not_fit_are_left_out_and_named():
+    recorder = StepRecorder(OpenStep(lesson_with(["sigma", "lam", "tau", "noise", "data"]), 1))
+    assert list(recorder.grid.start) == ["sigma", "lam", "noise"]
+    assert recorder.unrecorded == ["“data”"]
+
+
+def test_too_large_a_grid_is_refused_before_anything_is_written(tmp_path):
+    with pytest.raises(
+        KvizError, match=r"Step 1, “S”: Its grid is too large: 61 values of sigma × .* --values"
+    ):
+        publish(tmp_path / "site", [lesson_with(["sigma", "lam"])], slider_values=100)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_folder_that_kviz_did_not_write_is_left_alone(tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    with pytest.raises(SystemExit, match="kviz did not write it"):
+        main(["publish", str(tmp_path), "auc"])
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_an_unknown_lesson_gets_the_list_of_known_ones(tmp_path):
+    with pytest.raises(SystemExit, match=r"“week-9” is not a file or a built-in lesson.*classifier"):
+        main(["publish", str(tmp_path / "site"), "week-9"])
+
+
+def test_publishing_again_replaces_the_site_and_keeps_other_files(tmp_path, capsys):
+    site, file = tmp_path / "site", tmp_path / "Week 3.toml"
+    publish(site, [lesson_with(["tau"])])
+    (site / "CNAME").write_text("mine")
+    file.write_text('title = "T"\n[[step]]\ntitle = "S"\nview = "kernels.trick"')
+    main(["publish", str(site), str(file)])
+    assert "week-3, step 1: dragging" in capsys.readouterr().out
+    assert (site / "CNAME").read_text() == "mine"
+    assert len(list(site.glob("takes-*"))) == 1
+    assert '"week-3/1"' in (site / "index.html").read_text(encoding="utf-8")
+
+
+def test_a_title_stays_text_in_the_page():
+    page = shell("</title><b>", {"</script><b>/1": {"axes": [], "first_take": 0}}, "takes").decode()
+    assert "<b>" not in page
