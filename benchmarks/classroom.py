@@ -1,4 +1,4 @@
-"""A class on one server, beside its baselines: `python -m benchmarks.classroom`. It takes four minutes.
+"""A class on one server, beside its baselines: `python -m benchmarks.classroom`. It takes six minutes.
 
 Each student holds a Streamlit session on a websocket, as a browser does, and changes σ every two seconds.
 All the traffic goes to servers that this script starts on 127.0.0.1.
@@ -11,7 +11,6 @@ import json
 import random
 import threading
 import time
-import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
@@ -19,6 +18,7 @@ from typing import Any
 
 import numpy as np
 import psutil
+from isal import isal_zlib
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
@@ -60,7 +60,8 @@ class Student:
             self.http.request(method, path, body, headers)
             return self.http.getresponse()
 
-    def ask(self, view: str, settings: dict[str, Any], **more: Any) -> dict[str, Any]:
+    def header(self, view: str, settings: dict[str, Any], **more: Any) -> bytes:
+        """The JSON of a reply. Its arrays stay packed, to leave the two cores to the server."""
         request = {"protocol": 2, "client": self.number, "view": view, "settings": settings, "data": {}}
         headers = {"Content-Type": "application/json", "Accept-Encoding": "gzip"}
         response = self.send(
@@ -68,9 +69,12 @@ class Student:
         )
         content = response.read()
         self.received += len(content)
-        if response.headers["Content-Encoding"] == "gzip":  # the arrays stay packed, to spare the two cores
-            content = zlib.decompressobj(wbits=31).decompress(content, 80_000)
-        header = json.loads(content[4 : 4 + int.from_bytes(content[:4], "little")])
+        is_zipped = response.headers["Content-Encoding"] == "gzip"
+        content = isal_zlib.decompressobj(wbits=31).decompress(content, 80_000) if is_zipped else content
+        return content[4 : 4 + int.from_bytes(content[:4], "little")]
+
+    def ask(self, view: str, settings: dict[str, Any], **more: Any) -> dict[str, Any]:
+        header = json.loads(self.header(view, settings, **more))
         self.held = self.held or list(header["arrays"])
         if "problem" in header["body"]:
             raise RuntimeError(header["body"]["problem"])
@@ -79,18 +83,21 @@ class Student:
     def refit(self) -> None:
         """Every σ is new, so no fit comes from the cache."""
         model = ("ridge", "svm", "klr")[self.number % 3]
-        reply = self.ask(
-            "playground", {"model": model, "seed": self.number, "sigma": 10 ** self.random.uniform(-2, 1)}
-        )
-        assert "scene" in reply
+        settings = {"model": model, "seed": self.number, "sigma": 10 ** self.random.uniform(-2, 1)}
+        if self.held:
+            assert b'"scene":' in self.header("playground", settings)
+        else:
+            assert "scene" in self.ask("playground", settings)
 
 
 def megabytes(server: Server) -> float:
+    """Of the server and its workers. Where the system can tell, the pages that they share count once."""
     process = psutil.Process(server.process.pid)
     total = 0
     for member in (process, *process.children(recursive=True)):
-        with contextlib.suppress(psutil.NoSuchProcess):
-            total += member.memory_info().rss
+        with contextlib.suppress(psutil.Error):
+            memory = member.memory_full_info()
+            total += getattr(memory, "pss", memory.rss)
     return total / 1e6
 
 
@@ -99,7 +106,7 @@ def most_megabytes(server: Server, tasks: list[Callable[[], None]]) -> float:
     most = 0.0
     with ThreadPoolExecutor(len(tasks)) as threads:
         running = [threads.submit(task) for task in tasks]
-        while wait(running, timeout=0.2).not_done:
+        while wait(running, timeout=0.5).not_done:
             most = max(most, megabytes(server))
     for task in running:
         task.result()
@@ -162,13 +169,14 @@ def class_of(server: Server, size: int) -> Iterator[list[Student]]:
 
 def teach(name: str, server: Server) -> None:
     with class_of(server, STUDENTS) as students:
-        lesson(f"{name}, while all start with new data", server, students, Student.refit, 4 * PERIOD)
-        lesson(name, server, students, Student.refit, 30)
+        lesson(f"{name}, while all start with new data", server, students, Student.refit, 6 * PERIOD)
+        for size in (100, 150, STUDENTS):
+            lesson(name, server, students[:size], Student.refit, 20)
 
 
 def beside_heavy_users(name: str, server: Server, size: int) -> None:
     with class_of(server, size) as students:
-        lesson(f"{name}, starting", server, students, Student.refit, 4 * PERIOD)
+        lesson(f"{name}, while all start with new data", server, students, Student.refit, 4 * PERIOD)
         with heavy_user(server.port, "playground", {"n": 5000, "sigma": 0.1, "model": "klr"}):
             lesson(f"{name}, while one more fits N = 5,000", server, students, Student.refit, 12)
         with heavy_user(server.port, "compare.map", {"model": "svm"}):

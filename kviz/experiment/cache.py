@@ -111,8 +111,8 @@ class Results:
     """Three stores, so that a class's stream of quick refits cannot push out their data, a map or a table."""
 
     def __init__(self) -> None:
-        self.quick = Store(limit=48_000_000)
-        self.costly = Store(limit=100_000_000)
+        self.quick = Store(limit=40_000_000)
+        self.costly = Store(limit=64_000_000)
         self.tables = Store(limit=260_000_000, in_use_seconds=IN_USE_SECONDS)
 
     def get(self, key: str) -> Any:

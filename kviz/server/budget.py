@@ -1,6 +1,8 @@
 """How much memory the server allows itself. The small mode is for hosts that give less than 700 MB."""
 
+import ctypes
 import os
+import platform
 import sys
 
 import psutil
@@ -8,6 +10,7 @@ import psutil
 from kviz.experiment.cache import IN_USE_SECONDS, RESULTS, Store
 
 SMALL_VARIABLE = "KVIZ_SMALL"
+_TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # as malloc.h numbers them
 SMALL_JOB_BYTES = 200_000_000
 FILES = Store(limit=260_000_000, in_use_seconds=IN_USE_SECONDS)  # the uploads that browsers have lent
 
@@ -20,6 +23,18 @@ def limit_stores() -> None:
     if is_small():
         FILES.limit, RESULTS.tables.limit = 45_000_000, 30_000_000
         RESULTS.quick.limit, RESULTS.costly.limit = 12_000_000, 20_000_000
+
+
+def return_freed_memory() -> None:
+    """Tells glibc to map every large block by itself, so that freeing it gives it back to the system.
+
+    Left alone, it stops doing so after the first large upload, and each thread then keeps what it has used.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_MMAP_THRESHOLD, 2_000_000)
+        mallopt(_TRIM_THRESHOLD, 8_000_000)
+        mallopt(_ARENA_MAX, 2)
 
 
 def limit_worker() -> None:

@@ -215,6 +215,15 @@ class Pool:
             with self._lock:
                 for key, job in list(self.jobs.items()):
                     self._check(key, job)
+            self._retire_spare_worker()
+
+    def _retire_spare_worker(self) -> None:
+        """While a file is being read, which takes much memory, one idle worker is enough."""
+        with self._lock:
+            is_reading = self._unfinished("file") > 0
+        if is_reading and self._idle.qsize() > 1:
+            with contextlib.suppress(queue.Empty):
+                self._idle.get_nowait().close()
 
     def _check(self, key: str, job: Job) -> None:
         now = time.monotonic()

@@ -10,11 +10,13 @@ import gc
 import hashlib
 import json
 import os
+import zlib
 from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
 
 import plotly
+from isal import igzip
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
@@ -23,17 +25,18 @@ from threadpoolctl import threadpool_limits
 from kviz.data.limits import MAX_BYTES
 from kviz.experiment.userdata import File
 from kviz.server.answer import answer
-from kviz.server.budget import FILES, limit_stores
+from kviz.server.budget import FILES, limit_stores, return_freed_memory
 from kviz.server.job_pool import POOL
 from kviz.server.network import base_path
 from kviz.server.saved import MAX_SAVED_BYTES
 from kviz.server.sockets import send_without_delay
 from kviz.server.stopping import limit_stopping_time
-from kviz.server.turns import answer_in_turn, compressed
+from kviz.server.turns import answer_in_turn
 from kviz.stage.assets import PLOTLY_JS, WEB
 
 START_FILE_VARIABLE = "KVIZ_FILE"
 MAX_REQUEST_BYTES = 24_000_000
+SMALL_REPLY_BYTES = 250_000
 SMALL_FILE_BYTES = 200_000  # taken even by a full store, up to twice its limit
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _UNCOMPRESSED = {"Content-Encoding": "identity", "Cache-Control": "no-store"}  # Streamlit's gzip is too slow
@@ -117,6 +120,14 @@ async def _lend_file(request: Request) -> Response:
     return Response(status_code=204)
 
 
+def _compressed(content: bytes, *, is_dragging: bool) -> bytes:
+    """A drag's small replies repay zlib's effort. For the others, ISA-L is seven times as fast."""
+    if is_dragging and len(content) < SMALL_REPLY_BYTES:
+        packer = zlib.compressobj(level=4, wbits=31, memLevel=5)  # gzip, in short blocks that suit each array
+        return packer.compress(content) + packer.flush()
+    return igzip.compress(content, compresslevel=1)
+
+
 async def _answer(request: Request) -> Response:
     # Another site's page cannot send this content type without the permission that we never give.
     if request.headers.get("Content-Type") != "application/json":
@@ -134,7 +145,7 @@ async def _answer(request: Request) -> Response:
         return PlainTextResponse("A request needs a view, settings and data.", 400)
     content, headers = await answer_in_turn(asked), _UNCOMPRESSED
     if "gzip" in request.headers.get("Accept-Encoding", ""):
-        content = await compressed(content, is_dragging=not asked.get("settled", True))
+        content = _compressed(content, is_dragging=not asked.get("settled", True))
         headers = headers | {"Content-Encoding": "gzip"}
     return Response(content, media_type="application/octet-stream", headers=headers)
 
@@ -154,6 +165,7 @@ async def lifespan(app: Any) -> AsyncIterator[None]:
     """One BLAS thread, which leaves a core to the workers; and the first picture, ready in the cache."""
     limit_stopping_time()
     limit_stores()
+    return_freed_memory()
     send_without_delay()
     with threadpool_limits(1):
         answer({"view": "playground", "settings": {}, "data": {}})

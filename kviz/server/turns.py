@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import functools
-import gzip
 import zlib
 from concurrent.futures import Future, ThreadPoolExecutor
 
@@ -15,7 +14,8 @@ from kviz.server.workers import Worker, WorkerLost
 from kviz.stage.protocol import Request
 
 TURN_SECONDS = 0.03
-CROWD = 4  # so many requests at once start the second process. One user has at most three
+CROWD = 4  # requests at once. One user has at most three
+CROWDED_ARRIVALS = 50  # so many requests must find a crowd before the second process is worth its memory
 _THREADS = ThreadPoolExecutor(MAX_JOBS + 40)  # each job may have a request that sleeps until it ends
 
 
@@ -47,12 +47,18 @@ class _SecondProcess:
 
     def __init__(self) -> None:
         self.queued = 0
+        self._crowded_arrivals = 0
         self._thread = ThreadPoolExecutor(1)
         self._starting: Future[Worker] | None = None
 
     @property
     def is_ready(self) -> bool:
         return bool(self._starting and self._starting.done() and not self._starting.exception())
+
+    def note_crowd(self) -> None:
+        self._crowded_arrivals += 1
+        if self._crowded_arrivals >= CROWDED_ARRIVALS:
+            self.start()
 
     def start(self) -> None:
         self._starting = self._starting or self._thread.submit(self._new_worker)
@@ -98,14 +104,8 @@ def _suits_second(asked: Request) -> bool:
 
 
 async def answer_in_turn(asked: Request) -> bytes:
-    if _MAIN.queued >= CROWD and not is_small():
-        _SECOND.start()
+    if _MAIN.queued >= CROWD and _is_plain(asked) and not is_small():
+        _SECOND.note_crowd()
     goes_to_second = _SECOND.is_ready and _is_plain(asked) and _suits_second(asked)
     content = await _SECOND.answer(asked) if goes_to_second else None
     return content or await _MAIN.answer(asked)
-
-
-async def compressed(content: bytes, *, is_dragging: bool) -> bytes:
-    """Outside the turn, as zlib lets go of Python's lock. A drag's small replies repay more effort."""
-    work = functools.partial(gzip.compress, content, compresslevel=4 if is_dragging else 1, mtime=0)
-    return await asyncio.get_running_loop().run_in_executor(_THREADS, work)

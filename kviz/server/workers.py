@@ -14,7 +14,7 @@ import psutil
 import kviz
 
 _THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-_MOST_IDLE_BYTES = 330_000_000
+_MOST_IDLE_BYTES = 300_000_000
 _LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5)  # Windows has classes, and others numbers
 
 

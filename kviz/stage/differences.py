@@ -12,13 +12,14 @@ LEVELS = 512  # for each unit of a rounded surface, or for its whole range if th
 
 
 def difference_bytes(whole_numbers: np.ndarray) -> bytes:
-    """The differences along every axis: first all their lowest bytes, then all their second bytes, and so on.
+    """The differences along one axis or two: first all their lowest bytes, then all their second bytes, and so on.
 
     They wrap around at 32 bits. The sign is the lowest bit, and high bytes that are all zero are left out.
     """
     differences = whole_numbers.astype(np.int32)
-    for axis in range(differences.ndim):
-        differences = np.diff(differences, axis=axis, prepend=np.int32(0))
+    differences[1:] -= differences[:-1].copy()
+    if differences.ndim == 2:
+        differences[:, 1:] -= differences[:, :-1].copy()
     folded = ((differences << 1) ^ (differences >> 31)).astype("<u4").ravel()
     width = (int(folded.max()).bit_length() + 7) // 8
     return folded.view(np.uint8).reshape(-1, 4).T[:width].tobytes()

@@ -1,11 +1,11 @@
 """Text with a row on each line: CSV and its relatives, and tables pasted from a spreadsheet."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from kviz.data.cells import is_missing, is_number
 from kviz.data.formats.grid import MAX_GRID_ROWS, Row, table_from_rows
@@ -47,6 +47,7 @@ def read_delimited(text: str) -> Table:
     unmarked = [(number, _COMMENT.sub("", line, count=1).replace('"', "")) for number, line in above]
     spare_header = next(split_lines(unmarked, separator), None)
     rows = list(split_lines(lines, separator))
+    del lines  # for a large file, they take much memory
     if "'" in text:
         rows = [(number, list(map(_unquoted, cells))) for number, cells in rows]
     is_uncut = not any(re.search("[,;]", line) for _, line in sample)
@@ -67,12 +68,12 @@ def split_lines(lines: list[Line], separator: str, quote: str = '"') -> Iterator
     elif narrow := _FULL_WIDTH.get(separator):
         wide, separator = separator, narrow
         texts = (line.replace(wide, narrow) for line in texts)
-    ended = [*(f"{line}\n" for line in texts), _END]
+    ended = chain((f"{line}\n" for line in texts), [_END])
     reader = csv.reader(ended, delimiter=separator, quotechar=quote, skipinitialspace=True)
     start = 0
     try:
         for cells in reader:
-            if reader.line_num == len(ended):
+            if reader.line_num > len(lines):
                 break
             if len(cells) > MAX_COLUMNS:
                 check_shape(1, len(cells) - cells.count(""))
@@ -97,12 +98,12 @@ def _content_lines(text: str) -> tuple[list[Line], list[Line]]:
     lines: list[Line] = []
     comments: list[Line] = []
     in_quotes = False
-    for number, line in enumerate(io.StringIO(text), start=1):
-        if line.strip(" \t\n,;"):
+    for number, line in enumerate(text.split("\n"), start=1):
+        if line.strip(" \t,;"):
             is_comment = not in_quotes and _is_comment(line)
             if not is_comment and line.count('"') % 2:
                 in_quotes = not in_quotes and bool(_OPENING_QUOTE.search(line))
-            (comments if is_comment else lines).append((number, line.rstrip("\n")))
+            (comments if is_comment else lines).append((number, line))
             if len(lines) + len(comments) > MAX_GRID_ROWS:
                 raise too_many_rows()
     if len(lines) <= 1 < len(comments):  # Not comments, but rows that begin #1, #2, …
