@@ -14,7 +14,11 @@ DETAIL = Setting(
 )
 HINT = Setting("hint", label="hint", default="", help="What to watch in a demonstration.", in_links=False)
 FROM_STEP = Setting(
-    "from_step", label="step", default="", help="The step of a lesson that opened this tab.", in_links=False
+    "from_step",
+    label="step",
+    default="",
+    help="The step that has borrowed a tab for a detour.",
+    in_links=False,
 )
 PRESENT = Setting("present", label="Present", default=False, help="Large type and thick marks.")
 HIDE = Setting(

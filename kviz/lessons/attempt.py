@@ -134,7 +134,10 @@ class Attempt:
     def _own_readout(self, name: str) -> Readout:
         if self.strict and name not in self.readouts:
             names = ", ".join(sorted(self.readouts.keys() - self.settings.by_name.keys()))
-            raise KvizError(f"The view shows no number called {quoted(name)}. It shows {names or 'none'}.")
+            raise KvizError(
+                f"The view shows no number called {quoted(name)}. It shows {names or 'none'}. "
+                f"To put the word itself in braces, write {{{{{name}}}}}."
+            )
         return self.readouts.get(name, Readout(None))
 
     def now(self, name: str) -> SettingValue:

@@ -79,7 +79,10 @@ def _lectures_panel(data: Data) -> Panel:
     own = [lesson for lesson in library.loaded(data) if lesson.is_lecture]
     rows = [
         [
-            [text(strong(lecture.title)), text(lecture.summary, tone="muted") if lecture.summary else None],
+            [
+                text(strong(lecture.title), library.draft_note(lecture.name, data)),
+                text(lecture.summary, tone="muted") if lecture.summary else None,
+            ],
             span(counted(len(lecture.steps), "step").replace(" ", "\u00a0"), tone="muted"),
             button("Read", "open_lesson", lecture.name, help=lecture.title),
             present_button(lecture),

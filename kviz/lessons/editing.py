@@ -14,7 +14,7 @@ from kviz.experiment.userdata import Data, File
 from kviz.lessons import edits, library
 from kviz.lessons.attempt import Attempt, step_settings
 from kviz.lessons.card import letter_of
-from kviz.lessons.checking import check_step
+from kviz.lessons.checking import check_lesson, check_step
 from kviz.lessons.draft import Draft, StepTable
 from kviz.lessons.navigation import to_full_tab
 from kviz.lessons.places import EDIT, LESSON, STEP, TO_CONTENTS, going_to_edit
@@ -36,13 +36,21 @@ def _picture(table: StepTable) -> Attempt:
     return Attempt.fresh(read_step({"title": "picture", **bare}, "playground", {}))
 
 
-def _fault(table: StepTable) -> str:
+def _question_fault(table: StepTable) -> str:
     answers = table.get("answer", [])
     is_whole = (
         table.get("question", "").strip() and len(answers) > 1 and all(a["say"].strip() for a in answers)
     )
     if (answers or table.get("question")) and not is_whole:
         return "Write the question and at least two answers, with no empty one between them."
+    if answers and not any(answer.get("right") for answer in answers):
+        return "Press “correct” beside one of the answers."
+    return ""
+
+
+def _fault(table: StepTable) -> str:
+    if fault := _question_fault(table):
+        return fault
     try:
         check_step(read_step(table, "playground", {}))
     except KvizError as error:
@@ -55,7 +63,11 @@ def _steps_panel(draft: Draft, open_number: int) -> Panel:
     for number, step in enumerate(draft.steps, 1):
         opening = replace(going_to_edit(draft.name, number), goto="")
         cells += [
-            button(f"{number}. {step.get('title', '')}", opening, pressed=number == open_number),
+            button(
+                f"{'⚠ ' if _question_fault(step) else ''}{number}. {step.get('title', '')}",
+                opening,
+                pressed=number == open_number,
+            ),
             button("↑", "edit.move", (number, -1), help=f"Move step {number} up", disabled=number == 1),
             button(
                 "↓",
@@ -82,10 +94,10 @@ def _answer_lines(table: StepTable, number: int) -> list[Node]:
             "1fr auto",
             writing(letter_of(index), answer["say"], "edit.answer", number, index, limit=MAX_TEXT),
             button(
-                "right",
+                "correct",
                 "edit.right",
                 (number, index),
-                help=f"Make {letter_of(index)} the right answer",
+                help=f"Make {letter_of(index)} the correct answer",
                 pressed=bool(answer.get("right")),
                 disabled=not answer["say"],
             ),
@@ -140,11 +152,16 @@ def _build(draft: Draft, number: int, settings: Settings, data: Data) -> Scene:
     table = draft.step(number)
     try:
         attempt = _picture(table)
-        first = attempt.panels(attempt.step.panels)[0]
+        first, *others = attempt.panels(attempt.step.panels)
         choosers, fault = _choosers(attempt, number), _fault(table)
     except KvizError as error:
         return Scene(panels=[steps], areas=["steps"], controls=_form(table, number, []), status=[str(error)])
-    verdict = span(fault, tone="warn") if fault else "Your changes are kept in this browser as you type."
+    kept = "Your changes are kept in this browser as you type."
+    verdict = (
+        span(fault, tone="warn")
+        if fault
+        else [kept, " Press Present this step to see all of its panels." if others else None]
+    )
     return Scene(
         panels=[steps, replace(first, name="preview")],
         areas=["steps preview"],
@@ -180,7 +197,7 @@ def _editing(
 
 
 def _download(draft: Draft, event: Event, settings: Settings, data: Data) -> Patch:
-    read_lesson(draft.name, draft.text())  # a file with a fault could not be loaded again
+    check_lesson(read_lesson(draft.name, draft.text()))  # a file with a fault could not be loaded again
     return Patch(download=File(f"{library.name_from(draft.title)}.toml", draft.text().encode()))
 
 
@@ -226,12 +243,12 @@ def lecture_menu(data: Data) -> Node:
     titles = {}
     for name in library.loaded_names(data):
         with contextlib.suppress(KvizError):
-            titles[name] = Draft.open(name, data).title
+            titles[name] = quoted(Draft.open(name, data).title) + library.draft_note(name, data)
     lectures = library.lectures().values()
     return menu(
         "My lecture",
         text(HOW_TO_ADD, tone="muted"),
-        *(button(f"Edit {quoted(title)}", "lecture.edit", name) for name, title in titles.items()),
+        *(button(f"Edit {title}", "lecture.edit", name) for name, title in titles.items()),
         button("Start a new lecture", "lecture.edit"),
         *(button(f"Edit a copy of {quoted(one.title)}", "lecture.edit", one.name) for one in lectures),
     )

@@ -20,14 +20,12 @@ def set_key(draft: Draft, number: int, key: str, value: Any) -> None:
 
 
 def set_answer(draft: Draft, number: int, index: int, say: str) -> None:
-    """Empty answers at the end are dropped, and the first answer is right until another is chosen."""
+    """Empty answers at the end are dropped."""
     answers = draft.step(number).setdefault("answer", [])
     answers += [{"say": ""} for _ in range(len(answers), index + 1)]
     answers[index]["say"] = str(say)
     while answers and not answers[-1]["say"]:
         answers.pop()
-    if answers and not any(answer.get("right") for answer in answers):
-        answers[0]["right"] = True
 
 
 def set_right(draft: Draft, number: int, index: int) -> None:

@@ -52,6 +52,11 @@ def new_name() -> str:
     return f"lecture-{secrets.token_hex(3)}"
 
 
+def draft_note(name: str, data: Data) -> str:
+    """Tells the lecture that is being written from an older copy with the same title."""
+    return " (you are writing this one)" if name == data.get(DRAFT_SLOT) else ""
+
+
 def check_room(data: Data) -> None:
     if len(loaded(data)) >= MAX_LOADED:
         raise KvizError(f"A browser keeps {MAX_LOADED} lessons of your own. Remove one first.")

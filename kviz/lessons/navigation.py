@@ -1,13 +1,11 @@
 """The line above a step: the way to the other steps, to the list of lessons, and to the full tab and back."""
 
-from dataclasses import replace
-
 from kviz.experiment.screen_settings import DETAIL, FROM_STEP, HIDE, LARGE, PRESENT, START
 from kviz.experiment.setting_types import Changes, Settings
 from kviz.lessons import progress
 from kviz.lessons.attempt import Attempt, step_settings
 from kviz.lessons.lesson import Lesson
-from kviz.lessons.places import BACK_KEYS, EDIT, LESSON, NEXT_KEYS, STEP, TO_CONTENTS, going_to
+from kviz.lessons.places import BACK_KEYS, NEXT_KEYS, TO_CONTENTS, going_to
 from kviz.stage.controls import button
 from kviz.stage.nodes import menu, strong, text
 from kviz.stage.protocol import Node, Patch
@@ -61,13 +59,17 @@ def slide_tools(lesson: Lesson, number: int) -> list[Node]:
     return [
         text(lesson.steps[number - 1].title, tone="title"),
         *_arrows(lesson, number),
-        button("Full tab", "lesson.wander", help="Open this picture with all of its panels and controls"),
+        button(
+            "All controls",
+            "lesson.wander",
+            help="Open this picture on its own tab, with everything that the tab offers",
+        ),
         button("Exit", Patch({PRESENT.name: False}), help="Stop presenting, or press P"),
     ]
 
 
 def to_full_tab(attempt: Attempt, name: str, number: int, *, for_editor: bool = False) -> Patch:
-    """Opens the step's own tab on a copy of the step, so the user's experiment stays as it is."""
+    """Opens the step's own tab on a copy of the step. What that tab showed comes back afterwards."""
     step = attempt.step
     hidden = [panel.name for panel in attempt.scene.panels if step.panels and panel.name not in step.panels]
     screen: Changes = {
@@ -82,14 +84,13 @@ def to_full_tab(attempt: Attempt, name: str, number: int, *, for_editor: bool = 
 
 
 def way_back(settings: Settings) -> list[Node]:
-    """For a tab that a step has opened. A clicker's keys lead back too."""
+    """For every tab, while a step has borrowed one. A clicker's keys lead back too."""
     match settings[FROM_STEP].split("/"):
         case [name, number, purpose] if number.isdecimal():
-            place: Changes = {LESSON.name: name, STEP.name: int(number), EDIT.name: purpose == _FOR_EDITOR}
+            back = Patch(goto="lessons")
         case _:
             return []
-    back = replace(TO_CONTENTS, settings=place, goto="lessons")
-    if not place[EDIT.name]:
+    if purpose != _FOR_EDITOR:
         return [button(f"‹ Back to step {number}", back, keys=[*BACK_KEYS, *NEXT_KEYS], primary=True)]
     update = {"name": name, "number": int(number)}
     return [button(f"Update step {number}", "lecture.keep", update, primary=True), button("Cancel", back)]

@@ -41,11 +41,16 @@ def number(attempt: Attempt, name: str, form: str | None = None) -> Node:
 
 
 def filled(source: str, attempt: Attempt) -> list[Node]:
+    """{{x}} gives {x}, unless x is the name of a number."""
     one_line = re.sub(r"[ \t\r\n]+", " ", source).strip()
     parts = _PLACE.split(_SIGN.sub("\u00a0\\1\u00a0", one_line))
     nodes: list[Node] = [parts[0]]
     for name, form, words in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-        nodes += [strong(number(attempt, name, form)), words]
+        is_doubled = str(nodes[-1]).endswith("{") and words.startswith("}")
+        if is_doubled and name.removeprefix(START) not in attempt.readouts:
+            nodes += [name, words]
+        else:
+            nodes += [strong(number(attempt, name, form)), words]
     return nodes
 
 

@@ -16,25 +16,35 @@ class Slide(Card):
         self.is_revealed = is_revealed
 
     def nodes(self) -> list[Node]:
-        """Two groups, which stand side by side under the picture on a screen that is not wide."""
-        groups = [present(nodes) for nodes in self._groups()]
-        return [stack(*nodes) for nodes in groups if nodes]
+        """The words, the controls and the explanation. The last may come and go without moving a control."""
+        words, controls = self._asking() if self._holds_back else self._telling()
+        explanation = self.while_true(self.explanation(), show_me() if self.step.goals else None)
+        groups = [words, controls, [] if self._holds_back else [explanation]]
+        return [stack(*nodes) for nodes in groups] if any(map(present, groups)) else []
 
-    def _groups(self) -> tuple[list[Node], list[Node]]:
-        step = self.step
-        explanation = self.while_true(self.explanation(), show_me() if step.goals else None)
-        if not step.answers:
-            return self.situation(), [*self.trying(), explanation]
-        question = text(strong(*filled(step.question, self.attempt)))
-        if self.is_revealed:  # the explanation needs the room of the situation and of the wrong answers
-            right = next(index for index, answer in enumerate(step.answers) if answer.right)
-            answer = text(lead(f"✓ {letter_of(right)}", "good"), *self._said(right))
-            return [self.strayed_note(), question, card(answer), explanation], self.trying()
-        answers = [text(lead(letter_of(index)), *self._said(index)) for index in range(len(step.answers))]
+    @property
+    def _holds_back(self) -> bool:
+        return bool(self.step.answers) and not self.is_revealed
+
+    def _question(self) -> Node:
+        return text(strong(*filled(self.step.question, self.attempt)))
+
+    def _asking(self) -> tuple[list[Node], list[Node]]:
+        answers = [
+            text(lead(letter_of(index)), *self._said(index)) for index in range(len(self.step.answers))
+        ]
         revealing = Patch({REVEAL.name: True})
         reveal = button("Reveal the answer", revealing, keys=["r"], help="Or press R", primary=True)
-        controls = chosen_controls(step, self.attempt.nodes)
-        return [*self.situation(), question, *answers], [*controls, reveal]
+        controls = chosen_controls(self.step, self.attempt.nodes)
+        return [*self.situation(), self._question(), *answers], [*controls, reveal]
+
+    def _telling(self) -> tuple[list[Node], list[Node]]:
+        """An answer's explanation takes the room of the situation and of the wrong answers."""
+        if not self.step.answers:
+            return self.situation(), self.trying()
+        right = next(index for index, answer in enumerate(self.step.answers) if answer.right)
+        answer = text(lead(f"✓ {letter_of(right)}", "good"), *self._said(right))
+        return [self.strayed_note(), self._question(), card(answer)], self.trying()
 
     def _said(self, index: int) -> list[Node]:
         return filled(self.step.answers[index].say, self.attempt)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from kviz.errors import KvizError
-from kviz.experiment.screen_settings import PRESENT
+from kviz.experiment.screen_settings import DETAIL, PRESENT
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import KEPT_PREFIX, Data
 from kviz.lessons import library, navigation, progress
@@ -68,6 +68,7 @@ class OpenStep:
             actions={name: self._staying(action) for name, action in real.actions.items()} | actions,
             slots=[*real.slots, library.slot_of(self.lesson.name)],
             uploads=real.uploads,
+            fixed={DETAIL.name: False},  # the card looks the same however the step was reached
             place=f"{self.lesson.name}/{self.number}",
             tools=lambda settings, data: self.tools(is_presented=settings[PRESENT]),
             link_keys=link_keys,

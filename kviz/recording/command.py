@@ -28,7 +28,7 @@ def arguments(argv: list[str]) -> argparse.Namespace:
         metavar="LESSON",
         help="a lesson's file, or a built-in one's name (default: all the built-in ones)",
     )
-    parser.add_argument("--values", type=int, metavar="N", help="record about N values of every slider")
+    parser.add_argument("--values", type=int, metavar="N", help="record up to about N values of every slider")
     options = parser.parse_intermixed_args(argv)
     if options.values is not None and options.values < 2:
         parser.error("--values must be 2 or more")
@@ -85,7 +85,10 @@ def main(argv: list[str]) -> None:
 def _describe(site: Published, folder: Path) -> None:
     print(f"Wrote {site.takes:,} pictures to {folder}, in {site.size / 1e6:.1f} MB.")
     if site.limited_steps:
-        print("These steps offer less than they do in the app. Each says so, and can show its solution:")
+        print(
+            "These steps cannot offer everything on a site. Each says so, and one with a goal offers its solution:"
+        )
         print("\n".join(f"  {line}" for line in site.limited_steps))
+        print("To choose which controls move, offer only one or two in the step.")
     print("Copy the folder to any web host. To try it first, run this, and open http://127.0.0.1:8000/")
     print(f'  python -m http.server --bind 127.0.0.1 --directory "{folder}"')

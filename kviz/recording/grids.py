@@ -83,10 +83,11 @@ class Grid:
     ) -> "Grid":
         """About so many takes, among them the `wanted` settings, of which the first is the start.
 
-        The controls that do not fit in `most_takes` are left out. With `slider_values`, every one is recorded.
+        Controls that do not fit in `most_takes` are left out, sliders last.
+        With `slider_values`, every one is recorded.
         """
         chosen: list[Recordable] = []
-        for control in controls:
+        for control in sorted(controls, key=lambda control: control["kind"] != "slider"):
             if slider_values or math.prod(map(_fewest, [*chosen, control])) <= most_takes:
                 chosen.append(control)
         values = {c["setting"]: list(_all_values(c)) for c in chosen if c["kind"] != "slider"}

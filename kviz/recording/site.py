@@ -51,7 +51,9 @@ def check_folder(folder: Path) -> None:
     """It must be new or empty, or hold an earlier site. Files that were added beside that site stay."""
     if not folder.exists():
         return
-    if not folder.is_dir() or (any(folder.iterdir()) and not (folder / MANIFEST).is_file()):
+    if not folder.is_dir():
+        raise KvizError(f"{folder} is a file. Name the site's folder first: kviz publish FOLDER {folder}")
+    if any(folder.iterdir()) and not (folder / MANIFEST).is_file():
         raise KvizError(f"{folder} exists, and kviz did not write it. Choose a new or an empty folder.")
 
 
@@ -72,12 +74,10 @@ def _record(task: _Task) -> list[bytes]:
 
 def _check_size(recorder: StepRecorder) -> None:
     if recorder.grid.size > MOST_TAKES:
-        sides = " × ".join(
-            f"{len(axis['values'])} values of {axis['setting']}" for axis in recorder.grid.axes
-        )
+        sides = " × ".join(str(len(axis["values"])) for axis in recorder.grid.axes)
         raise KvizError(
-            f"Its grid is too large: {sides} make {recorder.grid.size:,} pictures, and the limit is "
-            f"{MOST_TAKES:,}. Ask for fewer --values, or offer fewer controls."
+            f"It would need too many pictures: {sides} values of its controls make a grid of "
+            f"{recorder.grid.size:,}, and the limit is {MOST_TAKES:,}. Ask for fewer --values, or offer fewer controls."
         )
 
 
@@ -146,7 +146,7 @@ def _replace_site(folder: Path, new: Path) -> None:
         if path.name in earlier:
             shutil.rmtree(path)
     for path in new.iterdir():
-        path.replace(folder / path.name)
+        shutil.move(path, folder / path.name)
 
 
 def publish(

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
-from kviz.data.wording import listed, quoted
+from kviz.data.wording import quoted
 from kviz.experiment.screen_settings import PRESENT
 from kviz.experiment.setting_types import SettingValue
 from kviz.experiment.settings import TAU
@@ -79,7 +79,7 @@ class StepRecorder:
             if control and not usable(control, self.grid, self._patch_on_grid):
                 lost.append(quoted(plain(label_of(control) or control["children"]) or name))
         if self._has_gestures():
-            lost.append("dragging or clicking in a picture")
+            lost.append("dragging or clicking on points")
         return lost
 
     def _has_gestures(self) -> bool:
@@ -152,7 +152,7 @@ class StepRecorder:
             return [grid_note(self.grid, controls)]
         offer = " Press Show me to see the solution." if self.step.goals else ""
         lost = text(
-            f"You need the kviz app for {listed(self.unrecorded)}.{offer}",
+            f"Only in the kviz app: {'; '.join(self.unrecorded)}.{offer}",
             tone="warn" if self._solution_is_apart else "muted",
         )
         return [lost, grid_note(self.grid, controls)]

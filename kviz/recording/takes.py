@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from kviz.data.wording import listed
+from kviz.data.wording import listed, quoted
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.settings import TAU
 from kviz.recording.grids import Grid
@@ -61,11 +61,17 @@ def _can_work(node: Element, grid: Grid) -> bool:
 
 def grid_note(grid: Grid, controls: Node) -> Node:
     """States the grid of the sliders that are on screen."""
-    labels = {node["setting"]: node["label"] for node in elements(controls) if node["kind"] == "slider"}
+    labels = {
+        node["setting"]: node.get("title") or node["label"]
+        for node in elements(controls)
+        if node["kind"] == "slider"
+    }
     counts = [
-        f"{len(a['values'])} values of {labels[a['setting']]}" for a in grid.axes if a["setting"] in labels
+        f"{len(a['values'])} values of {quoted(labels[a['setting']])}"
+        for a in grid.axes
+        if a["setting"] in labels
     ]
-    return text(f"This page was computed for {listed(counts)}.", tone="muted") if counts else None
+    return text(f"This page has pictures for {listed(counts)}.", tone="muted") if counts else None
 
 
 class TakeWriter:

@@ -16,8 +16,10 @@ from kviz.experiment.settings import rejected, resolve
 from kviz.experiment.tables import read_upload
 from kviz.server import links
 from kviz.server.budget import FILES
+from kviz.server.first_release import for_first_release
 from kviz.server.guiding import more_button, question_line, view_controls, view_tools
 from kviz.server.job_pool import POOL
+from kviz.server.network import class_address
 from kviz.server.present import arrange, arrange_controls
 from kviz.server.toolbar import toolbar, toolbar_actions
 from kviz.server.views import open_view
@@ -71,8 +73,9 @@ def actions_of(view: View) -> dict[str, Action]:
 
 
 class _Exchange:
-    def __init__(self, request: Request, before_waiting: Callable[[], object]) -> None:
+    def __init__(self, request: Request, before_waiting: Callable[[], object], *, has_class: bool) -> None:
         self.request = request
+        self.has_class = has_class  # whether others can reach this server
         self.before_waiting = before_waiting
         self.raw: dict[str, Any] = dict(request["settings"])
         self.data = {slot: _with_file(value) for slot, value in request["data"].items()}
@@ -108,7 +111,7 @@ class _Exchange:
         view = open_view(self.request["view"], self.raw, self.data)
         settings, notices = resolve(self.raw, view.settings)
         self.notices += [notice for notice in notices if notice not in self.notices]
-        return view, settings
+        return view, settings.changed(view.fixed)
 
     def act(self, asked: dict[str, Any]) -> bool:
         """Gives False if the event must be sent again, when the work that it needs is done."""
@@ -159,7 +162,9 @@ class _Exchange:
         if not self.is_dragging:  # the rest can wait for the end of a drag
             if not is_embedded:
                 reply["question"] = question_line(view, settings)
-                reply["toolbar"] = toolbar(view, scene, controls, settings, self.data)
+                reply["toolbar"] = toolbar(
+                    view, scene, controls, settings, self.data, has_class=self.has_class
+                )
             with contextlib.suppress(Pending):
                 reply["tools"] = view_tools(view, settings, self.data, is_embedded=is_embedded)
                 reply["link"] = links.link(view, settings, self.data)
@@ -171,7 +176,10 @@ class _Exchange:
     def packed_reply(self, runner: Runner) -> bytes:
         token = RUNNER.set(runner)
         try:
-            return pack(self.reply(), set(self.request.get("held", ())), self.packing)
+            reply = self.reply()
+            if self.is_first_release and "client" in self.request:
+                reply = for_first_release(reply)
+            return pack(reply, set(self.request.get("held", ())), self.packing)
         finally:
             RUNNER.reset(token)
             POOL.release(self.client, self.jobs)
@@ -180,7 +188,7 @@ class _Exchange:
 def answer(request: Request, before_waiting: Callable[[], object] = lambda: None) -> bytes:
     """The packed reply. `before_waiting` is called whenever it has to wait for a worker."""
     try:
-        exchange = _Exchange(request, before_waiting)
+        exchange = _Exchange(request, before_waiting, has_class=bool(class_address()))
         return exchange.packed_reply(exchange.run_job)
     except _FileMissing as missing:
         return pack({"missing": missing.args[0]})
@@ -188,13 +196,13 @@ def answer(request: Request, before_waiting: Callable[[], object] = lambda: None
         return pack({"patches": [], "notices": [], "problem": [text(_explain(error), tone="large")]})
 
 
-def quick_answer(request: Request) -> bytes | None:
+def quick_answer(request: Request, has_class: bool) -> bytes | None:
     """The packed reply, or None if it needs a job or fails. Only the main process deals with those."""
 
     def refuse(*job: Any) -> NoReturn:
         raise _NeedsJob
 
     try:
-        return _Exchange(request, before_waiting=lambda: None).packed_reply(refuse)
+        return _Exchange(request, before_waiting=lambda: None, has_class=has_class).packed_reply(refuse)
     except (_NeedsJob, Exception):
         return None

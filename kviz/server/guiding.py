@@ -55,7 +55,9 @@ def view_tools(view: View, settings: Settings, data: Data, *, is_embedded: bool)
     if is_embedded and not view.place:
         return []
     own = view.tools(settings, data) if view.tools else ()
-    return [*(way_back(settings) or [_start_switch(view, settings)]), *own]
+    back = [] if view.name == "lessons" else way_back(settings)
+    is_borrowed = bool(back) and settings[START] == "given"
+    return [*back, None if is_borrowed else _start_switch(view, settings), *own]
 
 
 def view_controls(view: View, settings: Settings, data: Data) -> list[Node]:

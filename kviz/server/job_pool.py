@@ -50,6 +50,7 @@ class Job:
     began: threading.Event = field(default_factory=threading.Event)
     ended: threading.Event = field(default_factory=threading.Event)
     queued: float = field(default_factory=time.monotonic)
+    has_left_queue: bool = False
     started: float = 0.0
     stepped: float = 0.0
     worker: Worker | None = None
@@ -112,7 +113,7 @@ class Pool:
     def is_held_up(self, key: str) -> bool:
         """Whether the job has waited in its queue for long enough that its user should be told."""
         job = self.jobs.get(key)
-        return bool(job and not job.began.is_set() and time.monotonic() - job.queued > QUEUE_WAIT)
+        return bool(job and not job.has_left_queue and time.monotonic() - job.queued > QUEUE_WAIT)
 
     def release(self, client: str, keep: Collection[str]) -> None:
         """The client has moved on from all its jobs but these."""
@@ -175,6 +176,7 @@ class Pool:
             job.began.set()
             job.ended.set()
             return
+        job.has_left_queue = True
         worker = self._free_worker()
         with self._lock:
             if self.jobs.get(key) is not job:

@@ -61,7 +61,13 @@ def open_any(file: File, settings: Settings, data: Data) -> Patch:
 def _opened(carried: Data, data: Data) -> Patch:
     slots = {slot: value for slot, value in carried.items() if not slot.startswith(KEPT_PREFIX)}
     kept = {slot: value for slot, value in carried.items() if slot != DRAFT_SLOT}
-    return Patch(data={**slots, **merged_kept(kept, data)})
+    changes = merged_kept(kept, data)
+    message = (
+        "This link has another version of your lecture. Yours is kept beside it."
+        if DRAFT_SLOT in changes
+        else ""
+    )
+    return Patch(data={**slots, **changes}, message=message)
 
 
 def open_fragment(event: Event, settings: Settings, data: Data) -> Patch:

@@ -114,7 +114,13 @@ def record_page(
     page = shell(view.title, {"": place}, takes, with_plotly=has_3d, is_presented=settings[PRESENT])
     moving = [*recorder.labels, *([TAU.label] if scene.sweep else [])]
     message = f"In this file you can move {listed(moving)}. To choose others, hide controls under Layout."
-    yield 1.0, Patch(download=File("kviz.html", page), message=message if recorder.labels else "")
+    yield (
+        1.0,
+        Patch(
+            download=File(f"kviz-{library.name_from(view.place or view.name)}.html", page),
+            message=message if recorder.labels else "",
+        ),
+    )
 
 
 def save_page(view: View, event: Event, settings: Settings, data: Data) -> Patch:

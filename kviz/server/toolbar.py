@@ -19,7 +19,7 @@ from kviz.export.pictures import standalone
 from kviz.export.tables import curves_csv, points_csv
 from kviz.server import links
 from kviz.server.capturing import keep_as_step, lecture_buttons
-from kviz.server.network import class_address, link_for_class
+from kviz.server.network import link_for_class
 from kviz.server.opening import open_any, open_fragment, open_work, reopen_fragment
 from kviz.server.present import layout_menu, switch_listed
 from kviz.server.saving import save_work
@@ -50,7 +50,13 @@ _EMBED_HELP = "An iframe for another page, with only the panels and controls tha
 
 
 def toolbar(
-    view: View, scene: Scene | None, controls: Sequence[Node], settings: Settings, data: Data
+    view: View,
+    scene: Scene | None,
+    controls: Sequence[Node],
+    settings: Settings,
+    data: Data,
+    *,
+    has_class: bool,
 ) -> list[Node]:
     has_upload = any(links.is_private(value) for value in data.values())
     return [
@@ -66,7 +72,7 @@ def toolbar(
         button(
             "QR code", "qr", help="Show this page's link as a code that students can scan", sends="address"
         )
-        if class_address()
+        if has_class
         else None,
         menu(
             "Save",

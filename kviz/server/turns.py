@@ -10,6 +10,7 @@ from kviz.experiment.userdata import KEPT_PREFIX
 from kviz.server.answer import answer, quick_answer
 from kviz.server.budget import is_small
 from kviz.server.job_pool import MAX_JOBS
+from kviz.server.network import class_address
 from kviz.server.workers import Worker, WorkerLost
 from kviz.stage.protocol import Request
 
@@ -85,7 +86,7 @@ class _SecondProcess:
     def _ask(worker: Worker, asked: Request) -> bytes | None:
         if not worker.is_alive:
             raise WorkerLost
-        [(_, content)] = worker.run(quick_answer, (asked,))
+        [(_, content)] = worker.run(quick_answer, (asked, bool(class_address())))
         return content
 
 

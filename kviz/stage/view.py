@@ -33,6 +33,7 @@ class View:
     uploads: Sequence[Upload] = ()  # the places for files of its own
     shows_own_experiment: bool = False  # if not, it works on a copy
     example: Mapping[str, SettingValue] = field(default_factory=dict)  # what it opens on
+    fixed: Mapping[str, SettingValue] = field(default_factory=dict)  # whatever a link says
     score_lists: ScoreLists | None = None  # if it can show scores that are not the model's
     reading: Callable[[Settings, Data], Changes] | None = None  # the columns that it uses of its own tables
     place: str = ""  # a view that is made for one lesson step names it, so that Back can return there

@@ -28,7 +28,7 @@ def test_a_lecture_is_built_presented_and_passed_on(app, new_app):
     arrive(app.press("Save", "Edit my lecture (3 steps)"), "lessons")
     write(app, "Title of the step", "Last <b>")
     write(app, "Question (optional)", "Is it overfitting?")
-    write(write(app, "(A)", "No"), "(B)", "Yes").page.get_by_title("Make (B) the right answer").click()
+    write(write(app, "(A)", "No"), "(B)", "Yes").page.get_by_title("Make (B) the correct answer").click()
     app.wait().page.get_by_title("Move step 3 up").click()
     app.wait().page.get_by_title("Delete step 2").click()
     assert "Last <b>" not in app.wait().text("steps")
@@ -47,8 +47,9 @@ def test_a_lecture_is_built_presented_and_passed_on(app, new_app):
     app.page.keyboard.press("r")
     assert "✓ (B) Yes" in app.wait().text()
 
-    arrive(app.press("Full tab"), "playground")
+    arrive(app.press("All controls"), "playground")
     assert app.setting("sigma") == 0.01
+    app.set("sigma", 50).go("Kernels")
     app.page.keyboard.press("PageDown")
     assert title(arrive(app, "lessons")) == "Last <b>"
     for key in ("PageDown", "PageUp", "PageUp"):
@@ -57,6 +58,8 @@ def test_a_lecture_is_built_presented_and_passed_on(app, new_app):
     app.wait().page.go_back()
     app.page.get_by_text("Last <b>").wait_for()
     assert title(new_app().open(app.wait().page.url)) == "Last <b>"
+    assert app.press("Exit").go("Playground").setting("sigma") == 0.01  # the detour left nothing behind
+    assert "Back to step" not in app.text()
 
 
 def test_embed_code_gives_only_the_picture_and_its_controls(app):

@@ -28,3 +28,11 @@ def test_what_the_release_left_in_a_browser_opens_whole(app):
     app.go("Lessons")
     assert app.metric("steps_done") == stored["steps_done"] == 1
     assert "Rare faults" in app.text()
+
+
+def test_a_tab_that_was_opened_before_an_upgrade_reloads_with_its_work(app):
+    auc = app.open("/?n=40").set("sigma", 7).metric("auc")
+    app.page.evaluate("window.kvizAssets = 'those of an earlier release'")
+    with app.page.expect_event("load"):
+        app.page.get_by_role("link", name="Data", exact=True).click()
+    assert app.wait().go("Playground").metric("auc") == auc

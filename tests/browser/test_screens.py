@@ -174,9 +174,7 @@ def test_a_text_box_numbers_the_lines_in_sight(app):
     assert (numbers()[0], numbers()[-1]) == ("151", "201")
 
 
-@pytest.mark.parametrize(
-    ("address", "scheme"), [("/", "light"), ("/?present=1", "dark"), ("/?embed=true", "light")]
-)
+@pytest.mark.parametrize(("address", "scheme"), [("/", "light"), ("/?present=1", "dark")])
 def test_the_toolbar_leaves_the_pages_free_and_its_menus_open(new_app, address, scheme):
     app = new_app(color_scheme=scheme).open(address)
     links_end = """() => Math.max(...[...document.querySelectorAll(

@@ -136,7 +136,8 @@ def test_a_half_written_question_is_kept_and_named(teacher):
     teacher.act("edit.set", [1, "question", "Which?"]).act("edit.answer", [1, 0, "This."])
     assert "at least two answers" in teacher.page
     assert "needs a question and two answers" in teacher.act("edit.download").notices
-    teacher.act("edit.answer", [1, 1, "That."]).act("edit.right", [1, 1])
+    assert "Press “correct”" in teacher.act("edit.answer", [1, 1, "That."]).page
+    teacher.act("edit.right", [1, 1])
     assert [(a.say, a.right) for a in lecture_in(teacher.data).steps[0].answers] == [
         ("This.", False),
         ("That.", True),
@@ -144,6 +145,15 @@ def test_a_half_written_question_is_kept_and_named(teacher):
     for index in (0, 1):
         teacher.act("edit.answer", [1, index, ""])
     assert not lecture_in(teacher.act("edit.set", [1, "question", ""]).data).steps[0].asks
+
+
+def test_braces_that_are_not_a_number_are_explained(teacher):
+    assert "write {{x}}" in teacher.act("edit.set", [1, "text", "The set {x}, at {sigma}."]).page
+    assert "write {{x}}" in teacher.act("edit.download").notices
+    assert (
+        teacher.act("edit.set", [1, "text", "The set {{x}}, at {sigma}."]).act("edit.download").notices == ""
+    )
+    assert "The set {x}, at 1." in teacher.set(edit=False).card
 
 
 def test_the_downloaded_file_loads_with_any_text_in_it(teacher):

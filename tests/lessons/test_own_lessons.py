@@ -100,7 +100,7 @@ def test_a_fault_names_its_step(old, new, words):
         (b"", "missing “title” and “step”"),
         (b'title = "a"\nstep = [1]', "Step 1: It must be a table"),
         (EXAMPLE.encode("utf-16"), "not UTF-8"),
-        (b"#" * 50_000, "150,000 characters"),
+        (b"#" * 160_000, "150,000 characters"),
         (b"a = " + b"[" * 5000, "not valid TOML"),
     ],
     ids=range(5),

@@ -79,7 +79,7 @@ def test_what_cannot_be_recorded_is_said_in_its_place():
     recorder = recorder_of("trick", 4)
     assert recorder.grid.start == {SOLVED: False}
     done = take_at(recorder, recorder.grid.start)["variants"][-1]["reply"]["controls"]
-    assert "You need the kviz app for “Type K(x, x′) =”" in plain(done[-1])
+    assert "Only in the kviz app: “Type K(x, x′) =”" in plain(done[-1])
 
 
 def test_controls_that_do_not_fit_are_left_out_and_named():
@@ -90,7 +90,7 @@ def test_controls_that_do_not_fit_are_left_out_and_named():
 
 def test_too_large_a_grid_is_refused_before_anything_is_written(tmp_path):
     with pytest.raises(
-        KvizError, match=r"Step 1, “S”: Its grid is too large: 61 values of sigma × .* --values"
+        KvizError, match=r"Step 1, “S”: It would need too many pictures: 61 × 76 values .* --values"
     ):
         publish(tmp_path / "site", [lesson_with(["sigma", "lam"])], slider_values=100)
     assert list(tmp_path.iterdir()) == []

@@ -5,7 +5,7 @@ from kviz.experiment.drawing import Drawing
 from kviz.experiment.userdata import File
 from kviz.server.answer import answer
 from kviz.server.budget import FILES
-from kviz.stage.reading import plain
+from kviz.stage.reading import elements, plain
 from kviz.stage.wire import pack
 from tests.helpers import ask, unpack
 
@@ -108,3 +108,14 @@ def test_controls_stay_when_a_view_cannot_be_built():
 
 def test_an_unknown_view_is_a_message():
     assert "no view" in plain(unpack(answer({"view": "../os", "settings": {}, "data": {}}))["problem"])
+
+
+@pytest.mark.parametrize("view", ["playground", "margins.soft", "lessons"])
+def test_a_tab_of_the_first_release_gets_only_the_nodes_that_it_knows(view):
+    def kinds(**request):
+        reply = ask(view, {"lesson": "sigma", "welcome": True}, client="tab", **request)
+        return {node["kind"] for node in elements([reply[part] for part in ("controls", "tools", "toolbar")])}
+
+    newer = {"card", "segments", "twin", "redo", "lookup"}
+    assert kinds(protocol=2) & newer
+    assert not kinds() & newer

@@ -22,4 +22,4 @@ def test_the_second_process_answers_as_the_first_does_and_passes_jobs_back():
 
 
 def test_a_quick_answer_starts_no_job():
-    assert quick_answer(request(n=902)) is None
+    assert quick_answer(request(n=902), has_class=False) is None

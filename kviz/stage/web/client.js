@@ -21,6 +21,7 @@ const CROWDED_MS = 400; // answers that take longer are waiting in a queue, whic
 const RETRY_MS = 700;
 const POLL_MS = 120;
 const OVERDUE_MS = 70;
+const SLOW_MS = 1000;
 
 /** What the page around the client gives it. */
 export const host = {
@@ -229,6 +230,10 @@ async function sendNext() {
     hasEvents: events.length > 0,
     lastSentAt: performance.now(),
   });
+  const slowTimer = setTimeout(() => {
+    state.delay ||= "Working…";
+    redraw();
+  }, SLOW_MS);
   try {
     events = await exchange(events);
     delete state.reply.lost;
@@ -237,6 +242,8 @@ async function sendNext() {
     answerWanted = true;
     remember();
   }
+  clearTimeout(slowTimer);
+  if (events.length === 0) state.delay = "";
   clearTimeout(overdueTimer);
   overdueTimer = 0;
   redraw();

@@ -44,9 +44,17 @@ function explainFailure({ data, parentElement }) {
   parentElement.append(message);
 }
 
+/**
+ * Whether this tab was opened before the server was upgraded. The first release's stage does not name itself.
+ * @param {string} assets
+ */
+const isOutdated = (assets) =>
+  window.kvizAssets ? window.kvizAssets !== assets : document.querySelector("link[href*='/_kviz/']") !== null;
+
 /** @param {Component} component */
 export default function mountStage(component) {
-  // A browser's tab keeps its first stage, even if the server has been upgraded since.
+  if (isOutdated(component.data.assets)) return location.reload(); // the browser's storage has the work
+  window.kvizAssets = component.data.assets;
   window.kvizStage ??= loadStage(component.data);
   window.kvizStage.then((loaded) => {
     if (loaded) loaded.stage.mount(component, loaded.root);

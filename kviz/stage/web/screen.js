@@ -67,9 +67,14 @@ function problemNotice(problem) {
 
 function waitingNotice() {
   const { progress, lost, held_up: isHeldUp } = state.reply;
-  if (!lost && progress === undefined) return null;
-  const working = isHeldUp ? "The server is busy. Your work is waiting for its turn…" : "Working…";
-  const text = lost ? "The connection is lost. Your work is safe here, and kviz keeps trying…" : working;
+  if (!lost && !state.delay && progress === undefined) return null;
+  const working = isHeldUp
+    ? "The server is busy. Your work is waiting for its turn…"
+    : state.delay || "Working…";
+  const cannotAsk = state.isRecorded
+    ? "This picture could not be loaded. If this message stays, reload the page."
+    : "The connection is lost. Your work is safe here, and kviz keeps trying…";
+  const text = lost ? cannotAsk : working;
   const hasBegun = progress !== undefined && progress > 0;
   const bar = h("progress", {
     key: hasBegun,

@@ -1,6 +1,6 @@
 // Sends one request to the server, and lends it any upload that it lacks.
 import { findFile, isFile } from "./files.js";
-import { complain, currentSession } from "./state.js";
+import { complain, currentSession, redraw, state } from "./state.js";
 import { toJson, unpack } from "./wire.js";
 
 /** @import { Reply, Request } from "./protocol.js" */
@@ -48,7 +48,11 @@ async function lendFile(token, request) {
   const body = await findFile(token);
   if (body) {
     const url = `${server.routes}file?name=${encodeURIComponent(name)}`;
+    state.delay = `Sending ${name}…`;
+    redraw();
     const response = await fetch(url, { method: "PUT", body, headers: { "X-Kviz-Token": token } });
+    state.delay = `Reading ${name}…`;
+    redraw();
     if (response.ok) return null;
     if (response.headers.has("Retry-After")) {
       const advice = "Your work is safe in this browser. Try again in a minute.";

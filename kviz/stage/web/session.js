@@ -5,6 +5,7 @@
 //   "example"  the tab's own example
 //   "mine"     the user's experiment, as it is now
 //   "given"    nothing, so that a link or a demonstration says everything
+// A lesson's step can borrow a tab for a detour. The tab then shows another copy, until Lessons is opened again.
 // Each value lies in a cell of its own. A step of Undo holds the earlier values of the cells that it changed.
 
 /** @import { Data, Patch, Rules, Start, Work } from "./protocol.js" */
@@ -21,6 +22,8 @@
 
 const OWN = "own";
 const SCREENS = "screens"; // how each tab is shown, whichever copy it shows
+const DETOUR = "detour"; // which tab is borrowed, and by which step
+const BORROWED = "~"; // after the name of a view, in the cells of its detour
 const KEPT = "kept";
 const KEPT_PREFIX = "kept.";
 const SCREEN_SETTINGS = ["start", "hide", "large", "detail"];
@@ -82,6 +85,7 @@ export class Session {
       ...settings,
       detail: false,
       ...this.#screen(view),
+      ...(this.copies[DETOUR] && { from_step: this.copies[DETOUR].settings.from_step }),
       start: this.#startOf(view),
     });
   }
@@ -97,17 +101,20 @@ export class Session {
     for (const [slot, value] of Object.entries(first)) {
       if (!(slot in this.kept.all())) this.kept.set(slot, value);
     }
+    const { from_step: fromStep, ...changes } = settings;
+    if (fromStep && goto) this.copies[DETOUR] = { settings: { view, from_step: fromStep }, data: {} };
+    const shown = this.#shownAs(view);
     this.#inStep([from, view], gesture, () => {
       if (work) this.#openWork(work);
       const start = own ? "mine" : settings.start;
-      if (start && start !== this.#startOf(view)) this.#put([SCREENS, "settings", `start@${view}`], start);
+      if (start && start !== this.#startOf(view)) this.#put([SCREENS, "settings", `start@${shown}`], start);
       if (own) this.#showOwnScores(settings);
       const place = own ? OWN : this.#placeOf(view);
       if (replace) this.#clear(place);
-      const { tau, ...others } = settings;
+      const { tau, ...others } = changes;
       for (const [name, value] of Object.entries(others)) {
         if (!SCREEN_SETTINGS.includes(name)) this.#write([place, "settings", name], value);
-        else if (name !== "start") this.#put([SCREENS, "settings", `${name}@${view}`], value ?? undefined);
+        else if (name !== "start") this.#put([SCREENS, "settings", `${name}@${shown}`], value ?? undefined);
       }
       // Last, because the other settings say which list of scores τ belongs to.
       const now = this.#settingsOf(view);
@@ -128,6 +135,7 @@ export class Session {
    */
   openLink(view, query, gesture) {
     const { own, settings: names, slots } = this.rules.views[view];
+    this.endDetour();
     const isBare = query === null;
     const screen = { hide: null, large: null, detail: isBare ? null : "1" };
     if (!own) {
@@ -139,6 +147,19 @@ export class Session {
       const source = Object.entries(this.rules.source_slots).find(([name]) => name === query.data);
       const data = emptied([...slots, ...(source?.[1] ?? [])]);
       this.edit(view, { settings: { ...emptied(names), ...screen, ...query, start: "mine" }, data }, gesture);
+    }
+  }
+
+  /** The borrowed tab shows what it showed before, and what was done on the detour is forgotten. */
+  endDetour() {
+    if (!this.copies[DETOUR]) return;
+    delete this.copies[DETOUR];
+    /** @param {Step} step */
+    const matters = ({ earlier }) => earlier.some(({ cell }) => !`${cell[0]}${cell[2]}`.includes(BORROWED));
+    this.undos = this.undos.filter(matters);
+    this.redos = this.redos.filter(matters);
+    for (const place in this.copies) {
+      if (place.includes(BORROWED)) delete this.copies[place];
     }
   }
 
@@ -212,6 +233,7 @@ export class Session {
 
   /** @param {Work} work */
   #openWork(work) {
+    this.endDetour();
     const emptied = Object.keys(this.#base(OWN).settings).map((name) => [name, null]);
     this.#fill(OWN, { settings: { ...Object.fromEntries(emptied), ...work.settings }, data: work.data });
     this.#clear(SCREENS);
@@ -228,20 +250,33 @@ export class Session {
    * @returns {Start}
    */
   #startOf(view) {
-    const chosen = /** @type {Start | undefined} */ (this.#get([SCREENS, "settings", `start@${view}`]));
+    const chosen = /** @type {Start | undefined} */ (
+      this.#get([SCREENS, "settings", `start@${this.#shownAs(view)}`])
+    );
     return chosen ?? (this.rules.views[view].own ? "mine" : "example");
+  }
+
+  /**
+   * The name under which a view's copies and screen are kept just now.
+   * @param {string} view
+   */
+  #shownAs(view) {
+    return this.copies[DETOUR]?.settings.view === view ? view + BORROWED : view;
   }
 
   /** @param {string} view */
   #screen(view) {
-    const values = SCREEN_SETTINGS.map((name) => [name, this.#get([SCREENS, "settings", `${name}@${view}`])]);
+    const values = SCREEN_SETTINGS.map((name) => [
+      name,
+      this.#get([SCREENS, "settings", `${name}@${this.#shownAs(view)}`]),
+    ]);
     return Object.fromEntries(values.filter(([name, value]) => name !== "start" && value !== undefined));
   }
 
   /** @param {string} view */
   #placeOf(view) {
     const start = this.#startOf(view);
-    return start === "mine" && this.rules.views[view].own ? OWN : `${view} ${start}`;
+    return start === "mine" && this.rules.views[view].own ? OWN : `${this.#shownAs(view)} ${start}`;
   }
 
   /**
@@ -262,7 +297,7 @@ export class Session {
    */
   #base(place) {
     if (place === OWN) return { settings: this.rules.first_experiment, data: {} };
-    const [view, start] = place.split(" ");
+    const [view, start] = place.replace(BORROWED, "").split(" ");
     if (start === "mine") return this.#whole(OWN);
     if (start !== "example") return { settings: {}, data: {} };
     const { tau, ...settings } = this.rules.views[view].example;

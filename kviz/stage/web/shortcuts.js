@@ -18,4 +18,4 @@ function buttonsIn(node, key) {
  * @param {string} key
  * @returns {Button | undefined}
  */
-export const buttonForKey = (key) => buttonsIn([state.reply.tools, state.reply.controls], key)[0];
+export const buttonForKey = (key) => buttonsIn([state.reply.tools ?? [], state.reply.controls ?? []], key)[0];

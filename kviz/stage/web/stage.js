@@ -201,6 +201,7 @@ function openView(view, message, { data, setTriggerValue }) {
     return setTriggerValue("page", page);
   }
   if (view !== state.view) {
+    if (view === "lessons") currentSession().endDetour();
     if (state.view) state.messages = [];
     state.view = view;
     state.reply = { toolbar: state.reply.toolbar };

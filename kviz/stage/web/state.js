@@ -35,6 +35,8 @@ export const state = {
   moves: Date.now(),
   /** a change has not been answered yet */
   busy: true,
+  /** what to say while a request takes long, or nothing */
+  delay: "",
   /** Streamlit has been asked for another page, and has not shown it yet */
   isChangingPage: false,
   /** the answers come from a recording */

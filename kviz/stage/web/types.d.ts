@@ -136,6 +136,7 @@ export interface Plotly {
 declare global {
   interface Window {
     Plotly: Plotly;
+    kvizAssets?: string;
     kvizStage?: Promise<import("./mount.js").Loaded | null>;
   }
 }

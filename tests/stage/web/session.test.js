@@ -253,3 +253,17 @@ test("what version 1 stored opens whole, whichever page was open", () => {
     });
   }
 });
+
+for (const view of ["playground", "margins"]) {
+  test(`a detour to ${view} outlives a reload, and leaves nothing behind`, () => {
+    const browser = new BrowserTab().open(view, { sigma: "7", hide: "roc" });
+    const [before, steps] = [browser.settings(view), browser.session.undos.length];
+    const settings = { sigma: 3, start: "given", hide: "pr", from_step: "mine/2/" };
+    browser.edit("lessons", { settings, replace: true, goto: view }).edit(view, { settings: { tau: 1 } });
+    browser.reload();
+    assert.deepEqual(browser.settings(view), { ...settings, tau: 1, detail: false });
+    assert.equal(browser.settings("pairs").from_step, "mine/2/");
+    browser.session.endDetour();
+    assert.deepEqual([browser.settings(view), browser.session.undos.length], [before, steps]);
+  });
+}
