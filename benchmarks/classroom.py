@@ -101,12 +101,12 @@ def megabytes(server: Server) -> float:
     return total / 1e6
 
 
-def most_megabytes(server: Server, tasks: list[Callable[[], None]]) -> float:
+def most_megabytes(server: Server, tasks: list[Callable[[], None]], every: float) -> float:
     """Runs each task in a thread, and gives the most memory that the server and its workers took meanwhile."""
     most = 0.0
     with ThreadPoolExecutor(len(tasks)) as threads:
         running = [threads.submit(task) for task in tasks]
-        while wait(running, timeout=0.5).not_done:
+        while wait(running, timeout=every).not_done:
             most = max(most, megabytes(server))
     for task in running:
         task.result()
@@ -132,7 +132,7 @@ def lesson(
             waits.append(time.perf_counter() - asked)
             due += PERIOD
 
-    memory = most_megabytes(server, [partial(work, student) for student in students])
+    memory = most_megabytes(server, [partial(work, student) for student in students], every=2)
     median, slow = 1000 * np.percentile(waits, [50, 95])
     bits = 8 * (sum(student.received for student in students) - received)
     figures = f"{len(errors)} | {bits / (time.perf_counter() - began) / 1e6:.0f} | {memory:,.0f} MB"

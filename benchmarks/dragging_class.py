@@ -22,7 +22,7 @@ def drag(student: Student, until: float, pictures: list[int]) -> None:
 
 def measure(server: Server) -> str:
     *students, bystander = [Student(server.port, number) for number in range(STUDENTS + 1)]
-    for seconds in (3.0, SECONDS):  # the first round starts the workers
+    for seconds in (6.0, SECONDS):  # the first round starts the workers, and makes the data
         pictures, waits, until = [0] * STUDENTS, [], time.perf_counter() + seconds
         threads = [threading.Thread(target=drag, args=(student, until, pictures)) for student in students]
         for thread in threads:

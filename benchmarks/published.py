@@ -14,10 +14,10 @@ from tests.browser.driver import App, Server, chromium, file_host
 STEP = "?lesson=sigma&step=2"
 
 
-def measure(browser: Any, address: str) -> tuple[float, float]:
-    """Megabytes up to the first picture, and pictures a second. Each pass has an empty browser cache."""
-    rates, sizes = [], list[int]()
-    for _ in range(5):
+def measure(browser: Any, address: str) -> tuple[float, float, float]:
+    """Megabytes up to the first picture; pictures a second in a first drag, and in later ones over the same values."""
+    first, later, sizes = [], [], list[int]()
+    for _ in range(3):
         app = App(browser, address)
         sizes.clear()
         devtools = app.context.new_cdp_session(app.page)
@@ -25,9 +25,12 @@ def measure(browser: Any, address: str) -> tuple[float, float]:
         devtools.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
         app.open(address + STEP)
         devtools.detach()
-        rates.append(drag(app, "sigma", 1.0, 0.0, seconds=0.5)[0])  # any slower, and the values would run out
+        # In a slower drag, the recorded values would run out.
+        rates = [drag(app, "sigma", *span, seconds=0.6)[0] for span in [(1.0, 0.0), (0.0, 1.0)] * 3]
+        first.append(rates[0])
+        later += rates[2:]
         app.context.close()
-    return sum(sizes) / 1e6, statistics.median(rates)
+    return sum(sizes) / 1e6, statistics.median(first), statistics.median(later)
 
 
 def main() -> None:
@@ -35,10 +38,14 @@ def main() -> None:
         began = time.perf_counter()
         site = publish(Path(folder) / "site", find_lessons([]))
         print(f"{site.takes:,} pictures, {site.size / 1e6:.0f} MB, {time.perf_counter() - began:.0f} s\n")
-        print("| | up to the first picture | dragging σ |\n|---|--:|--:|")
+        print("| | up to the first picture | first drag of σ | later drags |\n|---|--:|--:|--:|")
         with chromium() as browser, file_host(folder) as url, Server() as server:
             for name, address in {"published": f"{url}/site/", "live": f"{server.url}/lessons"}.items():
-                print("| {} | {:.2f} MB | {:.0f} a second |".format(name, *measure(browser, address)))
+                print(
+                    "| {} | {:.2f} MB | {:.0f} a second | {:.0f} a second |".format(
+                        name, *measure(browser, address)
+                    )
+                )
 
 
 if __name__ == "__main__":

@@ -58,7 +58,7 @@ def measure(server: Server, tables: list[bytes]) -> str:
         tasks = [partial(upload, *pair, opened) for pair in zip(students, tables, strict=False)]
         tasks += [partial(stand_by, student, opened, waits) for student in students[UPLOADS:]]
         began = time.perf_counter()
-        memory = most_megabytes(server, list(tasks))
+        memory = most_megabytes(server, list(tasks), every=0.5)
     first, last = min(opened) - began, max(opened) - began
     return f"{first:.0f} to {last:.0f} s | {1000 * np.percentile(waits, 95):,.0f} ms | {memory:,.0f} MB"
 

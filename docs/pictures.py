@@ -41,6 +41,15 @@ def frames(app: App) -> Iterator[Image.Image]:
         app.page.mouse.up()
 
 
+def save(app: App, name: str) -> None:
+    screenshot(app).quantize(256, Image.Quantize.FASTOCTREE).save(FOLDER / f"{name}.png", optimize=True)
+
+
+def save_lecture(app: App) -> None:
+    save(app.open("/lessons?lesson=measures-lecture&step=12&present=1"), "lecture")
+    save(app.open("/lessons?present=0").press("My lecture", "Edit a copy of “Measures", "11. "), "editor")
+
+
 def main() -> None:
     views = sys.argv[1:] or list(VIEWS)
     with Server() as server, chromium() as browser:
@@ -49,8 +58,7 @@ def main() -> None:
             app.open(address_of(view))
             if view in VIEWS_IN_3D:
                 app.page.wait_for_selector(".figure[data-plotted]")
-            picture = screenshot(app)
-            picture.quantize(256, Image.Quantize.FASTOCTREE).save(FOLDER / f"{view}.png", optimize=True)
+            save(app, view)
         if "playground" in views:
             first, *rest = frames(app.open().press("Close"))
             first.save(
@@ -61,6 +69,8 @@ def main() -> None:
                 loop=0,
                 quality=70,
             )
+        if not sys.argv[1:]:
+            save_lecture(app)
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 MISSING: Any = object()
 IN_USE_SECONDS = 30.0
-_SMALL_BYTES, _LARGE_BYTES = 30_000, 2_000_000
+_SMALL_BYTES, _LARGE_BYTES = 100_000, 2_000_000
 
 
 class _Entry(NamedTuple):
@@ -108,21 +108,24 @@ def key_of(function: Callable[..., Any], *args: Any, **kwargs: Any) -> str:
 
 
 class Results:
-    """Three stores, so that a class's stream of quick refits cannot push out their data, a map or a table."""
+    """A store for each kind of result, so that a stream of refits cannot push out a user's points or table."""
 
     def __init__(self) -> None:
-        self.quick = Store(limit=40_000_000)
-        self.costly = Store(limit=64_000_000)
+        self.small = Store(limit=16_000_000)
+        self.quick = Store(limit=24_000_000)
+        self.costly = Store(limit=48_000_000)
         self.tables = Store(limit=260_000_000, in_use_seconds=IN_USE_SECONDS)
 
     def get(self, key: str) -> Any:
-        found = (store.get(key) for store in (self.quick, self.costly, self.tables))
+        found = (store.get(key) for store in (self.small, self.quick, self.costly, self.tables))
         return next((value for value in found if value is not MISSING), MISSING)
 
     def put(self, key: str, value: Any, seconds: float = math.inf) -> None:
         size = size_of(value)
-        if size < _LARGE_BYTES:
-            store = self.quick if seconds < 0.05 and size > _SMALL_BYTES else self.costly
+        if size < _SMALL_BYTES:
+            store = self.small
+        elif size < _LARGE_BYTES:
+            store = self.quick if seconds < 0.05 else self.costly
         else:
             store = self.tables if isinstance(value, Table) and self.tables.has_room() else self.costly
         store.put(key, value, size)

@@ -3,6 +3,7 @@
 Each measure counts the two classes equally, so chance is ½ whatever the share of positives.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -85,4 +86,5 @@ def _error_of_class_means(values: Vector, positive: Vector, *, unseen: float) ->
     deviation, of size `unseen`.
     """
     classes = values[positive], values[~positive]
-    return float(np.sqrt(sum(part.var() / len(part) + (unseen / len(part)) ** 2 for part in classes)))
+    deviations = (part - part.sum() / len(part) for part in classes)
+    return math.sqrt(sum((one @ one + unseen**2) / len(one) ** 2 for one in deviations))

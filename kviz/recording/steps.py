@@ -34,12 +34,8 @@ _PRESENT_BUTTON = button("Present", Patch({PRESENT.name: True}), help="Show this
 class StepRecorder:
     def __init__(self, opened: OpenStep, slider_values: int | None = None, *, is_alone: bool = False) -> None:
         """A step that `is_alone` has no other steps to lead to."""
-        self.opened, self.step, self.slider_values, self.is_alone = (
-            opened,
-            opened.step,
-            slider_values,
-            is_alone,
-        )
+        self.opened, self.step = opened, opened.step
+        self.slider_values, self.is_alone = slider_values, is_alone
         self.start, self.end = Attempt.fresh(self.step), solution(self.step)
 
     @cached_property
@@ -49,9 +45,8 @@ class StepRecorder:
         panels = [panel for attempt in attempts for panel in attempt.panels(self.step.panels)]
         inside = elements([[panel.headline, panel.body] for panel in panels])
         controls = recordable([*filter(None, offered), *inside])
-        size = len(
-            zlib.compress(pack([self.start.panels(self.step.panels), self.start.scene.sweep], (), "rounded"))
-        )
+        picture = [self.start.panels(self.step.panels), self.start.scene.sweep]
+        size = len(zlib.compress(pack(picture, packing="rounded")))
         takes = min(max(STEP_BYTES // size, FEWEST_TAKES), USUAL_TAKES)
         wanted = [attempt.settings for attempt in attempts]
         return Grid.of(controls, wanted, takes=takes, slider_values=self.slider_values)

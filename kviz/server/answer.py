@@ -91,7 +91,7 @@ class _Exchange:
         return "plain" if self.is_first_release else "rounded" if self.is_dragging else "exact"
 
     def run_job(self, key: str, function: Callable[..., Any], args: tuple[Any, ...]) -> Progress:
-        """A tab of the first release would not send an upload's event again, so its request waits for the table."""
+        """A tab of the first release would not repeat an upload's event, so its request waits for the table."""
         waits = self.is_first_release and function is read_upload
         deadline = time.monotonic() + (PATIENCE if waits else 0)
         while True:

@@ -22,7 +22,7 @@ def is_small() -> bool:
 def limit_stores() -> None:
     if is_small():
         FILES.limit, RESULTS.tables.limit = 45_000_000, 30_000_000
-        RESULTS.quick.limit, RESULTS.costly.limit = 12_000_000, 20_000_000
+        RESULTS.quick.limit, RESULTS.costly.limit = 8_000_000, 20_000_000
 
 
 def return_freed_memory() -> None:

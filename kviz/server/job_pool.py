@@ -115,6 +115,11 @@ class Pool:
         job = self.jobs.get(key)
         return bool(job and not job.has_left_queue and time.monotonic() - job.queued > QUEUE_WAIT)
 
+    def serves(self, client: str) -> bool:
+        """Whether the client's last request needed a job."""
+        with self._lock:
+            return any(client in job.clients for job in self.jobs.values())
+
     def release(self, client: str, keep: Collection[str]) -> None:
         """The client has moved on from all its jobs but these."""
         with self._lock:

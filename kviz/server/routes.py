@@ -17,18 +17,16 @@ from typing import Any
 
 import plotly
 from isal import igzip
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
 from threadpoolctl import threadpool_limits
 
-from kviz.data.limits import MAX_BYTES
-from kviz.experiment.userdata import File
 from kviz.server.answer import answer
-from kviz.server.budget import FILES, limit_stores, return_freed_memory
+from kviz.server.budget import limit_stores, return_freed_memory
 from kviz.server.job_pool import POOL
+from kviz.server.lending import lend_file, read_body
 from kviz.server.network import base_path
-from kviz.server.saved import MAX_SAVED_BYTES
 from kviz.server.sockets import send_without_delay
 from kviz.server.stopping import limit_stopping_time
 from kviz.server.turns import answer_in_turn
@@ -37,7 +35,6 @@ from kviz.stage.assets import PLOTLY_JS, WEB
 START_FILE_VARIABLE = "KVIZ_FILE"
 MAX_REQUEST_BYTES = 24_000_000
 SMALL_REPLY_BYTES = 250_000
-SMALL_FILE_BYTES = 200_000  # taken even by a full store, up to twice its limit
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _UNCOMPRESSED = {"Content-Encoding": "identity", "Cache-Control": "no-store"}  # Streamlit's gzip is too slow
 
@@ -59,18 +56,6 @@ def start_file() -> Path | None:
     return Path(name) if (name := os.environ.get(START_FILE_VARIABLE)) else None
 
 
-async def _body(request: Request, limit: int) -> bytes | None:
-    content = bytearray()
-    try:
-        async for chunk in request.stream():
-            content += chunk
-            if len(content) > limit:
-                return None
-    except ClientDisconnect:
-        return None
-    return bytes(content)
-
-
 async def _asset(request: Request) -> Response:
     path = _assets().get(request.path_params["name"])
     if path is None:
@@ -85,41 +70,6 @@ async def _start_file(request: Request) -> Response:
     return FileResponse(path, media_type="application/octet-stream", headers=_UNCOMPRESSED)
 
 
-class _Arrivals:
-    """Counts the uploads on their way in, so that many at once cannot overfill the store."""
-
-    size = 0
-
-    @classmethod
-    def have_room(cls, size: int) -> bool:
-        if size <= SMALL_FILE_BYTES:
-            return FILES.used < 2 * FILES.limit
-        return FILES.has_room(cls.size + size) and (cls.size == 0 or cls.size + size <= FILES.limit)
-
-
-async def _lend_file(request: Request) -> Response:
-    token, name = request.headers.get("X-Kviz-Token", ""), request.query_params.get("name", "")[:200]
-    stated = request.headers.get("Content-Length", "")
-    size = int(stated) if stated.isdecimal() else MAX_BYTES
-    refusal = PlainTextResponse("The file is too large, or has no token.", 400)
-    if size > MAX_SAVED_BYTES or len(token) != 32:
-        return refusal
-    if not _Arrivals.have_room(size):
-        with contextlib.suppress(ClientDisconnect):
-            async for _ in request.stream():  # a browser that is cut short would not read the status
-                pass
-        return PlainTextResponse("The server is busy with other uploads.", 503, {"Retry-After": "5"})
-    _Arrivals.size += size
-    try:
-        content = await _body(request, size)
-    finally:
-        _Arrivals.size -= size
-    if content is None:
-        return refusal
-    FILES.put(token, File(name, content, token))
-    return Response(status_code=204)
-
-
 def _compressed(content: bytes, *, is_dragging: bool) -> bytes:
     """A drag's small replies repay zlib's effort. For the others, ISA-L is seven times as fast."""
     if is_dragging and len(content) < SMALL_REPLY_BYTES:
@@ -132,7 +82,7 @@ async def _answer(request: Request) -> Response:
     # Another site's page cannot send this content type without the permission that we never give.
     if request.headers.get("Content-Type") != "application/json":
         return PlainTextResponse("Send JSON.", 415)
-    body = await _body(request, MAX_REQUEST_BYTES)
+    body = await read_body(request, MAX_REQUEST_BYTES)
     if body is None:
         return PlainTextResponse("The typed or drawn data is too large. Undo the last change.", 413)
     try:
@@ -155,7 +105,7 @@ def routes() -> list[Route]:
     return [
         Route(f"{root}/assets/{{version}}/{{name}}", _asset),
         Route(f"{root}/start-file", _start_file),
-        Route(f"{root}/file", _lend_file, methods=["PUT"]),
+        Route(f"{root}/file", lend_file, methods=["PUT"]),
         Route(f"{root}/answer", _answer, methods=["POST"]),
     ]
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from kviz.data.wording import listed
 from kviz.errors import KvizError
@@ -91,8 +91,8 @@ def _recorder(view: View, settings: Settings, data: Data, *, moves: bool) -> _Re
         )
         return _Recorder(step.grid, step.take, labels=[])
     began = time.monotonic()
-    size = len(_take(view, settings, data, Grid([]), {}))
-    takes = int(min(USUAL_TAKES, MOST_BYTES / size * 3, MOST_SECONDS / (time.monotonic() - began + 1e-3)))
+    rounded_size = len(_take(view, settings, data, Grid([]), {})) / 3  # about a third of the exact one
+    takes = int(min(USUAL_TAKES, MOST_BYTES / rounded_size, MOST_SECONDS / (time.monotonic() - began + 1e-3)))
     controls = _choose_controls(view, settings, data) if moves else []
     grid = Grid.of(controls, [settings], takes=takes, most_takes=takes)
     labels = [control["label"] for control in controls if control["setting"] in grid.start]
@@ -114,20 +114,14 @@ def record_page(
     page = shell(view.title, {"": place}, takes, with_plotly=has_3d, is_presented=settings[PRESENT])
     moving = [*recorder.labels, *([TAU.label] if scene.sweep else [])]
     message = f"In this file you can move {listed(moving)}. To choose others, hide controls under Layout."
-    yield (
-        1.0,
-        Patch(
-            download=File(f"kviz-{library.name_from(view.place or view.name)}.html", page),
-            message=message if recorder.labels else "",
-        ),
-    )
+    file = File(f"kviz-{library.name_from(view.place or view.name)}.html", page)
+    yield 1.0, Patch(download=file, message=message if recorder.labels else "")
 
 
 def save_page(view: View, event: Event, settings: Settings, data: Data) -> Patch:
     """A tab of the first release sends no value, and cannot wait for a job. It gets a page that moves only τ."""
-    is_needed = {slot for slot in data if not slot.startswith(KEPT_PREFIX)} | set(view.slots)
-    used = {slot: value for slot, value in data.items() if slot in is_needed}
-    patch: Patch = jobs.result(
-        record_page, view.name, settings, used, bool(event.value), heavy=bool(event.value)
-    )  # type: ignore[assignment]
-    return patch
+    used = {
+        slot: value for slot, value in data.items() if slot in view.slots or not slot.startswith(KEPT_PREFIX)
+    }
+    moves = bool(event.value)
+    return cast(Patch, jobs.result(record_page, view.name, settings, used, moves, heavy=moves))

@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from kviz.experiment.userdata import KEPT_PREFIX
 from kviz.server.answer import answer, quick_answer
 from kviz.server.budget import is_small
-from kviz.server.job_pool import MAX_JOBS
+from kviz.server.job_pool import MAX_JOBS, POOL
 from kviz.server.network import class_address
 from kviz.server.workers import Worker, WorkerLost
 from kviz.stage.protocol import Request
@@ -34,12 +34,14 @@ class _MainProcess:
         loop, turn_is_over = asyncio.get_running_loop(), asyncio.Event()
         end_turn = functools.partial(loop.call_soon_threadsafe, turn_is_over.set)
         self.queued += 1
-        async with self._turn:
-            answering = loop.run_in_executor(_THREADS, answer, asked, end_turn)
-            answering.add_done_callback(lambda _: turn_is_over.set())
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(turn_is_over.wait(), TURN_SECONDS)
-        self.queued -= 1
+        try:
+            async with self._turn:
+                answering = loop.run_in_executor(_THREADS, answer, asked, end_turn)
+                answering.add_done_callback(lambda _: turn_is_over.set())
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(turn_is_over.wait(), TURN_SECONDS)
+        finally:
+            self.queued -= 1
         return await answering
 
 
@@ -94,8 +96,9 @@ _MAIN, _SECOND = _MainProcess(), _SecondProcess()
 
 
 def _is_plain(asked: Request) -> bool:
-    """Whether it has no gesture, and none of the user's own data."""
-    return not asked.get("events") and all(slot.startswith(KEPT_PREFIX) for slot in asked["data"])
+    """Whether it has no gesture and none of the user's own data, and is unlikely to need a job."""
+    has_own_data = not all(slot.startswith(KEPT_PREFIX) for slot in asked["data"])
+    return not (asked.get("events") or has_own_data or POOL.serves(str(asked.get("client"))))
 
 
 def _suits_second(asked: Request) -> bool:
@@ -105,8 +108,9 @@ def _suits_second(asked: Request) -> bool:
 
 
 async def answer_in_turn(asked: Request) -> bytes:
-    if _MAIN.queued >= CROWD and _is_plain(asked) and not is_small():
+    is_plain = _is_plain(asked)
+    if _MAIN.queued >= CROWD and is_plain and not is_small():
         _SECOND.note_crowd()
-    goes_to_second = _SECOND.is_ready and _is_plain(asked) and _suits_second(asked)
+    goes_to_second = _SECOND.is_ready and is_plain and _suits_second(asked)
     content = await _SECOND.answer(asked) if goes_to_second else None
     return content or await _MAIN.answer(asked)

@@ -3,11 +3,11 @@ import { isOn } from "./address.js";
 import { decodeBase64, unpack } from "./wire.js";
 
 /** @import { GridAxis, Node, Panel, Place, Recording, Reply, Request, Take, Variant } from "./protocol.js" */
-/** @import { Answer } from "./types.js" */
+/** @import { Answer, HeldArrays } from "./types.js" */
 
 const NEEDS_APP = "You need the kviz app for that. This page holds only answers that were computed before.";
-const MOST_KEPT = 300; // takes, unpacked
-const AHEAD = 4; // takes on either side of a slider that moves
+const MOST_KEPT = 200; // takes, as bytes
+const AHEAD = 6; // takes, in the direction in which a slider moves
 
 /**
  * The position of the recorded value that is nearest to the given one.
@@ -78,10 +78,10 @@ function replyFrom(take, { axes }, { settings: given, data }, named) {
 }
 
 export class Player {
-  /** @type {Map<number, Promise<Take>>} */
-  #takes = new Map();
-  /** @type {number[]} */
-  #lastPositions = [];
+  /** @type {Map<number, Promise<ArrayBuffer>>} */
+  #loaded = new Map();
+  /** @type {{place: Place | null, positions: number[]}} */
+  #last = { place: null, positions: [] };
 
   /**
    * @param {Recording["places"]} places
@@ -94,21 +94,20 @@ export class Player {
 
   /**
    * @param {Request} request
+   * @param {HeldArrays} held
    * @returns {Promise<Answer>}
    */
-  async answer(request) {
+  async answer(request, held) {
     const { lesson, step = 1 } = request.settings;
     const isKnown = Object.hasOwn(this.places, `${lesson}/${step}`);
     const place = this.places[isKnown ? `${lesson}/${step}` : ""];
     const positions = place.axes.map((axis) => positionOn(axis, request.settings[axis.setting]));
-    const loading = this.#take(takeNumber(place, positions));
-    this.#loadNeighbours(place, positions);
-    const body = replyFrom(
-      await loading,
-      place,
-      request,
-      isKnown ? { lesson: String(lesson), step: Number(step) } : {},
-    );
+    const loading = this.#bytesOf(takeNumber(place, positions));
+    if (!request.settled) this.#loadAlongMovingAxis(place, positions);
+    const { body: take, arrays } = unpack(await loading, held);
+    /** @type {Record<string, string | number>} */
+    const named = isKnown ? { lesson: String(lesson), step: Number(step) } : {};
+    const body = replyFrom(/** @type {Take} */ (/** @type {unknown} */ (take)), place, request, named);
     body.notices = request.events?.length ? [NEEDS_APP] : [];
     if (lesson && !isKnown && typeof this.source === "string") {
       body.notices.push(
@@ -116,42 +115,42 @@ export class Player {
       );
       body.rejected = ["lesson", "step"];
     }
-    return { body, arrays: new Map() };
+    return { body, arrays };
   }
 
   /**
-   * Along the axis that has just moved.
+   * Asks for the nearest first. A failure is ignored, as the take is asked for again if it is needed.
    * @param {Place} place
    * @param {number[]} positions
    */
-  #loadNeighbours(place, positions) {
-    const moved = positions.findIndex((position, i) => position !== this.#lastPositions[i]);
-    const isFirst = this.#lastPositions.length === 0;
-    this.#lastPositions = positions;
-    if (moved < 0 || isFirst) return;
-    const last = place.axes[moved].values.length - 1;
-    for (
-      let at = Math.max(positions[moved] - AHEAD, 0);
-      at <= Math.min(positions[moved] + AHEAD, last);
-      at++
-    ) {
-      this.#take(takeNumber(place, positions.with(moved, at))).catch(() => {}); // it is tried again if it is needed
+  #loadAlongMovingAxis(place, positions) {
+    const last = this.#last;
+    this.#last = { place, positions };
+    const moved = positions.findIndex((position, i) => position !== last.positions[i]);
+    if (moved < 0 || place !== last.place) return;
+    const direction = Math.sign(positions[moved] - last.positions[moved]);
+    for (let ahead = 1; ahead <= AHEAD; ahead++) {
+      const at = positions[moved] + ahead * direction;
+      if (!(at in place.axes[moved].values)) return;
+      this.#bytesOf(
+        takeNumber(
+          place,
+          positions.map((position, i) => (i === moved ? at : position)),
+        ),
+      ).catch(() => {});
     }
   }
 
   /** @param {number} number */
-  #take(number) {
-    const loading = this.#takes.get(number) ?? this.#load(number);
-    this.#takes.delete(number);
-    this.#takes.set(number, loading);
-    if (this.#takes.size > MOST_KEPT) this.#takes.delete(Number(this.#takes.keys().next().value));
+  #bytesOf(number) {
+    const loading = this.#loaded.get(number) ?? this.#load(number);
+    this.#loaded.delete(number);
+    this.#loaded.set(number, loading);
+    if (this.#loaded.size > MOST_KEPT) this.#loaded.delete(Number(this.#loaded.keys().next().value));
     return loading;
   }
 
-  /**
-   * @param {number} number
-   * @returns {Promise<Take>}
-   */
+  /** @param {number} number */
   async #load(number) {
     const { source } = this;
     try {
@@ -160,10 +159,10 @@ export class Player {
           ? await fetch(`${source}/${number}.bin`)
           : new Response(decodeBase64(source[number]));
       if (!response.ok) throw new Error(response.statusText);
-      const inflated = new Response(response.body?.pipeThrough(new DecompressionStream("deflate")));
-      return /** @type {Take} */ (/** @type {unknown} */ (unpack(await inflated.arrayBuffer()).body));
+      const packed = new Response(await response.arrayBuffer()); // in one piece, it inflates in one task
+      return await new Response(packed.body?.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
     } catch (error) {
-      this.#takes.delete(number);
+      this.#loaded.delete(number);
       throw error;
     }
   }

@@ -34,7 +34,7 @@ export function showRecording(parent, recording, takes) {
   if (isSite && location.protocol === "file:") return parent.append(NEEDS_HOST);
   const player = new Player(recording.places, takes);
   const kept = keptSlots(isSite ? storageNamed("localStorage") : memoryStorage(), () => {});
-  host.ask = (request) => player.answer(request);
+  host.ask = (request, held) => player.answer(request, held);
   Object.assign(state, { view: VIEW, session: new Session(recording.rules, kept), isRecorded: true });
   state.isEmbedded ||= !isSite;
   setUp(recording);
