@@ -25,6 +25,8 @@ def measure(browser: Any, address: str) -> tuple[float, float, float]:
         devtools.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
         app.open(address + STEP)
         devtools.detach()
+        app.page.mouse.move(*app.track("sigma", 1.0))
+        app.page.wait_for_timeout(300)  # as a hand rests on a slider. A site fetches its pictures meanwhile
         # In a slower drag, the recorded values would run out.
         rates = [drag(app, "sigma", *span, seconds=0.6)[0] for span in [(1.0, 0.0), (0.0, 1.0)] * 3]
         first.append(rates[0])

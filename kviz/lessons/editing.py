@@ -201,15 +201,20 @@ def _download(draft: Draft, event: Event, settings: Settings, data: Data) -> Pat
     return Patch(download=File(f"{library.name_from(draft.title)}.toml", draft.text().encode()))
 
 
+def _refuse_gesture(event: Event, settings: Settings, data: Data) -> Patch:
+    raise KvizError("This is only a preview. Press “Change the picture” to change it.")
+
+
 def editor_view(name: str, raw_number: Any, data: Data) -> View:
     draft = Draft.open(name, data)
     wanted = STEP.parse(raw_number) if STEP.accepts(raw_number) else 1
     number, own = min(wanted, len(draft.steps)), []
+    actions: dict[str, Action] = {}
     with contextlib.suppress(KvizError):  # the scene says what is wrong
-        own = step_settings(_picture(draft.step(number)).step)
-    actions: dict[str, Action] = {
-        f"edit.{kind}": partial(_editing, draft, edit) for kind, edit in edits.EDITS.items()
-    }
+        picture = _picture(draft.step(number))
+        own = step_settings(picture.step)
+        actions = dict.fromkeys(picture.view.actions, _refuse_gesture)
+    actions |= {f"edit.{kind}": partial(_editing, draft, edit) for kind, edit in edits.EDITS.items()}
     actions["edit.download"] = partial(_download, draft)
     actions["edit.picture"] = lambda *_: to_full_tab(
         _picture(draft.step(number)), name, number, for_editor=True

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from kviz.data.wording import quoted
-from kviz.experiment.screen_settings import PRESENT
+from kviz.experiment.screen_settings import DETAIL, PRESENT
 from kviz.experiment.setting_types import SettingValue
 from kviz.experiment.settings import TAU
 from kviz.lessons import progress
@@ -171,7 +171,7 @@ class StepRecorder:
 
     def take(self, point: Mapping[str, SettingValue]) -> bytes:
         attempts = self._attempts(point)
-        shown = attempts[0][1].settings.only(*step_settings(self.step))
+        shown = attempts[0][1].settings.only(DETAIL, *step_settings(self.step)).changed({DETAIL.name: False})
         writer = TakeWriter(shown, self.grid, self._patch_on_grid)
         for showing in self._showings:
             find_patch = partial(self._patch_for, showing)

@@ -132,6 +132,10 @@ def test_steps_are_moved_deleted_and_updated(teacher):
     assert lecture_in(teacher.data).steps[1].title == "Mine"
 
 
+def test_a_gesture_in_the_preview_says_how_to_change_the_picture(teacher):
+    assert "Change the picture" in teacher.act("flip").notices
+
+
 def test_a_half_written_question_is_kept_and_named(teacher):
     teacher.act("edit.set", [1, "question", "Which?"]).act("edit.answer", [1, 0, "This."])
     assert "at least two answers" in teacher.page

@@ -7,7 +7,6 @@ import { decodeBase64, unpack } from "./wire.js";
 
 const NEEDS_APP = "You need the kviz app for that. This page holds only answers that were computed before.";
 const MOST_KEPT = 200; // takes, as bytes
-const AHEAD = 6; // takes, in the direction in which a slider moves
 
 /**
  * The position of the recorded value that is nearest to the given one.
@@ -80,8 +79,6 @@ function replyFrom(take, { axes }, { settings: given, data }, named) {
 export class Player {
   /** @type {Map<number, Promise<ArrayBuffer>>} */
   #loaded = new Map();
-  /** @type {{place: Place | null, positions: number[]}} */
-  #last = { place: null, positions: [] };
 
   /**
    * @param {Recording["places"]} places
@@ -99,12 +96,8 @@ export class Player {
    */
   async answer(request, held) {
     const { lesson, step = 1 } = request.settings;
-    const isKnown = Object.hasOwn(this.places, `${lesson}/${step}`);
-    const place = this.places[isKnown ? `${lesson}/${step}` : ""];
-    const positions = place.axes.map((axis) => positionOn(axis, request.settings[axis.setting]));
-    const loading = this.#bytesOf(takeNumber(place, positions));
-    if (!request.settled) this.#loadAlongMovingAxis(place, positions);
-    const { body: take, arrays } = unpack(await loading, held);
+    const { place, positions, isKnown } = this.#locate(request.settings);
+    const { body: take, arrays } = unpack(await this.#bytesOf(takeNumber(place, positions)), held);
     /** @type {Record<string, string | number>} */
     const named = isKnown ? { lesson: String(lesson), step: Number(step) } : {};
     const body = replyFrom(/** @type {Take} */ (/** @type {unknown} */ (take)), place, request, named);
@@ -119,26 +112,28 @@ export class Player {
   }
 
   /**
-   * Asks for the nearest first. A failure is ignored, as the take is asked for again if it is needed.
-   * @param {Place} place
-   * @param {number[]} positions
+   * Fetches all that a control can lead to from here, the nearest first.
+   * @param {string} setting
+   * @param {Request["settings"]} settings
    */
-  #loadAlongMovingAxis(place, positions) {
-    const last = this.#last;
-    this.#last = { place, positions };
-    const moved = positions.findIndex((position, i) => position !== last.positions[i]);
-    if (moved < 0 || place !== last.place) return;
-    const direction = Math.sign(positions[moved] - last.positions[moved]);
-    for (let ahead = 1; ahead <= AHEAD; ahead++) {
-      const at = positions[moved] + ahead * direction;
-      if (!(at in place.axes[moved].values)) return;
-      this.#bytesOf(
-        takeNumber(
-          place,
-          positions.map((position, i) => (i === moved ? at : position)),
-        ),
-      ).catch(() => {});
+  prepareFor(setting, settings) {
+    const { place, positions } = this.#locate(settings);
+    const axis = place.axes.findIndex((one) => one.setting === setting);
+    if (axis < 0) return;
+    /** @param {number} position */
+    const distance = (position) => Math.abs(position - positions[axis]);
+    for (const position of [...place.axes[axis].values.keys()].sort((a, b) => distance(a) - distance(b))) {
+      const moved = positions.map((other, i) => (i === axis ? position : other));
+      this.#bytesOf(takeNumber(place, moved)).catch(() => {}); // it is asked for again if it is needed
     }
+  }
+
+  /** @param {Request["settings"]} settings */
+  #locate(settings) {
+    const name = `${settings.lesson}/${settings.step ?? 1}`;
+    const isKnown = Object.hasOwn(this.places, name);
+    const place = this.places[isKnown ? name : ""];
+    return { place, positions: place.axes.map((axis) => positionOn(axis, settings[axis.setting])), isKnown };
   }
 
   /** @param {number} number */

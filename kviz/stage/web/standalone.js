@@ -37,6 +37,14 @@ export function showRecording(parent, recording, takes) {
   host.ask = (request, held) => player.answer(request, held);
   Object.assign(state, { view: VIEW, session: new Session(recording.rules, kept), isRecorded: true });
   state.isEmbedded ||= !isSite;
+  /** @param {Event} event */
+  function prepareControl({ target }) {
+    const setting =
+      target instanceof Element && target.closest("[data-setting]")?.getAttribute("data-setting");
+    if (setting) player.prepareFor(setting, currentSession().read(VIEW).settings);
+  }
+  root.addEventListener("pointerover", prepareControl);
+  root.addEventListener("focusin", prepareControl);
   setUp(recording);
   parent.append(root);
   readTheme(root);
