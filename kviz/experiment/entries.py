@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from kviz.experiment.setting_types import AnySetting, Setting, Settings
 from kviz.kernels.base import Kernel
-from kviz.kernels.vector import FiniteKernel
 from kviz.models.base import KernelMachine
 
 
@@ -40,10 +39,6 @@ class KernelEntry:
     code: Callable[[Settings], str]
     gamma_of: Setting[float] | None = None  # the setting whose reciprocal is scikit-learn's gamma
     is_typed: bool = False  # the user writes it, so it is slow to compute and may not be a kernel at all
-
-    @property
-    def has_finite_features(self) -> bool:
-        return issubclass(self.kernel_class, FiniteKernel)
 
     @property
     def full_title(self) -> str:

@@ -10,7 +10,7 @@ import { currentSession, redraw, state } from "./state.js";
 let gesture = "";
 
 /** Names what the user is doing now. A drag, a run of Play, or all that one click does, is one step of Undo. */
-export function currentGesture() {
+function currentGesture() {
   if (state.dragging || state.playing) return `move ${state.moves}`;
   if (!gesture) {
     gesture = randomToken();

@@ -9,7 +9,7 @@
  * @param {string} pathname
  * @param {string[]} pages
  */
-export function possibleRoots(pathname, pages) {
+function possibleRoots(pathname, pages) {
   const folder = pathname.replace(/\/+$/, "");
   const parent = folder.slice(0, Math.max(folder.lastIndexOf("/"), 0));
   const isPage = pages.includes(pathname.slice(parent.length + 1));

@@ -13,7 +13,7 @@ const MOST_KEPT = 200; // takes, as bytes
  * @param {GridAxis} axis
  * @param {unknown} given
  */
-export function positionOn({ values, start }, given) {
+function positionOn({ values, start }, given) {
   const atStart = values.indexOf(start);
   if (given === undefined) return atStart;
   if (typeof start === "boolean") return values.indexOf(isOn(given));
