@@ -33,6 +33,16 @@ def new_app(browser, server):
     assert "Traceback" not in server.output()[logged:]
 
 
+@pytest.fixture(scope="session")
+def usual_app(browser, server):
+    return App(browser, server.url)
+
+
 @pytest.fixture
-def app(new_app):
-    return new_app()
+def app(usual_app, new_app):
+    """A new user in a tab that the tests share. A test that changes the tab itself needs `new_app`."""
+    usual_app.forget_everything()
+    yield usual_app
+    faults = list(usual_app.faults)
+    usual_app.page.goto(f"{usual_app.url}/_stcore/health")  # so that it stops asking for work
+    assert faults == []

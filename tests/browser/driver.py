@@ -21,6 +21,8 @@ from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+VIEWPORT = {"width": 1366, "height": 768}
+READY = "[data-stage][data-busy=false]"
 FULL = "/?detail=1"  # the Playground with every control, and the defaults of a link
 
 
@@ -106,13 +108,31 @@ class App:
 
     def __init__(self, browser, url, **options):
         self.url, self.faults = url, []
-        self.ready = "[data-stage][data-busy=false]"
+        self.ready = READY
         usual = {
-            "viewport": {"width": 1366, "height": 768},
+            "viewport": VIEWPORT,
             "permissions": ["clipboard-read", "clipboard-write"],
         }
         self.context = browser.new_context(**usual | options)
         self._open_page()
+
+    def forget_everything(self):
+        """Becomes a new user. A tab that has shown kviz loads it again in a third of the time."""
+        for other in self.context.pages:
+            if other is not self.page:
+                other.close()
+        self.page.goto(f"{self.url}/_stcore/health")
+        self.page.evaluate("sessionStorage.clear()")
+        devtools = self.context.new_cdp_session(self.page)
+        kinds = "local_storage,indexeddb,cookies"
+        devtools.send("Storage.clearDataForOrigin", {"origin": self.url, "storageTypes": kinds})
+        devtools.send("Page.resetNavigationHistory")
+        devtools.detach()
+        self.page.mouse.move(0, 0)
+        self.page.mouse.up()
+        self.page.set_viewport_size(VIEWPORT)
+        self.ready = READY
+        self.faults.clear()
 
     def new_tab(self):
         """Another tab of the same browser."""

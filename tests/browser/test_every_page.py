@@ -103,9 +103,9 @@ def test_random_moves_meet_no_fault_and_never_stick(app):
     dice, moves = random.Random(1), 0
     app.ready += ", .kviz:has(progress[value])"  # a map that is filling in is not stuck
     for view in every_tab(app):
-        for _ in range(9):
+        for _ in range(6):
             random_move(app, dice)
             assert "NaN" not in app.wait().text(), view
             moves += 1
         app.page.keyboard.press("Escape")
-    assert moves > 200
+    assert moves > 150

@@ -38,11 +38,12 @@ def test_a_lecture_is_built_presented_and_passed_on(app, new_app):
     assert (app.metric("tp"), app.metric("auc")) == seen
     assert app.page.locator(".kviz .toolbar, [data-testid=stHeader]").filter(visible=True).count() == 0
     requests = []
-    app.page.on("request", lambda request: requests.append(request.post_data_json))
+    app.page.on("request", requests.append)
     app.page.locator("[data-setting=sigma]").focus()  # a clicker works after a slider has been used
     app.page.keyboard.press("PageDown")
     assert title(app.wait()) == "Last <b>"
-    assert 2 not in [request["settings"]["step"] for request in requests if request]  # it was ready
+    steps = [request.post_data_json["settings"]["step"] for request in requests if request.method == "POST"]
+    assert 2 not in steps  # it was ready
     assert "✓" not in app.text()
     app.page.keyboard.press("r")
     assert "✓ (B) Yes" in app.wait().text()

@@ -127,7 +127,8 @@ def test_the_dark_theme_stays_on_another_page_and_follows_any_css_colour(app):
         app.page.wait_for_selector(f".kviz[style*='color-scheme: {scheme}']")
 
 
-def test_the_page_opens_when_storage_has_no_room_for_the_theme(app):
+def test_the_page_opens_when_storage_has_no_room_for_the_theme(new_app):
+    app = new_app()
     app.page.add_init_script("""
         const setItem = Storage.prototype.setItem;
         Storage.prototype.setItem = function (key, value) {
