@@ -44,5 +44,5 @@ def app(usual_app, new_app):
     usual_app.forget_everything()
     yield usual_app
     faults = list(usual_app.faults)
-    usual_app.page.goto(f"{usual_app.url}/_stcore/health")  # so that it stops asking for work
+    usual_app.leave()  # so that it stops asking for work
     assert faults == []

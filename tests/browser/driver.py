@@ -116,12 +116,18 @@ class App:
         self.context = browser.new_context(**usual | options)
         self._open_page()
 
+    def leave(self):
+        """Goes to an empty page of the same site, in a new tab if a test has closed this one."""
+        if self.page.is_closed():
+            self._open_page()
+        self.page.goto(f"{self.url}/_stcore/health")
+
     def forget_everything(self):
         """Becomes a new user. A tab that has shown kviz loads it again in a third of the time."""
         for other in self.context.pages:
             if other is not self.page:
                 other.close()
-        self.page.goto(f"{self.url}/_stcore/health")
+        self.leave()
         self.page.evaluate("sessionStorage.clear()")
         devtools = self.context.new_cdp_session(self.page)
         kinds = "local_storage,indexeddb,cookies"
