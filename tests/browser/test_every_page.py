@@ -75,10 +75,11 @@ def random_move(app, dice):
     within = ".popup" if page.locator(".kviz .popup").count() else ":is(.main, .tools)"
     kinds = "input:is([type=range], [type=checkbox], [type=text]), select, textarea, button:not([data-play]), .figure"
     controls = page.locator(f".kviz {within} :is({kinds}):not(:disabled, [inert] *, header > .menu > *)")
-    if page.locator(".kviz dialog").count() or not controls.count() or page.locator(".kviz .message").count():
+    count = controls.count()  # once, because a page that is still working may change meanwhile
+    if page.locator(".kviz dialog").count() or not count or page.locator(".kviz .message").count():
         page.evaluate("document.querySelectorAll('.kviz .message button').forEach(button => button.click())")
         return page.keyboard.press("Escape")
-    control = controls.nth(dice.randrange(controls.count()))
+    control = controls.nth(dice.randrange(count))
     kind, name = control.evaluate("element => [element.type ?? 'figure', element.dataset.setting]")
     if kind == "range" and name == "n":  # the largest fits take seconds, and have a test of their own
         app.set("n", dice.choice([10, 11, 60, 600]))
@@ -103,9 +104,9 @@ def test_random_moves_meet_no_fault_and_never_stick(app):
     dice, moves = random.Random(1), 0
     app.ready += ", .kviz:has(progress[value])"  # a map that is filling in is not stuck
     for view in every_tab(app):
-        for _ in range(6):
+        for _ in range(9):
             random_move(app, dice)
             assert "NaN" not in app.wait().text(), view
             moves += 1
         app.page.keyboard.press("Escape")
-    assert moves > 150
+    assert moves > 200
