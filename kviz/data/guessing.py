@@ -11,7 +11,7 @@ from kviz.data.association import CERTAIN, LIKELY, ROWS_BEYOND_CHANCE, associati
 from kviz.data.cells import is_number, parse_number
 from kviz.data.layouts import other_layout, possible_layout
 from kviz.data.model_outputs import is_prediction_of, predicted_classes
-from kviz.data.table import MAX_CLASSES, Column, Table
+from kviz.data.table import MAX_CLASSES, Column, Table, name_by_position
 from kviz.data.wording import named
 from kviz.errors import ChoiceNeeded, KvizError
 
@@ -45,7 +45,7 @@ def counts_rows(column: Column) -> bool:
     numbers = column.numbers
     if len(numbers) < _FEWEST_IN_A_RUN or not column.is_whole or not np.isfinite(numbers).all():
         return False
-    is_first_without_header = column.name == "column 1"
+    is_first_without_header = column.name == name_by_position(1)
     if (
         is_first_without_header
         and len(numbers) >= _FEWEST_SERIAL_NUMBERS

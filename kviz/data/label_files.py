@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from kviz.data.guessing import counts_rows, is_identifier
-from kviz.data.table import MAX_CLASSES, Column, Table, distinct_names
+from kviz.data.table import MAX_CLASSES, Column, Table, distinct_names, is_made_up
 from kviz.data.wording import counted, named, quoted
 from kviz.errors import KvizError
 
@@ -27,7 +27,7 @@ def with_labels(table: Table, labels_table: Table) -> Table:
             f"The file of labels has more than {MAX_CLASSES} different values. Use a file of classes, such "
             "as 0 and 1."
         )
-    name = distinct_names([*table.names, "label" if labels.name.startswith("column ") else labels.name])[-1]
+    name = distinct_names([*table.names, "label" if is_made_up(labels.name) else labels.name])[-1]
     source = quoted(labels_table.name) if labels_table.name else "a second file"
     notes = (
         f"The column {quoted(name)} comes from {source}. Rows are matched by their order.",

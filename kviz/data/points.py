@@ -10,7 +10,7 @@ from kviz.data.copies import copy_groups, repeats_beyond_chance
 from kviz.data.dataset import Dataset
 from kviz.data.guessing import NoLabels, counts_rows, is_identifier, measurements
 from kviz.data.labels import REST, choose_classes, find_label, numeric_column
-from kviz.data.table import Column, Table
+from kviz.data.table import Column, Table, is_made_up
 from kviz.data.table_files import Source, open_labelled_table
 from kviz.data.wording import counted, named, quoted
 from kviz.errors import KvizError
@@ -126,7 +126,7 @@ def choose_test_points(table: Table, like: Dataset) -> Dataset:
     table = replace(table, test=None)
     if not absent:
         return choose_points(table, like.feature_names, like.label_name, *classes)
-    if not any(name.startswith(("column ", "feature ")) for name in (table.names[-1], wanted[0])):
+    if not (is_made_up(table.names[-1]) or is_made_up(wanted[0])):
         raise KvizError(f"The test file lacks {named(absent)}. Give both files the same column names.")
     if len(table.columns) > len(wanted):
         raise KvizError("The test file's columns cannot be matched by name. Give both files the same header.")

@@ -1,6 +1,7 @@
 """A table as it was read, before anything is chosen from it."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -205,12 +206,22 @@ class Table:
         return column
 
 
+def name_by_position(position: int) -> str:
+    """The name of a column that the file does not name. The first position is 1."""
+    return f"column {position}"
+
+
+def is_made_up(name: str) -> bool:
+    """Whether a name is only a column's number, as the readers write it for a file without a header."""
+    return bool(re.fullmatch(r"(column|feature) \d+", name))
+
+
 def distinct_names(names: Iterable[str]) -> list[str]:
     """Tidy names for the columns. A blank one gets its position, and a repeated one a number."""
     taken: dict[str, None] = {}
     repeats: Counter[str] = Counter()
     for position, raw in enumerate(names, start=1):
-        name = base = " ".join(raw.split()) or f"column {position}"
+        name = base = " ".join(raw.split()) or name_by_position(position)
         while name in taken:
             repeats[base] += 1
             name = f"{base} ({repeats[base] + 1})"

@@ -108,6 +108,8 @@ def test_a_test_file_follows_the_training_file_whatever_its_order():
     assert choose_test_points(read_table(b"1.5,2,elm\n3,4.5,oak\n"), like).y.tolist() == [1, -1]
     with pytest.raises(KvizError, match="lacks “b”"):
         choose_test_points(table(a=A, c=C, tree=KINDS), like)
+    with pytest.raises(KvizError, match="same column names"):  # a header, although it starts with "column"
+        choose_test_points(table(a=A, c=C, **{"column type": KINDS}), like)
 
 
 def test_rows_without_a_score_are_counted_and_infinite_scores_kept():

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from kviz.data.formats.variables import Variables, column_of, table_from_variables
 from kviz.data.limits import MAX_COLUMNS, check_shape, check_unpacked
-from kviz.data.table import Table
+from kviz.data.table import Table, name_by_position
 from kviz.data.wording import named
 from kviz.errors import KvizError
 
@@ -53,7 +53,9 @@ def read_npy(content: bytes) -> Table:
         matrix = matrix.T
         notes.append("The array has more columns than rows, so each of its columns was read as one row.")
     check_shape(*matrix.shape)
-    columns = (column_of(f"column {position}", values) for position, values in enumerate(matrix.T, start=1))
+    columns = (
+        column_of(name_by_position(position), values) for position, values in enumerate(matrix.T, start=1)
+    )
     return Table(tuple(columns), np.arange(1, len(matrix) + 1), tuple(notes))
 
 

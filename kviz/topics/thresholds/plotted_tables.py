@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kviz.data.extracts import as_typed_text, scores_extract
 from kviz.data.scores import ScoreColumn
-from kviz.data.table import Table
+from kviz.data.table import Table, is_made_up
 from kviz.data.table_files import read_table
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data
@@ -51,5 +51,5 @@ def _is_all_used(typed: str, table: Table, scorings: Sequence[ScoreColumn]) -> b
     names = {first.label_name, first.count_name, *(scoring.score_name for scoring in scorings)}
     lines = [number for number, line in enumerate(typed.splitlines(), start=1) if line.strip()]
     used = [sorted(set(table.lines[scoring.rows].tolist())) for scoring in scorings]
-    has_header = not table.names[0].startswith("column ")
+    has_header = not is_made_up(table.names[0])
     return names.issuperset(table.names) and all(found == lines[has_header:] for found in used)
