@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import tomlkit
+
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
 from kviz.experiment.setting_types import Settings
@@ -9,7 +11,7 @@ from kviz.experiment.userdata import Data, File
 from kviz.lessons import library
 from kviz.lessons.checks import check_lesson
 from kviz.lessons.data_contents import describe_contents
-from kviz.lessons.draft import MAX_TITLE, Draft
+from kviz.lessons.draft import FIRST_TITLE, MAX_TITLE, Draft
 from kviz.lessons.edits import EDIT_ACTIONS
 from kviz.lessons.places import going_to, going_to_edit
 from kviz.stage.protocol import Event, LectureEntry, Patch
@@ -45,9 +47,12 @@ def _open(event: Event, settings: Settings, data: Data) -> Patch:
 
 
 def _rename(event: Event, settings: Settings, data: Data) -> Patch:
+    """Changes the title alone, so that the author's comments and layout stay."""
     name, title = event.value
-    draft = replace(Draft.open(name, data), title=str(title)[:MAX_TITLE])
-    return Patch(data={library.slot_of(name): draft.text()})
+    Draft.open(name, data)  # says so if the text is damaged
+    document = tomlkit.parse(library.source_of(name, data))
+    document["title"] = str(title)[:MAX_TITLE] or FIRST_TITLE
+    return Patch(data={library.slot_of(name): document.as_string()})
 
 
 def _download(event: Event, settings: Settings, data: Data) -> Patch:

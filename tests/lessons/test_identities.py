@@ -74,6 +74,12 @@ def test_an_answer_follows_its_question_into_a_revised_lesson():
     assert "You said (B)" in following(revised, data, step=2).card
 
 
+def test_renaming_changes_the_title_and_keeps_the_comments():
+    source = f"# Ask in week 3.\n{QUIZ}# Skip this if time is short.\n"
+    teacher = following(source).act("lecture.rename", ["quiz", "Week 3"])
+    assert teacher.data["kept.lesson.quiz"] == source.replace('"Quiz"', '"Week 3"')
+
+
 def test_editing_deletes_no_answer():
     teacher = following(QUIZ).press("(B)").act("lecture.rename", ["quiz", "Week 3"])
     assert "You said (B)" in teacher.card
