@@ -43,10 +43,5 @@ class Demonstrations:
     def _load(self, event: Event, settings: Settings, data: Data) -> Patch:
         chosen = self.by_id[event.value]
         special = use_points(*chosen.points()) if chosen.points else Patch()
-        changes = {
-            **special.settings,
-            DETAIL.name: True,
-            **chosen.settings,
-            HINT.name: chosen.watch,
-        }
+        changes = {**special.settings, DETAIL.name: True, **chosen.settings, HINT.name: chosen.watch}
         return Patch(changes, data=special.data, replace=True, keeps_earlier=True)

@@ -58,7 +58,7 @@ def _rows_left_out(settings: Settings, data: Data) -> str:
     )
 
 
-def _edited(drawing: Drawing, event: Event, settings: Settings, data: Data) -> Patch:
+def _edited(drawing: Drawing, settings: Settings, data: Data) -> Patch:
     points = {"points": drawing.to_json()}
     if settings[DATA] == "drawn":
         return Patch(data=points)
@@ -79,25 +79,25 @@ def stroke(event: Event, settings: Settings, data: Data) -> Patch:
     label = 1 if settings[CLASS] == "positive" else -1
     path, radius = np.reshape(event.path, (-1, 2)), np.array(event.radius)
     if tool == "add" and event.phase == "start":
-        return _edited(drawing.add(path[:1], label), event, settings, data)
+        return _edited(drawing.add(path[:1], label), settings, data)
     if tool == "spray" and len(path):
         centres = np.repeat(path, 5 if event.phase == "start" else 1, axis=0)
         scatter = np.random.RandomState(len(drawing.rows)).normal(0, 0.5, centres.shape)
-        return _edited(drawing.add(centres + radius * scatter, label), event, settings, data)
+        return _edited(drawing.add(centres + radius * scatter, label), settings, data)
     if tool == "erase" and len(path):
-        return _edited(drawing.erase(path, radius), event, settings, data)
+        return _edited(drawing.erase(path, radius), settings, data)
     return Patch()
 
 
 def move_point(event: Event, settings: Settings, data: Data) -> Patch:
     """For marks that have `Points.ids` and `handle="move"`."""
     drawing = drawing_of(settings, data)
-    return _edited(drawing.move(_row(drawing, event), np.array([event.x, event.y])), event, settings, data)
+    return _edited(drawing.move(_row(drawing, event), np.array([event.x, event.y])), settings, data)
 
 
 def flip_point(event: Event, settings: Settings, data: Data) -> Patch:
     drawing = drawing_of(settings, data)
-    return _edited(drawing.flip(_row(drawing, event)), Event(phase="start"), settings, data)
+    return _edited(drawing.flip(_row(drawing, event)), settings, data)
 
 
 def _choose_tool(event: Event, settings: Settings, data: Data) -> Patch:

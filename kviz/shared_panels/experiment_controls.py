@@ -1,6 +1,7 @@
 """The controls of the shared experiment, which every page draws from: data, model, kernel and split."""
 
 import contextlib
+from collections.abc import Mapping
 from typing import cast
 
 from kviz.data.dataset import Dataset
@@ -13,11 +14,7 @@ from kviz.experiment.fit import make_kernel
 from kviz.experiment.penalty import BIAS, LAM
 from kviz.experiment.setting_types import AnySetting, Changes, Setting, Settings, SettingValue
 from kviz.experiment.settings import adds_bias, kernel_entry, model_entry, standardized_by_default
-from kviz.experiment.sources import (
-    points_of,
-    uploaded_dataset,
-    uploaded_file,
-)
+from kviz.experiment.sources import points_of, uploaded_dataset, uploaded_file
 from kviz.experiment.uploads import POINTS_UPLOAD, SOURCE_UPLOADS
 from kviz.experiment.userdata import Data, file_in
 from kviz.shared_panels.column_choices import CHOOSE_COLUMN, point_choices
@@ -70,8 +67,8 @@ def source_choice(settings: Settings, data: Data) -> Node:
     return choice(shared.DATA, options, action="source")
 
 
-def data_controls(settings: Settings, data: Data, full: bool = False) -> list[Node]:
-    return [source_choice(settings, data), *source_options(settings, data, full)]
+def data_controls(settings: Settings, data: Data) -> list[Node]:
+    return [source_choice(settings, data), *source_options(settings, data)]
 
 
 def source_options(settings: Settings, data: Data, full: bool = False) -> list[Node]:
@@ -92,15 +89,19 @@ def source_options(settings: Settings, data: Data, full: bool = False) -> list[N
         controls.append(row(file_upload(), None if has_no_split else resample))
     if source in GENERATORS:
         controls += [slider(shared.N), slider(shared.NOISE)]
-        controls += (
-            [slider(shared.POSITIVE_SHARE), slider(shared.N_TEST), slider(shared.SEED, high=99)]
-            if full
-            else []
-        )
+        if full:
+            controls += [slider(shared.POSITIVE_SHARE), slider(shared.N_TEST), slider(shared.SEED, high=99)]
     elif full and source == "file":
         choices = point_choices(settings, data)
         controls += [*choices.features, *choices.classes]
     return controls
+
+
+def preset_button(
+    label: str, values: Mapping[str, SettingValue], settings: Settings, *, id: str, help: str | None = None
+) -> Node:
+    """A button that gives the settings these values, and is pressed while they have them."""
+    return button(label, Patch(dict(values)), id=id, help=help, pressed=settings.has(values))
 
 
 def setting_control(setting: AnySetting) -> Node:
@@ -158,17 +159,10 @@ def model_choice() -> Node:
     return choice(shared.MODEL, label="")
 
 
-def _model_switches(settings: Settings) -> Node:
-    has_choice = not model_entry(settings).has_own_bias
-    return row(
-        toggle(BIAS) if has_choice else text("always has a bias", tone="muted"),
-        toggle(shared.STANDARDIZE),
-    )
-
-
 def model_options(settings: Settings, formula: bool = True) -> list[Node]:
     """The kernel's own controls, λ and the switches."""
-    return [*kernel_options(settings, formula), lam_slider(settings), _model_switches(settings)]
+    bias = text("always has a bias", tone="muted") if model_entry(settings).has_own_bias else toggle(BIAS)
+    return [*kernel_options(settings, formula), lam_slider(settings), row(bias, toggle(shared.STANDARDIZE))]
 
 
 def model_controls(settings: Settings, formula: bool = True) -> list[Node]:

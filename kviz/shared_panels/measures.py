@@ -56,17 +56,13 @@ def roc_panel(
 
 def pr_panel(ranking: Ranking, tag: str, extra: Iterable[Trace] = ()) -> Panel:
     area = ranking.average_precision
-    headline = ["AP\u00a0", strong(value(area, metric="ap"))]
-    alt = (
-        f"Precision against recall, with average precision {formatted(area, '.3f')}. Drag along it to move τ."
-    )
     return Panel(
         name="pr",
         title="Precision–recall",
         figure=pr_figure(ranking, extra),
-        headline=headline,
+        headline=["AP\u00a0", strong(value(area, metric="ap"))],
         tag=tag,
-        alt=alt,
+        alt=f"Precision against recall, with average precision {formatted(area, '.3f')}. Drag along it to move τ.",
     )
 
 
@@ -109,15 +105,13 @@ def scores_panel(
         f"   Predicted positive if {'probability' if ticks else 'score'} {sweep.direction.symbol} τ = ",
         strong(value(TAU_SHOWN, metric="tau")),
     ]
-    alt = "Each point's score along one axis, with τ as a handle to drag."
-    figure = strip_figure(ranking, ids, sweep, ticks=ticks, hollow=hollow)
     return Panel(
         name="scores",
         title="Probabilities" if ticks else "Scores",
-        figure=figure,
+        figure=strip_figure(ranking, ids, sweep, ticks=ticks, hollow=hollow),
         headline=headline,
         tag=tag,
-        alt=alt,
+        alt="Each point's score along one axis, with τ as a handle to drag.",
     )
 
 

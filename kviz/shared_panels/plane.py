@@ -60,11 +60,13 @@ def class_marks(
     legend: bool = True,
     X: Matrix | None = None,
     counted: bool = False,
+    hover: str | None = None,
     **options: Unpack[MarkStyle],
 ) -> list[Trace]:
     """One trace a class, in its colour and shape, at `dataset.X` or at other coordinates `X`.
 
     Points that the confusion matrix has `counted`, by these `scores`, light up with its cells.
+    `hover` replaces the words of the tooltip.
     """
     kept = thinned(len(dataset.y))
     X = dataset.X if X is None else X
@@ -79,7 +81,7 @@ def class_marks(
             "name": name if legend else None,
             "ids": None if ids is None else ids[rows],
             "values": None if scores is None else scores[rows],
-            "hover": name if scores is None else f"{name}, score",
+            "hover": hover or (name if scores is None else f"{name}, score"),
             "outcomes": OUTCOMES[label] if counted else None,
         }
         traces.append(markers(X[rows, 0], X[rows, 1], CLASS_COLOUR[label], **of_class))
@@ -122,29 +124,14 @@ def fixed_mistakes(dataset: Dataset, wrong: Vector, size: float | Vector) -> lis
     traces = []
     for label in (-1, 1):
         rows = wrong & (dataset.y == label)
-        ring = sizes[rows] * _RING_SCALE[label]
-        traces.append(
-            marks_at(
-                dataset.X[rows],
-                BAD,
-                symbol=MISTAKE_SYMBOL[label],
-                size=ring,
-                width=1.6,
-                name=MISTAKE_NAME[label],
-            )
-        )
+        ring, symbol = sizes[rows] * _RING_SCALE[label], MISTAKE_SYMBOL[label]
+        marks = marks_at(dataset.X[rows], BAD, symbol=symbol, size=ring, width=1.6, name=MISTAKE_NAME[label])
+        traces.append(marks)
     return traces
 
 
 def shading(
-    xs: Vector,
-    ys: Vector,
-    z: Matrix,
-    scores: Vector,
-    title: str = "score f",
-    *,
-    bar: bool = True,
-    mark: float | Live | None = None,
+    xs: Vector, ys: Vector, z: Matrix, scores: Vector, *, bar: bool = True, mark: float | Live | None = None
 ) -> Trace:
     """Scores over the plane, on a scale that suits most of the points' own `scores`.
 
@@ -152,7 +139,7 @@ def shading(
     """
     sizes = np.sort(np.abs(scores))
     limit = round_up(float(sizes[int(0.9 * (len(sizes) - 1))] or sizes[-1]))
-    return heatmap(xs, ys, z, low=-limit, high=limit, title=title, bar=bar, mark=mark)
+    return heatmap(xs, ys, z, low=-limit, high=limit, title="score f", bar=bar, mark=mark)
 
 
 def plane(

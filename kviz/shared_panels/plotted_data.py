@@ -28,14 +28,9 @@ def plotted_data(view: View, settings: Settings, data: Data) -> tuple[Settings, 
     try:
         if view.plotted_tables:
             settings, data = view.plotted_tables(settings, data)
-        own = {
-            slot: data[slot]
-            for slot in (
-                *(own for own in view.slots if view.shows_slot(own, settings)),
-                *(one.slot for one in view.uploads),
-            )
-            if slot in data
-        }
+        slots = [slot for slot in view.slots if view.shows_slot(slot, settings)]
+        slots += [upload.slot for upload in view.uploads]
+        own = {slot: data[slot] for slot in slots if slot in data}
         settings, points = _plotted_points(settings, data, is_shown=_shows_points(view, settings))
     except ChoiceNeeded as error:
         raise KvizError(f"kviz does not yet know how to read the table. {error.question}") from error

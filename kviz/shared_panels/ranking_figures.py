@@ -121,17 +121,10 @@ def pairs_figure(
     x, y = ranking.table["fpr"], ranking.table["recall"]
     tied = np.flatnonzero((np.diff(x) > 0) & (np.diff(y) > 0))
     left, right, bottom, top, gap = x[tied], x[tied + 1], y[tied], y[tied + 1], np.full(len(tied), np.nan)
+    above_x, above_y = np.r_[x, 0], np.r_[y, 1]  # the curve, closed at the top left corner
     traces = [
         line(x, y, GOOD, width=0, shape="hv", under=translucent(GOOD, 0.28), name="in order"),
-        line(
-            np.r_[x, 0],
-            np.r_[y, 1],
-            BAD,
-            width=0,
-            shape="vh",
-            inside=translucent(BAD, 0.75),
-            name="out of order",
-        ),
+        line(above_x, above_y, BAD, width=0, shape="vh", inside=translucent(BAD, 0.75), name="out of order"),
         line(
             np.column_stack([left, right, right, left, gap]).ravel(),
             np.column_stack([bottom, bottom, top, top, gap]).ravel(),

@@ -92,25 +92,17 @@ def score_table(settings: Settings, data: Data) -> Table:
 
 
 def chosen_scores(settings: Settings, data: Data) -> tuple[ScoreColumn, Ranking]:
-    choices = (settings[setting] for setting in (ENCODING, SHEET, SCORE, LABEL, POSITIVE, COUNT, DIRECTION))
-    return _chosen(UPLOAD.named_file(settings, data), *choices)
+    choices = settings.only(ENCODING, SHEET, SCORE, LABEL, POSITIVE, COUNT, DIRECTION)
+    return _chosen(UPLOAD.named_file(settings, data), choices)
 
 
 @cached
-def _chosen(
-    file: File | None,
-    encoding: str,
-    sheet: str,
-    score: str,
-    label: str,
-    positive: str,
-    count: str,
-    direction: str,
-) -> tuple[ScoreColumn, Ranking]:
+def _chosen(file: File | None, choices: Settings) -> tuple[ScoreColumn, Ranking]:
+    score, label, positive, count = (choices[setting] or None for setting in (SCORE, LABEL, POSITIVE, COUNT))
     usual = None if file else _EXAMPLE[0]
-    table = _table(file, encoding, sheet)
-    column = choose_scores(table, score or usual, label or None, positive or None, count=count or None)
-    return column, DIRECTIONS[direction].ranking(column.y, column.scores)
+    table = _table(file, choices[ENCODING], choices[SHEET])
+    column = choose_scores(table, score or usual, label, positive, count=count)
+    return column, DIRECTIONS[choices[DIRECTION]].ranking(column.y, column.scores)
 
 
 def prediction_behind(table: Table, column: ScoreColumn) -> Column | None:

@@ -119,7 +119,6 @@ def _margin_traces(
 def surface_panel(
     experiment: Experiment,
     split: str,
-    extra: Iterable[Trace] = (),
     *,
     probability: bool = False,
     handle: str | None = None,
@@ -145,7 +144,6 @@ def surface_panel(
         traces += _margin_traces(model, points, (xs, ys, z), size)
         headline = [value(len(model.support_), "d", metric="support_vectors"), " support vectors  "]
     traces += [
-        *extra,
         *_point_marks(experiment, split, sizes, handle),
         *(_split_legend(points) if both else []),
         *mistake_rings(part, scores, size=sizes[split]),

@@ -90,21 +90,14 @@ def table_panel(
     if len(dropped):
         switch = Patch({ROWS.name: "all" if only_dropped else "dropped", PAGE.name: 1})
         label = span(value(len(dropped), "d", metric="dropped"), " dropped")
-        headline += [
-            button(
-                label, switch, id="only_dropped", pressed=only_dropped, help="Show only these rows, and why"
-            ),
-            "  ",
-        ]
+        hint = "Show only these rows, and why"
+        headline += [button(label, switch, id="only_dropped", pressed=only_dropped, help=hint), "  "]
     if pages > 1:
+        earlier, later = Patch({PAGE.name: page - 1}), Patch({PAGE.name: page + 1})
         headline += [
-            button(
-                "‹", Patch({PAGE.name: page - 1}), id="earlier_rows", help="Earlier rows", disabled=page == 1
-            ),
+            button("‹", earlier, id="earlier_rows", help="Earlier rows", disabled=page == 1),
             f" {page:,} of {pages:,} ",
-            button(
-                "›", Patch({PAGE.name: page + 1}), id="later_rows", help="Later rows", disabled=page == pages
-            ),
+            button("›", later, id="later_rows", help="Later rows", disabled=page == pages),
         ]
     return Panel(name="table", title="Table", body=[table(header, cells, ids=ids)], headline=headline)
 
@@ -122,11 +115,10 @@ def problem_scene(
 ) -> Scene:
     """A reader's question or complaint, above the table that it is about."""
     if isinstance(error, ChoiceNeeded):
-        asked = Panel(name="question", title="Please choose", body=question(error, prefix, action))
+        title, body = "Please choose", question(error, prefix, action)
     else:
-        asked = Panel(
-            name="question", title="This table cannot be used yet", body=problem_nodes(error, prefix)
-        )
+        title, body = "This table cannot be used yet", problem_nodes(error, prefix)
+    asked = Panel(name="question", title=title, body=body)
     if source is None:
         return Scene(panels=[asked], areas=("question",))
     panels = [asked, table_panel(source, settings), notes_panel(source.notes)]

@@ -9,11 +9,7 @@ from kviz.errors import ChoiceNeeded, KvizError
 from kviz.experiment import settings as shared
 from kviz.experiment.setting_types import Changes, Settings
 from kviz.experiment.settings import resolve
-from kviz.experiment.sources import (
-    source_slots,
-    uploaded_dataset,
-    uploaded_table,
-)
+from kviz.experiment.sources import source_slots, uploaded_dataset, uploaded_table
 from kviz.experiment.tables import table_of
 from kviz.experiment.uploads import LABELS_UPLOAD, POINTS_UPLOAD, SOURCE_UPLOADS, TEST_UPLOAD
 from kviz.experiment.userdata import Data, File

@@ -15,14 +15,13 @@ from kviz.experiment.settings import kernel_entry
 from kviz.experiment.sources import Points
 from kviz.experiment.userdata import Data
 from kviz.kernels.validity import check_kernel
-from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.shared_panels.surface import data_notes
-from kviz.stage.controls import button, slider, toggle
+from kviz.stage.controls import slider, toggle
 from kviz.stage.guide import Guide
 from kviz.stage.nodes import divider, grid, row, span, table, value
-from kviz.stage.protocol import Node, Panel, Patch, Scene
+from kviz.stage.protocol import Figure, Node, Panel, Scene
 from kviz.stage.screen import Screen, simple_only, under_more
 from kviz.stage.view import View
 from kviz.topics.compare.common import auc_tiles, doubt_about_lead, highest_auc
@@ -49,9 +48,7 @@ SPAN = 4
 
 def controls(settings: Settings, data: Data) -> list[Node]:
     choices = [
-        button(
-            rival.full_title, Patch({RIVAL.name: name}), id=f"rival.{name}", pressed=name == settings[RIVAL]
-        )
+        experiment_controls.preset_button(rival.full_title, {RIVAL.name: name}, settings, id=f"rival.{name}")
         for name, rival in RIVALS.items()
     ]
     return [
@@ -110,19 +107,12 @@ def trials(
     return {name: progress.value for name, progress in found.items()}
 
 
-def _curve_panels(rankings: dict[str, Ranking], tag: str, zoom: bool) -> list[Panel]:
-    named = {TITLES[name]: ranking for name, ranking in rankings.items()}
-    panels = []
-    for name, draw in (("ROC", overlaid_roc), ("PR", overlaid_pr)):
-        figure, zoomed = draw(named, zoom)
-        alt = f"The {name} curves of all the models."
-        headline = ["zoomed"] if zoomed else []
-        panels.append(
-            Panel(
-                name=name.lower(), title=f"{name} curves", figure=figure, headline=headline, tag=tag, alt=alt
-            )
-        )
-    return panels
+def _curves_panel(name: str, figure: Figure, is_zoomed: bool, *, tag: str) -> Panel:
+    headline = ["zoomed"] if is_zoomed else []
+    alt = f"The {name} curves of all the models."
+    return Panel(
+        name=name.lower(), title=f"{name} curves", figure=figure, headline=headline, tag=tag, alt=alt
+    )
 
 
 def _table(found: dict[str, Trial], split: str, leaders: list[str]) -> Node:
@@ -140,13 +130,8 @@ def _table(found: dict[str, Trial], split: str, leaders: list[str]) -> Node:
             ]
         )
     tag = SPLIT_TAG[split]
-    header = [
-        "model",
-        *(f"{SPLIT_TAG[part]} AUC" for part in splits),
-        f"{tag} AP",
-        f"{tag} accuracy",
-        "fit time",
-    ]
+    aucs = [f"{SPLIT_TAG[part]} AUC" for part in splits]
+    header = ["model", *aucs, f"{tag} AP", f"{tag} accuracy", "fit time"]
     return table(header, rows, marked=[place for place, name in enumerate(found) if TITLES[name] in leaders])
 
 
@@ -196,7 +181,7 @@ def build(settings: Settings, data: Data) -> Scene:
     found = trials(points, settings, kernel_models=KERNEL_MODELS, others=RIVALS)
     split = points.shown(settings)
     tag = SPLIT_TAG[split]
-    rankings = {name: trial.rankings[split] for name, trial in found.items()}
+    rankings = {TITLES[name]: trial.rankings[split] for name, trial in found.items()}
     surfaces = [
         Panel(
             name=name,
@@ -206,14 +191,15 @@ def build(settings: Settings, data: Data) -> Scene:
         )
         for name, trial in found.items()
     ]
-    places = standings({TITLES[name]: ranking for name, ranking in rankings.items()}, points.part(split))
+    places = standings(rankings, points.part(split))
     headline = ["The pictures above show training points. ", *data_notes(points, "train")]
     results = Panel(
         name="table", title="Results", body=[_table(found, split, places.leaders)], headline=headline
     )
-    panels = [*surfaces, results, *_curve_panels(rankings, tag, settings[ZOOM])]
+    roc = _curves_panel("ROC", *overlaid_roc(rankings, settings[ZOOM]), tag=tag)
+    pr = _curves_panel("PR", *overlaid_pr(rankings, settings[ZOOM]), tag=tag)
     return Scene(
-        panels=panels,
+        panels=[*surfaces, results, roc, pr],
         areas=_areas(),
         columns="1fr " * (SPAN * len(TITLES)),
         rows="1fr 1.6fr",
