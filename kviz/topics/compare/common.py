@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from kviz.data.wording import listed
 from kviz.experiment.fit import Experiment
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels.measures import SPLIT_TAG
@@ -26,9 +27,7 @@ def highest_auc(found: Standings, split: str) -> list[Node]:
     measure = f"{SPLIT_TAG[split]} AUC"
     if not (found.close or found.behind):
         return [strong("It is a tie: "), f"every model has {measure} {found.auc:.3f}. "]
-    *others, last = found.leaders
-    names = f"{', '.join(others)} and {last}" if others else last
-    return [f"The highest {measure} is {found.auc:.3f}, for ", strong(names), ". "]
+    return [f"The highest {measure} is {found.auc:.3f}, for ", strong(listed(found.leaders)), ". "]
 
 
 def doubt_about_lead(found: Standings) -> str:
@@ -42,14 +41,11 @@ def doubt_about_lead(found: Standings) -> str:
 
 def current_panel(experiment: Experiment, *, size: float = 7) -> Panel:
     points = experiment.points
-    figure = small_surface(points, experiment.surface, experiment.rankings["train"].scores, size=size)
-    headline = [None if experiment.model.converged_ else "not converged ", *data_notes(points, "train")]
-    alt = "The current model's shaded scores and its boundary f = 0, over the training points."
     return Panel(
         name="surface",
         title="Current model",
-        figure=figure,
-        headline=headline,
+        figure=small_surface(points, experiment.surface, experiment.rankings["train"].scores, size=size),
+        headline=[None if experiment.model.converged_ else "not converged ", *data_notes(points, "train")],
         tag="training",
-        alt=alt,
+        alt="The current model's shaded scores and its boundary f = 0, over the training points.",
     )

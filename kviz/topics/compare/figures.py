@@ -1,7 +1,7 @@
 """The Compare page's pictures: small surfaces, the grid search, and curves along one setting."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Unpack
 
 import numpy as np
@@ -11,11 +11,11 @@ from kviz.arrays import Matrix, Vector
 from kviz.experiment.sources import Points
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels.plane import class_marks, plane, shading
-from kviz.shared_panels.ranking_figures import pr_frame, pr_line, roc_frame, roc_line
+from kviz.shared_panels.ranking_figures import ROC_TITLES, pr_frame, pr_line, roc_frame, roc_line
 from kviz.stage.frame import axis, figure
 from kviz.stage.protocol import Axis, Figure, Trace
 from kviz.stage.protocol.figures import Colour, ColourScale, Dash, Gestures, Numbers, Symbol
-from kviz.stage.style import ACCENT, FAINT, GOLD, GRID, INK, MUTED, PAPER, SERIES, TEAL, translucent
+from kviz.stage.style import ACCENT, FAINT, GRID, INK, MUTED, PAPER, SERIES, TEAL, translucent
 from kviz.stage.sweep import round_up
 from kviz.stage.traces import contour, heatmap, line, markers, rule
 
@@ -53,31 +53,13 @@ def cell_axis(label: str, values: Vector, *, log: bool) -> Axis:
     return axis(label, list(10**ends if log else ends), log=log, ticks=ticks, grid=False)
 
 
-def map_figure(
-    *,
-    x: Axis,
-    xs: Vector,
-    y: Axis,
-    lams: Vector,
-    means: Matrix,
-    stopped: Matrix,
-    title: str,
-    best: tuple[float, float] | None,
-    current: tuple[float, float],
-    action: str,
-) -> Figure:
+def map_traces(xs: Vector, lams: Vector, means: Matrix, stopped: Matrix, *, title: str) -> list[Trace]:
     """The grid as a heatmap, coloured from chance to the best value. `means` and `stopped` are λs × xs."""
     high = max(0.6, float(np.ceil(100 * np.nan_to_num(means).max()) / 100))
+    shades = heatmap(xs, lams, means, low=0.5, high=high, scale=MAP_SCALE, title=title, smooth=False)
     rows, columns = np.nonzero(stopped)
-    traces = [heatmap(xs, lams, means, low=0.5, high=high, scale=MAP_SCALE, title=title, smooth=False)]
-    if len(rows):
-        traces.append(
-            markers(xs[columns], lams[rows], INK, symbol="x", size=7, width=0, name="not converged")
-        )
-    traces.append(markers([current[0]], [current[1]], INK, size=22, width=2.5, name="current"))
-    if best is not None:
-        traces.append(markers([best[0]], [best[1]], GOLD, symbol="star", size=22, width=1.2, name="best"))
-    return figure(traces, x, y, plane=action)
+    crosses = markers(xs[columns], lams[rows], INK, symbol="x", size=7, width=0, name="not converged")
+    return [shades, crosses] if len(rows) else [shades]
 
 
 def curves_figure(
@@ -128,36 +110,27 @@ def measure_axis(title: str, *heights: ArrayLike) -> Axis:
 
 def overlaid_roc(rankings: Mapping[str, Ranking], zoom: bool) -> tuple[Figure, bool]:
     """The figure, and whether it shows only the top left corner."""
-    lines = [
-        roc_line(ranking, colour, width=2, dash=dash, name=name)
-        for name, ranking, colour, dash in _styled(rankings)
-    ]
+    lines = _styled_lines(rankings, roc_line)
     reach = _corner_size((r.table["fpr"], 1 - r.table["recall"]) for r in rankings.values())
     if not zoom or reach >= 1:
         return roc_frame(lines), False
-    return figure(
-        lines,
-        axis("false positive rate", (-0.02 * reach, reach)),
-        _axis_near_1("true positive rate (recall)", reach),
-    ), True
+    across, up = ROC_TITLES
+    return figure(lines, axis(across, (-0.02 * reach, reach)), _axis_near_1(up, reach)), True
 
 
 def overlaid_pr(rankings: Mapping[str, Ranking], zoom: bool) -> tuple[Figure, bool]:
     """The figure, and whether it shows only the top right corner."""
-    lines = [
-        pr_line(ranking, colour, width=2, dash=dash, name=name)
-        for name, ranking, colour, dash in _styled(rankings)
-    ]
+    lines = _styled_lines(rankings, pr_line)
     reach = _corner_size((1 - r.table["precision"], 1 - r.table["recall"]) for r in rankings.values())
     if not zoom or reach >= 1:
         return pr_frame(next(iter(rankings.values())), lines), False
     return figure(lines, _axis_near_1("recall", reach), _axis_near_1("precision", reach)), True
 
 
-def _styled(rankings: Mapping[str, Ranking]) -> list[tuple[str, Ranking, Colour, Dash]]:
-    """A colour and a dash for each ranking. The two lists differ in length, so that their pairs do not repeat."""
+def _styled_lines(rankings: Mapping[str, Ranking], draw: Callable[..., Trace]) -> list[Trace]:
+    """A line for each ranking. The colours and the dashes differ in number, so that their pairs do not repeat."""
     return [
-        (name, ranking, SERIES[place % len(SERIES)], DASHES[place % len(DASHES)])
+        draw(ranking, SERIES[place % len(SERIES)], width=2, dash=DASHES[place % len(DASHES)], name=name)
         for place, (name, ranking) in enumerate(rankings.items())
     ]
 

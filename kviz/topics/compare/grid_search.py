@@ -24,15 +24,17 @@ from kviz.experiment.userdata import Data
 from kviz.metrics.operating import row_of_best_accuracy, tau_of
 from kviz.shared_panels import experiment_controls
 from kviz.stage.controls import button, choice
-from kviz.stage.frame import axis
+from kviz.stage.frame import axis, figure
 from kviz.stage.guide import Guide
 from kviz.stage.nodes import divider, menu, row, span, strong, text, value
 from kviz.stage.number_formats import IN_FULL, formatted
 from kviz.stage.protocol import Event, Node, Panel, PanelLayout, Patch, Scene
 from kviz.stage.screen import Screen, simple_only, under_more
+from kviz.stage.style import GOLD, INK
+from kviz.stage.traces import markers
 from kviz.stage.view import View
 from kviz.topics.compare.common import current_panel
-from kviz.topics.compare.figures import cell_axis, curves_figure, map_figure, measure_axis, spread_band
+from kviz.topics.compare.figures import cell_axis, curves_figure, map_traces, measure_axis, spread_band
 from kviz.topics.compare.guides import grid_search_guide
 from kviz.topics.compare.maths.tuning import Cell, TuningMap, reached_by_luck, tuning_map
 
@@ -196,26 +198,21 @@ def _map_panel(found: TuningMap, grid: Grid, best: Cell | None, settings: Settin
         x = axis("this kernel has no setting to vary", (0, 1), ticks={})
         means, stopped = means.repeat(2, axis=1), stopped.repeat(2, axis=1)
         current_x = best_x = 0.5
-    figure = map_figure(
-        x=x,
-        xs=xs,
-        y=cell_axis(LAM.title, LAMS, log=True),
-        lams=LAMS,
-        means=means,
-        stopped=stopped,
-        title=title,
-        best=(best_x, LAMS[best.row]) if best else None,
-        current=(current_x, settings[LAM]),
-        action="move",
-    )
-    alt = f"Cross-validated {title} for each setting. Click or drag to move the model."
+    traces = [
+        *map_traces(xs, LAMS, means, stopped, title=title),
+        markers([current_x], [settings[LAM]], INK, size=22, width=2.5, name="current"),
+    ]
+    if best:
+        traces.append(
+            markers([best_x], [LAMS[best.row]], GOLD, symbol="star", size=22, width=1.2, name="best")
+        )
     return Panel(
         name="map",
         title=f"Cross-validated {title}",
-        figure=figure,
+        figure=figure(traces, x, cell_axis(LAM.title, LAMS, log=True), plane="move"),
         headline=[method],
         tag="training",
-        alt=alt,
+        alt=f"Cross-validated {title} for each setting. Click or drag to move the model.",
     )
 
 
@@ -227,7 +224,7 @@ def _curves_panel(found: TuningMap, grid: Grid, settings: Settings) -> Panel:
     validation_folds = found.validation[measure][through_cell]
     validation = validation_folds.mean(axis=0)
     training = found.training[measure][through_cell].mean(axis=0)
-    figure = curves_figure(
+    curves = curves_figure(
         x=cell_axis(along.label, values, log=along.log),
         values=values,
         y=measure_axis(TITLES[measure], training, validation),
@@ -240,7 +237,7 @@ def _curves_panel(found: TuningMap, grid: Grid, settings: Settings) -> Panel:
     )
     fixed = [f"at {other.label} = {number:g}" for other, number in grid.values_at(cell) if other is not along]
     alt = f"Training and validation {TITLES[measure]} along {along.label}. Click or drag to move the model."
-    return Panel(name="curves", title=f"Effect of {along.label}", figure=figure, headline=fixed, alt=alt)
+    return Panel(name="curves", title=f"Effect of {along.label}", figure=curves, headline=fixed, alt=alt)
 
 
 def _doubt_about_best(found: TuningMap, measure: str, points: Dataset) -> str:

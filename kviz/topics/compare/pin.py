@@ -1,5 +1,6 @@
 """A pinned model, whose boundary and curves stay in the picture while the settings move."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from scipy.special import ndtr
@@ -92,14 +93,13 @@ def _measure_at(ranking: Ranking, name: MeasureName, tau: float) -> float:
     return float(ranking.table[name][ranking.rows(tau)])
 
 
-def _pinned_dot(ranking: Ranking, tau: float, *, x: MeasureName, y: MeasureName) -> Trace:
-    return markers(
-        [_measure_at(ranking, x, tau)],
-        [_measure_at(ranking, y, tau)],
-        PINNED_COLOUR,
-        symbol="diamond",
-        size=13,
-    )
+def _pinned_curve(
+    ranking: Ranking, draw: Callable[..., Trace], tau: float, *, x: MeasureName, y: MeasureName
+) -> list[Trace]:
+    """The pinned model's curve of `y` against `x`, with a dot at its own τ."""
+    across, up = _measure_at(ranking, x, tau), _measure_at(ranking, y, tau)
+    dot = markers([across], [up], PINNED_COLOUR, symbol="diamond", size=13)
+    return [draw(ranking, PINNED_COLOUR, width=2.2, dash="dash"), dot]
 
 
 def _with_boundary(surface: Panel, pinned: Experiment, tau: float) -> Panel:
@@ -184,12 +184,8 @@ def _verdict(now: Experiment, before: Experiment, split: str) -> list[Node]:
         return [*parts, "One class has too few test points to tell whether this is due to chance."]
     p = float(2 * ndtr(-abs(compare_auc(new, old).z) / now.points.part(split).luck_factor))
     meaning = "is unlikely to be" if p < 0.05 else "may be"
-    return [
-        *parts,
-        f"This {meaning} due to chance (DeLong test, p = ",
-        value(p, ".2g", metric="p_value"),
-        ").",
-    ]
+    p_value = value(p, ".2g", metric="p_value")
+    return [*parts, f"This {meaning} due to chance (DeLong test, p = ", p_value, ")."]
 
 
 def _unequal_scaling(current: Settings, pinned: Settings) -> Node:
@@ -212,14 +208,8 @@ def build(settings: Settings, data: Data) -> Scene:
         old = before.rankings[split]
         tau = pinned[shared.TAU]
         surface = _with_boundary(surface, before, tau)
-        roc = [
-            roc_line(old, PINNED_COLOUR, width=2.2, dash="dash"),
-            _pinned_dot(old, tau, x="fpr", y="recall"),
-        ]
-        pr = [
-            pr_line(old, PINNED_COLOUR, width=2.2, dash="dash"),
-            _pinned_dot(old, tau, x="recall", y="precision"),
-        ]
+        roc = _pinned_curve(old, roc_line, tau, x="fpr", y="recall")
+        pr = _pinned_curve(old, pr_line, tau, x="recall", y="precision")
         rows, sweep = _compared_rows(ranking, old, tau)
         changes = _changes_panel(_describe(pinned, old), rows, tag)
         status = [*_verdict(now, before, split), _unequal_scaling(settings, pinned)]
@@ -227,11 +217,7 @@ def build(settings: Settings, data: Data) -> Scene:
         roc, pr = [], []
         sweep = sweep_of(ranking)
         changes = _changes_panel("nothing yet", _current_rows(ranking), tag)
-        status = [
-            "Press ",
-            strong("Pin"),
-            " to keep this model for comparison. Then change any setting.",
-        ]
+        status = ["Press ", strong("Pin"), " to keep this model for comparison. Then change any setting."]
     panels = [surface, measures.roc_panel(ranking, tag, roc), measures.pr_panel(ranking, tag, pr), changes]
     return Scene(
         panels=panels,

@@ -24,12 +24,7 @@ from kviz.stage.nodes import divider, grid, span
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.screen import Screen, simple_only, under_more
 from kviz.stage.view import View
-from kviz.topics.compare.common import (
-    auc_tiles,
-    current_panel,
-    doubt_about_lead,
-    highest_auc,
-)
+from kviz.topics.compare.common import auc_tiles, current_panel, doubt_about_lead, highest_auc
 from kviz.topics.compare.figures import curves_figure, measure_axis, small_surface
 from kviz.topics.compare.guides import row_guide
 from kviz.topics.compare.maths.standings import standings
@@ -124,9 +119,8 @@ def guide(settings: Settings) -> Guide:
     return row_guide(varied.title or varied.label)
 
 
-def _card(
-    place: int, experiment: Experiment, *, title: str, changes: Changes, in_use: bool, detail: bool
-) -> Panel:
+def _card(place: int, experiment: Experiment, settings: Settings, *, title: str, changes: Changes) -> Panel:
+    detail, in_use = settings[DETAIL], settings.has(changes)
     rankings = experiment.rankings
     figure = small_surface(
         experiment.points,
@@ -144,14 +138,8 @@ def _card(
         grid(1, button(words, Patch(changes), id=f"use.{place}", pressed=in_use)),
     ]
     alt = f"The surface with {title}, over the training points. Click to use this setting."
-    return Panel(
-        name=f"model{place}",
-        title=title,
-        figure=figure,
-        body=body,
-        tag="" if detail else "training",
-        alt=alt,
-    )
+    tag = "" if detail else "training"
+    return Panel(name=f"model{place}", title=title, figure=figure, body=body, tag=tag, alt=alt)
 
 
 def _curves_panel(values: list[float], aucs: dict[str, list[float]], settings: Settings) -> Panel:
@@ -202,16 +190,7 @@ def build(settings: Settings, data: Data) -> Scene:
     for place in places:
         changes = _changes(values[place], settings)
         experiment = run_on(points, row[place], heavy=heavy)
-        cards.append(
-            _card(
-                place,
-                experiment,
-                title=titles[place],
-                changes=changes,
-                in_use=settings.has(changes),
-                detail=detail,
-            )
-        )
+        cards.append(_card(place, experiment, settings, title=titles[place], changes=changes))
         for split, ranking in experiment.rankings.items():
             rankings[split][titles[place]] = ranking
     status = _summary(rankings, points)

@@ -31,13 +31,7 @@ from kviz.experiment.userdata import Data
 from kviz.shared_panels import upload_controls
 from kviz.shared_panels.column_choices import format_choice, point_choices
 from kviz.shared_panels.plane import MAX_MARKS, class_marks, mark_size, plane
-from kviz.shared_panels.table_preview import (
-    Fates,
-    notes_panel,
-    problem_scene,
-    short,
-    table_panel,
-)
+from kviz.shared_panels.table_preview import Fates, notes_panel, problem_scene, short, table_panel
 from kviz.stage.controls import button, slider, toggle, upload
 from kviz.stage.nodes import divider, row, span, strong, text, value
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene, Trace

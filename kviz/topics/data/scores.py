@@ -35,12 +35,6 @@ from kviz.stage.protocol import Node, PanelLayout, Patch, Scene, Sweep
 from kviz.stage.screen import under_more
 from kviz.stage.sweep import following_direction
 
-AREAS = ("table roc pr", "table pairs counts", "notes pairs counts", "scores scores scores")
-COLUMNS = "1.7fr 1fr 1.04fr"
-ROWS = "1fr 0.45fr 0.65fr 7.4em"
-MAIN_LAYOUT = PanelLayout(
-    areas=("table roc", "notes roc", "scores scores"), columns="1.6fr 1fr", rows="2fr 1fr 7.4em"
-)
 ONWARD = Patch({SOURCE_NAME: TABLE}, own=True, goto="thresholds.build")
 
 
@@ -66,10 +60,12 @@ def build(settings: Settings, data: Data) -> Scene:
     onward = button("Open on the Thresholds page", ONWARD, id="to_thresholds", primary=True)
     scene = Scene(
         panels=panels,
-        areas=AREAS,
-        columns=COLUMNS,
-        rows=ROWS,
-        main_layout=MAIN_LAYOUT,
+        areas=("table roc pr", "table pairs counts", "notes pairs counts", "scores scores scores"),
+        columns="1.7fr 1fr 1.04fr",
+        rows="1fr 0.45fr 0.65fr 7.4em",
+        main_layout=PanelLayout(
+            areas=("table roc", "notes roc", "scores scores"), columns="1.6fr 1fr", rows="2fr 1fr 7.4em"
+        ),
         sweep=sweep,
         status=_status(column, ranking, sweep),
         controls=[divider(), under_more(threshold()), onward],

@@ -85,6 +85,10 @@ class Classifier:
         """Whether each point is predicted correctly. A point without a score is a mistake."""
         return np.where(self.points.part(split).y > 0, self.scores[split] >= 0, self.scores[split] < 0)
 
+    @property
+    def is_perfect(self) -> bool:
+        return all(self.is_correct(split).all() for split in self.scores)
+
     def accuracy(self, split: str) -> float:
         return float(self.is_correct(split).mean())
 

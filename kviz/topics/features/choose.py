@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from kviz.experiment.fit import two_class_points
-from kviz.experiment.setting_types import AnySetting, Setting, Settings, SettingValue
+from kviz.experiment.setting_types import Setting, Settings, SettingValue
 from kviz.experiment.sources import Points
 from kviz.experiment.userdata import Data
 from kviz.experiment.verdict import Verdict
@@ -20,7 +20,7 @@ from kviz.stage.nodes import divider, menu, span, table, text, value
 from kviz.stage.protocol import Node, Panel, Scene, Trace
 from kviz.stage.screen import Screen, Stages, simple_only, under_more
 from kviz.stage.style import GOLD
-from kviz.stage.traces import markers
+from kviz.stage.traces import marks_at
 from kviz.stage.view import View
 from kviz.topics.features import boundary, guides, regression
 from kviz.topics.features.boundary import CIRCLES, FEW_CIRCLES, XOR, Classifier, separates, verdict_sentence
@@ -38,13 +38,6 @@ TICKS = {
     for name, feature in TRANSFORMS.items()
     if name != "root2x1x2"
 }
-SETTINGS: tuple[AnySetting, ...] = (
-    STAGE,
-    *TICKS.values(),
-    boundary.LOSS,
-    boundary.BIAS,
-    *regression.SETTINGS,
-)
 MAIN_FEATURES = ("x1", "x2", "x1sq", "x2sq", "x1x2", "sinx1")
 MAX_LISTED = 200
 ADVICE = Advice(simpler="fewer features or a larger λ", more_flexible="other features or a smaller λ")
@@ -109,9 +102,7 @@ def _undefined_marks(points: Points, model: FeatureModel, split: str) -> list[Tr
     if not len(lost):
         return []
     size = 1.5 * mark_size(len(X))
-    return [
-        markers(lost[:, 0], lost[:, 1], GOLD, symbol="square-open", size=size, width=1.1, name="undefined")
-    ]
+    return [marks_at(lost, GOLD, symbol="square-open", size=size, width=1.1, name="undefined")]
 
 
 def _undefined_list(points: Points, model: FeatureModel) -> Node:
@@ -148,11 +139,7 @@ def _status(classifier: Classifier, model: FeatureModel, split: str) -> list[Nod
         ]
     if not separates(classifier):
         return [verdict_sentence(classifier, ADVICE)]
-    heading = (
-        "Solved: "
-        if all(classifier.is_correct(part).all() for part in classifier.scores)
-        else "Almost solved: "
-    )
+    heading = "Solved: " if classifier.is_perfect else "Almost solved: "
     shape = " A straight boundary is enough for these points."
     if curved := [TRANSFORMS[name].label for name in model.names if name not in ("x1", "x2")]:
         shape = f" The model is linear in its features, but {curved[0]} is not linear in x, so the boundary can curve."
@@ -237,7 +224,7 @@ VIEW = View(
     screens=Stages(STAGE, {"classification": SCREEN, "regression": regression.SCREEN}),
     uses_points=lambda settings: settings[STAGE] != "regression",
     example=FEW_CIRCLES | _tick_only("x1sq", "x2sq"),
-    settings=SETTINGS,
+    settings=(STAGE, *TICKS.values(), boundary.LOSS, boundary.BIAS, *regression.SETTINGS),
     actions=DEMONSTRATIONS.actions,
     tools=DEMONSTRATIONS.tools,
 )

@@ -1,5 +1,7 @@
 """Primal and dual: ridge regression of a curve, solved for w and for α."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kviz.arrays import Vector
@@ -9,7 +11,7 @@ from kviz.experiment.entries import KernelEntry
 from kviz.experiment.fit import make_kernel
 from kviz.experiment.penalty import LAM
 from kviz.experiment.screen_settings import DETAIL
-from kviz.experiment.setting_types import Setting, Settings, SettingValue
+from kviz.experiment.setting_types import Settings, SettingValue
 from kviz.experiment.settings import kernel_entry
 from kviz.experiment.sources import TEST_POINTS, TEST_SEED_OFFSET
 from kviz.experiment.userdata import Data
@@ -33,26 +35,12 @@ from kviz.topics.features.maths.primal_dual import (
     solve_primal,
 )
 from kviz.topics.features.moves import Moves
+from kviz.topics.features.regression import error_headline
 from kviz.topics.features.weighted_sum import STAGE
 
-N = Setting(
-    "curve.n",
-    label="N",
-    title="training points N",
-    default=30,
-    help="The number of training points.",
-    low=2,
-    high=200,
-    log=True,
-)
-NOISE = Setting(
-    "curve.noise",
-    label="noise",
-    default=0.2,
-    help="How much random scatter is added to y = sin 2x.",
-    low=0,
-    high=1,
-    step=0.01,
+N = replace(shared.N, name="curve.n", default=30, low=2, high=200)
+NOISE = replace(
+    shared.NOISE, name="curve.noise", default=0.2, help="How much random scatter is added to y = sin 2x."
 )
 SETTINGS = (STAGE, N, NOISE, weighted_sum.LAM)
 MOVES = Moves(slot="features.moved", box=CURVE_BOX, most=int(N.high))
@@ -130,13 +118,9 @@ def _why_no_primal(kernel: KernelEntry) -> str:
 
 def _primal_panel(primal: Solution | None, kernel: KernelEntry) -> Panel:
     if primal is None:
-        why = _why_no_primal(kernel)
+        why = text(f"{_why_no_primal(kernel)}, so the primal cannot be solved.", tone="large")
         other = button("Solve a polynomial both ways", Patch(BOTH_WAYS), id="both_ways", primary=True)
-        return Panel(
-            name="primal",
-            title="Primal",
-            body=[text(f"{why}, so the primal cannot be solved.", tone="large"), other],
-        )
+        return Panel(name="primal", title="Primal", body=[why, other])
     return Panel(
         name="primal",
         title="Primal",
@@ -150,15 +134,11 @@ def _primal_panel(primal: Solution | None, kernel: KernelEntry) -> Panel:
 
 def _dual_panel(dual: Solution, x: Vector) -> Panel:
     order = np.argsort(x)
+    matrix = dual.matrix[np.ix_(order, order)]
     return Panel(
         name="dual",
         title="Dual",
-        figure=matrix_figure(
-            dual.matrix[np.ix_(order, order)],
-            sides=("one weight per point", "points"),
-            ids=order,
-            title="K + λI",
-        ),
+        figure=matrix_figure(matrix, sides=("one weight per point", "points"), ids=order, title="K + λI"),
         body=[text("α = (K + λI)⁻¹y, where K = ΦΦᵀ", tone="formula")],
         headline=_size("N", dual, "points"),
         tag="training",
@@ -172,12 +152,7 @@ def _curve_panel(curve: Figure, solution: Solution, x: Vector, y: Vector, settin
         name="curve",
         title="Ridge regression",
         figure=curve,
-        headline=[
-            "error (RMSE): training ",
-            strong(value(solution.error(x[:, None], y), metric="train_error")),
-            ", test ",
-            strong(value(solution.error(test_x[:, None], test_y), metric="test_error")),
-        ],
+        headline=error_headline(solution.error(x[:, None], y), solution.error(test_x[:, None], test_y)),
         tag="training",
         alt="Noisy points of sin 2x, which can be dragged, and the fitted curve.",
     )

@@ -16,7 +16,7 @@ from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.shared_panels.plane import thinned
 from kviz.stage.controls import button, choice, slider, toggle
 from kviz.stage.nodes import divider, grid, span, text
-from kviz.stage.protocol import Node, Panel, Patch, Scene
+from kviz.stage.protocol import Node, Panel, Scene
 from kviz.stage.screen import Screen, simple_only, under_more
 from kviz.stage.view import View
 from kviz.topics.features import boundary, guides
@@ -85,12 +85,7 @@ DEMONSTRATIONS = Demonstrations(
 
 def controls(settings: Settings, data: Data) -> list[Node]:
     buttons = [
-        button(
-            _listed(names),
-            Patch({**_axes(*names)}),
-            id=f"axes.{names[-1]}",
-            pressed=settings.has(_axes(*names)),
-        )
+        experiment_controls.preset_button(_listed(names), _axes(*names), settings, id=f"axes.{names[-1]}")
         for names in (BOWL, SADDLE, CONE)
     ]
     return [
@@ -117,8 +112,7 @@ def _status(classifier: Classifier, *, rise: float, offers_circles: bool) -> lis
             "When the lift reaches 1, the whole boundary lies in one flat plane."
         ]
     if separates(classifier):
-        is_perfect = all(classifier.is_correct(split).all() for split in classifier.scores)
-        how_many = "all" if is_perfect else "almost all"
+        how_many = "all" if classifier.is_perfect else "almost all"
         heading = span(f"A flat plane separates {how_many} the lifted points: ", tone="good")
         return [about_fit(heading, *classifier.accuracies(), ".", verdict=Verdict.GOOD)]
     sentence = [verdict_sentence(classifier, ADVICE)]
@@ -159,13 +153,9 @@ def build(settings: Settings, data: Data) -> Scene:
     classifier = Classifier(points, model)
     split = points.shown(settings)
     flat = classifier.panel(name="surface", title="Input space", split=split)
+    fitted = [text(model.formula(), tone="formula"), text(*classifier.accuracies(prefix=""))]
     return Scene(
-        panels=[
-            _space_panel(classifier, model, split, settings),
-            replace(
-                flat, body=[text(model.formula(), tone="formula"), text(*classifier.accuracies(prefix=""))]
-            ),
-        ],
+        panels=[_space_panel(classifier, model, split, settings), replace(flat, body=fitted)],
         areas=("space surface",),
         columns="1.55fr 1fr",
         status=_status(classifier, rise=settings[RISE], offers_circles=not settings.has(CIRCLES)),

@@ -34,11 +34,5 @@ class Moves:
         return moved
 
     def put_back(self, data: Data) -> Node:
-        return row(
-            button(
-                "Put points back",
-                Patch(data={self.slot: None}),
-                id="put_back",
-                disabled=not data.get(self.slot),
-            )
-        )
+        forget = Patch(data={self.slot: None})
+        return row(button("Put points back", forget, id="put_back", disabled=not data.get(self.slot)))

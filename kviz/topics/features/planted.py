@@ -1,10 +1,12 @@
 """The Cross terms tab on a generated problem: the true W, two fits of it, and their errors as k and N change."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from kviz.experiment import settings as shared
 from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings
-from kviz.experiment.settings import SEED
 from kviz.experiment.userdata import Data
 from kviz.stage.controls import button, choice, slider
 from kviz.stage.frame import axis, figure
@@ -58,16 +60,7 @@ TRUE_RANK = Setting(
     low=1,
     high=5,
 )
-N = Setting(
-    "fm.n",
-    label="N",
-    title="training points N",
-    default=150,
-    help="The number of training points.",
-    low=SIZES[0],
-    high=SIZES[-1],
-    log=True,
-)
+N = replace(shared.N, name="fm.n", default=150, low=SIZES[0], high=SIZES[-1])
 NOISE = Setting(
     "fm.noise",
     label="noise",
@@ -211,24 +204,21 @@ def _status(problem: Planted, rank: int, machine: PlantedFit, full: PlantedFit) 
             "these weights are not the best ones. Raise N or λ.",
         ]
     if rank < problem.rank:
-        return [
-            span(f"The machine's k = {rank} is below the true rank, {problem.rank}: ", tone="warn"),
-            *errors,
-            " Raise k.",
-        ]
+        heading = f"The machine's k = {rank} is below the true rank, {problem.rank}: "
+        return [span(heading, tone="warn"), *errors, " Raise k."]
     if problem.distance_to(machine.model) > CLOSE_ENOUGH:
-        return [
-            span("The factorization machine does not find W: ", tone="warn"),
-            *errors,
-            " Raise N, or change λ.",
-        ]
+        heading = "The factorization machine does not find W: "
+        return [span(heading, tone="warn"), *errors, " Raise N, or change λ."]
     return [span("The factorization machine comes close to the true W: ", tone="good"), *errors]
 
 
 def build(settings: Settings, data: Data) -> Scene:
     inputs = settings[INPUTS]
     problem = Planted(
-        inputs=inputs, rank=min(settings[TRUE_RANK], inputs), noise=settings[NOISE], seed=settings[SEED]
+        inputs=inputs,
+        rank=min(settings[TRUE_RANK], inputs),
+        noise=settings[NOISE],
+        seed=settings[shared.SEED],
     )
     rank, n, lam = settings[RANK], settings[N], settings[LAM]
     machine = fit_planted(problem, n, rank, lam)

@@ -124,6 +124,11 @@ def _straight_panel(model: CurveModel, x: Vector, y: Vector) -> Panel:
     )
 
 
+def error_headline(train_error: float, test_error: float) -> list[Node]:
+    train, test = value(train_error, metric="train_error"), value(test_error, metric="test_error")
+    return ["error (RMSE): training ", strong(train), ", test ", strong(test)]
+
+
 def _status(model: CurveModel, *, train_error: float, test_error: float, noise: float) -> list[Node]:
     if not model.names:
         return [span("No features: ", tone="warn"), "f is a constant. Choose at least one feature."]
@@ -160,12 +165,7 @@ def build(settings: Settings, data: Data) -> Scene:
         name="formula",
         title="Fitted formula",
         body=[text(text(model.formula(), tone="large"), tone="formula")],
-        headline=[
-            "error (RMSE): training ",
-            strong(value(train_error, metric="train_error")),
-            ", test ",
-            strong(value(test_error, metric="test_error")),
-        ],
+        headline=error_headline(train_error, test_error),
     )
     return Scene(
         panels=[fitted, _straight_panel(model, x, y), formula],

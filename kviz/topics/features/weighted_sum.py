@@ -107,20 +107,12 @@ def _pair(vector: Vector, metric: str) -> Node:
     return span("(", first, ", ", second, ")")
 
 
-def _formula_panel(alpha: Vector) -> Panel:
-    written = formula(alpha, [f"x{subscript}" for subscript in SUBSCRIPTS], bias=0, name="w")
-    return Panel(
-        name="formula",
-        title="The sum, with the weights αₙ from the dual",
-        body=[text(text(written, tone="large"), tone="formula")],
-    )
-
-
 def build(settings: Settings, data: Data) -> Scene:
     X = MOVES.applied_to(INPUTS, data)
     w = solve_primal(Linear(), X, TARGETS, settings[LAM]).solution
     alpha = solve_dual(Linear(), X, TARGETS, settings[LAM]).solution
     terms = alpha[:, None] * X
+    written = formula(alpha, [f"x{subscript}" for subscript in SUBSCRIPTS], bias=0, name="w")
     panels = [
         Panel(
             name="inputs",
@@ -136,7 +128,11 @@ def build(settings: Settings, data: Data) -> Scene:
             tag="training",
             alt="Each input times its weight α, as an arrow that starts where the last ended. They end at w.",
         ),
-        _formula_panel(alpha),
+        Panel(
+            name="formula",
+            title="The sum, with the weights αₙ from the dual",
+            body=[text(text(written, tone="large"), tone="formula")],
+        ),
     ]
     status = [
         span("w is a weighted sum of the inputs: ", tone="good"),

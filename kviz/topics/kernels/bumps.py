@@ -4,7 +4,6 @@ import numpy as np
 
 from kviz.arrays import Vector
 from kviz.data.wording import counted
-from kviz.experiment.entries import Flexibility
 from kviz.experiment.fit import Experiment, run
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.settings import kernel_entry
@@ -18,7 +17,7 @@ from kviz.shared_panels.surface import data_notes, plane_panel
 from kviz.stage.controls import threshold
 from kviz.stage.frame import axis, figure, typeset
 from kviz.stage.nodes import divider, span, strong, switch, table, text, value
-from kviz.stage.protocol import Node, Panel, PanelLayout, Scene, Sweep, Trace
+from kviz.stage.protocol import Node, Panel, PanelLayout, Scene, Sweep
 from kviz.stage.screen import Screen, simple_only, under_more
 from kviz.stage.style import CLASS_COLOUR, INK, MUTED
 from kviz.stage.sweep import AT_TAU, TAU_SHOWN, round_up
@@ -52,13 +51,9 @@ def _surface_panel(experiment: Experiment, shares: Shares, probe: Vector) -> Pan
     points = experiment.points
     magnitudes = np.abs(shares.values)
     sizes = mark_size(len(magnitudes)) * (0.65 + 1.4 * np.sqrt(magnitudes / (magnitudes.max() or 1)))
-    marks: list[Trace] = [
-        {**mark, "hovertext": "term"}
-        for mark in class_marks(points.train, points.ids("train"), shares.values, size=sizes)
-    ]
     traces = [
         shading(*experiment.grid, experiment.rankings["train"].scores, mark=AT_TAU),
-        *marks,
+        *class_marks(points.train, points.ids("train"), shares.values, size=sizes, hover="term"),
         contour(*experiment.grid, AT_TAU, width=2, name="boundary f = τ"),
         star(probe, name="point x"),
     ]
@@ -83,14 +78,13 @@ def _solid_panel(experiment: Experiment, probe: Vector, *, score: float, limit: 
         notes.append(f"cut off at ±{limit:g}")
     if len(kept) < len(scores):
         notes.append(f"{len(kept)} points drawn")
-    alt = "The score as a height over the plane, with a level plane at τ. Drag to turn it."
     return Panel(
         name="solid",
         title="The score as a height",
         figure=solid,
         headline=[", ".join(notes) or "drag to turn"],
         tag="training",
-        alt=alt,
+        alt="The score as a height over the plane, with a level plane at τ. Drag to turn it.",
     )
 
 
@@ -151,13 +145,7 @@ def _table_panel(shares: Shares, y: Vector) -> Panel:
 
 
 def _status(
-    model: KernelMachine,
-    shares: Shares,
-    sweep: Sweep,
-    *,
-    score: float,
-    limit: float,
-    flexibility: Flexibility | None,
+    model: KernelMachine, shares: Shares, sweep: Sweep, settings: Settings, *, score: float, limit: float
 ) -> list[Node]:
     tau = value(TAU_SHOWN)
     cases = [
@@ -170,6 +158,7 @@ def _status(
         return [*status, *not_converged(model.stop_reason_)]
     if abs(shares.total - score) > 1e-3 * max(limit, abs(score)):
         # A lower M makes K smaller, and a lower σ makes the coefficients smaller.
+        flexibility = kernel_entry(settings).flexibility
         cure = f"a larger λ or a lower {flexibility.setting.label}" if flexibility else "a larger λ"
         lost = f"The terms are so large that rounding error changes their sum. Try {cure}."
         return [*status, span(lost, tone="warn")]
@@ -204,14 +193,7 @@ def build(settings: Settings, data: Data) -> Scene:
         rows="1.45fr 1fr",
         sweep=sweep,
         main_layout=PanelLayout(areas=("surface solid", "surface sum"), columns="1fr 1fr", rows="1.6fr 1fr"),
-        status=_status(
-            experiment.model,
-            shares,
-            sweep,
-            score=score,
-            limit=limit,
-            flexibility=kernel_entry(settings).flexibility,
-        ),
+        status=_status(experiment.model, shares, sweep, settings, score=score, limit=limit),
     )
 
 

@@ -16,7 +16,7 @@ from kviz.experiment.userdata import Data
 from kviz.kernels.expression import ALLOWED, MAX_LENGTH
 from kviz.kernels.formula import Formula
 from kviz.kernels.validity import check_kernel
-from kviz.shared_panels import experiment_controls
+from kviz.shared_panels.experiment_controls import data_controls, preset_button
 from kviz.stage.controls import button, entry, slider, toggle
 from kviz.stage.frame import typeset
 from kviz.stage.nodes import divider, menu, row, span, strong, table, text, value
@@ -31,16 +31,8 @@ from kviz.topics.kernels.maths.eigenvalues import SIDE, Disproof, disprove, fail
 from kviz.topics.kernels.maths.gram import SortedGram, sorted_gram
 from kviz.topics.kernels.probe import PROBE, PROBE_ACTIONS, probe_in
 
-KERNELS = {
-    "laplacian": "exp(-d)",
-    "sum": "exp(-d^2) + dot / 4",
-    "product": "exp(-d) * (dot + 1)",
-}
-NOT_KERNELS = {
-    "box": "d < 1",
-    "tanh": "tanh(dot - 1)",
-    "cone": "max(1 - d, 0)",
-}
+KERNELS = {"laplacian": "exp(-d)", "sum": "exp(-d^2) + dot / 4", "product": "exp(-d) * (dot + 1)"}
+NOT_KERNELS = {"box": "d < 1", "tanh": "tanh(dot - 1)", "cone": "max(1 - d, 0)"}
 _LABELS = {"laplacian": "Laplacian", "sum": "a sum", "product": "a product", "box": "a box", "cone": "a cone"}
 LETTERS = "ABCDEF"  # A disproof of so few points is written out in full.
 
@@ -49,18 +41,13 @@ _fails_on_a_grid = cached(fails_on_a_grid)
 
 
 def _formula_buttons(formulas: dict[str, str], settings: Settings) -> Node:
-    return row(
-        *(
-            button(
-                _LABELS.get(name, name),
-                Patch({FORMULA.name: typed}),
-                id=f"formula.{name}",
-                help=typed,
-                pressed=typed == settings[FORMULA],
-            )
-            for name, typed in formulas.items()
+    buttons = [
+        preset_button(
+            _LABELS.get(name, name), {FORMULA.name: typed}, settings, id=f"formula.{name}", help=typed
         )
-    )
+        for name, typed in formulas.items()
+    ]
+    return row(*buttons)
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
@@ -83,7 +70,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         ),
         divider(),
         simple_only(slider(shared.N) if settings[shared.DATA] in GENERATORS else None),
-        under_more(*experiment_controls.data_controls(settings, data), toggle(shared.STANDARDIZE)),
+        under_more(*data_controls(settings, data), toggle(shared.STANDARDIZE)),
     ]
 
 
@@ -97,20 +84,14 @@ def _check_all(kernel: Formula, X: Matrix) -> tuple[bool, tuple[str, ...]]:
 
 
 def _passed_body(formula: str, count: int, notes: tuple[str, ...]) -> list[Node]:
+    use = Patch({"kernel": "formula", FORMULA.name: formula}, own=True, goto="playground")
     return [
         text(span(strong("✓ The formula passes on these points."), tone="good"), tone="large"),
         text(
             " ".join(notes) or f"No eigenvalue of the Gram matrix of all {count:,} points is negative.",
             " This does not prove that it is a kernel, because a kernel must pass on every set of points.",
         ),
-        row(
-            button(
-                "Use it in the Playground",
-                Patch({"kernel": "formula", FORMULA.name: formula}, own=True, goto="playground"),
-                id="use_formula",
-                primary=True,
-            )
-        ),
+        row(button("Use it in the Playground", use, id="use_formula", primary=True)),
     ]
 
 

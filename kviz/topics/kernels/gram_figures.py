@@ -61,8 +61,8 @@ def gram_figure(
     return figure(traces, across, down, equal=True, cells=cells(ids, ids, (0, count), (0, count)), pick=pick)
 
 
-def eigenvalue_figure(values: Vector) -> Figure:
-    """Largest first. Sizes are on a log scale, and negative ones hang below the axis."""
+def _log_scale(values: Vector) -> tuple[Vector, Axis]:
+    """The heights of eigenvalues by the logarithms of their sizes, and the axis that names them."""
     top = int(np.ceil(np.log10(np.abs(values).sum() or 1.0)))
     heights = np.sign(values) * np.maximum(np.log10(np.abs(values) + 1e-320) - top + DECADES, 0.2)
     negative = values < 0
@@ -73,14 +73,12 @@ def eigenvalue_figure(values: Vector) -> Figure:
         for height in range(DECADES, 0, -3 * len(signs))
     }
     span = (-DECADES - 0.5 if negative.any() else 0, DECADES + 0.5)
-    return _eigenvalue_bars(values, heights, axis("log scale", span, ticks=ticks | {0: "0"}))
+    return heights, axis("log scale", span, ticks=ticks | {0: "0"})
 
 
-def linear_eigenvalue_figure(values: Vector) -> Figure:
-    return _eigenvalue_bars(values, values, axis("eigenvalue"))
-
-
-def _eigenvalue_bars(values: Vector, heights: Vector, up: Axis) -> Figure:
+def eigenvalue_figure(values: Vector, *, log_scale: bool) -> Figure:
+    """Largest first. Negative ones hang below the axis."""
+    heights, up = _log_scale(values) if log_scale else (values, axis("eigenvalue"))
     rank = np.arange(1, len(values) + 1)
     width = 1 if len(values) > 60 else 0.8
     traces = [

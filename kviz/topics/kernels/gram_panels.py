@@ -10,12 +10,7 @@ from kviz.shared_panels.surface import plane_panel
 from kviz.stage.nodes import span, strong, value
 from kviz.stage.protocol import Node, Panel, Trace
 from kviz.stage.screen import under_more
-from kviz.topics.kernels.gram_figures import (
-    eigenvalue_figure,
-    gram_figure,
-    linear_eigenvalue_figure,
-    similarity_map,
-)
+from kviz.topics.kernels.gram_figures import eigenvalue_figure, gram_figure, similarity_map
 from kviz.topics.kernels.maths.gram import SortedGram
 
 GRID = 120
@@ -39,9 +34,7 @@ def similarity_panel(points: Points, kernel: Kernel, gram: SortedGram, probe: Ve
     with np.errstate(all="ignore"):
         z = kernel.surface(centre, np.ones(1), input_xs, input_ys)
         similarities = kernel(gram.inputs, centre)[:, 0]
-    marks: list[Trace] = [
-        {**mark, "hovertext": "K with the star:"} for mark in class_marks(gram.shown, gram.ids, similarities)
-    ]
+    marks = class_marks(gram.shown, gram.ids, similarities, hover="K with the star:")
     traces = [similarity_map(xs, ys, z, gram.typical), *marks, *extra, star(probe, name="point x")]
     alt = "The points, over the similarity of every place in the plane to a star that can be dragged."
     return plane_panel(
@@ -51,15 +44,13 @@ def similarity_panel(points: Points, kernel: Kernel, gram: SortedGram, probe: Ve
 
 def gram_panel(gram: SortedGram) -> Panel:
     count = len(gram.ids)
-    figure = gram_figure(gram.matrix, y=gram.shown.y, ids=gram.ids, typical=gram.typical, pick="row")
-    alt = "The kernel between every two points, sorted by class and then from left to right."
     return Panel(
         name="gram",
         title="Gram matrix",
-        figure=figure,
+        figure=gram_figure(gram.matrix, y=gram.shown.y, ids=gram.ids, typical=gram.typical, pick="row"),
         headline=[f"{count} × {count}"],
         tag="training",
-        alt=alt,
+        alt="The kernel between every two points, sorted by class and then from left to right.",
     )
 
 
@@ -70,7 +61,7 @@ def eigenvalue_panel(gram: SortedGram, *, log_scale: bool = True) -> Panel:
     return Panel(
         name="eigenvalues",
         title="Eigenvalues",
-        figure=eigenvalue_figure(values) if log_scale else linear_eigenvalue_figure(values),
+        figure=eigenvalue_figure(values, log_scale=log_scale),
         headline=[under_more("numerical rank ", rank, ",  "), "smallest ", least],
         tag="training",
         alt=f"The Gram matrix's eigenvalues, from {values[0]:.3g} down to {values[-1]:.3g}.",

@@ -14,6 +14,7 @@ from kviz.kernels.base import take
 from kviz.kernels.counting import SharedPart
 from kviz.shared_panels import experiment_controls, measures
 from kviz.shared_panels.cautions import not_converged
+from kviz.shared_panels.table_preview import short
 from kviz.stage.controls import button, choice, editor, slider, threshold, toggle
 from kviz.stage.nodes import divider, menu, row, span, strong, table, text, value
 from kviz.stage.protocol import Event, Node, Panel, PanelLayout, Patch, Scene
@@ -177,13 +178,9 @@ def _object_panel(
     )
 
 
-def _shortened(name: str) -> str:
-    return name if len(name) <= 26 else name[:25] + "…"
-
-
 def _parts_panel(parts: list[SharedPart], chosen: int) -> Panel:
     rows = [
-        [_shortened(part.name), f"{len(part.in_first)} × {len(part.in_second)}", str(part.matches)]
+        [short(part.name, longest=26), f"{len(part.in_first)} × {len(part.in_second)}", str(part.matches)]
         for part in parts[:MAX_LISTED]
     ]
     if rest := parts[MAX_LISTED:]:
@@ -212,18 +209,6 @@ def _gram_panel(fitted: FittedTask, pair: list[int]) -> Panel:
     )
 
 
-def _status(fitted: FittedTask, kind: str, opening: list[Node]) -> list[Node]:
-    if fitted.stop_reason:
-        return not_converged(fitted.stop_reason)
-    tested = " Using only K, the model gets an AUC of "
-    return [
-        *opening,
-        tested,
-        strong(value(fitted.ranking.auc)),
-        f" on {len(fitted.ranking.scores)} test {kind}.",
-    ]
-
-
 def build(settings: Settings, data: Data) -> Scene:
     kind = settings[KIND]
     written = _task_text(settings, data)
@@ -247,9 +232,12 @@ def build(settings: Settings, data: Data) -> Scene:
         measures.scores_panel(ranking, task.lines[task.held_out], sweep, "test"),
     ]
     matches = strong(value(sum(part.matches for part in parts), "d"))
-    opening = [
+    status = [
         simple_only(f"The kernel counts the pairs of equal parts in two {kind}: here K = ", matches, "."),
         under_more(_rule(settings, data) or f"These are your own {kind}."),
+        " Using only K, the model gets an AUC of ",
+        strong(value(ranking.auc)),
+        f" on {len(ranking.scores)} test {kind}.",
     ]
     return Scene(
         panels=panels,
@@ -260,7 +248,7 @@ def build(settings: Settings, data: Data) -> Scene:
             areas=("first parts", "second parts", "scores scores"), columns="1.8fr 1fr", rows="1fr 1fr 7em"
         ),
         sweep=sweep,
-        status=_status(fitted, kind, opening),
+        status=not_converged(fitted.stop_reason) or status,
     )
 
 

@@ -59,25 +59,16 @@ def _width_ring(points: Points, probe: Vector, width: float) -> Trace:
     return line_through(ring, INK, width=1.5, dash="dash", name="distance √σ")
 
 
-def _width_corner(width: float) -> Trace:
-    """Lines from both axes to the place on the curve where the distance is √σ."""
-    return line([0, width, width], [K_AT_WIDTH, K_AT_WIDTH, 0], INK, width=1.5, dash="dash")
-
-
 def _width_words(width: float) -> list[Node]:
-    return [
-        " K falls to ",
-        value(K_AT_WIDTH, ".2f"),
-        " at the distance √σ = ",
-        strong(value(width, ".3g", metric="width")),
-        ".",
-    ]
+    distance = strong(value(width, ".3g", metric="width"))
+    return [" K falls to ", value(K_AT_WIDTH, ".2f"), " at the distance √σ = ", distance, "."]
 
 
 def _profile_panel(gram: SortedGram, profile: Profile, similarities: Vector, width: float | None) -> Panel:
     places = np.column_stack([profile.places, similarities])
     traces = [
-        _width_corner(width) if width else None,
+        # Lines from both axes to the place on the curve where the distance is √σ.
+        line([0, width, width], [K_AT_WIDTH, K_AT_WIDTH, 0], INK, width=1.5, dash="dash") if width else None,
         line(*profile.curve) if profile.curve else None,
         *class_marks(gram.shown, gram.ids, legend=False, X=places),
     ]
@@ -105,14 +96,13 @@ def _row_panel(gram: SortedGram, similarities: Vector) -> Panel:
             span(f"  {glyph} ", tone=name),
             strong(value(similarities[rows].mean(), ".3g", metric=f"mean_{name}")),
         ]
-    alt = "The star's similarity to each training point, in the order of the Gram matrix."
     return Panel(
         name="row",
         title="K between the star and each point",
         figure=figure(traces, class_axis(y), _similarity_axis(gram, similarities)),
         tag="training",
         headline=headline,
-        alt=alt,
+        alt="The star's similarity to each training point, in the order of the Gram matrix.",
     )
 
 
@@ -125,14 +115,8 @@ def _similarity_status(profile: Profile, similarities: Vector) -> list[Node]:
     if profile.measure == "inner product":
         ends = ["the smallest inner product gives K = ", lowest, ", and the largest gives ", highest, "."]
         return [answer, "This kernel uses their inner product: ", *ends]
-    return [
-        answer,
-        "The point nearest to the star has K = ",
-        lowest,
-        ", and the farthest has K = ",
-        highest,
-        ".",
-    ]
+    ends = ["The point nearest to the star has K = ", lowest, ", and the farthest has K = ", highest, "."]
+    return [answer, *ends]
 
 
 def _eigenvalue_status(gram: SortedGram, kernel: Kernel) -> list[Node]:

@@ -188,11 +188,8 @@ def _sum_panel(terms: Terms, direct: float) -> Panel:
         rule(y=direct, colour=GOOD, width=2.5, dash="dash", name="K(x, x′)"),
     ]
     ticks = {float(j): str(j) for j in range(1, len(products) + 1)} if len(products) <= 10 else None
-    chart = figure(
-        traces,
-        axis("feature number", (0.3, len(products) + 0.7), ticks=ticks, grid=False),
-        axis("running total"),
-    )
+    across = axis("feature number", (0.3, len(products) + 0.7), ticks=ticks, grid=False)
+    chart = figure(traces, across, axis("running total"))
     alt = "The products as bars, each starting where the last one ended, and a line at the kernel's value."
     return Panel(name="sum", title="Adding up the products", figure=chart, alt=alt)
 
@@ -209,17 +206,14 @@ def _count_panel(kernel: Expandable, settings: Settings) -> Panel:
         line(sizes, sizes, GOOD, width=2.5, dash="dash", name="kernel's multiplications"),
         markers([inputs, inputs], [count, inputs], INK, size=10),
     ]
-    x, y = (
-        axis("number of inputs D", (1, INPUTS.high), log=True),
-        axis("", (1, max(4 * counts[-1], 1e4)), log=True),
-    )
-    headline = [strong(value(count, "d" if count < 1e12 else ".3g", metric="features"))]
+    x = axis("number of inputs D", (1, INPUTS.high), log=True)
+    y = axis("", (1, max(4 * counts[-1], 1e4)), log=True)
     alt = f"The count of features against D. At D = {inputs} it is {count:.3g}, and the kernel needs {inputs} products."
     return Panel(
         name="count",
         title=f"Features {'kept ' if isinstance(kernel, Gaussian) else ''}for D = {inputs}",
         figure=figure(traces, x, y),
-        headline=headline,
+        headline=[strong(value(count, "d" if count < 1e12 else ".3g", metric="features"))],
         alt=alt,
     )
 
@@ -282,10 +276,9 @@ def build(settings: Settings, data: Data) -> Scene:
         _sum_panel(terms, direct),
         _count_panel(kernel, settings),
     ]
-    areas = ("pair direct terms", "pair sum terms", "count sum terms")
     return Scene(
         panels=panels,
-        areas=areas,
+        areas=("pair direct terms", "pair sum terms", "count sum terms"),
         columns="0.95fr 1.1fr 1.3fr",
         rows="0.55fr 0.95fr 1.05fr",
         main_layout=PanelLayout(areas=("pair direct", "pair terms"), columns="1fr 1fr", rows="1fr 2.8fr"),

@@ -68,10 +68,6 @@ def _number(number: float | None, measure: str, *, metric: str) -> Node:
     return value(number, PERCENT if measure == "error" else ".3f", metric=f"{metric}_{measure}")
 
 
-def _names(points: Points) -> dict[str, str]:
-    return {"train": "training", "test": "cross-validation" if points.test is None else "test"}
-
-
 def _plane_panels(
     points: Points, population: Population, current: Examined, settings: Settings
 ) -> list[Panel]:
@@ -124,11 +120,11 @@ def _curves_panel(
     points: Points, population: Population, current: Outcome, settings: Settings
 ) -> tuple[Panel, Curve | None]:
     """The panel, and its curve once that is complete."""
-    varied, measure, names = Varied.of(settings), settings[MEASURE], _names(points)
+    varied, measure = Varied.of(settings), settings[MEASURE]
+    names = {"train": "training", "test": "cross-validation" if points.test is None else "test"}
     values = varied.simplest_first(CURVE_STEPS)
     models = varied.models(values, settings)
-    heavy = _is_heavy(points, models)
-    progress = jobs.watch(validation_curve, replace(points), models, heavy=heavy)
+    progress = jobs.watch(validation_curve, replace(points), models, heavy=_is_heavy(points, models))
     outcomes: list[Outcome] = progress.value or []
     heights = {split: np.array([outcome.measure(measure)[split] for outcome in outcomes]) for split in names}
     dots, best = current.measure(measure), common.bayes_error(population)

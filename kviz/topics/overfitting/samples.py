@@ -74,10 +74,7 @@ def _sample_panel(frame: Points, found: Ensemble, *, is_generated: bool) -> Pane
         figures.boundary_traces(frame, found.surfaces[-1], sample, scores, scale=scores),
         name="sample",
         title=f"{kind} {len(found.surfaces)}",
-        headline=[
-            f"{len(sample.y):,} points ",
-            "standardised " if frame.standardize else None,
-        ],
+        headline=[f"{len(sample.y):,} points ", "standardised " if frame.standardize else None],
         axes=False,
         alt="The latest training sample, and the boundary that the model learns from it.",
     )
@@ -149,21 +146,18 @@ def _summary(parts: ErrorParts, *, count: int, knows_best: bool) -> list[Node]:
             " to the error. The rest is model bias and noise.",
         ]
     if max(parts.bias, parts.variance) < LITTLE:
-        return [
-            strong("Model bias and variance are both small: "),
-            "the models are close to the best possible one.",
-        ]
-    if parts.variance > DOMINANT * parts.bias:
-        return [
-            strong("Variance is larger than model bias: "),
-            "most of the extra error comes from differences between the samples.",
-        ]
-    if parts.bias > DOMINANT * parts.variance:
-        return [
-            strong("Model bias is larger than variance: "),
-            "most of the extra error comes from places where most of the models are wrong.",
-        ]
-    return [strong("Model bias and variance are of a similar size: "), "both add to the error."]
+        finding = "Model bias and variance are both small: "
+        meaning = "the models are close to the best possible one."
+    elif parts.variance > DOMINANT * parts.bias:
+        finding = "Variance is larger than model bias: "
+        meaning = "most of the extra error comes from differences between the samples."
+    elif parts.bias > DOMINANT * parts.variance:
+        finding = "Model bias is larger than variance: "
+        meaning = "most of the extra error comes from places where most of the models are wrong."
+    else:
+        finding = "Model bias and variance are of a similar size: "
+        meaning = "both add to the error."
+    return [strong(finding), meaning]
 
 
 def build(settings: Settings, data: Data) -> Scene:

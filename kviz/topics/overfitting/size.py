@@ -178,11 +178,8 @@ def _watch_curves(population: Population, sizes: list[int], models: list[KernelM
 
 def build(settings: Settings, data: Data) -> Scene:
     points, n = two_class_points(settings, data), settings[shared.N]
-    population, model, varied = (
-        common.population_of(points, settings),
-        make_model(settings),
-        Varied.of(settings),
-    )
+    population = common.population_of(points, settings)
+    model, varied = make_model(settings), Varied.of(settings)
     frame, sizes = _frame(points, population, n), sizes_for(population, n)
     is_generated = isinstance(population, Generated)
     is_slow_fit = is_heavy(fit_seconds(model, len(frame.train.y), folds=not is_generated))

@@ -228,14 +228,7 @@ def build(settings: Settings, data: Data) -> Scene:
         measures.scores_panel(ranking, ids, sweep, tag, ticks, hollow=split == "test"),
     ]
     sentence, sweep = status(experiment, split, sweep, settings)
-    return Scene(
-        panels=panels,
-        areas=AREAS,
-        columns=COLUMNS,
-        rows=ROWS,
-        sweep=sweep,
-        status=sentence,
-    )
+    return Scene(panels=panels, areas=AREAS, columns=COLUMNS, rows=ROWS, sweep=sweep, status=sentence)
 
 
 VIEW = View(

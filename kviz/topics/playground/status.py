@@ -68,9 +68,8 @@ def _measured(experiment: Experiment, sweep: Sweep) -> tuple[Node, Sweep]:
         )
         sweep = sweep.with_columns(fit_sentences.findings_columns(findings))
         facts = fit_sentences.findings_sentence(findings, points, sweep=sweep)
-    return about_fit(
-        *facts, fit_sentences.scale_hint(points), " ", fit_sentences.validation_curve_button()
-    ), sweep
+    onward = fit_sentences.validation_curve_button()
+    return about_fit(*facts, fit_sentences.scale_hint(points), " ", onward), sweep
 
 
 def _following_tau(
