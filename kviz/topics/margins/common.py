@@ -1,5 +1,6 @@
 """What the Margins tabs share: their points and kernel, and the setting C."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,9 +21,10 @@ from kviz.kernels.base import Kernel
 from kviz.kernels.validity import check_kernel
 from kviz.models.base import KernelMachine
 from kviz.shared_panels import experiment_controls
+from kviz.shared_panels.surface import plane_panel
 from kviz.stage.controls import toggle
 from kviz.stage.nodes import divider, row, span
-from kviz.stage.protocol import Node
+from kviz.stage.protocol import Node, Panel, Trace
 from kviz.topics.margins.maths.steps import KernelSum
 
 MOST_POINTS = 400  # these tabs fit many times a second
@@ -77,6 +79,12 @@ class Problem:
             span(sampled, tone="warn"),
             span(" standardised " if self.points.standardize else "", tone="muted"),
         ]
+
+    def panel(
+        self, traces: Iterable[Trace | None], *, title: str, headline: Sequence[Node] = (), alt: str
+    ) -> Panel:
+        """The traces over the plane of the points. The headline starts with the notes."""
+        return plane_panel(self.points, traces, title=title, headline=[*self.notes(), *headline], alt=alt)
 
 
 _check_kernel = cached(check_kernel)

@@ -10,7 +10,6 @@ from kviz.experiment.cache import cached
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.shared_panels.plane import class_marks
-from kviz.shared_panels.surface import plane_panel
 from kviz.stage.frame import axis, figure
 from kviz.stage.nodes import span, strong, value
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene, Trace
@@ -66,9 +65,8 @@ def _choices(problem: Problem) -> Choices | None:
     (kept, widest), board = part, Board(problem)
     y, best = problem.y[kept], board.for_plot(widest)
     lines = [best, *separating_lines(board.places[kept], y, known=best, count=LINES - 1)]
-    return Choices(
-        kept, lines, np.array([board.for_model(each).empty_width(problem.X[kept], y) for each in lines])
-    )
+    widths = [board.for_model(each).empty_width(problem.X[kept], y) for each in lines]
+    return Choices(kept, lines, np.array(widths))
 
 
 def require(event: Event, settings: Settings, data: Data) -> Patch:
@@ -81,21 +79,14 @@ def _discs(problem: Problem, kept: Vector, radius: float) -> list[Trace]:
     outline = radius * problem.points.scaling[1] * direction(angles)
     traces = []
     for label, colour in CLASS_COLOUR.items():
-        centres = problem.points.train.X[kept & (problem.y == label)]
-        traces.append(
-            line_through(centres[:, None] + outline, colour, width=0, inside=translucent(colour, 0.2))
-        )
+        discs = problem.points.train.X[kept & (problem.y == label), None] + outline
+        traces.append(line_through(discs, colour, width=0, inside=translucent(colour, 0.2)))
     return traces
 
 
-def _lines_panel(board: Board, traces: list[Trace], headline: list[Node]) -> Panel:
-    return plane_panel(
-        board.problem.points,
-        traces,
-        title="Separating lines",
-        headline=[*board.problem.notes(), *headline],
-        alt="Lines that separate the classes. Those with the required margin miss the disc around every point.",
-    )
+def _lines_panel(problem: Problem, traces: list[Trace], *headline: Node) -> Panel:
+    alt = "Lines that separate the classes. Those with the required margin miss the disc around every point."
+    return problem.panel(traces, title="Separating lines", headline=headline, alt=alt)
 
 
 def _traces(board: Board, choices: Choices, percent: int) -> list[Trace]:
@@ -135,7 +126,7 @@ def choices_scene(settings: Settings, data: Data) -> Scene:
     problem = board.problem
     choices = _choices(problem)
     if choices is None:
-        panel = _lines_panel(board, class_marks(problem.points.train, problem.ids), [])
+        panel = _lines_panel(problem, class_marks(problem.points.train, problem.ids))
         advice = "Press Example to see points that a line can separate."
         status = [span("No line was found that separates these points. ", tone="warn"), advice]
         return Scene(panels=[panel], areas=["surface"], status=status)
@@ -148,7 +139,7 @@ def choices_scene(settings: Settings, data: Data) -> Scene:
         ignored = counted(int(np.sum(~choices.kept)), "pale point")
         status.append(span(f"No line separates all the points, so we ignore {ignored}.", tone="warn"))
     panels = [
-        _lines_panel(board, _traces(board, choices, percent), [" required width ", strong(width)]),
+        _lines_panel(problem, _traces(board, choices, percent), " required width ", strong(width)),
         _count_panel(choices, percent),
     ]
     return Scene(panels=panels, areas=["surface count"], columns=COLUMNS, status=status)

@@ -84,9 +84,8 @@ class HandLine:
         """One on each edge of the margin, or at the frame if that place is outside the plot."""
         along = np.array([-self.normal[1], self.normal[0]])
         shifts = EDGE_HANDLE_SHIFT * along + self.width / 2 * self.normal
-        return np.clip(
-            self.pivot + np.outer([1, -1], shifts), -0.96 * self.board.corner, 0.96 * self.board.corner
-        )
+        frame = 0.96 * self.board.corner
+        return np.clip(self.pivot + np.outer([1, -1], shifts), -frame, frame)
 
 
 def hand_line(settings: Settings, data: Data) -> HandLine:
@@ -140,10 +139,9 @@ def handle_traces(hand: HandLine, with_margin: bool) -> list[Trace]:
     handles = np.vstack([hand.pivot, hand.tip, *(hand.edge_handles if with_margin else [])])
     arrow = hand.tip - hand.pivot
     x, y = board.to_data(hand.pivot + 0.6 * arrow + 0.1 * np.array([hand.normal[1], -hand.normal[0]]))
+    shaft = board.to_data(np.array([hand.pivot, hand.pivot + 0.87 * arrow]))
     traces = [
-        line_through(
-            board.to_data(np.array([hand.pivot, hand.pivot + 0.87 * arrow])), ACCENT, width=3, arrow=True
-        ),
+        line_through(shaft, ACCENT, width=3, arrow=True),
         labels([x], [y], ["w"], ACCENT, size=20),
         _grips(hand, 0, "shift", handles),
         *_handle(hand, hand.pivot, "shift"),

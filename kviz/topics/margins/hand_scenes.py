@@ -7,7 +7,6 @@ from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.shared_panels.cautions import not_converged
 from kviz.shared_panels.plane import class_marks, fixed_mistakes, mark_size
-from kviz.shared_panels.surface import plane_panel
 from kviz.stage.frame import axis, figure
 from kviz.stage.nodes import grid, span, strong, tile, value
 from kviz.stage.number_formats import adds_up, form_that_adds_up, form_that_separates
@@ -17,7 +16,7 @@ from kviz.stage.traces import bars, labels, line_through, rule
 from kviz.topics.margins.board import solve
 from kviz.topics.margins.common import COST
 from kviz.topics.margins.hand_line import HandLine, hand_line, handle_traces
-from kviz.topics.margins.margin_figures import slack_figure
+from kviz.topics.margins.margin_figures import slack_panel
 
 REVEAL = Setting("hand.reveal", label="solver’s line", default=False, help="Draw the line of the SVM.")
 COLUMNS = "1.35fr 1fr"
@@ -33,13 +32,6 @@ def _band(hand: HandLine, start: float, end: float, colour: str) -> Trace:
     return line_through(hand.board.to_data(corners), colour, width=0, inside=translucent(colour, 0.12))
 
 
-def _line_panel(hand: HandLine, traces: list[Trace], headline: list[Node], alt: str) -> Panel:
-    problem = hand.board.problem
-    return plane_panel(
-        problem.points, traces, title="Your line", headline=[*problem.notes(), *headline], alt=alt
-    )
-
-
 def _weights(hand: HandLine) -> list[Node]:
     line = hand.board.for_model(hand.line)
     w1, w2 = value(line.w[0], ".3g", metric="w1"), value(line.w[1], ".3g", metric="w2")
@@ -49,22 +41,14 @@ def _weights(hand: HandLine) -> list[Node]:
 def _scores_figure(scores: Vector, y: Vector, ids: Vector) -> Figure:
     order = np.argsort(scores)
     top = 1.2 * (np.abs(scores).max() or 1.0)
-    traces = [rule(y=0, colour=INK)]
+    traces = [rule(y=0)]
     for label, colour in CLASS_COLOUR.items():
         ranks = np.flatnonzero(y[order] == label)
         traces.append(bars(ranks, scores[order][ranks], colour, ids=ids[order][ranks]))
+    above, below = "f > 0: predicted positive", "f < 0: predicted negative"
     traces += [
-        labels(
-            [-0.5], [top], ["f > 0: predicted positive"], CLASS_COLOUR[1], size=15, position="bottom right"
-        ),
-        labels(
-            [len(y) - 0.5],
-            [-top],
-            ["f < 0: predicted negative"],
-            CLASS_COLOUR[-1],
-            size=15,
-            position="top left",
-        ),
+        labels([-0.5], [top], [above], CLASS_COLOUR[1], size=15, position="bottom right"),
+        labels([len(y) - 0.5], [-top], [below], CLASS_COLOUR[-1], size=15, position="top left"),
     ]
     x = axis("points, coloured by their true class", (-0.6, len(y) - 0.4), ticks={})
     return figure(traces, x, axis("score f", (-top, top)))
@@ -82,10 +66,9 @@ def sign_scene(settings: Settings, data: Data) -> Scene:
         *fixed_mistakes(train, wrong, mark_size(len(scores))),
         *handle_traces(hand, with_margin=False),
     ]
+    alt = "A line, and the class that it predicts on each side. Drag it."
     panels = [
-        _line_panel(
-            hand, traces, _weights(hand), "A line, and the class that it predicts on each side. Drag it."
-        ),
+        problem.panel(traces, title="Your line", headline=_weights(hand), alt=alt),
         Panel(
             name="signs",
             title="Score f = wᵀx + b",
@@ -139,15 +122,12 @@ def _objective_panel(norm_term: float, slack_term: float, best: float) -> Panel:
     apart = form_that_separates(objective, best, ".4g") if objective > best * (1 + 1e-5) else ".4g"
     form = form_that_adds_up([norm_term, slack_term], digits=int(apart[1:-1]))
     equals = "=" if adds_up([norm_term, slack_term], form) else "≈"
+    best_form = form if objective < 2 * best else ".4g"
     tiles = [
         tile("½‖w‖²", value(norm_term, form, metric="norm_term"), tone="accent"),
         tile("+ C·Σξ", value(slack_term, form, metric="slack_term"), tone="bad"),
         tile(f"{equals} yours", value(objective, form, metric="objective")),
-        tile(
-            "solver’s",
-            value(best, form if objective < 2 * best else ".4g", metric="best_objective"),
-            tone="good",
-        ),
+        tile("solver’s", value(best, best_form, metric="best_objective"), tone="good"),
     ]
     return Panel(
         name="objective",
@@ -188,18 +168,12 @@ def objective_scene(settings: Settings, data: Data) -> Scene:
         ]
         if fit.width is None or np.isnan(board.chord(drawn)).any():
             solver, headline = [], [span(" The solver predicts one class in the whole plot.", tone="good")]
+    traces = _margin_traces(hand, slacks, solver)
     alt = "Your line, its margin and the slack of each point. Drag the handles to move, turn and widen it."
     panels = [
-        _line_panel(hand, _margin_traces(hand, slacks, solver), headline, alt),
+        board.problem.panel(traces, title="Your line", headline=headline, alt=alt),
         _objective_panel(*terms, best),
-        Panel(
-            name="slacks",
-            title="Slack",
-            figure=slack_figure(slacks, board.problem.ids),
-            headline=["total Σξ = ", strong(value(slacks.sum(), ".3g", metric="total_slack"))],
-            tag="training",
-            alt="The slack ξ = 1 − y·f of each point with y·f below 1, largest first.",
-        ),
+        slack_panel(slacks, board.problem.ids),
     ]
     return Scene(
         panels=panels,

@@ -24,7 +24,6 @@ from kviz.shared_panels.cautions import first_not_converged
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.measures import loss_value
 from kviz.shared_panels.plane import class_marks, fixed_mistakes, mark_size, shading
-from kviz.shared_panels.surface import plane_panel
 from kviz.stage.controls import button, choice, slider, toggle
 from kviz.stage.nodes import span, strong, table, value
 from kviz.stage.protocol import Event, Node, Panel, PanelLayout, Patch, Scene, Trace
@@ -99,8 +98,7 @@ class Fit(NamedTuple):
     correct: Vector  # which of the measured points it predicts rightly
 
 
-def _measured_points(points: Points) -> Dataset:
-    return sample(points.part("test"), MOST_TEST_POINTS, 0)
+Fits = dict[str, Fit]  # by the model's name
 
 
 def _with_far_points(train: Dataset, far: Matrix) -> Dataset:
@@ -111,7 +109,7 @@ def _with_far_points(train: Dataset, far: Matrix) -> Dataset:
 def _fit(points: Points, model: KernelMachine, far: Matrix) -> Fit:
     """Fit the model to the training points and the far ones. Only the training points choose the scale."""
     train = _with_far_points(points.train, far)
-    measured = _measured_points(points)
+    measured = sample(points.part("test"), MOST_TEST_POINTS, 0)
     model = clone(model).fit(points.inputs(train.X), train.y)
     margins = train.y * model.decision_function(points.inputs(train.X))
     return Fit(model, margins, model.predict(points.inputs(measured.X)) == measured.y)
@@ -139,12 +137,8 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     problem = under_more(*problem_controls(settings, data, bias=True))
     lam = experiment_controls.lam_slider(settings, svm=True)
     if settings[COMPARE]:
-        return [
-            problem,
-            under_more(lam),
-            _compare_button(settings),
-            simple_only(*main_kernel_controls(settings)),
-        ]
+        kernel = simple_only(*main_kernel_controls(settings))
+        return [problem, under_more(lam), _compare_button(settings), kernel]
     far = _far_controls(settings)
     return [
         problem,
@@ -171,20 +165,14 @@ def _signpost(points: Points, far: Matrix) -> list[Trace]:
 
 
 def _surface_panel(
-    problem: Problem,
-    ids: Vector,
-    far: Matrix,
-    before: dict[str, Fit],
-    after: dict[str, Fit],
-    settings: Settings,
+    problem: Problem, ids: Vector, far: Matrix, before: Fits, after: Fits, settings: Settings
 ) -> Panel:
     train = _with_far_points(problem.points.train, far)
     chosen, drawn = chosen_model(settings), shown_models(settings)
     shown = after[chosen]
     if len(far) and settings[ZOOM]:
-        problem = replace(
-            problem, points=replace(problem.points, box=box_around(train.X, problem.points.equal_axes))
-        )
+        box = box_around(train.X, problem.points.equal_axes)
+        problem = replace(problem, points=replace(problem.points, box=box))
     grids = {name: problem.grid(after[name].model, coarseness=1 if name == chosen else 2) for name in drawn}
     traces = [shading(*grids[chosen], shown.margins)]
     traces += class_marks(train, ids, train.y * shown.margins, legend=False, handle="move")
@@ -194,39 +182,25 @@ def _surface_panel(
         colour, dash = STYLES[OWN_LOSS[name]]
         if len(far):
             earlier = problem.grid(before[name].model, coarseness=2)
-            traces.append(
-                contour(
-                    *earlier, 0, colour, width=1.5, dash="dot", name="before" if name == "ridge" else None
-                )
-            )
+            legend = "before" if name == "ridge" else None
+            traces.append(contour(*earlier, 0, colour, width=1.5, dash="dot", name=legend))
         traces.append(contour(*grids[name], 0, colour, width=3, dash=dash, name=NAMES[name]))
-    headline = problem.notes()
+    headline: list[Node] = []
     if len(far):
         traces += _signpost(problem.points, far)
         x1, x2 = far.mean(axis=0)
-        headline += [
-            span(f"{len(far)} more ▲", tone="positive"),
-            " near (",
-            value(x1, ".3g"),
-            ", ",
-            value(x2, ".2g"),
-            ")",
-        ]
+        place = [" near (", value(x1, ".3g"), ", ", value(x2, ".2g"), ")"]
+        headline = [span(f"{len(far)} more ▲", tone="positive"), *place]
     alt = "The boundary of each model, on the same points. Drag any point."
-    return plane_panel(
-        problem.points,
-        traces,
-        title="Boundaries" if len(drawn) > 1 else "Boundary",
-        headline=headline,
-        alt=alt,
-    )
+    title = "Boundaries" if len(drawn) > 1 else "Boundary"
+    return problem.panel(traces, title=title, headline=headline, alt=alt)
 
 
 def _mean_loss(loss: str, margins: Vector, metric: str | None = None) -> Node:
     return loss_value(LOSSES[loss](np.clip(margins, -1e100, 1e100)).mean(), metric)
 
 
-def _means_panel(problem: Problem, before: dict[str, Fit], after: dict[str, Fit]) -> Panel:
+def _means_panel(problem: Problem, before: Fits, after: Fits) -> Panel:
     rows = []
     for name, fit in after.items():
         means = {loss: _mean_loss(loss, fit.margins, f"{name}_{loss}") for loss in LOSSES}
@@ -250,7 +224,7 @@ def _is_unrelated(problem: Problem, far: Matrix) -> bool:
         return bool(between < 0.01 * np.median(problem.kernel(problem.X, problem.X).diagonal()))
 
 
-def _far_status(problem: Problem, far: Matrix, before: dict[str, Fit], after: dict[str, Fit]) -> list[Node]:
+def _far_status(problem: Problem, far: Matrix, before: Fits, after: Fits) -> list[Node]:
     changed = {name: float(np.mean(before[name].correct != after[name].correct)) for name in NAMES}
     shares = ", ".join(f"{NAMES[name]} {share:.1%}" for name, share in changed.items())
     least = {name: before[name].model.decision_function(problem.points.inputs(far)).min() for name in NAMES}

@@ -50,7 +50,7 @@ def losses_figure(
     traces = [_excess_over_zero_one(main)]
     for loss in shown:
         colour, dash = STYLES[loss]
-        traces.append(line(m, LOSSES[loss](m), colour, width=2.5, dash=dash, name=LEGEND.get(loss, loss)))
+        traces.append(line(m, LOSSES[loss](m), colour, dash=dash, name=LEGEND.get(loss, loss)))
     for loss in shown:
         if mark_all and loss != main:
             traces += points_on(loss, size=5.5)

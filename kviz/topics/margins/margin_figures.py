@@ -9,7 +9,8 @@ from kviz.data.dataset import Dataset
 from kviz.experiment.sources import Points
 from kviz.shared_panels.plane import class_marks, mark_size
 from kviz.stage.frame import axis, figure
-from kviz.stage.protocol import Figure, Trace
+from kviz.stage.nodes import strong, value
+from kviz.stage.protocol import Figure, Panel, Trace
 from kviz.stage.protocol.figures import TextPosition
 from kviz.stage.style import ACCENT, BAD, GOOD, INK, MUTED, PAPER
 from kviz.stage.sweep import round_up
@@ -30,27 +31,20 @@ def margin_lines(grid: Grid, colour: str = INK, named: bool = False) -> list[Tra
     ]
 
 
+def rings(
+    places: Matrix, colour: str, *, size: float | Vector, width: float, name: str | None = None
+) -> Trace:
+    return marks_at(places, colour, symbol="circle-open", size=size, width=width, name=name)
+
+
 def role_marks(fit: Margin, X: Matrix, size: float, named: bool = True) -> list[Trace]:
     """A ring where 0 < α < C and a square where α = C. Points with α = 0 stay bare."""
-    free, bounded = ("α > 0", None) if np.isinf(fit.C) else ("0 < α < C", "α = C")
+    names = ("α > 0", None) if np.isinf(fit.C) else ("0 < α < C", "α = C")
+    free, bounded = names if named else (None, None)
     return [
-        marks_at(
-            X[fit.free], GOOD, symbol="circle-open", size=2 * size, width=2.2, name=free if named else None
-        ),
-        marks_at(
-            X[fit.bounded],
-            INK,
-            symbol="square-open",
-            size=1.6 * size,
-            width=1.2,
-            name=bounded if named else None,
-        ),
+        rings(X[fit.free], GOOD, size=2 * size, width=2.2, name=free),
+        marks_at(X[fit.bounded], INK, symbol="square-open", size=1.6 * size, width=1.2, name=bounded),
     ]
-
-
-def support_rings(fit: Margin, X: Matrix, size: float) -> Trace:
-    rows = fit.model.support_
-    return marks_at(X[rows], GOOD, symbol="circle-open", size=2 * size, width=2, name="support vector")
 
 
 def _slope(grid: Grid) -> Vector:
@@ -137,12 +131,11 @@ def alpha_figure(fit: Margin, train: Dataset, ids: Vector) -> Figure:
     traces = [step, rule(x=0, colour=MUTED, dash="dot"), *role_marks(fit, X, 7, named=False)]
     traces += class_marks(train, ids, X=X, legend=False, size=min(mark_size(len(ids)), 8))
     x_ticks = {-2.0: "≤ −2", -1: "−1", 0: "0", 1: "1", 2: "2", 3: "3", 4: "≥ 4"}
-    return figure(
-        traces, axis("margin y·f", (-2.3, 4.3), ticks=x_ticks), axis("α", (-0.15, 1.15), ticks=ticks)
-    )
+    x = axis("margin y·f", (-2.3, 4.3), ticks=x_ticks)
+    return figure(traces, x, axis("α", (-0.15, 1.15), ticks=ticks))
 
 
-def slack_figure(slacks: Vector, ids: Vector) -> Figure:
+def slack_panel(slacks: Vector, ids: Vector) -> Panel:
     """One bar for each point with slack, longest first."""
     rows = np.argsort(-slacks)[: np.count_nonzero(slacks)]
     across = max(len(rows), 12)
@@ -152,8 +145,14 @@ def slack_figure(slacks: Vector, ids: Vector) -> Figure:
         rule(y=1, colour=MUTED, dash="dot"),
         labels([across - 0.6], [1], ["ξ ≥ 1 is a mistake"], MUTED, position="top left"),
     ]
-    return figure(
-        traces, axis("points, largest slack first", (-0.6, across - 0.4), ticks={}), axis("slack ξ", (0, top))
+    x = axis("points, largest slack first", (-0.6, across - 0.4), ticks={})
+    return Panel(
+        name="slacks",
+        title="Slack",
+        figure=figure(traces, x, axis("slack ξ", (0, top))),
+        headline=["total Σξ = ", strong(value(slacks.sum(), ".3g", metric="total_slack"))],
+        tag="training",
+        alt="The slack ξ = 1 − y·f of each point with y·f below 1, largest first.",
     )
 
 

@@ -1,5 +1,7 @@
 """The representer theorem: a part of w outside the span of the data adds penalty and changes no score."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kviz.arrays import Vector
@@ -12,15 +14,10 @@ from kviz.stage.nodes import divider, grid, strong, text, tile, value
 from kviz.stage.protocol import Event, Node, Panel, PanelLayout, Patch, Scene
 from kviz.stage.screen import Screen, under_more
 from kviz.stage.view import View
+from kviz.topics.margins import representer_figures as figures
 from kviz.topics.margins.guides import REPRESENTER_EXPLANATION
 from kviz.topics.margins.maths.representer import OnePoint
-from kviz.topics.margins.representer_figures import (
-    INPUT_REACH,
-    inputs_figure,
-    perp_reach,
-    price_figure,
-    weights_figure,
-)
+from kviz.topics.margins.representer_figures import INPUT_REACH, perp_reach
 
 PENALTY = Setting(
     "span.penalty",
@@ -51,15 +48,7 @@ X1 = Setting(
     high=INPUT_REACH,
     step=0.1,
 )
-X2 = Setting(
-    "span.x2",
-    label="x₂",
-    default=1.0,
-    help="The training point's second input.",
-    low=-INPUT_REACH,
-    high=INPUT_REACH,
-    step=0.1,
-)
+X2 = replace(X1, name="span.x2", label="x₂", default=1.0, help="The training point's second input.")
 
 
 def _problem(settings: Settings) -> OnePoint:
@@ -114,23 +103,15 @@ def go_to_optimum(event: Event, settings: Settings, data: Data) -> Patch:
 def _status(problem: OnePoint, perp: float, lasso: bool) -> list[Node]:
     if not lasso:
         extra = value(problem.lam * perp**2, ".3g", metric="extra")
+        cost = ["w⊥ does not change the training score, but it adds λ‖w⊥‖² = ", extra, " to the penalty. "]
         best = [strong("So the best w has w⊥ = 0"), ": it is βx, with β = ", value(problem.beta, ".3g"), "."]
-        return [
-            "w⊥ does not change the training score, but it adds λ‖w⊥‖² = ",
-            extra,
-            " to the penalty. ",
-            *best,
-        ]
+        return [*cost, *best]
     best_perp = problem.outside(problem.lasso)
     if not best_perp or abs(problem.x[0]) == abs(problem.x[1]):
         return ["Here a multiple of x is as good as any other w. Try x = (2, 1) and a small λ."]
+    verdict = strong("The lasso's best w is not a multiple of x")
     where = value(best_perp, ".3g", metric="best_perp")
-    return [
-        strong("The lasso's best w is not a multiple of x"),
-        ": the penalty is smallest at w⊥ = ",
-        where,
-        ", where one weight is 0.",
-    ]
+    return [verdict, ": the penalty is smallest at w⊥ = ", where, ", where one weight is 0."]
 
 
 def _weights_panel(problem: OnePoint, inside: Vector, w: Vector, lasso: bool, both_optima: bool) -> Panel:
@@ -139,7 +120,7 @@ def _weights_panel(problem: OnePoint, inside: Vector, w: Vector, lasso: bool, bo
     return Panel(
         name="weights",
         title="Weights",
-        figure=weights_figure(problem, inside, w, lasso=lasso, both_optima=both_optima),
+        figure=figures.weights_figure(problem, inside, w, lasso=lasso, both_optima=both_optima),
         headline=["w = βx + w⊥ = (", w1, ", ", w2, ")"],
         alt="w as a part along the training point and a part at right angles to it. Drag w.",
     )
@@ -164,7 +145,7 @@ def build(settings: Settings, data: Data) -> Scene:
         Panel(
             name="inputs",
             title="Scores",
-            figure=inputs_figure(problem, w),
+            figure=figures.inputs_figure(problem, w),
             tag="training",
             alt="The scores w·x over the plane, and the one training point. Drag the point.",
         ),
@@ -172,22 +153,19 @@ def build(settings: Settings, data: Data) -> Scene:
             name="price",
             title="Error and penalty",
             tag="training",
-            figure=price_figure(problem, inside, perp, penalty),
+            figure=figures.price_figure(problem, inside, perp, penalty),
             body=[tiles],
             alt="As w⊥ changes, the training error stays the same, but the penalty changes.",
         ),
     ]
     reach = perp_reach(problem)
-    own = [slider(PERP, low=-reach, high=reach), button("Go to the optimum", "optimum")]
-    areas = ["weights inputs", "weights price"]
-    status = _status(problem, perp, lasso)
     return Scene(
         panels=panels,
-        areas=areas,
+        areas=["weights inputs", "weights price"],
         columns="1.35fr 1fr",
         main_layout=PanelLayout(areas=["weights price"], columns="1.35fr 1fr"),
-        status=status,
-        controls=own,
+        status=_status(problem, perp, lasso),
+        controls=[slider(PERP, low=-reach, high=reach), button("Go to the optimum", "optimum")],
     )
 
 

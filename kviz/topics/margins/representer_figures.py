@@ -26,9 +26,8 @@ def _ends(point: Vector, direction: Vector) -> Vector:
 
 
 def _arrow(start: Vector, end: Vector, colour: str, name: str) -> Trace:
-    return line_through(
-        [start, end], colour, width=3, arrow=bool(np.linalg.norm(end - start) > 0.03), name=name
-    )
+    has_head = bool(np.linalg.norm(end - start) > 0.03)
+    return line_through([start, end], colour, width=3, arrow=has_head, name=name)
 
 
 def weights_figure(problem: OnePoint, inside: Vector, w: Vector, *, lasso: bool, both_optima: bool) -> Figure:
@@ -83,7 +82,7 @@ def price_figure(
     penalties, errors = np.array([(penalty(w), problem.error(w)) for w in weights]).T
     traces = [
         rule(x=0, colour=FAINT),
-        line(lengths, errors, MUTED, width=2.5, dash="dot", name="training error"),
+        line(lengths, errors, MUTED, dash="dot", name="training error"),
         line(lengths, penalties, ACCENT, name="penalty"),
         markers([perp], [penalty(inside + perp * problem.across)], ACCENT, size=14, handle="along"),
     ]

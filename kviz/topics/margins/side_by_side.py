@@ -3,11 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-import numpy as np
-
 from kviz.arrays import Vector
 from kviz.data.wording import counted
-from kviz.kernels.validity import check_finite
 from kviz.models.base import KernelMachine
 from kviz.shared_panels.cautions import first_not_converged
 from kviz.shared_panels.plane import class_marks, mark_size, shading
@@ -15,10 +12,11 @@ from kviz.shared_panels.surface import plane_panel
 from kviz.stage.nodes import strong, text, value
 from kviz.stage.protocol import Panel, Scene
 from kviz.stage.style import BAD
-from kviz.stage.traces import contour, marks_at
+from kviz.stage.traces import contour
 from kviz.topics.margins.common import Problem
 from kviz.topics.margins.losses_figures import STYLES
-from kviz.topics.margins.maths.steps import KernelSum, perceptron
+from kviz.topics.margins.margin_figures import rings
+from kviz.topics.margins.maths.steps import KernelSum, gram_of, perceptron
 
 CORRECTIONS = 500
 
@@ -59,7 +57,7 @@ def _panel(problem: Problem, name: str, model: KernelMachine | KernelSum, scores
     traces = [
         shading(*grid, scores, bar=False),
         *class_marks(train, problem.ids, scores, legend=False, size=size, handle="move"),
-        marks_at(train.X[wrong], BAD, symbol="circle-open", size=1.85 * size, width=1.6),
+        rings(train.X[wrong], BAD, size=1.85 * size, width=1.6),
         contour(*grid, 0, STYLES[method.loss][0], width=3),
     ]
     mistakes = value(int(wrong.sum()), "d", metric=f"{name}_mistakes")
@@ -81,9 +79,7 @@ def _panel(problem: Problem, name: str, model: KernelMachine | KernelSum, scores
 
 def side_by_side(problem: Problem, fitted: Mapping[str, KernelMachine], bias: bool) -> Scene:
     """`fitted` has the SVM and logistic regression. The perceptron is trained here."""
-    with np.errstate(all="ignore"):
-        gram = problem.kernel(problem.X, problem.X) + (1 if bias else 0)
-    check_finite(gram)
+    gram = gram_of(problem.kernel, problem.X, bias)
     run = perceptron(gram, problem.y, CORRECTIONS)
     beta = run.coefficients(len(run))
     others = {name: model for name, model in fitted.items() if name in METHODS}

@@ -9,14 +9,13 @@ from kviz.shared_panels import drawing_tools
 from kviz.shared_panels.cautions import not_converged
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.plane import class_marks, mark_size
-from kviz.shared_panels.surface import plane_panel
 from kviz.stage.controls import button, choice, slider
 from kviz.stage.nodes import grid, row, span, strong, text, tile, value
 from kviz.stage.number_formats import ALL_DIGITS, IN_FULL, adds_up, form_that_adds_up, up_to_digits
 from kviz.stage.protocol import Node, Panel, PanelLayout, Patch, Scene
 from kviz.stage.screen import Screen, simple_only, under_more
-from kviz.stage.style import BAD, CLASS_COLOUR, translucent
-from kviz.stage.traces import line_through, marks_at
+from kviz.stage.style import BAD, CLASS_COLOUR, GOOD, translucent
+from kviz.stage.traces import line_through
 from kviz.stage.view import View
 from kviz.topics.margins import guides
 from kviz.topics.margins import margin_figures as figures
@@ -88,19 +87,19 @@ def _surface_panel(problem: Problem, fit: Margin, *, marks_roles: bool) -> Panel
     size = mark_size(len(problem.y))
     sizes = np.where(fit.model.alpha_ > 0, size, 0.75 * size)
     X = points.train.X
-    rings = figures.role_marks(fit, X, size) if marks_roles else [figures.support_rings(fit, X, size)]
+    support = figures.rings(X[fit.model.support_], GOOD, size=2 * size, width=2, name="support vector")
     traces = [
         *figures.margin_lines(scores, named=True),
         figures.slack_segments(fit, points, scores, flat) if np.isfinite(fit.C) else None,
         *class_marks(points.train, problem.ids, fit.y * fit.margins, size=sizes, handle="move"),
-        *rings,
+        *(figures.role_marks(fit, X, size) if marks_roles else [support]),
         *(figures.width_arrow(points, scores, fit.width) if flat and fit.width else []),
     ]
-    headline = [*problem.notes(), " width 2/‖w‖ = ", strong(value(fit.width, ".3g", metric="width"))]
+    headline = [" width 2/‖w‖ = ", strong(value(fit.width, ".3g", metric="width"))]
     if not flat:
         headline.append(span(" in feature space", tone="muted"))
     alt = "The boundary, the margin's two edges, and a segment for each slack. Drag any point."
-    return plane_panel(points, traces, title="Margin", headline=headline, alt=alt)
+    return problem.panel(traces, title="Margin", headline=headline, alt=alt)
 
 
 def _objective_panel(fit: Margin) -> Panel:
@@ -119,11 +118,10 @@ def _objective_panel(fit: Margin) -> Panel:
         simple_only(grid(3, *tiles, tile(f"{equals} objective", total))),
         under_more(grid(4, *tiles, tile(f"{equals} primal", total), dual)),
     ]
-    figure = figures.objective_figure(norm_term, slack_term)
     return Panel(
         name="objective",
         title="Objective",
-        figure=figure,
+        figure=figures.objective_figure(norm_term, slack_term),
         body=body,
         tag="training",
         alt="The two terms' shares of the objective.",
@@ -151,19 +149,13 @@ def _alpha_panel(problem: Problem, fit: Margin) -> Panel:
 
 
 def _status(fit: Margin) -> list[Node]:
-    support = [
-        "There are ",
-        value(len(fit.model.support_), "d", metric="support_vectors"),
-        " support vectors",
-    ]
+    count = value(len(fit.model.support_), "d", metric="support_vectors")
+    support = ["There are ", count, " support vectors"]
     if np.isinf(fit.C):
         return [strong("A hard margin allows no point inside it. "), *support, ", all on its edges."]
     if not fit.bounded.any():
-        return [
-            strong("This is the hard margin, and a larger C changes nothing. "),
-            *support,
-            ", and no slack.",
-        ]
+        verdict = strong("This is the hard margin, and a larger C changes nothing. ")
+        return [verdict, *support, ", and no slack."]
     mistakes = value(int(np.sum(fit.margins <= 0)), "d", metric="mistakes")
     return [*_remark(fit), " ", *support, ", with ", mistakes, " on the wrong side."]
 
@@ -201,30 +193,19 @@ def _no_solution(problem: Problem, obstacle: NoHardMargin) -> Scene:
     if isinstance(obstacle, NotSeparable):
         title = "Not separable"
         hint = "The ringed points alone cannot be separated. Drag them apart."
-        size = 2.2 * mark_size(len(train.y))
-        traces.append(
-            marks_at(
-                train.X[obstacle.rows],
-                BAD,
-                symbol="circle-open",
-                size=size,
-                width=2.5,
-                name="cannot be separated",
-            )
-        )
+        ringed, size = train.X[obstacle.rows], 2.2 * mark_size(len(train.y))
+        traces.append(figures.rings(ringed, BAD, size=size, width=2.5, name="cannot be separated"))
         if problem.kernel.is_linear:
             hint = "No line separates the ringed points, because their convex hulls overlap. Drag them apart."
             for label, colour in CLASS_COLOUR.items():
-                corners = train.X[obstacle.rows[train.y[obstacle.rows] == label]]
-                traces.append(
-                    line_through([*corners, *corners[:1]], colour, inside=translucent(colour, 0.15))
-                )
+                corners, fill = ringed[train.y[obstacle.rows] == label], translucent(colour, 0.15)
+                traces.append(line_through([*corners, *corners[:1]], colour, inside=fill))
     body = [
         text(str(obstacle), tone="large"),
         row(button("Use a soft margin", Patch({KIND.name: "soft"}), id="use_soft")),
     ]
     panels = [
-        plane_panel(problem.points, traces, title="Margin", headline=problem.notes(), alt=hint),
+        problem.panel(traces, title="Margin", alt=hint),
         Panel(name="objective", title=title, body=body),
     ]
     return Scene(
@@ -242,20 +223,12 @@ def build(settings: Settings, data: Data) -> Scene:
         fit = fit_margin(problem.kernel, problem.X, problem.y, C)
     except NoHardMargin as obstacle:
         return _no_solution(problem, obstacle)
-    slacks = Panel(
-        name="slacks",
-        title="Slack",
-        figure=figures.slack_figure(fit.slacks, problem.ids),
-        tag="training",
-        headline=["total Σξ = ", strong(value(fit.total_slack, ".3g", metric="total_slack"))],
-        alt="The slack ξ = 1 − y·f of each point with y·f below 1, largest first.",
-    )
     return Scene(
         panels=[
             _surface_panel(problem, fit, marks_roles=settings[DETAIL]),
             _objective_panel(fit),
             _alpha_panel(problem, fit),
-            slacks,
+            figures.slack_panel(fit.slacks, problem.ids),
         ],
         areas=["surface objective", "surface alphas", "surface slacks"],
         columns=COLUMNS,

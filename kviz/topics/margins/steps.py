@@ -10,10 +10,8 @@ from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings, SettingValue
 from kviz.experiment.userdata import Data
 from kviz.kernels.base import Kernel
-from kviz.kernels.validity import check_finite
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.plane import class_marks, fixed_mistakes, mark_size, shading
-from kviz.shared_panels.surface import plane_panel
 from kviz.stage.controls import choice, slider
 from kviz.stage.frame import axis, figure, typeset
 from kviz.stage.guide import Guide
@@ -22,11 +20,12 @@ from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.screen import Screen, simple_only, under_more
 from kviz.stage.style import ACCENT, FAINT, GOOD, INK, MUTED, NEGATIVE, POSITIVE
 from kviz.stage.sweep import round_up
-from kviz.stage.traces import bars, contour, line, markers, marks_at, rule
+from kviz.stage.traces import bars, contour, line, markers, rule
 from kviz.stage.view import View
 from kviz.topics.margins.common import Problem, main_kernel_controls, problem_controls, problem_of
 from kviz.topics.margins.guides import STEPS_EXPLANATION
-from kviz.topics.margins.maths.steps import KernelSum, Run, logistic_sgd, perceptron, pocket
+from kviz.topics.margins.margin_figures import rings
+from kviz.topics.margins.maths.steps import KernelSum, Run, gram_of, logistic_sgd, perceptron, pocket
 
 LEARNER = Setting(
     "steps.learner",
@@ -91,9 +90,7 @@ DEMONSTRATIONS = Demonstrations(
 def _learn(
     kernel: Kernel, X: Matrix, y: Vector, *, bias: bool, learner: str, limit: int, lam: float, rate: float
 ) -> tuple[Matrix, Run]:
-    with np.errstate(all="ignore"):
-        gram = kernel(X, X) + (1 if bias else 0)
-    check_finite(gram)
+    gram = gram_of(kernel, X, bias)
     if learner == "sgd":
         return gram, logistic_sgd(gram, y, limit, lam, rate)
     if learner == "pocket":
@@ -134,38 +131,30 @@ def _surface_panel(problem: Problem, gram: Matrix, run: Run, step: int, settings
     def grid(at: int) -> tuple[Vector, Vector, Matrix]:
         return problem.grid(KernelSum(problem.kernel, problem.X, run.coefficients(at), settings[BIAS]))
 
-    beta = run.coefficients(step)
+    train, beta = problem.points.train, run.coefficients(step)
     now = grid(step)
     size = mark_size(len(problem.y))
     scores = gram @ beta
     sizes = np.where(beta, size * (1 + 1.8 * np.sqrt(np.abs(beta) / _coefficient_bound(run))), 0.65 * size)
-    traces = [shading(*now, scores), *class_marks(problem.points.train, problem.ids, scores, size=sizes)]
+    traces = [shading(*now, scores), *class_marks(train, problem.ids, scores, size=sizes)]
     if step and not settings[DETAIL]:
-        traces += fixed_mistakes(problem.points.train, problem.y * scores <= 0, np.maximum(sizes, size))
+        traces += fixed_mistakes(train, problem.y * scores <= 0, np.maximum(sizes, size))
     if step > 1:
         traces.append(contour(*grid(step - 1), 0, MUTED, width=1.5, dash="dot", name="previous boundary"))
     if settings[LEARNER] == "pocket" and run.held[step]:
         traces.append(contour(*grid(run.held[step]), 0, GOOD, width=4, dash="dash", name="pocket"))
     if step:
         last = run.used[step - 1 : step]
-        ring = marks_at(
-            problem.points.train.X[last],
-            ACCENT,
-            symbol="circle-open",
-            size=sizes[last] + 16,
-            width=3,
-            name="used in this step",
-        )
+        ring = rings(train.X[last], ACCENT, size=sizes[last] + 16, width=3, name="used in this step")
         traces += [contour(*now, 0, name="boundary"), ring]
     headline = [
-        *problem.notes(),
         "step ",
         strong(value(step, "d", metric="step")),
         " of ",
         value(len(run), "d", metric="steps"),
     ]
     alt = "The boundary after this step. Each point's size grows with its coefficient."
-    return plane_panel(problem.points, traces, headline=headline, alt=alt)
+    return problem.panel(traces, title="Decision surface", headline=headline, alt=alt)
 
 
 def _errors_panel(run: Run, step: int, pocketed: bool) -> Panel:
@@ -177,18 +166,8 @@ def _errors_panel(run: Run, step: int, pocketed: bool) -> Panel:
     ]
     headline: list[Node] = ["now ", strong(value(run.errors[step], metric="error"))]
     if pocketed:
-        best = run.errors[run.held]
-        traces.append(
-            line(
-                steps[so_far],
-                best[so_far],
-                GOOD,
-                width=3,
-                dash="dash",
-                shape="hv",
-                name="pocket: best so far",
-            )
-        )
+        best, name = run.errors[run.held], "pocket: best so far"
+        traces.append(line(steps[so_far], best[so_far], GOOD, width=3, dash="dash", shape="hv", name=name))
         headline += [", pocket ", span(value(best[step], metric="pocket_error"), tone="good")]
     traces += [rule(x=step, colour=MUTED), markers([step], [run.errors[step]], INK, size=12)]
     top = min(1.03, 1.1 * max(run.errors[1:].max(), 0.5))
@@ -218,18 +197,14 @@ def _coefficients_panel(problem: Problem, run: Run, step: int, counts: bool) -> 
     }
     x = axis("training point n", (-0.02 * len(beta), 1.02 * len(beta) + 1), grid=False)
     y = axis("βₙ (square-root scale)", (-1.1, 1.1), ticks={0: "0"} | ticks)
-    headline = [
-        strong(value(int(np.count_nonzero(beta)), "d", metric="used")),
-        f" of {len(beta)} points used",
-    ]
-    alt = "Each training point's coefficient so far: up for positives, down for negatives."
+    used = strong(value(int(np.count_nonzero(beta)), "d", metric="used"))
     return Panel(
         name="coefficients",
         title="Coefficients",
         figure=figure(traces, x, y),
-        headline=headline,
+        headline=[used, f" of {len(beta)} points used"],
         tag="training",
-        alt=alt,
+        alt="Each training point's coefficient so far: up for positives, down for negatives.",
     )
 
 
@@ -246,11 +221,8 @@ def _status(problem: Problem, run: Run, step: int, learner: str) -> list[Node]:
     if learner == "sgd":
         used = len(np.unique(run.used))
         which = "every point" if used == run.n else f"{used} of the {run.n} points"
-        return [
-            now,
-            strong(f"In its {len(run):,} steps, SGD uses {which}."),
-            " A lower y·f gives a larger step.",
-        ]
+        summary = strong(f"In its {len(run):,} steps, SGD uses {which}.")
+        return [now, summary, " A lower y·f gives a larger step."]
     corrections = counted(len(run), "correction")
     if not run.errors[-1]:
         stop = span(f"The algorithm stops by itself after {corrections}", tone="good")
@@ -281,14 +253,12 @@ def build(settings: Settings, data: Data) -> Scene:
         _errors_panel(run, step, pocketed=learner == "pocket"),
         _coefficients_panel(problem, run, step, counts=learner != "sgd"),
     ]
-    own = [slider(STEP, high=len(run), play=min(0.6 * len(run), 30))]
-    areas = ["surface errors", "surface coefficients"]
     return Scene(
         panels=panels,
-        areas=areas,
+        areas=["surface errors", "surface coefficients"],
         columns="1.4fr 1fr",
         status=_status(problem, run, step, learner),
-        controls=own,
+        controls=[slider(STEP, high=len(run), play=min(0.6 * len(run), 30))],
     )
 
 

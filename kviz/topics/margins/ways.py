@@ -19,19 +19,10 @@ from kviz.stage.protocol import Event, Node, Panel, Patch, Scene, Trace
 from kviz.stage.screen import Screen, under_more
 from kviz.stage.traces import line, markers, rule
 from kviz.stage.view import View
-from kviz.topics.margins import guides
+from kviz.topics.margins import four_ways, guides
 from kviz.topics.margins import margin_figures as figures
 from kviz.topics.margins.common import COST, FEW_BLOBS, Problem, problem_controls, problem_of
-from kviz.topics.margins.four_ways import (
-    BY_LIMIT,
-    BY_PENALTY,
-    HARD,
-    SOFT,
-    Way,
-    objectives_panel,
-    together_panel,
-    way_panel,
-)
+from kviz.topics.margins.four_ways import BY_LIMIT, BY_PENALTY, HARD, SOFT, Way
 from kviz.topics.margins.maths.c_path import FITS, SLOW_C, CPath
 from kviz.topics.margins.maths.hard_margin import NotSeparable
 from kviz.topics.margins.maths.margin import Margin
@@ -114,12 +105,11 @@ def _path_panel(problem: Problem, path: CPath, fits: dict[Way, Margin], settings
         for way, fit in fits.items()
     ]
     picks = np.array([(fit.squared_norm, fit.total_slack) for fit in fits.values()])
-    figure = figures.path_figure(path.curve(), picks, traces, span)
     alt = "Total hinge loss against ‖w‖² for every C, with a mark for each way. Drag a mark along the curve."
     return Panel(
         name="path",
         title="Loss against ‖w‖²",
-        figure=figure,
+        figure=figures.path_figure(path.curve(), picks, traces, span),
         headline=problem.notes(),
         tag="training",
         alt=alt,
@@ -145,14 +135,8 @@ def _status(path: CPath, fits: list[Margin]) -> list[Node]:
     if path.end:
         enough = value(up_to_digits(path.final_C, 3), ".3g", metric="enough_c")
         largest = value(path.final_C, ".4g", metric="final_c")
-        return [
-            *start,
-            "Every C of ",
-            enough,
-            " or more gives the hard margin, whose largest α is ",
-            largest,
-            ".",
-        ]
+        hard = ["Every C of ", enough, " or more gives the hard margin, whose largest α is ", largest, "."]
+        return [*start, *hard]
     if isinstance(path.obstacle, NotSeparable):
         return [*start, span("The classes are not separable, so Σξ never reaches 0.", tone="warn")]
     return [*start, span("Rounding error prevents kviz from computing a hard margin.", tone="warn")]
@@ -166,10 +150,7 @@ def _way_controls(path: CPath, limited: Margin, settings: Settings) -> list[Node
         low = high / 500
     note: list[Node] = ["not reached"] if path.end else ["not reached by C = ", value(limited.C, ".3g")]
     if limited.squared_norm > 0.99 * settings[LIMIT]:
-        note = [
-            "the same as C = ",
-            value(min(limited.C, path.final_C), ".3g", metric="limit_c"),
-        ]
+        note = ["the same as C = ", value(min(limited.C, path.final_C), ".3g", metric="limit_c")]
     return [
         slider(LIMIT, *note, low=float(f"{low:.1g}"), high=float(f"{high:.2g}")),
         slider(LAM, "the same as C = ", value(cost_of(settings[LAM]), ".3g"), low=5e-5, high=5e3),
@@ -188,10 +169,10 @@ def build(settings: Settings, data: Data) -> Scene:
     fits = picked if path.end is None else picked | {HARD: path.end}
     models = {way.label: fit.model for way, fit in picked.items()}
     if settings[DETAIL]:  # Each way gets a plane of its own, in place of one plane for all.
-        panels = [way_panel(problem, path, way, fits.get(way)) for way in (*picked, HARD)]
+        panels = [four_ways.way_panel(problem, path, way, fits.get(way)) for way in (*picked, HARD)]
         areas, columns, rows = ["path limit penalty", "path soft hard"], "1.9fr 1fr 1fr", ""
     else:
-        panels = [together_panel(problem, fits), objectives_panel(fits)]
+        panels = [four_ways.together_panel(problem, fits), four_ways.objectives_panel(fits)]
         areas, columns, rows = ["path together", "path objectives"], "1.1fr 1fr", "1fr 11.2em"
     return Scene(
         panels=[_path_panel(problem, path, fits, settings), *panels],

@@ -10,6 +10,7 @@ from scipy.special import expit
 
 from kviz.arrays import Matrix, Vector
 from kviz.kernels.base import Kernel
+from kviz.kernels.validity import check_finite
 from kviz.kernels.vector import FiniteKernel
 
 
@@ -50,6 +51,14 @@ class KernelSum:
         else:
             scores = self.kernel.surface(X, beta, xs, ys)
         return scores + beta.sum() if self.bias else scores
+
+
+def gram_of(kernel: Kernel, X: Matrix, bias: bool) -> Matrix:
+    """The Gram matrix, with K + 1 in place of K if there is a `bias`."""
+    with np.errstate(all="ignore"):
+        gram = kernel(X, X) + (1 if bias else 0)
+    check_finite(gram)
+    return gram
 
 
 def perceptron(gram: Matrix, y: Vector, limit: int) -> Run:
