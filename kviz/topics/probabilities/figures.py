@@ -68,7 +68,7 @@ def overlaid_reliability(named: Mapping[str, Reliability]) -> Figure:
     for (name, bins), colour, symbol in zip(named.items(), SERIES, symbols, strict=False):
         traces += [
             line(bins.predicted, bins.observed, colour, width=1.8),
-            markers(bins.predicted, bins.observed, colour, symbol=symbol, size=9, name=name),
+            markers(bins.predicted, bins.observed, colour, symbol=symbol, name=name),
         ]
     return _reliability_frame(traces, is_small=False)
 
@@ -79,9 +79,7 @@ def _newton_steps(path: NewtonPath, start: str, colour: Colour, dash: Dash, symb
     name = f"from {start}: {counted(steps, 'Newton step')}"
     return [
         line(path.squared_norm, path.loss, colour, width=2.2, dash=dash, name=name),
-        markers(
-            path.squared_norm, path.loss, colour, symbol=symbol, size=9, hover=hover, values=path.objective
-        ),
+        markers(path.squared_norm, path.loss, colour, symbol=symbol, hover=hover, values=path.objective),
     ]
 
 
@@ -130,10 +128,8 @@ def _handles(link: Platt, span: Span) -> list[Trace]:
 
 def _target_lines(targets: Vector) -> list[Trace]:
     low, high = targets.min(), targets.max()
-    return [
-        rule(y=low, colour=MUTED, width=1),
-        rule(y=high, colour=MUTED, width=1, name=f"targets {low:.2g} and {high:.3g}"),
-    ]
+    name = f"targets {low:.2g} and {high:.3g}"
+    return [rule(y=low, colour=MUTED, width=1), rule(y=high, colour=MUTED, width=1, name=name)]
 
 
 def sigmoid_figure(
@@ -157,14 +153,7 @@ def sigmoid_figure(
         flip_rings(X, flips(scores, link), size),
         line(f, link.probability(f), ACCENT, width=3.5, name="θ(A·f + B)"),
         markers(
-            middles,
-            shares,
-            GOOD,
-            symbol="diamond",
-            size=9,
-            name="share of positives",
-            hover="share",
-            values=shares,
+            middles, shares, GOOD, symbol="diamond", name="share of positives", hover="share", values=shares
         ),
         *_handles(link, span),
     ]
@@ -177,17 +166,9 @@ def likelihood_figure(a: Vector, b: Vector, heights: Matrix, link: Platt, best: 
     """Draw the log-likelihood at each A and B. A dot beyond the axes is drawn at their edge."""
     top = float(heights.max())
     here = np.clip([link.a], a[0], a[-1]), np.clip([link.b], b[0], b[-1])
+    title = "mean log-likelihood"
     traces = [
-        heatmap(
-            a,
-            b,
-            heights,
-            low=top - 0.5,
-            high=top + 0.3,
-            scale=SEQUENTIAL,
-            title="mean log-likelihood",
-            bar=False,
-        ),
+        heatmap(a, b, heights, low=top - 0.5, high=top + 0.3, scale=SEQUENTIAL, title=title, bar=False),
         *(contour(a, b, heights, top - drop, PAPER, width=1) for drop in (0.01, 0.04, 0.1, 0.2)),
         *(contour(a, b, heights, top - drop, FAINT, width=1) for drop in (0.4, 0.8, 1.6)),
     ]
@@ -196,9 +177,5 @@ def likelihood_figure(a: Vector, b: Vector, heights: Matrix, link: Platt, best: 
             markers([best.a], [best.b], PAPER, symbol="star", size=20, outline=INK, hover="most likely")
         )
     traces.append(markers(*here, INK, size=11, width=1.5, handle="place"))
-    return figure(
-        traces,
-        axis("steepness A", (a[0], a[-1]), grid=False),
-        axis("shift B", (b[0], b[-1]), grid=False),
-        plane="place",
-    )
+    x, y = axis("steepness A", (a[0], a[-1]), grid=False), axis("shift B", (b[0], b[-1]), grid=False)
+    return figure(traces, x, y, plane="place")

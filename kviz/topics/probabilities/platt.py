@@ -68,10 +68,7 @@ def _log_losses(state: PlattState, split: str, *, fitted: bool) -> list[Node]:
     y, f = state.experiment.points.part(split).y, state.experiment.rankings[split].scores
     best = state.best.link
     loss, best_loss = log_loss(y, state.link.log_odds(f)), log_loss(y, best.log_odds(f))
-    now = [
-        f"The {SPLIT_TAG[split]} log loss is ",
-        loss_value(loss, "log_loss"),
-    ]
+    now = [f"The {SPLIT_TAG[split]} log loss is ", loss_value(loss, "log_loss")]
     if fitted:
         return [*now, ". With θ(f) it is ", loss_value(log_loss(y, f), "log_loss_sigmoid"), "."]
     return [
@@ -157,11 +154,8 @@ def _hand_controls(state: PlattState, *, fitted: bool) -> list[Node]:
         note = text(NO_FOLDS, tone="warn")
     elif fitted and state.way.folds:
         note = under_more(text(OTHER_FOLDS, tone="muted"))
-    return [
-        row(first, button("Back to θ(f)", by_hand(SIGMOID.a, SIGMOID.b), id="to_sigmoid")),
-        *numbers,
-        note,
-    ]
+    back = button("Back to θ(f)", by_hand(SIGMOID.a, SIGMOID.b), id="to_sigmoid")
+    return [row(first, back), *numbers, note]
 
 
 def build(settings: Settings, data: Data) -> Scene:

@@ -16,21 +16,10 @@ from kviz.stage.protocol import Node, Panel, Patch
 from kviz.stage.screen import simple_only, under_more
 from kviz.stage.style import ACCENT, INK
 from kviz.stage.traces import contour
-from kviz.topics.probabilities.figures import (
-    flip_rings,
-    likelihood_figure,
-    probability_shading,
-    sigmoid_figure,
-)
+from kviz.topics.probabilities import figures
 from kviz.topics.probabilities.maths.likelihood import flips, log_likelihood_grid
 from kviz.topics.probabilities.maths.probabilities import SIGMOID, quality
-from kviz.topics.probabilities.platt_state import (
-    FIT,
-    FOLDS,
-    SMOOTH,
-    PlattState,
-    Way,
-)
+from kviz.topics.probabilities.platt_state import FIT, FOLDS, SMOOTH, PlattState, Way
 
 GRID_SIZE = 41
 
@@ -44,25 +33,17 @@ def sigmoid_panel(state: PlattState, *, shows_targets: bool) -> Panel:
     title = "cross-validated score f" if state.way.folds else "the SVM's own score f"
     if beyond := np.count_nonzero(state.scores != np.clip(state.scores, *state.f_span)):
         title += f" ({beyond:,} points lie further out)"
-    figure = sigmoid_figure(
+    figure = figures.sigmoid_figure(
         points, scores=state.scores, targets=targets, link=link, span=state.f_span, title=title
     )
-    headline = [
-        "A = ",
-        strong(value(link.a, ".3g", metric="a")),
-        ",  B = ",
-        strong(value(link.b, ".3g", metric="b")),
-    ]
-    alt = (
-        "The sigmoid over the training scores, with a handle A for its steepness and a handle B to shift it."
-    )
+    a, b = value(link.a, ".3g", metric="a"), value(link.b, ".3g", metric="b")
     return Panel(
         name="sigmoid",
         title="From score to probability",
         figure=figure,
-        headline=headline,
+        headline=["A = ", strong(a), ",  B = ", strong(b)],
         tag="training",
-        alt=alt,
+        alt="The sigmoid over the training scores, with a handle A for its steepness and a handle B to shift it.",
     )
 
 
@@ -72,20 +53,16 @@ def likelihood_panel(state: PlattState, *, now: float, highest: float) -> Panel:
         state.scores, state.experiment.points.train.y, a_values, b_values, state.way.smooth
     )
     best = state.best.link if state.best.optimal else None
-    figure = likelihood_figure(a_values, b_values, heights, link=state.link, best=best)
     top = [", highest ", value(highest, metric="best_log_likelihood")] if best else [", no maximum"]
-    body = [under_more(text("mean log-likelihood ", strong(loss_value(now, "log_likelihood")), *top))]
     key = "● your A and B,  ☆ the most likely" if best else "● your A and B"
-    headline = [simple_only(span(key, tone="muted"))]
-    alt = "The mean log-likelihood at each A and B. Click or drag to choose both."
     return Panel(
         name="likelihood",
         title="Likelihood",
-        figure=figure,
-        headline=headline,
-        body=body,
+        figure=figures.likelihood_figure(a_values, b_values, heights, link=state.link, best=best),
+        headline=[simple_only(span(key, tone="muted"))],
+        body=[under_more(text("mean log-likelihood ", strong(loss_value(now, "log_likelihood")), *top))],
         tag="training",
-        alt=alt,
+        alt="The mean log-likelihood at each A and B. Click or drag to choose both.",
     )
 
 
@@ -138,11 +115,11 @@ def surface_panel(state: PlattState, split: str) -> Panel:
     log_odds = link.log_odds(z)
     size = 0.85 * mark_size(len(part.y))
     traces = [
-        probability_shading(xs, ys, log_odds),
+        figures.probability_shading(xs, ys, log_odds),
         *class_marks(part, points.ids(split), ranking.scores, size=size),
         contour(xs, ys, log_odds, 0, ACCENT, width=3.5, name="Platt: p = ½"),
         contour(xs, ys, z, 0, INK, width=1.8, dash="dash", name="SVM: f = 0"),
-        flip_rings(part.X, flipped, size, "prediction changes"),
+        figures.flip_rings(part.X, flipped, size, "prediction changes"),
     ]
     body = [
         text("p = θ(Σₙ A·αₙyₙK(xₙ, x) + A·b + B)", tone="formula"),

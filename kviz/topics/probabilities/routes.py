@@ -1,11 +1,7 @@
 """Four routes from an SVM to probabilities, one at a time or side by side on the same points."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 import numpy as np
 
-from kviz.arrays import Matrix, Vector
 from kviz.data.dataset import Dataset
 from kviz.experiment import jobs
 from kviz.experiment.cost import fit_seconds, is_heavy
@@ -13,23 +9,21 @@ from kviz.experiment.fit import sizes_of
 from kviz.experiment.penalty import BIAS
 from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings, SettingValue
-from kviz.experiment.sources import Points
 from kviz.experiment.userdata import Data
 from kviz.models.platt import can_cross_validate
 from kviz.models.svm import SVM
-from kviz.shared_panels.cautions import doubtful_platt, first_not_converged
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
-from kviz.shared_panels.measures import SPLIT_TAG, loss_value
+from kviz.shared_panels.measures import loss_value
 from kviz.shared_panels.plane import class_marks, class_name, mark_size
 from kviz.shared_panels.surface import data_notes, plane_panel
 from kviz.stage.controls import button
+from kviz.stage.guide import Guide
 from kviz.stage.nodes import divider, grid, span, strong, table, text, value
 from kviz.stage.protocol import Node, Panel, Patch, Scene
 from kviz.stage.screen import Screen, Stages, simple_only, under_more
 from kviz.stage.style import INK
 from kviz.stage.traces import contour
 from kviz.stage.view import View
-from kviz.topics.probabilities import route_sentences
 from kviz.topics.probabilities.common import NO_FOLDS, OTHER_FOLDS, machine_controls, run_svm
 from kviz.topics.probabilities.figures import (
     overlaid_reliability,
@@ -38,9 +32,9 @@ from kviz.topics.probabilities.figures import (
     reliability_figure,
 )
 from kviz.topics.probabilities.guides import ROUTE_GUIDES
-from kviz.topics.probabilities.maths.probabilities import FourRoutes, Quality, assess, four_routes
+from kviz.topics.probabilities.maths.probabilities import FourRoutes, assess, four_routes
+from kviz.topics.probabilities.route_sentences import ROUTES, Comparison, route_status
 
-ROUTES = {"sigmoid": "θ(f)", "logistic": "SVM → logistic", "platt": "Platt", "klr": "KLR"}
 NUMBERED = {name: f"{number}. {title}" for number, (name, title) in enumerate(ROUTES.items(), 1)}
 MEASURES = {"log_loss": ("log loss", min), "brier": ("Brier score", min), "auc": ("AUC", max)}
 STAGES = {
@@ -71,19 +65,6 @@ DEMONSTRATIONS = Demonstrations(
         settings={"model": "platt", "lam": 5},
     )
 )
-
-
-@dataclass(frozen=True, kw_only=True)
-class Comparison:
-    """The four routes, measured on one split of the points."""
-
-    found: FourRoutes
-    points: Points
-    split: str
-    y: Vector
-    f: Vector  # the SVM's scores
-    log_odds: dict[str, Matrix]  # of each route, over the plane
-    qualities: dict[str, Quality]
 
 
 def _surface_panel(name: str, routes: Comparison, *, is_small: bool) -> Panel:
@@ -117,7 +98,7 @@ def _reliability_panel(name: str, routes: Comparison, *, is_small: bool = False)
         name=f"{name}_reliability",
         title="Reliability" if is_small else "Reliability diagram",
         figure=reliability_figure(routes.qualities[name].reliability, is_small=is_small),
-        tag=SPLIT_TAG[routes.split],
+        tag=routes.tag,
         alt=f"The share of positives against the probability that {ROUTES[name]} predicts.",
     )
 
@@ -128,31 +109,26 @@ def _all_reliabilities_panel(routes: Comparison) -> Panel:
         name="reliability",
         title="Reliability diagram",
         figure=overlaid_reliability(named),
-        tag=SPLIT_TAG[routes.split],
+        tag=routes.tag,
         alt="The share of positives against the predicted probability, for each of the four routes.",
     )
 
 
 def _path_panel(found: FourRoutes) -> Panel:
-    ends: list[Node] = []
-    for name, path in (("warm", found.warm), ("cold", found.cold)):
-        ends.append(strong(value(path.objective[-1], ".4g", metric=f"{name}_objective")))
-    alt = (
-        "Newton's steps from the SVM and from zero, by ‖w‖² and summed logistic loss. Both end at one point."
-    )
-    headline = ["they end at ", ends[0], " and ", ends[1]]
+    warm = value(found.warm.objective[-1], ".4g", metric="warm_objective")
+    cold = value(found.cold.objective[-1], ".4g", metric="cold_objective")
     return Panel(
         name="path",
         title="Route 2 from two starts",
         figure=path_figure(found.warm, found.cold),
-        headline=headline,
+        headline=["they end at ", strong(warm), " and ", strong(cold)],
         tag="training",
-        alt=alt,
+        alt="Newton's steps from the SVM and from zero, by ‖w‖² and summed logistic loss. Both end at one point.",
     )
 
 
 def _measures_panel(routes: Comparison) -> Panel:
-    link = routes.found.routes[2].link
+    link = routes.platt_link
     platt = span("A = ", value(link.a, ".3g", metric="a"), ", B = ", value(link.b, ".2g", metric="b"))
     fitted = ["nothing", "w and b again", platt, "β, with no SVM"]
     rows: list[list[Node]] = [
@@ -164,16 +140,13 @@ def _measures_panel(routes: Comparison) -> Panel:
             shown = loss_value(number, f"{name}_{measure}")
             cells.append(strong(shown) if round(number, 3) == round(best(numbers), 3) else shown)
     header = ["route", "what it fits", *(label for label, _ in MEASURES.values())]
-    headline = [
-        span("The best on these points is bold.  ", tone="muted"),
-        *data_notes(routes.points, routes.split),
-    ]
+    key = span("The best on these points is bold.  ", tone="muted")
     return Panel(
         name="measures",
         title="Measures",
         body=[table(header, rows)],
-        headline=headline,
-        tag=SPLIT_TAG[routes.split],
+        headline=[key, *data_notes(routes.points, routes.split)],
+        tag=routes.tag,
     )
 
 
@@ -189,7 +162,7 @@ def _log_loss_panel(stage: str, routes: Comparison) -> Panel:
         title="Log loss",
         body=[table(["route", "log loss"], rows[: place + 1], marked=[place] if stage in ROUTES else [])],
         headline=[span("lower is better", tone="muted")],
-        tag=SPLIT_TAG[routes.split],
+        tag=routes.tag,
     )
 
 
@@ -228,58 +201,19 @@ def _compare(settings: Settings, data: Data) -> Comparison:
     )
 
 
-def _not_converged(routes: Comparison) -> list[Node]:
-    svm, logistic, _, klr = (route.model for route in routes.found.routes)
-    return first_not_converged({"the SVM": svm, "route 2": logistic, "KLR": klr})
-
-
-def _stage_scene(stage: str, routes: Comparison, evidence: Panel, status: list[Node]) -> Scene:
+def _stage_scene(stage: str, routes: Comparison) -> Scene:
     name = stage if stage in ROUTES else "platt"
+    if stage == "logistic":
+        evidence = _path_panel(routes.found)
+    else:
+        evidence = _all_reliabilities_panel(routes) if stage == "all" else _reliability_panel(stage, routes)
     return Scene(
         panels=[_surface_panel(name, routes, is_small=False), evidence, _log_loss_panel(stage, routes)],
         areas=(f"{name} {evidence.name}", f"{name} measures"),
         columns="1fr 1fr",
         rows="1fr 11em",
-        status=_not_converged(routes) or status,
+        status=route_status(stage, routes),
     )
-
-
-def _sigmoid_scene(routes: Comparison) -> Scene:
-    status = route_sentences.about_sigmoid(y=routes.y, f=routes.f, split=routes.split)
-    return _stage_scene("sigmoid", routes, _reliability_panel("sigmoid", routes), status)
-
-
-def _logistic_scene(routes: Comparison) -> Scene:
-    status = route_sentences.about_two_starts(routes.found)
-    return _stage_scene("logistic", routes, _path_panel(routes.found), status)
-
-
-def _platt_scene(routes: Comparison) -> Scene:
-    link = routes.found.routes[2].link
-    bare, _, platt, _ = routes.qualities.values()
-    status = doubtful_platt(link) or route_sentences.about_platt(
-        link, bare=bare, platt=platt, y=routes.y, f=routes.f, split=routes.split
-    )
-    return _stage_scene("platt", routes, _reliability_panel("platt", routes), status)
-
-
-def _klr_scene(routes: Comparison) -> Scene:
-    bare, _, platt, klr = routes.qualities.values()
-    status = route_sentences.about_klr(bare=bare, platt=platt, klr=klr, split=routes.split)
-    return _stage_scene("klr", routes, _reliability_panel("klr", routes), status)
-
-
-def _about_all(routes: Comparison) -> list[Node]:
-    losses = {ROUTES[name]: quality.log_loss for name, quality in routes.qualities.items()}
-    return [
-        *route_sentences.about_all(losses, split=routes.split),
-        " ",
-        *doubtful_platt(routes.found.routes[2].link),
-    ]
-
-
-def _all_scene(routes: Comparison) -> Scene:
-    return _stage_scene("all", routes, _all_reliabilities_panel(routes), _about_all(routes))
 
 
 def _full_scene(routes: Comparison) -> Scene:
@@ -291,18 +225,14 @@ def _full_scene(routes: Comparison) -> Scene:
             _reliability_panel(name, routes, is_small=True),
         ]
     panels += [_path_panel(routes.found), _measures_panel(routes)]
-    folds = (
-        text(OTHER_FOLDS, tone="muted")
-        if can_cross_validate(train.y, train.groups)
-        else text(NO_FOLDS, tone="warn")
-    )
+    has_folds = can_cross_validate(train.y, train.groups)
     return Scene(
         panels=panels,
         areas=AREAS,
         columns="1fr 1fr 1fr 1.14fr",
         rows="1.15fr 1fr 11.8em",
-        status=_not_converged(routes) or _about_all(routes),
-        controls=[_key(train), folds],
+        status=route_status("all", routes),
+        controls=[_key(train), text(OTHER_FOLDS, tone="muted") if has_folds else text(NO_FOLDS, tone="warn")],
     )
 
 
@@ -318,31 +248,20 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     ]
 
 
-def _screen(stage: str, simple_scene: Callable[[Comparison], Scene]) -> Screen:
-    """The screen of one stage. Under More, every stage shows all four routes."""
-
-    def build(settings: Settings, data: Data) -> Scene:
-        comparison = _compare(settings, data)
-        return _full_scene(comparison) if settings[DETAIL] else simple_scene(comparison)
-
-    return Screen(
-        build=build,
-        controls=controls,
-        guide=lambda settings: ROUTE_GUIDES["all" if settings[DETAIL] else stage],
-    )
+def build(settings: Settings, data: Data) -> Scene:
+    routes = _compare(settings, data)
+    return _full_scene(routes) if settings[DETAIL] else _stage_scene(settings[STAGE], routes)
 
 
-SCREENS = {
-    "sigmoid": _screen("sigmoid", _sigmoid_scene),
-    "logistic": _screen("logistic", _logistic_scene),
-    "platt": _screen("platt", _platt_scene),
-    "klr": _screen("klr", _klr_scene),
-    "all": _screen("all", _all_scene),
-}
+def guide(settings: Settings) -> Guide:
+    """Under More, every stage shows all four routes."""
+    return ROUTE_GUIDES["all" if settings[DETAIL] else settings[STAGE]]
+
+
 VIEW = View(
     name="probabilities.routes",
     title="Four routes",
-    screens=Stages(STAGE, SCREENS),
+    screens=Stages(STAGE, dict.fromkeys(STAGES, Screen(build=build, controls=controls, guide=guide))),
     example=EXAMPLE,
     settings=(STAGE,),
     actions=DEMONSTRATIONS.actions,

@@ -57,6 +57,11 @@ DEMONSTRATIONS = Demonstrations(
 )
 
 
+def _kept(experiment: Experiment, metric: str | None = None) -> Node:
+    """How many training points have a coefficient other than 0."""
+    return value(int(np.count_nonzero(experiment.model.dual_coef_)), "d", metric=metric)
+
+
 def _kept_points_panel(
     name: str, title: str, experiment: Experiment, *, largest: float, metric: str
 ) -> Panel:
@@ -67,7 +72,7 @@ def _kept_points_panel(
         *sized_marks(points, coef, largest, is_small=False),
         contour(*experiment.grid, 0, INK, width=2, name="boundary"),
     ]
-    kept = strong(value(int(np.count_nonzero(coef)), "d", metric=metric))
+    kept = strong(_kept(experiment, metric))
     return plane_panel(
         points,
         traces,
@@ -98,35 +103,30 @@ def _surface_panel(name: str, title: str, experiment: Experiment, probe: Vector,
 def _bars_panel(name: str, symbol: str, experiment: Experiment, largest: float) -> Panel:
     coef = experiment.model.dual_coef_
     y = experiment.points.train.y
-    count = strong(value(int(np.count_nonzero(coef)), "d", metric=f"{name}_nonzero"))
-    figure = point_bars(coef, y, order=np.argsort(-coef), name=symbol, reach=largest)
-    alt = f"Each training point's {symbol}, from the highest to the lowest."
+    count = strong(_kept(experiment, f"{name}_nonzero"))
     return Panel(
         name=name,
         title=f"Coefficients {symbol}",
-        figure=figure,
+        figure=point_bars(coef, y, order=np.argsort(-coef), name=symbol, reach=largest),
         headline=[count, f" of {len(y):,} are not 0"],
-        alt=alt,
+        alt=f"Each training point's {symbol}, from the highest to the lowest.",
     )
 
 
 def _agreement_panel(svm: Experiment, klr: Experiment, split: str, share: float) -> Panel:
     points = svm.points
-    figure = agreement_figure(points, split, svm.rankings[split].scores, klr.rankings[split].scores)
     accuracies = [
         tile(f"{name} accuracy", value(one.rankings[split].at(0).accuracy, metric=f"{name.lower()}_accuracy"))
         for name, one in (("SVM", svm), ("KLR", klr))
     ]
-    body = [grid(3, tile("agree", value(share, ".1%", metric="agreement"), tone="accent"), *accuracies)]
-    alt = "Each point's KLR score against its SVM score. The two disagree in the shaded quarters."
     return Panel(
         name="agreement",
         title="Predictions",
-        figure=figure,
-        body=body,
+        figure=agreement_figure(points, split, svm.rankings[split].scores, klr.rankings[split].scores),
+        body=[grid(3, tile("agree", value(share, ".1%", metric="agreement"), tone="accent"), *accuracies)],
         headline=data_notes(points, split),
         tag=SPLIT_TAG[split],
-        alt=alt,
+        alt="Each point's KLR score against its SVM score. The two disagree in the shaded quarters.",
     )
 
 
@@ -197,13 +197,7 @@ def _status(svm: Experiment, klr: Experiment, split: str, share: float, klr_bias
         return doubt
     sentence, alike = _comparison(svm, klr, split, share)
     return [
-        strong(
-            "The SVM keeps ",
-            value(int(np.count_nonzero(svm.model.dual_coef_)), "d"),
-            " training points, and KLR keeps ",
-            value(int(np.count_nonzero(klr.model.dual_coef_)), "d"),
-            ". ",
-        ),
+        strong("The SVM keeps ", _kept(svm), " training points, and KLR keeps ", _kept(klr), ". "),
         span(sentence, tone=None if alike else "warn"),
         value(share, ".1%"),
         f" of {SPLIT_TAG[split]} predictions agree",

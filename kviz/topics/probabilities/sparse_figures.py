@@ -9,7 +9,7 @@ from kviz.stage.frame import axis, figure, typeset
 from kviz.stage.protocol import Figure, Trace
 from kviz.stage.style import BAD, CLASS_COLOUR, MUTED, translucent
 from kviz.stage.sweep import round_up
-from kviz.stage.traces import bars, line, markers, rule
+from kviz.stage.traces import bars, line, marks_at, rule
 from kviz.topics.probabilities.figures import flip_rings, score_span
 
 FEW_POINTS = 40  # so few have room for full-size marks even in a small panel
@@ -21,13 +21,11 @@ def sized_marks(points: Points, coef: Vector, largest: float, *, is_small: bool)
     ids = points.ids("train")
     used = coef != 0
     is_crowded = is_small and len(coef) > FEW_POINTS
-    sizes = (
-        (1 if is_crowded else 1.5) * mark_size(len(coef)) * np.sqrt(0.2 + 1.3 * np.abs(coef[used]) / largest)
-    )
+    size = (1 if is_crowded else 1.5) * mark_size(len(coef))
+    sizes = size * np.sqrt(0.2 + 1.3 * np.abs(coef[used]) / largest)
     return [
-        markers(
-            train.X[~used, 0],
-            train.X[~used, 1],
+        marks_at(
+            train.X[~used],
             MUTED,
             size=2.5 if is_crowded else 5.5,
             width=0,
@@ -45,11 +43,8 @@ def point_bars(heights: Vector, y: Vector, order: Vector, name: str, reach: floa
     for label, colour in CLASS_COLOUR.items():
         places = np.flatnonzero(y[order] == label)
         rows = order[places]
-        traces.append(
-            bars(
-                places + 1, heights[rows], colour, width=1, ids=rows, hover=f"{name} =", values=heights[rows]
-            )
-        )
+        shown = heights[rows]
+        traces.append(bars(places + 1, shown, colour, width=1, ids=rows, hover=f"{name} =", values=shown))
     reach = reach or round_up(float(np.abs(heights).max()))
     span = (-reach if heights.min() < 0 else 0, reach)
     ticks = {at: typeset(f"{at:g}") for at in (*span, 0)}
