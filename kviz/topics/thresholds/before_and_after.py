@@ -15,19 +15,14 @@ from kviz.stage.number_formats import form_that_adds_up, formatted
 from kviz.stage.protocol import Event, Node, Panel, PanelLayout, Patch, Scene, Sweep
 from kviz.stage.screen import simple_only, under_more
 from kviz.stage.sweep import at, round_up, sweep_of
+from kviz.topics.thresholds import comparison
 from kviz.topics.thresholds.band import band_height, band_panel, band_remarks
-from kviz.topics.thresholds.comparison import (
-    change_words,
-    changes_panel,
-    curve_panels,
-    differ,
-    lightened,
-    with_before_columns,
-)
-from kviz.topics.thresholds.maths.rescoring import TRANSFORMS, average_precisions, reweighted, transformed
+from kviz.topics.thresholds.comparison import change_words, changes_panel, curve_panels, differ
+from kviz.topics.thresholds.maths.rescoring import TRANSFORMS, reweighted, transformed
 from kviz.topics.thresholds.measure_figures import against_share, score_map
 from kviz.topics.thresholds.phrases import unless_outside
 from kviz.topics.thresholds.scores import Scores
+from kviz.topics.thresholds.tab_frame import confusion_panel
 
 TRANSFORM = Setting(
     "change.transform",
@@ -126,7 +121,7 @@ def order_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
     old = sweep_of(before) if is_simple and scores.bells else replace(scores, wants_log_axis=False).sweep()
     new = sweep_of(after, before, centred=False)
     sweep = replace(new, range=_range_after(name, amount, old, new), home=old.home)
-    sweep = with_before_columns(sweep, before)
+    sweep = comparison.with_before_columns(sweep, before)
     formula = TRANSFORMS[name].formula.format(amount=amount).replace("+ -", "− ")
     note = "AUC and AP depend only on the order. The other measures also depend on which scores reach τ."
     axis_before = sweep.range if name == "shift" else old.range
@@ -143,9 +138,7 @@ def order_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
             figure=score_map(before, after, scores.ids, span_before=old.range, span_after=sweep.range),
             alt=f"Each item's score after {formula}, against its score before.",
         ),
-        Panel(
-            name="counts", title="Confusion matrix after", body=[measures.confusion_matrix()], tag=scores.tag
-        ),
+        confusion_panel(scores, "Confusion matrix after"),
         replace(strip, name="before", title="Scores f before", headline=[]),
         replace(band, title=f"After: {formula}", headline=band_remarks(scores)) if is_simple else band,
     ]
@@ -157,7 +150,7 @@ def order_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
         main_layout=PanelLayout(
             areas=("roc changes", "roc before", "roc scores"), columns="1fr 1.35fr", rows="8.6em 1fr 1fr"
         ),
-        sweep=lightened(sweep, unused=("precision", "f_measure") if is_simple else ()),
+        sweep=comparison.lightened(sweep, unused=("precision", "f_measure") if is_simple else ()),
         status=unless_outside(sweep, *_order_sentence(name, before, after, sweep)),
         controls=[
             heading("Change every score"),
@@ -169,17 +162,12 @@ def order_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
 
 
 def _rarity_panel(scores: Scores, share: float) -> Panel:
-    shares = np.geomspace(SHARE.low, SHARE.high, 40)
-    figure = against_share(
-        auc=scores.ranking.auc,
-        shares=shares,
-        average_precisions=average_precisions(scores.ranking, shares),
-        share=share,
-        drag="share",
-    )
-    alt = "AUC, AP and the accuracy of always predicting negative, against the share of positives."
     return Panel(
-        name="detail", title="Measures at each share of positives", figure=figure, tag=scores.tag, alt=alt
+        name="detail",
+        title="Measures at each share of positives",
+        figure=against_share(scores.ranking, shares=np.geomspace(SHARE.low, SHARE.high, 40), share=share),
+        tag=scores.tag,
+        alt="AUC, AP and the accuracy of always predicting negative, against the share of positives.",
     )
 
 
@@ -205,7 +193,7 @@ def imbalance_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
     # Row 0 always predicts "negative". It does worse than τ (0), better (1), or the same (2).
     beaten = np.where(differ(accuracy, accuracy[0]), accuracy < accuracy[0], 2).astype("u1")
     sweep = replace(scores.sweep(), columns={**after.table, "beaten": beaten})
-    sweep = with_before_columns(sweep, before)
+    sweep = comparison.with_before_columns(sweep, before)
     note = (
         "Only the weights of the classes change. Recall and the false positive rate each use one class only."
     )
@@ -216,9 +204,7 @@ def imbalance_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
         *curve_panels(scores, after, sweep),
         changes_panel(scores, after, sweep, main_rows=main_rows, note=notes),
         _rarity_panel(scores, share),
-        Panel(
-            name="counts", title=f"Out of {CASES:,} cases", body=[measures.confusion_matrix()], tag=scores.tag
-        ),
+        confusion_panel(scores, f"Out of {CASES:,} cases"),
         band_panel(scores, sweep, share=share),
     ]
     in_words = f"about 1 in {1 / share:,.0f}" if share < 0.2 else formatted(share, ".0%")

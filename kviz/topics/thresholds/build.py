@@ -1,10 +1,12 @@
 """Build: walk τ down the sorted list, and watch each item add its step to the curves."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
 from kviz.arrays import Vector
+from kviz.errors import KvizError
 from kviz.experiment.screen_settings import START
 from kviz.experiment.setting_types import Changes, Setting, Settings
 from kviz.experiment.settings import TAU
@@ -18,13 +20,13 @@ from kviz.stage.protocol import Event, Node, Panel, PanelLayout, Patch, Scene, S
 from kviz.stage.protocol.nodes import ColourTone
 from kviz.stage.screen import Stages, simple_only, under_more
 from kviz.stage.sweep import at
-from kviz.topics.thresholds import build_figures, guides, list_actions, precision_recall
+from kviz.topics.thresholds import build_figures, guides, precision_recall
 from kviz.topics.thresholds.band import band_height, band_panel
-from kviz.topics.thresholds.maths.score_lists import ORDERS
+from kviz.topics.thresholds.maths.score_lists import ORDERS, edited
 from kviz.topics.thresholds.phrases import interval_words
-from kviz.topics.thresholds.scores import SOURCE, Scores, load_scores
-from kviz.topics.thresholds.stored_edits import edits_of
-from kviz.topics.thresholds.tab_frame import scores_screen, scores_view
+from kviz.topics.thresholds.scores import SOURCE, Scores, load_scores, unedited
+from kviz.topics.thresholds.stored_edits import edits_of, store_edits
+from kviz.topics.thresholds.tab_frame import confusion_panel, scores_screen, scores_view
 
 IDEA = Setting(
     "build.idea",
@@ -33,6 +35,11 @@ IDEA = Setting(
     help="What to build from the sorted scores.",
     options={"curves": "Curves", "sets": "Precision and recall", "f": "F1"},
 )
+EXAMPLES: dict[str, Changes] = {
+    "curves": {SOURCE.name: "five"},
+    "sets": {SOURCE.name: "twelve", TAU.name: 0.4},
+    "f": {SOURCE.name: "twelve", TAU.name: 0.85},
+}
 AREAS = ("list roc pr pairs", "list counts fractions fractions", "scores scores scores scores")
 MAIN_AREAS = ("list roc pr", "scores scores scores")
 MAX_WRITTEN_PAIRS = 99  # up to here, AUC is also written as a fraction
@@ -57,21 +64,18 @@ def _list_columns(ranking: Ranking, held_top: int | None) -> dict[str, Vector]:
 
 def _list_panel(scores: Scores, sweep: Sweep, tau: float) -> Panel:
     top = int(sweep.values(tau)["top"])
-    figure = build_figures.list_figure(scores, sweep, top=top, move="place", flip="flip")
     headline = [
         value(sweep.at("predicted"), "d", metric="predicted"),
         f" of {len(scores.ranking.order):,} {scores.direction.symbol} τ",
     ]
-    alt = "The items, sorted by score, with a line at τ. Drag an item's mark to move it; ± flips its label."
-    body = [text("Drag ▲ or ●. ± changes the label.", tone="muted")]
     return Panel(
         name="list",
         title="Sorted scores",
-        figure=figure,
-        body=body,
+        figure=build_figures.list_figure(scores, sweep, top=top),
+        body=[text("Drag ▲ or ●. ± changes the label.", tone="muted")],
         headline=headline,
         tag=scores.tag,
-        alt=alt,
+        alt="The items, sorted by score, with a line at τ. Drag an item's mark to move it; ± flips its label.",
     )
 
 
@@ -89,42 +93,35 @@ def _fraction_columns(ranking: Ranking) -> dict[str, Vector]:
     return columns
 
 
+def _terms(name: MeasureName, sweep: Sweep) -> list[Node]:
+    """A measure's numerator and denominator at τ."""
+    return [value(sweep.at(column), "d", metric=column) for column in (f"{name}_above", f"{name}_below")]
+
+
 def _fraction_tile(name: MeasureName, sweep: Sweep) -> Node:
     measure = MEASURES[name]
-    above = value(sweep.at(f"{name}_above"), "d", metric=f"{name}_above")
-    below = value(sweep.at(f"{name}_below"), "d", metric=f"{name}_below")
     return tile(
         span(text(strong(measure.label)), fraction(_written_sum(measure.above), _written_sum(measure.below))),
-        text(fraction(above, below)),
+        text(fraction(*_terms(name, sweep))),
         text("= ", strong(value(at(name), metric=name))),
         tone="accent",
         lights=measures.MEASURES[name][1],
     )
 
 
-def _in_numbers(sweep: Sweep, *names: MeasureName) -> list[Node]:
-    """A line for each measure, as in "recall = 1/2 = 0.500"."""
-    return [
-        text(
-            f"{MEASURES[name].label} = ",
-            value(sweep.at(f"{name}_above"), "d", metric=f"{name}_above"),
-            "/",
-            value(sweep.at(f"{name}_below"), "d", metric=f"{name}_below"),
-            " = ",
-            strong(value(at(name), metric=name)),
-        )
-        for name in names
-    ]
+def _in_numbers(name: MeasureName, sweep: Sweep) -> Node:
+    """As in "recall = 1/2 = 0.500"."""
+    above, below = _terms(name, sweep)
+    return text(f"{MEASURES[name].label} = ", above, "/", below, " = ", strong(value(at(name), metric=name)))
 
 
 def _fractions_panel(sweep: Sweep, tag: str) -> Panel:
     tiles = [_fraction_tile(name, sweep) for name in FRACTIONS]
-    headline = [span("Point at one to see its cells. ", tone="muted"), CONVENTIONS]
     return Panel(
         name="fractions",
         title="Measures",
         body=[grid("1fr 1fr 1.25fr 1.1fr 1fr", *tiles)],
-        headline=headline,
+        headline=[span("Point at one to see its cells. ", tone="muted"), CONVENTIONS],
         tag=tag,
     )
 
@@ -172,20 +169,18 @@ def _last_step(ranking: Ranking, sweep: Sweep) -> list[Node]:
 def _curve_panels(ranking: Ranking, sweep: Sweep, tag: str) -> list[Panel]:
     """The ROC and PR curves. Those of a short list grow as τ passes its items."""
     grows, pairs = len(ranking.thresholds) <= build_figures.MAX_STEPS, ranking.pairs
-    written = [
-        "AUC ",
-        f"{pairs.in_order + pairs.tied / 2:g}/{pairs.total} = ",
-        strong(value(ranking.auc, metric="auc")),
-    ]
+    auc = strong(value(ranking.auc, metric="auc"))
+    written = ["AUC ", f"{pairs.in_order + pairs.tied / 2:g}/{pairs.total} = ", auc]
+    recall, fpr, precision = (_in_numbers(name, sweep) for name in ("recall", "fpr", "precision"))
     roc = measures.roc_panel(
         ranking,
         tag,
         figure=build_figures.growing_roc(ranking) if grows else None,
         headline=written if pairs.total <= MAX_WRITTEN_PAIRS else (),
-        body=[simple_only(*_in_numbers(sweep, "recall", "fpr")), under_more(text(*interval_words(ranking)))],
+        body=[simple_only(recall, fpr), under_more(text(*interval_words(ranking)))],
     )
     share = text(f"{ranking.n_positive:,} of {len(ranking.order):,} items are positive")
-    body = [simple_only(*_in_numbers(sweep, "precision", "recall")), under_more(share)]
+    body = [simple_only(precision, recall), under_more(share)]
     pr = replace(measures.pr_panel(ranking, tag), body=body)
     return [roc, replace(pr, figure=build_figures.growing_pr(ranking)) if grows else pr]
 
@@ -204,7 +199,7 @@ def _curves_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
         _list_panel(scores, sweep, settings[TAU]),
         *_curve_panels(ranking, sweep, tag),
         measures.pairs_panel(ranking, scores.ids, tag),
-        Panel(name="counts", title="Confusion matrix", body=[measures.confusion_matrix()], tag=tag),
+        confusion_panel(scores),
         _fractions_panel(sweep, tag),
         band_panel(scores, sweep),
     ]
@@ -220,11 +215,46 @@ def _curves_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
     )
 
 
-EXAMPLES: dict[str, Changes] = {
-    "curves": {SOURCE.name: "five"},
-    "sets": {SOURCE.name: "twelve", TAU.name: 0.4},
-    "f": {SOURCE.name: "twelve", TAU.name: 0.85},
-}
+def _move(event: Event, settings: Settings, data: Data) -> Patch:
+    """One drag is one step, which each movement replaces."""
+    scores = unedited(settings, data)
+    original = scores.original
+    item = event.ids[0] - scores.first_id
+    steps, top = edits_of(scores.as_list, data)
+    is_new_drag = event.phase == "start" or top is None
+    earlier = steps if is_new_drag else steps[:-1]
+    before = edited(original, earlier) if earlier else original
+    if top is None:
+        top = int(build_figures.list_tops(before)[before.rows(settings[TAU])])
+    place = min(max(top + math.floor(event.y), 0), len(before.order) - 1)
+    moved = [*earlier, ["move", item, place]]
+    if event.phase != "end":
+        return store_edits(scores.as_list, data, moved, top=top)
+    is_back = before.order[place] == item
+    return store_edits(scores.as_list, data, earlier if is_back else moved)
+
+
+def _flip(event: Event, settings: Settings, data: Data) -> Patch:
+    scores = load_scores(settings, data)
+    item = event.ids[0] - scores.first_id
+    positive = scores.ranking.positive
+    if (positive == positive[item]).sum() == 1:
+        kind = "positive" if positive[item] else "negative"
+        raise KvizError(
+            f"That is the only {kind}, and AUC needs both classes. Change the label of another item first."
+        )
+    steps = edits_of(scores.as_list, data).steps
+    flip = ["flip", item]
+    if steps and steps[-1] == flip:  # a second flip undoes the first
+        return store_edits(scores.as_list, data, steps[:-1])
+    return store_edits(scores.as_list, data, [*steps, flip])
+
+
+def _reorder(event: Event, settings: Settings, data: Data) -> Patch:
+    original = unedited(settings, data).as_list
+    steps = edits_of(original, data).steps
+    step = ["random", len(steps)] if event.value == "random" else [event.value]
+    return store_edits(original, data, [*steps, step])
 
 
 def _open_idea(event: Event, settings: Settings, data: Data) -> Patch:
@@ -248,6 +278,6 @@ VIEW = scores_view(
     ),
     example={SOURCE.name: "five"},
     settings=(IDEA,),
-    actions={**list_actions.ACTIONS, "idea": _open_idea},
+    actions={"place": _move, "flip": _flip, "order": _reorder, "idea": _open_idea},
     beside=choice(IDEA, label="", action="idea", dropdown=False),
 )

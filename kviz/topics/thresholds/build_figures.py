@@ -17,20 +17,9 @@ from kviz.shared_panels.ranking_figures import (
 )
 from kviz.stage.frame import axis, figure, typeset
 from kviz.stage.protocol import Figure, Sweep, Trace
-from kviz.stage.protocol.figures import Live
-from kviz.stage.style import (
-    ACCENT,
-    CLASS_COLOUR,
-    CLASS_SYMBOL,
-    FAINT,
-    GOLD,
-    GRID,
-    INK,
-    MUTED,
-    PAPER,
-    translucent,
-)
+from kviz.stage.style import ACCENT, CLASS_COLOUR, FAINT, GOLD, GRID, INK, MUTED, PAPER, translucent
 from kviz.stage.traces import labels, line, markers, scrolled, segments
+from kviz.topics.thresholds.measure_figures import class_markers
 from kviz.topics.thresholds.scores import Scores
 
 ROWS_IN_VIEW = 16
@@ -66,8 +55,8 @@ def _written(score: float, digits: int) -> str:
     return typeset(f"{score:.{digits}g}").replace("inf", "∞")
 
 
-def list_figure(scores: Scores, sweep: Sweep, *, top: int, move: str, flip: str) -> Figure:
-    """The list around place `top`. Its marks call the action `move`, and its ± buttons call `flip`.
+def list_figure(scores: Scores, sweep: Sweep, *, top: int) -> Figure:
+    """The list around place `top`. Its marks call the action "place", and its ± buttons call "flip".
 
     With the sweep's columns "top" and "cut", place p is at y = p + ½ − top, and τ's line is at y = cut.
     """
@@ -78,8 +67,10 @@ def list_figure(scores: Scores, sweep: Sweep, *, top: int, move: str, flip: str)
     cut = sweep.at("cut")
     traces = [
         line([0, 1, 1, 0], [0, 0, cut, cut], INK, width=0, inside=translucent(CLASS_COLOUR[1], 0.1)),
-        *(scrolled(trace, sweep.at("top")) for trace in _rows(scores, items, first=first, move=move)),
-        *_tau_line(cut),
+        *(scrolled(trace, sweep.at("top")) for trace in _rows(scores, items, first=first)),
+        line([0, 1], [cut, cut], INK),
+        markers([0.05], [cut], INK, size=21),
+        labels([0.05], [cut], ["τ"], PAPER, size=15),
     ]
     if first > 0:
         traces.append(_catching_up(ranking.scores[items[0]], is_last=False))
@@ -91,12 +82,8 @@ def list_figure(scores: Scores, sweep: Sweep, *, top: int, move: str, flip: str)
         )
     height = max(min(count, ROWS_IN_VIEW), 5)
     margin = 0.03 * height
-    return figure(
-        traces,
-        axis("", (0, 1), visible=False),
-        axis("", (height + margin, -margin), visible=False),
-        pick=flip,
-    )
+    x, y = axis("", (0, 1), visible=False), axis("", (height + margin, -margin), visible=False)
+    return figure(traces, x, y, pick="flip")
 
 
 def _text_size(digits: int, count: int) -> float:
@@ -105,7 +92,7 @@ def _text_size(digits: int, count: int) -> float:
     return 18 if count <= 8 else 14
 
 
-def _rows(scores: Scores, items: Vector, *, first: int, move: str) -> list[Trace]:
+def _rows(scores: Scores, items: Vector, *, first: int) -> list[Trace]:
     """Each item's mark, name, score and ± button, from place `first` down."""
     ranking, ids = scores.ranking, scores.ids
     falling = ranking.scores[items]
@@ -123,29 +110,20 @@ def _rows(scores: Scores, items: Vector, *, first: int, move: str) -> list[Trace
         markers(FLIP_X * ones, y, GRID, symbol="square", size=19, ids=ids[items], hover="Change this label"),
         labels(FLIP_X * ones, y, ["±"] * len(items), INK, size=15),
     ]
-    for label, colour in CLASS_COLOUR.items():
+    for label in CLASS_COLOUR:
         in_class = ranking.positive[items] == (label == 1)
         traces.append(
-            markers(
+            class_markers(
                 MARK_X * ones[in_class],
                 y[in_class],
-                colour,
-                symbol=CLASS_SYMBOL[label],
+                label,
                 size=max(size + 2, 15),
                 ids=ids[items[in_class]],
-                handle=move,
+                handle="place",
                 hover="Drag up or down",
             )
         )
     return traces
-
-
-def _tau_line(y: Live) -> list[Trace]:
-    return [
-        line([0, 1], [y, y], INK, width=2.5),
-        markers([0.05], [y], INK, size=21),
-        labels([0.05], [y], ["τ"], PAPER, size=15),
-    ]
 
 
 def _catching_up(edge: float, *, is_last: bool) -> Trace:
@@ -155,10 +133,10 @@ def _catching_up(edge: float, *, is_last: bool) -> Trace:
     return labels([0.5], [y], words, MUTED, size=14, when=(np.array([edge]), is_last))
 
 
-def _dots(ranking: Ranking, x: MeasureName, y: MeasureName) -> Trace | None:
-    if len(ranking.thresholds) > MAX_DOTS:
-        return None
-    return markers(ranking.table[x], ranking.table[y], INK, size=6, when=(vertex_taus(ranking), True))
+def _dots(ranking: Ranking, x: MeasureName, y: MeasureName) -> list[Trace]:
+    """τ's dot, and for a short list a dot on each vertex that τ has passed."""
+    passed = markers(ranking.table[x], ranking.table[y], INK, size=6, when=(vertex_taus(ranking), True))
+    return [passed, tau_dot(x, y)] if len(ranking.thresholds) <= MAX_DOTS else [tau_dot(x, y)]
 
 
 def growing_roc(ranking: Ranking) -> Figure:
@@ -175,9 +153,8 @@ def growing_roc(ranking: Ranking) -> Figure:
         traces.append(
             segments(x[k - 1], y[k - 1], x[k], y[k], colour, width=3.5, when=(np.repeat(taus[k], 3), True))
         )
-    return roc_frame(
-        [*traces, _dots(ranking, "fpr", "recall"), tau_dot("fpr", "recall")], direction_of(ranking)
-    )
+    traces += _dots(ranking, "fpr", "recall")
+    return roc_frame(traces, direction_of(ranking))
 
 
 def growing_pr(ranking: Ranking) -> Figure:
@@ -186,4 +163,4 @@ def growing_pr(ranking: Ranking) -> Figure:
         pr_line(ranking, FAINT, width=1.5, taus=taus),
         pr_line(ranking, ACCENT, width=3, under=AREA, when=(taus, True)),
     ]
-    return pr_frame(ranking, [*traces, _dots(ranking, "recall", "precision"), tau_dot("recall", "precision")])
+    return pr_frame(ranking, [*traces, *_dots(ranking, "recall", "precision")])

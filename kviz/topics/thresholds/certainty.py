@@ -14,7 +14,7 @@ from kviz.shared_panels.ranking_figures import roc_line
 from kviz.stage.controls import button, slider
 from kviz.stage.nodes import grid, span, strong, text, tile, value
 from kviz.stage.protocol import Node, Panel, Scene, Trace
-from kviz.stage.style import ACCENT, GOLD, MUTED, TEAL
+from kviz.stage.style import GOLD, MUTED, TEAL
 from kviz.stage.traces import line, markers
 from kviz.topics.thresholds import paired_test, source_controls
 from kviz.topics.thresholds.band import band_height, band_panel
@@ -64,26 +64,13 @@ def _sentence(scores: Scores, rivals: Rivals | None) -> list[Node]:
 
 
 def _interval_panel(scores: Scores, rivals: Rivals | None, body: list[Node]) -> Panel:
-    ranking = scores.ranking
+    ranking, words = scores.ranking, interval_words(scores.ranking)
+    panel = Panel(name="interval", title="95% interval of AUC", tag=scores.tag)
     if min(ranking.n_positive, ranking.n_negative) < 2:
-        return Panel(
-            name="interval",
-            title="95% interval of AUC",
-            body=[text(*interval_words(ranking))],
-            tag=scores.tag,
-        )
+        return replace(panel, body=[text(*words)])
     shown = list(zip(rivals.names, (rivals.first, rivals.second), strict=True)) if rivals else [("", ranking)]
     alt = "Each AUC with DeLong's 95% interval."
-    figure = intervals_figure(shown, (ACCENT, TEAL))
-    return Panel(
-        name="interval",
-        title="95% interval of AUC",
-        figure=figure,
-        body=body,
-        headline=interval_words(ranking)[1:],
-        tag=scores.tag,
-        alt=alt,
-    )
+    return replace(panel, figure=intervals_figure(shown), body=body, headline=words[1:], alt=alt)
 
 
 def _areas_panel(ranking: Ranking, tag: str) -> Panel:
@@ -103,7 +90,7 @@ def _rival_curves(rivals: Rivals) -> list[Trace]:
     first, second = rivals.names
     return [
         line([], [], name=first),  # only for the legend
-        roc_line(rivals.second, TEAL, width=2.5, dash="dash", name=second),
+        roc_line(rivals.second, TEAL, dash="dash", name=second),
     ]
 
 

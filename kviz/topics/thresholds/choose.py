@@ -12,6 +12,7 @@ from kviz.experiment.screen_settings import DETAIL, PRESENT
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.metrics import operating
+from kviz.metrics.confusion import CellName
 from kviz.metrics.direction import directed
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import measures
@@ -28,55 +29,32 @@ from kviz.topics.thresholds.band import band_height, band_panel
 from kviz.topics.thresholds.measure_figures import against_tau, equal_cost_line
 from kviz.topics.thresholds.phrases import unless_outside, with_outside_column
 from kviz.topics.thresholds.scores import SOURCE, Scores
-from kviz.topics.thresholds.tab_frame import scores_screen, scores_view
+from kviz.topics.thresholds.tab_frame import confusion_panel, scores_screen, scores_view
 
-RECALL = Setting(
-    "choose.recall",
-    label="recall",
-    default=0.9,
-    help="The recall that τ must reach.",
-    low=0.01,
-    high=1,
-    step=0.01,
-)
-PRECISION = Setting(
-    "choose.precision",
-    label="precision",
-    default=0.9,
-    help="The precision that τ must reach.",
-    low=0.01,
-    high=1,
-    step=0.01,
-)
-SPECIFICITY = Setting(
-    "choose.specificity",
-    label="specificity",
-    default=0.9,
-    help="The specificity that τ must reach: the share of negatives that are predicted negative.",
-    low=0.01,
-    high=1,
-    step=0.01,
-)
-COST_FP = Setting(
-    "choose.fp",
-    label="FP cost",
-    title="false positive cost",
-    default=1.0,
-    help="The cost of one false positive.",
-    low=1e-3,
-    high=1e6,
-    log=True,
-)
-COST_FN = Setting(
-    "choose.fn",
-    label="FN cost",
-    title="false negative cost",
-    default=5.0,
-    help="The cost of one false negative.",
-    low=1e-3,
-    high=1e6,
-    log=True,
-)
+
+def _requirement(measure: str, meaning: str = "") -> Setting[float]:
+    help = f"The {measure} that τ must reach{meaning}."
+    return Setting(f"choose.{measure}", label=measure, default=0.9, help=help, low=0.01, high=1, step=0.01)
+
+
+def _cost(cell: CellName, default: float) -> Setting[float]:
+    return Setting(
+        f"choose.{cell}",
+        label=f"{cell.upper()} cost",
+        title=f"{measures.CELL_NAMES[cell]} cost",
+        default=default,
+        help=f"The cost of one {measures.CELL_NAMES[cell]}.",
+        low=1e-3,
+        high=1e6,
+        log=True,
+    )
+
+
+RECALL = _requirement("recall")
+PRECISION = _requirement("precision")
+SPECIFICITY = _requirement("specificity", ": the share of negatives that are predicted negative")
+COST_FP = _cost("fp", default=1.0)
+COST_FN = _cost("fn", default=5.0)
 APART = Setting(
     "choose.apart",
     label="choose on the other points",
@@ -93,6 +71,7 @@ HEADINGS = {
     "cost": "cost",
 }
 MAIN_MEASURES = ("precision", "recall", "accuracy", "cost")
+Rule = tuple[str, Callable[[Ranking], int]]  # its name, and how it picks a row
 
 
 class Outcome(NamedTuple):
@@ -110,23 +89,21 @@ def _measured(settings: Settings) -> tuple[str, ...]:
     return tuple(HEADINGS) if settings[DETAIL] else MAIN_MEASURES
 
 
-def _rules(settings: Settings) -> dict[str, tuple[str, Callable[[Ranking], int]]]:
-    """By the measure that each rule is about: its name, and how it picks a row."""
-    recall, precision = settings[RECALL], settings[PRECISION]
+def _rules(settings: Settings) -> dict[str, Rule]:
+    """Each rule, by the measure that it is about."""
+
+    def requiring(setting: Setting[float], rule: Callable[[Ranking, float], int]) -> Rule:
+        required = settings[setting]
+        return f"{setting.label.capitalize()} ≥ {required:g}", lambda ranking: rule(ranking, required)
+
     fp, fn = settings[COST_FP], settings[COST_FN]
     return {
         "f_measure": ("Best F1", operating.row_of_best_f_measure),
         "accuracy": ("Best accuracy", operating.row_of_best_accuracy),
         "youden": ("Best Youden's J", operating.row_of_best_youden),
-        "recall": (f"Recall ≥ {recall:g}", partial(operating.row_with_recall, required=recall)),
-        "precision": (
-            f"Precision ≥ {precision:g}",
-            partial(operating.row_with_precision, required=precision),
-        ),
-        "specificity": (
-            f"Specificity ≥ {settings[SPECIFICITY]:g}",
-            partial(operating.row_with_specificity, required=settings[SPECIFICITY]),
-        ),
+        "recall": requiring(RECALL, operating.row_with_recall),
+        "precision": requiring(PRECISION, operating.row_with_precision),
+        "specificity": requiring(SPECIFICITY, operating.row_with_specificity),
         "cost": ("Least cost", partial(operating.row_of_least_cost, cost_fp=fp, cost_fn=fn)),
     }
 
@@ -214,14 +191,10 @@ def _rule_row(outcome: Outcome, sweep: Sweep, settings: Settings) -> list[Node]:
 
 def _rules_table(outcomes: list[Outcome], sweep: Sweep, settings: Settings) -> Node:
     rows = [_rule_row(outcome, sweep, settings) for outcome in outcomes]
-    now = [
-        value(sweep.at(measure), _number_form(measure, settings), metric=measure)
-        for measure in _measured(settings)
-    ]
-    rows.append([strong("now"), strong(value(TAU_SHOWN)), *map(strong, now)])
-    return table(
-        ["rule", "τ", *(HEADINGS[measure] for measure in _measured(settings))], rows, marked=[len(rows) - 1]
-    )
+    names = _measured(settings)
+    now = [strong(value(sweep.at(name), _number_form(name, settings), metric=name)) for name in names]
+    rows.append([strong("now"), strong(value(TAU_SHOWN)), *now])
+    return table(["rule", "τ", *(HEADINGS[name] for name in names)], rows, marked=[len(rows) - 1])
 
 
 def _least_cost_marks(ranking: Ranking, settings: Settings) -> list[Trace]:
@@ -308,7 +281,7 @@ def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
             headline=[f"chosen on the {apart} points" if apart else ""],
             tag=tag,
         ),
-        Panel(name="counts", title="Confusion matrix", body=[measures.confusion_matrix()], tag=tag),
+        confusion_panel(scores),
     ]
     areas, rows = ["measures rules roc", "measures rules counts"], "1fr 9.6em"
     main_areas, main_rows = ["measures rules", "measures counts"], "12.4em 1fr"

@@ -57,13 +57,9 @@ def _about_item(scores: Scores, item: int) -> list[Node]:
         for (kind, tone), others in zip(KINDS_OF_PAIR.items(), partners(ranking, item), strict=True)
     ]
     lost = pairs_lost(ranking)[item] / ranking.pairs.total
-    words = [
-        " has the score ",
-        value(ranking.scores[item], ".4g"),
-        ". Its wrong pairs lower AUC by ",
-        auc_share(lost),
-    ]
-    return [grid("1fr 1fr 1.25fr", *tiles), text(item_name(scores, item), *words, ".")]
+    score = value(ranking.scores[item], ".4g")
+    words = [" has the score ", score, ". Its wrong pairs lower AUC by ", auc_share(lost), "."]
+    return [grid("1fr 1fr 1.25fr", *tiles), text(item_name(scores, item), *words)]
 
 
 def chosen_panel(scores: Scores, chosen: list[int], *, clear: Patch) -> Panel:

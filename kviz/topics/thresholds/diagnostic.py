@@ -140,14 +140,6 @@ def _verdicts(ranking: Ranking, ppv: Vector, prevalence: float) -> Vector:
     return np.select([is_half, is_unsure, ppv > 0.5], [HALF, UNSURE, TRUE], FALSE).astype("u1")
 
 
-def _count_columns(counts: dict[str, Vector]) -> dict[str, Vector]:
-    positives = counts["tp"] + counts["fp"]
-    return {
-        "people_positive": positives,
-        "has_people": (positives > 0).astype("u1"),
-    }
-
-
 def _sentence(sweep: Sweep) -> list[Node]:
     counted = span(
         ": about ", value(sweep.at("people_tp"), "d"), " of ", value(sweep.at("people_positive"), "d"), "."
@@ -169,19 +161,17 @@ def _sentence(sweep: Sweep) -> list[Node]:
 def _own_share_button(ranking: Ranking) -> Node:
     share = ranking.n_positive / len(ranking.order)
     patch = Patch({PREVALENCE.name: min(max(share, PREVALENCE.low), PREVALENCE.high)})
-    return button(
-        f"Use this list's {formatted(share, '.1%')}",
-        patch,
-        id="list_prevalence",
-        help="The share of positives in the list",
-    )
+    label = f"Use this list's {formatted(share, '.1%')}"
+    return button(label, patch, id="list_prevalence", help="The share of positives in the list")
 
 
 def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
     ranking, tag, prevalence = scores.ranking, scores.tag, settings[PREVALENCE]
     found, counts = diagnostic_measures(ranking, prevalence), people_counts(ranking, prevalence)
     people = {f"people_{cell}": column for cell, column in counts.items()}
-    columns = found | people | odds_columns(found) | _count_columns(counts)
+    positives = counts["tp"] + counts["fp"]
+    columns = found | people | odds_columns(found)
+    columns |= {"people_positive": positives, "has_people": (positives > 0).astype("u1")}
     columns["verdict"] = _verdicts(ranking, found["ppv"], prevalence)
     if scores.column:
         columns |= _interval_columns(ranking)

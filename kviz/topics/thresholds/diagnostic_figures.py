@@ -7,17 +7,18 @@ from scipy.special import logit
 
 from kviz.arrays import Vector
 from kviz.metrics.ranking import Ranking
+from kviz.shared_panels.plane import OUTCOMES
 from kviz.stage.frame import axis, figure
 from kviz.stage.protocol import Figure, Sweep, Trace
 from kviz.stage.protocol.figures import Symbol
-from kviz.stage.style import ACCENT, CLASS_COLOUR, CLASS_SYMBOL, INK, TEAL, translucent
+from kviz.stage.style import ACCENT, CLASS_COLOUR, TEAL, translucent
 from kviz.stage.traces import line, markers, rule
 from kviz.topics.thresholds.maths.diagnostic_measures import PEOPLE, people_scores
+from kviz.topics.thresholds.measure_figures import class_markers
 
 ROWS = 25
 MARK_SIZE = 7.5
 OPEN_SYMBOL: dict[int, Symbol] = {1: "triangle-up-open", -1: "circle-open"}
-CELLS = {1: ("tp", "fn"), -1: ("fp", "tn")}  # of each class: those who test positive, and negative
 PROBABILITIES = {1e-3: "0.1%", 0.01: "1%", 0.1: "10%", 0.5: "50%", 0.9: "90%", 0.99: "99%"}
 LOG_ODDS = (-9.0, 6.0)
 
@@ -34,7 +35,7 @@ def people_figure(ranking: Ranking, counts: Mapping[str, Vector]) -> Figure:
 def _class_marks(label: int, scores: Vector, *, first: int) -> list[Trace]:
     """Hollow marks that are painted once, and the filled marks that cover them as τ moves."""
     x, y = np.divmod(first + np.arange(len(scores)), ROWS)
-    colour, (positive, negative) = CLASS_COLOUR[label], CELLS[label]
+    colour, (positive, negative) = CLASS_COLOUR[label], OUTCOMES[label]
     return [
         markers(
             x,
@@ -46,11 +47,10 @@ def _class_marks(label: int, scores: Vector, *, first: int) -> list[Trace]:
             values=scores,
             outcomes=(None, negative),
         ),
-        markers(
+        class_markers(
             x,
             y,
-            colour,
-            symbol=CLASS_SYMBOL[label],
+            label,
             size=MARK_SIZE + 1,
             width=0,
             values=scores,
@@ -69,7 +69,7 @@ def odds_columns(measures: Mapping[str, Vector]) -> dict[str, Vector]:
 def odds_figure(sweep: Sweep, prevalence: float) -> Figure:
     """An arrow for each result on an axis of log odds. Its length is the logarithm of the likelihood ratio."""
     before = float(np.clip(logit(prevalence), *LOG_ODDS))
-    traces = [rule(x=before, colour=INK, dash="dash", name="prevalence")]
+    traces = [rule(x=before, dash="dash", name="prevalence")]
     for y, column, colour in ((1, "after_positive", ACCENT), (0, "after_negative", TEAL)):
         traces.append(line([before, sweep.at(column)], [y, y], colour, width=3, arrow=True))
     ticks = {float(logit(probability)): words for probability, words in PROBABILITIES.items()}

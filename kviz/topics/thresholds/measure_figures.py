@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
@@ -13,10 +13,11 @@ from kviz.shared_panels.plane import thinned
 from kviz.shared_panels.ranking_figures import MAX_STRIP_MARKS, UNIT, UNIT_TICKS
 from kviz.stage.frame import axis, figure, is_flat
 from kviz.stage.protocol import Figure, Panel, Sweep, Trace
-from kviz.stage.protocol.figures import Colour, Dash, Symbol
+from kviz.stage.protocol.figures import Colour, Coordinates, Dash, Numbers, Symbol
 from kviz.stage.style import ACCENT, BAD, CLASS_COLOUR, CLASS_SYMBOL, GOLD, GOOD, INK, MUTED, TEAL
 from kviz.stage.sweep import AT_TAU, at
-from kviz.stage.traces import labels, line, markers, rule, segments
+from kviz.stage.traces import MarkOptions, labels, line, markers, rule, segments
+from kviz.topics.thresholds.maths.rescoring import average_precisions
 
 
 class Style(NamedTuple):
@@ -42,6 +43,12 @@ def with_traces(panel: Panel, *, below: Iterable[Trace] = (), above: Iterable[Tr
     return replace(panel, figure=Figure(data=traces, layout=panel.figure["layout"]))
 
 
+def class_markers(x: Coordinates, y: Coordinates, label: int, **options: Unpack[MarkOptions]) -> Trace:
+    """Marks in the colour and the shape of one class."""
+    options["symbol"] = CLASS_SYMBOL[label]
+    return markers(x, y, CLASS_COLOUR[label], **options)
+
+
 def against_tau(ranking: Ranking, sweep: Sweep, names: Collection[str]) -> Figure:
     """Each named measure as a staircase, since it changes only where τ passes a score."""
     taus = np.clip(np.r_[sweep.row_taus, -sweep.sign * np.inf], *sweep.range)
@@ -49,55 +56,39 @@ def against_tau(ranking: Ranking, sweep: Sweep, names: Collection[str]) -> Figur
     for name, (colour, dash, symbol) in STYLES.items():
         if name not in names:
             continue
-        column = ranking.table[name]
+        heights = np.r_[ranking.table[name], ranking.table[name][-1]]
         traces += [
-            line(
-                taus,
-                np.r_[column, column[-1]],
-                colour,
-                width=2.5,
-                dash=dash,
-                shape="hv",
-                name=MEASURES[name].label,
-            ),
+            line(taus, heights, colour, dash=dash, shape="hv", name=MEASURES[name].label),
             markers([AT_TAU], [at(name)], colour, symbol=symbol, size=11),
         ]
-    return figure(
-        traces, axis("threshold τ", sweep.range, log=sweep.log), axis("", UNIT, ticks=UNIT_TICKS), tau="x"
-    )
+    x = axis("threshold τ", sweep.range, log=sweep.log)
+    return figure(traces, x, axis("", UNIT, ticks=UNIT_TICKS), tau="x")
 
 
 def equal_cost_line(ranking: Ranking, row: int, slope: float) -> Trace:
     """The line of equal cost through one vertex of the ROC curve, across the whole plot."""
     x, y = ranking.table["fpr"][row], ranking.table["recall"][row]
     ends = np.clip(x + (np.array([-0.1, 1.1]) - y) / slope, -0.1, 1.1)
-    return line(ends, y + slope * (ends - x), GOLD, width=2.5, dash="dash", name="equal cost")
+    return line(ends, y + slope * (ends - x), GOLD, dash="dash", name="equal cost")
 
 
-def against_share(
-    *, auc: float, shares: Vector, average_precisions: Vector, share: float, drag: str
-) -> Figure:
+def against_share(ranking: Ranking, shares: Vector, share: float) -> Figure:
     """The measures against the share of positives. Only the marks at the current share follow τ."""
     traces = [
-        line(shares, np.full(len(shares), auc), INK, width=2.5, name="AUC"),
-        line(shares, average_precisions, ACCENT, width=2.5, dash="dash", name="AP"),
+        line(shares, np.full(len(shares), ranking.auc), INK, name="AUC"),
+        line(shares, average_precisions(ranking, shares), ACCENT, dash="dash", name="AP"),
         line(shares, 1 - shares, MUTED, width=2, dash="dot", name="always “negative”"),
-        rule(x=share, width=1.5, colour=MUTED),
+        rule(x=share, colour=MUTED),
     ]
     for name in ("precision", "accuracy"):
         colour, _, symbol = STYLES[name]
         traces.append(markers([share], [at(name)], colour, symbol=symbol, size=12, name=name))
     x = axis("share of positives", (0.85 * shares[0], 1), log=True, ticks=SHARE_TICKS)
-    return figure(traces, x, axis("", (-0.04, 1.04), ticks=UNIT_TICKS), plane=drag)
+    return figure(traces, x, axis("", (-0.04, 1.04), ticks=UNIT_TICKS), plane="share")
 
 
 def score_map(
-    before: Ranking,
-    after: Ranking,
-    ids: Vector,
-    *,
-    span_before: tuple[float, float],
-    span_after: tuple[float, float],
+    before: Ranking, after: Ranking, ids: Vector, *, span_before: Numbers, span_after: Numbers
 ) -> Figure:
     """Each item's new score against its old one. The order is kept wherever this rises."""
     kept = thinned(len(ids), MAX_STRIP_MARKS)
@@ -107,9 +98,7 @@ def score_map(
         x = np.clip(before.scores[items], *span_before)
         y = np.clip(after.scores[items], *span_after)
         size = 11 if len(kept) < 60 else 6
-        traces.append(
-            markers(x, y, CLASS_COLOUR[label], symbol=CLASS_SYMBOL[label], size=size, width=0, ids=ids[items])
-        )
+        traces.append(class_markers(x, y, label, size=size, width=0, ids=ids[items]))
     traces += [
         rule(y=AT_TAU, width=2),
         labels([span_before[0]], [AT_TAU], ["τ"], INK, size=15, position="top right"),
@@ -117,11 +106,11 @@ def score_map(
     return figure(traces, axis("score before", span_before), axis("score after", span_after), tau="y")
 
 
-def intervals_figure(rankings: Sequence[tuple[str, Ranking]], colours: Sequence[str]) -> Figure:
+def intervals_figure(rankings: Sequence[tuple[str, Ranking]]) -> Figure:
     """Each named ranking's AUC with its 95% interval."""
     traces = [rule(x=0.5, colour=MUTED, width=1.2, dash="dash")]
     least = 0.5
-    for y, ((_, ranking), colour) in enumerate(zip(rankings, colours, strict=False)):
+    for y, ((_, ranking), colour) in enumerate(zip(rankings, (ACCENT, TEAL), strict=False)):
         low, high = ranking.auc_interval()
         least = min(least, low)
         traces += [

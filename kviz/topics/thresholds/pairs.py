@@ -33,24 +33,18 @@ from kviz.topics.thresholds.tab_frame import scores_screen, scores_view
 
 LISTED = 8  # how many of the costliest items
 MAX_DRAWS = 2000
-CHOSEN = (
-    Setting(
-        "pairs.item",
-        label="item",
-        default=0,
-        help="The chosen item, counting from 1; 0 for none.",
-        low=0,
-        high=1_000_000,
-    ),
-    Setting(
-        "pairs.other",
-        label="other item",
-        default=0,
-        help="The other item of the chosen pair; 0 for none.",
-        low=0,
-        high=1_000_000,
-    ),
+ITEM = Setting(
+    "pairs.item",
+    label="item",
+    default=0,
+    help="The chosen item, counting from 1; 0 for none.",
+    low=0,
+    high=1_000_000,
 )
+OTHER = replace(
+    ITEM, name="pairs.other", label="other item", help="The other item of the chosen pair; 0 for none."
+)
+CHOSEN = (ITEM, OTHER)
 CHOSEN_IN = Setting(
     "pairs.list", label="list", default="", help="Names the list in which the items were chosen."
 )
@@ -131,20 +125,14 @@ def _draws_panel(scores: Scores, draws: Draws) -> Panel:
     count = len(draws.share)
     headline: list[Node] = [span("none drawn yet", tone="muted")]
     if count:
-        headline = [
-            value(draws.credit.sum(), ".6g"),
-            " of ",
-            value(count, "d"),
-            " = ",
-            strong(value(draws.share[-1], metric="share")),
-        ]
-    alt = "The running share of random pairs that are in order, which approaches the AUC."
+        share = strong(value(draws.share[-1], metric="share"))
+        headline = [value(draws.credit.sum(), ".6g"), " of ", value(count, "d"), " = ", share]
     return Panel(
         name="draws",
         title="Random pairs",
         figure=running_figure(scores.ranking.auc, draws, MAX_DRAWS),
         headline=headline,
-        alt=alt,
+        alt="The running share of random pairs that are in order, which approaches the AUC.",
     )
 
 
@@ -188,7 +176,7 @@ def _grid_panel(scores: Scores, chosen: list[int], draws: Draws) -> Panel:
     return replace(
         measures.pairs_panel(ranking, scores.ids, scores.tag),
         title="All pairs",
-        figure=grid_figure(scores, chosen, draws, pick="pick"),
+        figure=grid_figure(scores, chosen, draws),
         headline=["AUC ", strong(value(ranking.auc, metric="auc"))],
         body=[under_more(measures.pairs_sentence(ranking))],
     )
@@ -250,8 +238,8 @@ VIEW = scores_view(
     screens=scores_screen(draw, guides.PAIRS),
     example={
         SOURCE.name: "twelve",
-        "pairs.item": 4,
-        "pairs.other": 7,
+        ITEM.name: 4,
+        OTHER.name: 7,
         CHOSEN_IN.name: fingerprint(twelve_scores()),
     },
     settings=(*CHOSEN, CHOSEN_IN, DRAWS, SEED),

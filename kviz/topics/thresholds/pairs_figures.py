@@ -10,9 +10,11 @@ from kviz.shared_panels.plane import thinned
 from kviz.shared_panels.ranking_figures import MAX_RULED_CELLS, UNIT_TICKS, pairs_figure
 from kviz.stage.frame import axis, figure
 from kviz.stage.protocol import Figure, Trace
-from kviz.stage.style import ACCENT, BAD, CLASS_COLOUR, CLASS_SYMBOL, INK, MUTED, PAPER, translucent
+from kviz.stage.protocol.figures import TextPosition
+from kviz.stage.style import ACCENT, BAD, INK, MUTED, PAPER, translucent
 from kviz.stage.traces import labels, line, markers, rule, segments
 from kviz.topics.thresholds.maths.pairs import Draws, partners
+from kviz.topics.thresholds.measure_figures import class_markers
 from kviz.topics.thresholds.scores import Scores
 
 MARGIN = 0.03  # where the items stand, outside the unit square
@@ -32,12 +34,13 @@ def _centres(ranking: Ranking) -> Vector:
     return centres
 
 
-def _lane(centre: float, count: float, *, is_row: bool) -> Trace:
-    """The outline of one of `count` rows, or columns."""
+def _lane(ranking: Ranking, centre: float, *, is_row: bool) -> Trace:
+    """The outline of one row, or one column."""
+    count = ranking.n_positive if is_row else ranking.n_negative
     along = np.array([-2 * MARGIN, 1, 1, -2 * MARGIN])
     across = centre + np.array([-0.5, -0.5, 0.5, 0.5]) / count
     x, y = (along, across) if is_row else (across, along)
-    return line(x, y, ACCENT, width=2.5, inside=translucent(ACCENT, 0.08))
+    return line(x, y, ACCENT, inside=translucent(ACCENT, 0.08))
 
 
 def _heads(scores: Scores, centres: Vector, label: int) -> list[Trace]:
@@ -52,10 +55,9 @@ def _heads(scores: Scores, centres: Vector, label: int) -> list[Trace]:
         edge = np.full(len(items), inset)
         return (edge, centres[items]) if is_row else (centres[items], edge)
 
-    marks = markers(
+    marks = class_markers(
         *places(-MARGIN),
-        CLASS_COLOUR[label],
-        symbol=CLASS_SYMBOL[label],
+        label,
         size=float(np.clip(350 / len(items), 5, 13)),
         width=0.5,
         ids=scores.ids[items],
@@ -65,10 +67,8 @@ def _heads(scores: Scores, centres: Vector, label: int) -> list[Trace]:
     if len(items) > MAX_NAMED:
         return [marks]
     names = [scores.name(item) for item in items.tolist()]
-    return [
-        marks,
-        labels(*places(0.005), names, INK, size=15, position="middle right" if is_row else "top center"),
-    ]
+    position: TextPosition = "middle right" if is_row else "top center"
+    return [marks, labels(*places(0.005), names, INK, size=15, position=position)]
 
 
 def _drawn_marks(ranking: Ranking, centres: Vector, draws: Draws) -> list[Trace]:
@@ -82,21 +82,16 @@ def _drawn_marks(ranking: Ranking, centres: Vector, draws: Draws) -> list[Trace]
     ]
 
 
-def grid_figure(scores: Scores, chosen: Sequence[int], draws: Draws, *, pick: str) -> Figure:
+def grid_figure(scores: Scores, chosen: Sequence[int], draws: Draws) -> Figure:
     """The grid on ROC's own axes, with the rows and columns of the `chosen` items outlined."""
     ranking = scores.ranking
     centres = _centres(ranking)
-    extra = []
-    for item in chosen:
-        is_row = ranking.positive[item]
-        extra.append(
-            _lane(centres[item], ranking.n_positive if is_row else ranking.n_negative, is_row=is_row)
-        )
+    extra = [_lane(ranking, centres[item], is_row=ranking.positive[item]) for item in chosen]
     for label in (1, -1):
         extra += _heads(scores, centres, label)
     if len(draws.credit):
         extra += _drawn_marks(ranking, centres, draws)
-    made = pairs_figure(ranking, scores.ids, extra, pick)
+    made = pairs_figure(ranking, scores.ids, extra, pick="pick")
     span, order = (-2 * MARGIN, 1.01), f"{scores.direction.superlative} score first"
     made["layout"]["xaxis"] = axis(f"● negatives, {order}", span, ticks=UNIT_TICKS, grid=False)
     made["layout"]["yaxis"] = axis(f"▲ positives, {order}", span, ticks=UNIT_TICKS, grid=False)
@@ -110,15 +105,7 @@ def item_badges(X: Matrix, positive: Vector, ids: Vector) -> list[Trace]:
         label = 1 if positive[place] else -1
         x, y = X[place : place + 1].T
         traces += [
-            markers(
-                x,
-                y,
-                CLASS_COLOUR[label],
-                symbol=CLASS_SYMBOL[label],
-                size=16,
-                outline=INK,
-                ids=ids[place : place + 1],
-            ),
+            class_markers(x, y, label, size=16, outline=INK, ids=ids[place : place + 1]),
             labels(x, y, [str(place + 1)], PAPER, size=12),
         ]
     return traces
@@ -156,7 +143,7 @@ def running_figure(auc: float, draws: Draws, most: int) -> Figure:
     drawn = np.arange(1, len(draws.share) + 1)
     traces = [
         line(np.r_[counts, counts[::-1]], funnel, MUTED, width=0, inside=translucent(MUTED, 0.14)),
-        rule(y=auc, colour=INK, dash="dash"),
+        rule(y=auc, dash="dash"),
         labels([most], [auc], ["AUC"], INK, size=13, position="bottom left" if auc > 0.5 else "top left"),
         line(drawn, draws.share),
         markers(drawn[-1:], draws.share[-1:], ACCENT, size=10),

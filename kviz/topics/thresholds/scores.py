@@ -84,24 +84,16 @@ GAP = Setting(
     step=0.05,
 )
 SPREADS = {
-    1: Setting(
-        "bells.positive",
-        label="▲ spread",
+    sign: Setting(
+        f"bells.{kind}",
+        label=f"{mark} spread",
         default=1.0,
-        help="The positives' standard deviation.",
+        help=f"The {kind}s' standard deviation.",
         low=0.3,
         high=2.5,
         step=0.05,
-    ),
-    -1: Setting(
-        "bells.negative",
-        label="● spread",
-        default=1.0,
-        help="The negatives' standard deviation.",
-        low=0.3,
-        high=2.5,
-        step=0.05,
-    ),
+    )
+    for sign, kind, mark in ((1, "positive", "▲"), (-1, "negative", "●"))
 }
 COUNT = Setting(
     "bells.n",

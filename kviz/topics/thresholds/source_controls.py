@@ -96,10 +96,7 @@ def _upload(event: Event, settings: Settings, data: Data) -> Patch:
 def _rescore(event: Event, settings: Settings, data: Data) -> Patch:
     """After a new source or typed column: forget the class of the old label column, and choose a τ."""
     name, chosen = event.choice()
-    dependents = {
-        "typed.label": ["typed.positive", "typed.guess"],
-        "typed.positive": ["typed.guess"],
-    }
+    dependents = {"typed.label": ["typed.positive", "typed.guess"], "typed.positive": ["typed.guess"]}
     changes: Changes = dict.fromkeys(dependents.get(name, ()), "") | {name: chosen}
     settings = settings.changed(changes)
     # The button for a typed table makes it the user's own, so that every tab shows it and reads it alike.

@@ -12,6 +12,7 @@ from kviz.experiment.userdata import Data
 from kviz.shared_panels import score_table
 from kviz.shared_panels.cautions import not_converged
 from kviz.shared_panels.detection_limits import warning_beyond_limits
+from kviz.shared_panels.measures import confusion_matrix
 from kviz.shared_panels.reading_line.parts import POSITIVE, PositiveClass
 from kviz.shared_panels.reading_line.points import points_line
 from kviz.shared_panels.reading_line.scores import SecondScore, scores_line
@@ -102,6 +103,10 @@ def scores_view(
     )
 
 
+def confusion_panel(scores: Scores, title: str = "Confusion matrix") -> Panel:
+    return Panel(name="counts", title=title, body=[confusion_matrix()], tag=scores.tag)
+
+
 def source_line(
     settings: Settings, data: Data, positive: PositiveClass = POSITIVE, second: SecondScore | None = None
 ) -> list[Node]:
@@ -140,12 +145,8 @@ def _restore_button(settings: Settings, data: Data) -> Node:
         return None
     if entry_of(original, data) is None:
         return None
-    return button(
-        "Restore the list",
-        store_edits(original, data, []),
-        id="restore_list",
-        help="Remove every edit to this list",
-    )
+    restore = store_edits(original, data, [])
+    return button("Restore the list", restore, id="restore_list", help="Remove every edit to this list")
 
 
 def _question_scene(error: ChoiceNeeded, source: str) -> Scene:
