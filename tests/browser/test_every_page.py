@@ -2,10 +2,14 @@
 
 import random
 
+import pytest
+
 from kviz.server.pages import PAGES
 from tests.browser.driver import READY, ROOT
 from tests.browser.test_screens import WITHOUT_CUE
 from tests.helpers import need
+
+pytestmark = pytest.mark.thorough
 
 AXE = ROOT / ".ci" / "node_modules" / "axe-core" / "axe.min.js"
 

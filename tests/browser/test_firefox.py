@@ -15,6 +15,8 @@ from kviz.experiment.fit import run
 from tests.browser.driver import FULL, free_port
 from tests.helpers import need, settings_of
 
+pytestmark = pytest.mark.thorough
+
 
 def eventually(attempt):
     for _ in range(900):

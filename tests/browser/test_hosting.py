@@ -4,6 +4,8 @@ import pytest
 
 from tests.browser.proxy import nginx
 
+pytestmark = pytest.mark.thorough
+
 PREFIXES = ("/user/me/proxy/8501", "/~/+", "/course/data")  # the last ends in the name of a page
 PASS_ON = """
     proxy_pass http://127.0.0.1:{port}/;

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from kviz.cli import main
 from tests.browser.driver import file_host
 
@@ -98,6 +100,7 @@ def publish_quiz(folder, question):
     main(["publish", str(folder), str(folder.parent / "quiz.toml")])
 
 
+@pytest.mark.thorough
 def test_sites_on_one_host_keep_their_own_answers_and_warn_if_they_cannot(new_app, tmp_path):
     publish_quiz(tmp_path / "a", "Is it high?")
     publish_quiz(tmp_path / "b", "Is it low?")

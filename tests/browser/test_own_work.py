@@ -4,6 +4,7 @@ import io
 import json
 
 import pandas as pd
+import pytest
 from pytest import approx
 from sklearn.metrics import roc_auc_score
 
@@ -101,6 +102,7 @@ def test_saved_work_opens_in_another_browser_and_a_newer_one_changes_nothing(app
     assert other.metric("auc") == shown[0]
 
 
+@pytest.mark.thorough
 def test_the_command_opens_a_file_and_a_restart_loses_nothing(new_app, tmp_path):
     (tmp_path / "marks.txt").write_bytes(PLAIN)
     with Server(tmp_path / "marks.txt") as server:

@@ -6,6 +6,8 @@ import pytest
 
 from tests.compatibility.test_release_1 import FOLDER, RECORDED
 
+pytestmark = pytest.mark.thorough
+
 
 @pytest.mark.parametrize("start", ["/?sigma=3", "/?data=drawn", "/?data=file", "/margins?view=soft&kernel"])
 def test_a_link_shows_the_recorded_numbers(app, start):

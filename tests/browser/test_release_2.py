@@ -13,6 +13,8 @@ import pytest
 
 from tests.compatibility.test_release_2 import FOLDER, RECORDED, comparable, missing_from, settings_in
 
+pytestmark = pytest.mark.thorough
+
 TAB_TITLES = {
     "thresholds.build": "Build",
     "thresholds.choose": "Choose τ",

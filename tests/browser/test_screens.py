@@ -137,6 +137,7 @@ def test_messages_do_not_cover_the_status_line(app, size):
     assert first(app, ".kviz .message").evaluate(REACHABLE)
 
 
+@pytest.mark.thorough
 def test_a_restart_shows_that_work_is_safe_and_no_dialog(new_app):
     with Server() as server:
         app = new_app(server.url).open()

@@ -10,6 +10,8 @@ from kviz import make_dataset
 from tests.browser.driver import ROOT, Server
 from tests.browser.proxy import nginx
 
+pytestmark = pytest.mark.thorough
+
 _DATA = make_dataset(n=50)
 TABLE = "".join(f"{a},{b},{y}\n" for (a, b), y in zip(_DATA.X, _DATA.y, strict=True)).encode()
 

@@ -1,5 +1,7 @@
 """A lecture with an upload is passed on, in a browser."""
 
+import pytest
+
 from tests.browser.driver import App, Server
 from tests.browser.test_own_work import copied_link
 
@@ -26,6 +28,7 @@ def test_a_lecture_with_an_upload_is_in_the_copied_link_and_not_in_the_address_b
     assert student.reload().metric("auc") == auc
 
 
+@pytest.mark.thorough
 def test_copy_link_has_the_address_of_the_class(browser):
     with Server("--public-address", "http://lecture.example/kviz") as server:
         app = App(browser, server.url).open("/thresholds?view=build&tau=0.25")

@@ -7,6 +7,8 @@ from kviz.server import launch
 from kviz.server.start_file import WRONG_TOKEN
 from tests.browser.driver import Server
 
+pytestmark = pytest.mark.thorough
+
 NAME = "pupils ü 100%.csv"
 _DATA = make_dataset(n=50)
 TABLE = "".join(f"{a},{b},{y}\n" for (a, b), y in zip(_DATA.X, _DATA.y, strict=True))

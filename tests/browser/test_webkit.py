@@ -13,6 +13,8 @@ import pytest
 from tests.browser.driver import FULL, free_port
 from tests.helpers import need
 
+pytestmark = pytest.mark.thorough
+
 CONTROL = "\ue009"  # WebDriver's name for the key
 
 
