@@ -3,15 +3,18 @@
 import json
 import os
 import secrets
+import time
 
 import numpy as np
 import pytest
 
+from kviz.errors import KvizError
+from kviz.experiment.jobs import Progress, steps
 from kviz.experiment.settings import SHARED, TAU, resolve
 from kviz.experiment.userdata import File
-from kviz.server.answer import answer
+from kviz.server.answer import JobState, build_answer
 from kviz.server.budget import FILES
-from kviz.server.routes import asset_path
+from kviz.server.requests import read_request
 from kviz.shared_panels.experiment_controls import SOURCE_ACTIONS
 from kviz.stage.node_text import elements, plain
 from kviz.stage.protocol import Event
@@ -122,37 +125,64 @@ def from_differences(content, kind, shape, size, step=None):
     return np.sinh(whole * step) if step else whole.astype(np.int32).view(kind)
 
 
-def unpack(content):
-    """The browser's side of the wire format."""
+def unpack(content, held=None):
+    """The browser's side of the wire format. `held` gains the new parts, and loses those to forget."""
     length = int.from_bytes(content[:4], "little")
-    header = json.loads(content[4 : 4 + length])
+    header, held = json.loads(content[4 : 4 + length]), {} if held is None else held
+
+    def part(name):
+        if name in header["parts"]:
+            return revive(header["parts"][name])
+        kind, offset, shape, *coding = header["arrays"][name]
+        if coding:
+            return from_differences(content[4 + length + offset :], kind, shape, *coding)
+        return np.frombuffer(content, kind, int(np.prod(shape)), 4 + length + offset).reshape(shape)
 
     def revive(value):
         if isinstance(value, list):
             return [revive(item) for item in value]
         if not isinstance(value, dict):
             return value
-        if value.get("#") in header["arrays"]:
-            kind, offset, shape, *coding = header["arrays"][value["#"]]
-            if coding:
-                return from_differences(content[4 + length + offset :], kind, shape, *coding)
-            return np.frombuffer(content, kind, int(np.prod(shape)), 4 + length + offset).reshape(shape)
-        return {key: revive(item) for key, item in value.items()}
+        if "#" not in value:
+            return {key: revive(item) for key, item in value.items()}
+        if value["#"] not in held:
+            held[value["#"]] = part(value["#"])
+        return held[value["#"]]
 
-    return revive(header["body"])
+    body = revive(header["body"])
+    for name in header.get("forget", []):
+        del held[name]
+    return body
 
 
-def ask(view="playground", settings=None, data=None, **request):
+def request_for(view="playground", settings=None, data=None, **more):
     """A request with every field that the browser sends."""
-    usual = {
-        "version": asset_path(),
-        "client": "tab",
-        "events": [],
-        "settled": True,
-        "embedded": False,
-        "held": [],
-    }
-    return unpack(answer({**usual, "view": view, "settings": settings or {}, "data": data or {}, **request}))
+    usual = {"events": [], "settled": True, "embedded": False}
+    return {**usual, "view": view, "settings": settings or {}, "data": data or {}, **more}
+
+
+def ask(*arguments, **more):
+    """The finished reply to such a request. Its jobs run here, and not in a worker."""
+    asked, jobs = read_request(request_for(*arguments, **more)), {}
+    while True:
+        answer = build_answer(asked.request, jobs, asked.address)
+        wanted = {key: call for key, call in answer.calls.items() if key not in jobs and not call.is_paused}
+        if not wanted:
+            return unpack(answer.parts.to_bytes())
+        for key, call in wanted.items():
+            try:
+                *_, (_, value) = steps(call.function, call.args)
+                jobs[key] = JobState(Progress(1.0, value, True))
+            except KvizError as error:
+                jobs[key] = JobState(error=error)
+
+
+def until(condition):
+    for _ in range(3000):
+        if found := condition():
+            return found
+        time.sleep(0.02)
+    pytest.fail("It never happened.")
 
 
 def work_with(**parts):
@@ -161,8 +191,8 @@ def work_with(**parts):
     return {"name": "", "view": "playground", **empty, **parts}
 
 
-def uploaded(name, content):
+def uploaded(name, content, token=None):
     """Gives the server a file as a browser would, and returns what stands for it in a request."""
-    token = secrets.token_hex(16)
+    token = token or secrets.token_hex(16)
     FILES.put(token, File(name, content, token))
     return {"$file": token}

@@ -22,7 +22,9 @@ class Pending(Exception):
     """The answer needs work that has not finished. The stage keeps its picture and asks again."""
 
 
-Runner = Callable[[str, Callable[..., Any], tuple[Any, ...]], Progress]
+NOT_BEGUN = Progress(0.0, None, False)
+# (key, function, arguments, whether it is paused) → how far that job has got
+Runner = Callable[[str, Callable[..., Any], tuple[Any, ...], bool], Progress]
 RUNNER: ContextVar[Runner | None] = ContextVar("runner", default=None)
 
 
@@ -34,30 +36,20 @@ def steps(function: Callable[..., Any], args: tuple[Any, ...]) -> Iterator[tuple
         yield 1.0, function(*args)
 
 
-def watch(function: Callable[..., Any], *args: Any, heavy: bool = True) -> Progress:
-    """How far a module-level function has got. A job that a view stops watching is cancelled."""
+def watch(function: Callable[..., Any], *args: Any, heavy: bool = True, paused: bool = False) -> Progress:
+    """How far a module-level function has got. A job that a view pauses, or stops watching, is cancelled.
+
+    Its last progress stays on view. If it is resumed, it starts again, and shows that until it has got further.
+    """
     key = key_of(function, *args)
     value = RESULTS.get(key)
     if value is MISSING:
         if heavy and (runner := RUNNER.get()):
-            return runner(key, function, args)
+            return runner(key, function, args, paused)
+        if paused:
+            return NOT_BEGUN
         value = RESULTS.compute(key, lambda: deque(steps(function, args), maxlen=1)[0][1])
     return Progress(1.0, value, True)
-
-
-def watch_pausable(function: Callable[..., Any], *args: Any, paused: bool) -> Progress:
-    """Like `watch`, for a generator function. Pausing cancels the job, and its last progress stays on view.
-
-    A job that is resumed starts again, and shows that last progress until its first new step.
-    """
-    key = key_of(watch_pausable, key_of(function, *args))
-    if not paused:
-        progress = watch(function, *args)
-        if progress.value is not None:
-            RESULTS.put(key, progress)
-            return progress
-    last: Progress = RESULTS.get(key)
-    return Progress(0.0, None, False) if last is MISSING else last
 
 
 def result(function: Callable[..., T], *args: Any, heavy: bool = True) -> T:

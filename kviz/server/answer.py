@@ -1,95 +1,78 @@
-"""Answers one request: finds its uploads, sends its slow work to the workers, and packs the reply."""
+"""Builds and packs the answer to one request. It starts no job and keeps no state, so any process can run it."""
 
-from collections.abc import Callable
-from typing import Any, NoReturn
+import gc
+import time
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
-from kviz.experiment.cache import MISSING
-from kviz.experiment.jobs import RUNNER, Progress, Runner
-from kviz.server.budget import FILES
-from kviz.server.job_pool import POOL
-from kviz.server.network import class_address, link_for_class
+from kviz.experiment.cache import RESULTS
+from kviz.experiment.jobs import NOT_BEGUN, RUNNER, Progress
 from kviz.shell.reply import ReplyBuilder, failed_reply
+from kviz.shell.sharing import ClassAddress
 from kviz.stage.protocol import Request
-from kviz.stage.wire import pack
+from kviz.stage.wire import Parts, split
 
 
-class _FileMissing(Exception):
-    """The server lacks the file with this token, so the browser must upload it."""
+class Call(NamedTuple):
+    """Slow work that a view wants. If it is paused, the view only wants to know how far it got."""
+
+    function: Callable[..., Any]
+    args: tuple[Any, ...]
+    is_paused: bool
 
 
-class _NeedsJob(BaseException):
-    """Stops a quick answer. It is no Exception, so that it is not turned into a message about a failed view."""
+class JobState(NamedTuple):
+    progress: Progress = NOT_BEGUN
+    error: Exception | None = None
+    is_held_up: bool = False  # it has waited in the queue for long enough that its user should be told
 
 
-def _with_file(value: Any) -> Any:
-    """Returns the uploaded file if the value is a token for one, and otherwise the value."""
-    if not (isinstance(value, dict) and "$file" in value):
-        return value
-    file = FILES.get(str(value["$file"]))
-    if file is MISSING:
-        raise _FileMissing(value["$file"])
-    return file
+class Answer(NamedTuple):
+    parts: Parts
+    calls: dict[str, Call]  # by key: the jobs that it lacks, because they are unfinished or have failed
+    is_lasting: bool  # whether the same request will always get this answer
+    seconds: float  # of processor time
 
 
-def _with_files_inside(value: Any) -> Any:
-    """Replaces tokens by their files at any depth, because an event may carry a whole workspace."""
-    value = _with_file(value)
-    return (
-        {key: _with_files_inside(item) for key, item in value.items()} if isinstance(value, dict) else value
-    )
+def failed_answer(error: Exception) -> Answer:
+    return Answer(split(failed_reply(error)), calls={}, is_lasting=False, seconds=0.0)
 
 
-class _Exchange:
-    """One request, and the jobs that it asks for."""
+def build_answer(request: Request, jobs: Mapping[str, JobState], address: ClassAddress | None) -> Answer:
+    """The request holds uploads themselves. A job that is not among `jobs` counts as not begun."""
+    began = time.thread_time()
+    calls: dict[str, Call] = {}
+    running: list[JobState] = []
 
-    def __init__(self, request: Request, before_waiting: Callable[[], object], *, has_class: bool) -> None:
-        self.request = request.copy()
-        self.request["data"] = {slot: _with_file(value) for slot, value in request["data"].items()}
-        self.request["events"] = [_with_files_inside(event) for event in request.get("events", [])]
-        self.before_waiting, self.has_class = before_waiting, has_class
-        self.jobs: dict[str, Progress] = {}
-        self.client = str(request.get("client"))
-        self.is_dragging = not request.get("settled", True)
+    def look_up(key: str, function: Callable[..., Any], args: tuple[Any, ...], paused: bool) -> Progress:
+        job = jobs.get(key, JobState())
+        if job.progress.done:
+            RESULTS.put(key, job.progress.value)
+            return job.progress
+        calls[key] = Call(function, args, paused)
+        if job.error:
+            raise job.error
+        if not paused:
+            running.append(job)
+        return job.progress
 
-    def run_job(self, key: str, function: Callable[..., Any], args: tuple[Any, ...]) -> Progress:
-        self.jobs[key] = Progress(1.0, None, True)  # stays if the job fails
-        self.jobs[key] = POOL.ask(
-            self.client, key, function, args, is_dragging=self.is_dragging, before_waiting=self.before_waiting
-        )
-        return self.jobs[key]
-
-    def packed_reply(self, runner: Runner) -> bytes:
-        token = RUNNER.set(runner)
-        try:
-            reply = ReplyBuilder(self.request, link_for_class, has_class=self.has_class).reply()
-            if unfinished := [progress.fraction for progress in self.jobs.values() if not progress.done]:
-                reply["progress"] = min(unfinished)
-                reply["held_up"] = any(map(POOL.is_held_up, self.jobs))
-            held = set(self.request.get("held", ()))
-            return pack(reply, held, "rounded" if self.is_dragging else "exact")
-        finally:
-            RUNNER.reset(token)
-            POOL.release(self.client, self.jobs)
-
-
-def answer(request: Request, before_waiting: Callable[[], object] = lambda: None) -> bytes:
-    """The packed reply. `before_waiting` is called whenever it has to wait for a worker."""
+    token = RUNNER.set(look_up)
     try:
-        exchange = _Exchange(request, before_waiting, has_class=bool(class_address()))
-        return exchange.packed_reply(exchange.run_job)
-    except _FileMissing as missing:
-        return pack({"missing": missing.args[0]})
+        reply = ReplyBuilder(request, address).reply()
+        if running:
+            reply["progress"] = min(job.progress.fraction for job in running)
+            reply["held_up"] = any(job.is_held_up for job in running)
+        reply["lasting"] = "scene" in reply and not calls and not request.get("events")
+        parts = split(reply, "exact" if request.get("settled", True) else "rounded")
     except Exception as error:
-        return pack(failed_reply(error))
+        return failed_answer(error)
+    finally:
+        RUNNER.reset(token)
+    return Answer(parts, calls, reply["lasting"], time.thread_time() - began)
 
 
-def quick_answer(request: Request, has_class: bool) -> bytes | None:
-    """The packed reply, or None if it needs a job or fails. Only the main process deals with those."""
-
-    def refuse(*job: Any) -> NoReturn:
-        raise _NeedsJob
-
-    try:
-        return _Exchange(request, before_waiting=lambda: None, has_class=has_class).packed_reply(refuse)
-    except (_NeedsJob, Exception):
-        return None
+def warm_up() -> None:
+    """Readies a process for answers: the libraries load, and BLAS reserves its buffers."""
+    build_answer({"view": "playground", "settings": {}, "data": {}}, jobs={}, address=None)
+    gc.freeze()  # the libraries' own objects need no more visits, which would stall a drag
+    gc.set_threshold(20_000)  # an answer makes thousands of small dicts, and frees them all itself

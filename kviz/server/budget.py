@@ -1,4 +1,4 @@
-"""How much memory the server allows itself. The small mode is for hosts that give less than 700 MB."""
+"""The memory and the open files that the server allows itself. The small mode is for hosts with under 700 MB."""
 
 import ctypes
 import os
@@ -14,17 +14,34 @@ SMALL_VARIABLE = "KVIZ_SMALL"
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # as malloc.h numbers them
 SMALL_JOB_BYTES = 200_000_000
 FILES = Store(limit=260_000_000, in_use_seconds=IN_USE_SECONDS)  # the uploads, by token
+ANSWERS = Store(limit=48_000_000)  # packed, by the digest of their request
+_OPEN_FILES = 10_240  # the most that every macOS allows
 
 
 def is_small() -> bool:
     return os.environ.get(SMALL_VARIABLE, "0") not in ("", "0")
 
 
+def _shrink_results() -> None:
+    RESULTS.tables.limit, RESULTS.quick.limit, RESULTS.costly.limit = 30_000_000, 8_000_000, 20_000_000
+
+
 def limit_stores() -> None:
     if is_small():
-        FILES.limit, RESULTS.tables.limit = 45_000_000, 30_000_000
-        RESULTS.quick.limit, RESULTS.costly.limit = 8_000_000, 20_000_000
+        _shrink_results()
+        FILES.limit, ANSWERS.limit = 45_000_000, 8_000_000
         isolation.allowed_bytes = SMALL_JOB_BYTES
+
+
+def allow_more_open_files() -> None:
+    """Raises the soft limit, which is 256 on macOS. A student's tab holds five. Windows has no such limit."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def return_freed_memory() -> None:
@@ -40,7 +57,9 @@ def return_freed_memory() -> None:
 
 
 def limit_worker() -> None:
-    """In the small mode on Linux, limits this worker's memory. A job that asks for more gets a MemoryError."""
+    """Keeps a worker's cache small. In the small mode on Linux, a job that takes too much gets a MemoryError."""
+    limit_stores()
+    _shrink_results()
     if is_small() and sys.platform == "linux":
         process = psutil.Process()
         limit = process.memory_info().data + SMALL_JOB_BYTES

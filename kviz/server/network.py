@@ -5,12 +5,15 @@ import functools
 import ipaddress
 import os
 import socket
-from urllib.parse import urlsplit
+import time
 
 import psutil
 import streamlit as st
 
+from kviz.shell.sharing import ClassAddress
+
 PUBLIC_ADDRESS_VARIABLE = "KVIZ_PUBLIC_ADDRESS"
+HOSTS_SECONDS = 3.0
 _EVERY_ADAPTER = (None, "", "0.0.0.0", "::")
 _VIRTUAL_ADAPTERS = (
     "docker",
@@ -24,6 +27,10 @@ _VIRTUAL_ADAPTERS = (
     "tailscale",
     "tun",
     "utun",
+    "tap",
+    "wg",
+    "ppp",
+    "ipsec",
 )
 
 
@@ -54,8 +61,13 @@ def default_route_host() -> str | None:
         return None
 
 
+def _is_virtual(name: str, flags: str) -> bool:
+    """Whether an adapter belongs to a virtual machine or to a VPN, which no class can reach."""
+    return name.lower().startswith(_VIRTUAL_ADAPTERS) or "vpn" in name.lower() or "pointopoint" in flags
+
+
 def adapter_hosts() -> list[str]:
-    """This machine's IPv4 addresses: the default route's first, and those of virtual adapters last."""
+    """This machine's IPv4 addresses: those of virtual adapters last, and otherwise the default route's first."""
     states, routed = psutil.net_if_stats(), default_route_host()
     is_virtual = {}
     for name, addresses in psutil.net_if_addrs().items():
@@ -64,11 +76,10 @@ def adapter_hosts() -> list[str]:
                 continue
             address = ipaddress.ip_address(found.address)
             if not (address.is_loopback or address.is_link_local):
-                is_virtual[found.address] = name.lower().startswith(_VIRTUAL_ADAPTERS)
-    return sorted(is_virtual, key=lambda host: (host != routed, is_virtual[host]))
+                is_virtual[found.address] = _is_virtual(name, states[name].flags)
+    return sorted(is_virtual, key=lambda host: (is_virtual[host], host != routed))
 
 
-@functools.cache
 def class_hosts(host: str | None) -> list[str]:
     """What others can type to reach a server that listens on `host`, the likeliest first."""
     if is_loopback(host):
@@ -84,28 +95,27 @@ def public_address() -> str | None:
     return f"{address.rstrip('/')}/" if address else None
 
 
-def class_address() -> str | None:
-    """The first page's address for the class, or None if the server is not open to one."""
+def class_address() -> ClassAddress | None:
+    """None if the server is not open to a class."""
     if address := public_address():
-        return address
-    hosts = class_hosts(st.get_option("server.address"))
-    return page_address(hosts[0], st.get_option("server.port")) if hosts else None
+        return ClassAddress(address, is_named=True)
+    hosts = _recent_class_hosts(st.get_option("server.address"), time.monotonic() // HOSTS_SECONDS)
+    return (
+        ClassAddress(page_address(hosts[0], st.get_option("server.port")), is_named=False) if hosts else None
+    )
 
 
-def link_for_class(link: str, page_path: str) -> str:
-    """The link with the class's address, in place of one such as localhost that only this machine knows."""
-    parts, address = urlsplit(link), class_address()
-    is_private = is_loopback(parts.hostname) or parts.hostname in _EVERY_ADAPTER
-    if address is None or not (is_private or public_address()):
-        return link
-    return urlsplit(address + page_path)._replace(query=parts.query, fragment=parts.fragment).geturl()
+@functools.lru_cache(maxsize=1)
+def _recent_class_hosts(host: str | None, period: float) -> list[str]:
+    """`class_hosts`, looked up once in each period, because a laptop may move to another network."""
+    return class_hosts(host)
 
 
 def send_without_delay() -> None:
     """Sets TCP_NODELAY on the listening sockets, which pass it on to each connection.
 
-    Streamlit makes its socket in a way that asyncio does not take for TCP. Without the option, a reply's body
-    waits until its headers are acknowledged, which takes 40 ms. Windows does not give the sockets' numbers.
+    Streamlit makes its socket in a way that asyncio does not take for TCP. Without the option, an answer
+    may wait until the one before is acknowledged, which takes 40 ms. Windows does not give the sockets' numbers.
     """
     with contextlib.suppress(psutil.Error, OSError):
         for found in psutil.Process().net_connections("tcp"):

@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from kviz.lessons.glossary import tooltips
-from kviz.server.routes import asset_path
+from kviz.server.assets import asset_path
 from kviz.shell.setting_owners import rules
 from kviz.shell.views import open_view
 from kviz.stage.assets import STYLE_SHEETS, WEB

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from types import FrameType
 
-from kviz.server.job_pool import POOL
+from kviz.server.scheduler import SCHEDULER
 
 PATIENCE = 1.0  # seconds for an orderly stop. Nothing is lost without one, as the browsers hold the work
 
@@ -14,7 +14,7 @@ Handler = Callable[[int, FrameType | None], object]
 
 
 def _exit_now() -> None:
-    POOL.kill_workers()
+    SCHEDULER.kill_workers()
     os._exit(0)
 
 

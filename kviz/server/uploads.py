@@ -1,5 +1,6 @@
 """Receives uploaded files, within the bounds of the store that keeps them."""
 
+import asyncio
 import contextlib
 
 from starlette.requests import ClientDisconnect, Request
@@ -14,7 +15,7 @@ SMALL_FILE_BYTES = 200_000  # taken even by a full store, up to twice its limit
 _arriving: list[int] = []  # the sizes of the uploads on their way in
 
 
-async def read_body(request: Request, limit: int) -> bytes | None:
+async def _read_body(request: Request, limit: int) -> bytes | None:
     """The request's body, or None if it is longer than the limit or was cut short."""
     content = bytearray()
     try:
@@ -38,8 +39,10 @@ async def receive_file(request: Request) -> Response:
     token, name = request.headers.get("X-Kviz-Token", ""), request.query_params.get("name", "")[:200]
     stated = request.headers.get("Content-Length", "")
     size = int(stated) if stated.isdecimal() else MAX_BYTES
-    refusal = PlainTextResponse("The file is too large, or has no token.", 400)
-    if size > MAX_SAVED_BYTES or len(token) != 32:
+    refusal = PlainTextResponse("The file is too large.", 413)
+    if len(token) != 32:
+        return PlainTextResponse("The file has no token.", 400)
+    if size > MAX_SAVED_BYTES:
         return refusal
     if not _has_room(size):
         with contextlib.suppress(ClientDisconnect):
@@ -48,10 +51,12 @@ async def receive_file(request: Request) -> Response:
         return PlainTextResponse("The server is busy with other uploads.", 503, {"Retry-After": "5"})
     _arriving.append(size)
     try:
-        content = await read_body(request, size)
+        content = await _read_body(request, size)
     finally:
         _arriving.remove(size)
     if content is None:
         return refusal
-    FILES.put(token, File(name, content, token))
+    file = File(name, content, token)
+    await asyncio.to_thread(lambda: file.digest)  # the file remembers it
+    FILES.put(token, file)
     return Response(status_code=204)

@@ -9,7 +9,7 @@ from kviz.errors import KvizError
 from kviz.experiment.jobs import Pending
 from kviz.experiment.screen_settings import HIDE
 from kviz.experiment.setting_types import Settings
-from kviz.experiment.settings import rejected, resolve
+from kviz.experiment.settings import TAU, rejected, resolve
 from kviz.lessons import library, migrations
 from kviz.lessons.my_lectures import LECTURE_ACTIONS, lecture_entries
 from kviz.shared_panels.experiment_controls import SOURCE_ACTIONS
@@ -18,11 +18,12 @@ from kviz.shared_panels.upload_controls import problem_nodes
 from kviz.shell import links
 from kviz.shell.header import more_button, question_line, view_controls, view_tools
 from kviz.shell.layout import arrange, arrange_controls
-from kviz.shell.sharing import ClassLink, sharing_actions
+from kviz.shell.sharing import ClassAddress, sharing_actions
 from kviz.shell.toolbar import toolbar, toolbar_actions
 from kviz.shell.views import open_view
 from kviz.stage.nodes import text
 from kviz.stage.protocol import Event, Node, Patch, Reply, Request
+from kviz.stage.sweep_rows import with_fewer_rows
 from kviz.stage.view import Action, View
 
 _EVENT_FIELDS = {field.name for field in fields(Event)}
@@ -42,16 +43,16 @@ def failed_reply(error: Exception) -> Reply:
     return {"patches": [], "notices": [], "problem": [text(_explain(error), tone="large")]}
 
 
-def actions_of(view: View, link_for_class: ClassLink) -> dict[str, Action]:
-    sharing = sharing_actions(view, link_for_class)
+def actions_of(view: View, address: ClassAddress | None) -> dict[str, Action]:
+    sharing = sharing_actions(view, address)
     return {**SOURCE_ACTIONS, **LECTURE_ACTIONS, **toolbar_actions(view), **sharing, **view.actions}
 
 
 class ReplyBuilder:
-    """The request holds uploads themselves, not their tokens. With `has_class`, others can reach the server."""
+    """The request holds uploads themselves, not their tokens. With an `address`, a class can reach the server."""
 
-    def __init__(self, request: Request, link_for_class: ClassLink, *, has_class: bool) -> None:
-        self.request, self.link_for_class, self.has_class = request, link_for_class, has_class
+    def __init__(self, request: Request, address: ClassAddress | None) -> None:
+        self.request, self.address = request, address
         self.raw: dict[str, Any] = dict(request["settings"])
         self.data = dict(request["data"])
         self.notices: list[str] = []
@@ -68,9 +69,7 @@ class ReplyBuilder:
         given = {key: value for key, value in asked.items() if key in _EVENT_FIELDS}
         try:
             view, settings = self.current()
-            patch = actions_of(view, self.link_for_class)[asked["action"]](
-                Event(**given), settings, self.data
-            )
+            patch = actions_of(view, self.address)[asked["action"]](Event(**given), settings, self.data)
         except Pending:
             return False
         except Exception as error:
@@ -90,6 +89,7 @@ class ReplyBuilder:
             if not self.act(event):
                 reply["postponed"] = len(events) - position
                 break
+        is_settled = self.request.get("settled", True)
         scene, controls = None, list[Node]()
         view, settings = self.current()
         if self.notices:
@@ -100,7 +100,7 @@ class ReplyBuilder:
             controls = view_controls(view, settings, self.data)
             scene = view.build(settings, self.data)
             controls += scene.controls
-            reply["scene"] = arrange(scene, settings)
+            reply["scene"] = with_fewer_rows(arrange(scene, settings), settings[TAU], is_settled=is_settled)
         except Pending:
             pass
         except KvizError as error:
@@ -112,12 +112,12 @@ class ReplyBuilder:
         more = None if is_embedded else more_button(view, settings)
         reply["controls"] = arrange_controls([*controls, more], settings)
         reply["hidden"] = controls if settings[HIDE] else []  # keys still move a hidden slider
-        if self.request.get("settled", True):  # the rest can wait for the end of a drag
+        if is_settled:  # the rest can wait for the end of a drag
             if not is_embedded:
                 reply["lectures"] = lecture_entries(self.data)
                 reply["question"] = question_line(view, settings)
                 reply["toolbar"] = toolbar(
-                    view, scene, controls, settings, self.data, has_class=self.has_class
+                    view, scene, controls, settings, self.data, has_class=self.address is not None
                 )
             with contextlib.suppress(Pending):
                 reply["tools"] = view_tools(

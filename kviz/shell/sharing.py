@@ -21,8 +21,24 @@ from kviz.stage.nodes import heading, image, text
 from kviz.stage.protocol import Event, Patch
 from kviz.stage.view import Action, View
 
-# (the address in the browser, the path of its page) → the same link, as the class can open it
-ClassLink = Callable[[str, str], str]
+_PRIVATE_HOSTS = (None, "", "localhost", "::1", "0.0.0.0", "::")
+
+
+class ClassAddress(NamedTuple):
+    """The address of the first page, as a class can reach it."""
+
+    first_page: str
+    is_named: bool  # the teacher has named it, so it takes the place of any other
+
+
+def link_for_class(link: str, page_path: str, address: ClassAddress | None) -> str:
+    """The link with the class's address, in place of one such as localhost that only this machine knows."""
+    parts = urlsplit(link)
+    is_private = parts.hostname in _PRIVATE_HOSTS or str(parts.hostname).startswith("127.")
+    if address is None or not (is_private or address.is_named):
+        return link
+    page = urlsplit(address.first_page + page_path)
+    return page._replace(query=parts.query, fragment=parts.fragment).geturl()
 
 
 class _SharedLink(NamedTuple):
@@ -67,12 +83,12 @@ def _qr_code(link: _SharedLink) -> Patch:
     return Patch(dialog=[heading(page), text(link.description), image(picture, f"QR code of {address}")])
 
 
-def sharing_actions(view: View, link_for_class: ClassLink) -> dict[str, Action]:
+def sharing_actions(view: View, class_address: ClassAddress | None) -> dict[str, Action]:
     page = view.name.partition(".")[0]
 
     def action(hand_out: Callable[[_SharedLink], Patch], *, with_uploads: bool = False) -> Action:
         def share(event: Event, settings: Settings, data: Data) -> Patch:
-            address = link_for_class(str(event.value), "" if page == "playground" else page)
+            address = link_for_class(str(event.value), "" if page == "playground" else page, class_address)
             return hand_out(_shared_link(view, address, settings, data, with_uploads=with_uploads))
 
         return share

@@ -24,6 +24,7 @@ ROOT = Path(__file__).resolve().parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 VIEWPORT = {"width": 1366, "height": 768}
 READY = "[data-stage][data-busy=false]"
+HELLO = "**/_kviz/hello?*"
 FULL = "/?detail=1"  # the Playground with every control, and the defaults of a link
 
 
@@ -119,6 +120,7 @@ class App:
 
     def __init__(self, browser, url, **options):
         self.url, self.faults = url, []
+        self.sent = []  # the requests, or their first pieces
         self.ready = READY
         usual = {
             "viewport": VIEWPORT,
@@ -153,6 +155,7 @@ class App:
         self.page.emulate_media(color_scheme="light", reduced_motion="no-preference")
         self.ready = READY
         self.faults.clear()
+        self.sent.clear()
 
     def sized(self, width, height):
         self.page.set_viewport_size({"width": width, "height": height})
@@ -193,6 +196,21 @@ class App:
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on("console", self._note_error)
         self.page.on("request", self._note_outside)
+        self.page.on("websocket", self._note_requests)
+
+    def _note_requests(self, socket):
+        if "/_kviz/" in socket.url:
+            socket.on("framesent", lambda piece: self.sent.append(piece[1:]))
+
+    def cut_connection(self, **refusal):
+        """Closes the websocket. New ones fail, or get this `status`, until `mend_connection`."""
+        self.page.route(
+            HELLO, lambda route: route.fulfill(**refusal) if refusal else route.abort("connectionrefused")
+        )
+        self.page.evaluate("dispatchEvent(new Event('offline'))")
+
+    def mend_connection(self):
+        self.page.unroute(HELLO)
 
     def _note_error(self, message):
         # Streamlit finds its own root from a deep link by trying addresses, one of which is a 404.

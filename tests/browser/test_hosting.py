@@ -24,6 +24,7 @@ def proxy(server, tmp_path_factory):
     site = f"""server {{
         listen 127.0.0.1:PORT;
         {locations}
+        location /hostless/ {{ {pass_on.replace("Host $http_host", "X-Unused 1")} }}
         location /blocked/_kviz/ {{ return 403; }}
         location = /course.html {{ default_type text/html; return 200 '<link rel="icon" href="data:,">{frame}'; }}
     }}"""
@@ -31,7 +32,7 @@ def proxy(server, tmp_path_factory):
         yield running
 
 
-@pytest.mark.parametrize("prefix", PREFIXES)
+@pytest.mark.parametrize("prefix", [*PREFIXES, "/hostless"])
 def test_it_works_behind_a_proxy_that_strips_a_prefix(new_app, proxy, prefix):
     root = f"http://127.0.0.1:{proxy.port}{prefix}"
     app = new_app(root).open("/margins?view=losses")

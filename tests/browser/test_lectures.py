@@ -1,5 +1,6 @@
 """A teacher's week in a browser: build a lecture, present it, embed a picture, publish, and collect answers."""
 
+import json
 import re
 
 import pytest
@@ -44,13 +45,12 @@ def test_a_lecture_is_built_presented_and_passed_on(app, new_app):
     app.press("Present from the start")
     assert (app.metric("tp"), app.metric("auc")) == seen
     assert app.page.locator(".kviz .toolbar, [data-testid=stHeader]").filter(visible=True).count() == 0
-    requests = []
-    app.page.on("request", requests.append)
+    app.sent.clear()
     app.page.locator("[data-setting=sigma]").focus()  # a clicker works after a slider has been used
     app.page.keyboard.press("PageDown")
     assert title(app.wait()) == "Last <b>"
-    steps = [request.post_data_json["settings"]["step"] for request in requests if request.method == "POST"]
-    assert 2 not in steps  # it was ready
+    asked = [json.loads(request) for request in app.sent]
+    assert all(request.get("ahead") or request["settings"]["step"] != 2 for request in asked)  # it was ready
     assert "✓" not in app.text()
     app.page.keyboard.press("r")
     assert "✓ (B) Yes" in app.wait().text()

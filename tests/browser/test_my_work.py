@@ -8,7 +8,6 @@ from tests.browser.test_own_work import PLAIN, count
 from tests.browser.test_state import DRAWING
 
 SCORES = b"label,score\n1,1\n1,2\n0,3\n1,4\n0,5\n0,6"
-ANSWERS = "**/_kviz/answer"
 COUNT_FILES = """() => new Promise((resolve) => {
     const opening = indexedDB.open("kviz");
     opening.onsuccess = () => {
@@ -60,11 +59,11 @@ def test_a_drawing_in_a_demonstration_stays_in_my_work(app):
 
 def test_a_click_without_a_connection_is_there_after_a_reload(app):
     app.open(DRAWING)
-    app.page.route(ANSWERS, lambda route: route.abort("connectionrefused"))
+    app.cut_connection()
     app.page.mouse.click(*app.pixel("surface", -1, -1))
     app.page.wait_for_selector(".waiting:has-text('connection is lost')")
     app.page.goto(f"{app.url}/_stcore/health")
-    app.page.unroute(ANSWERS)
+    app.mend_connection()
     app.page.go_back()
     assert count(app.wait()) == 201
     assert count(app.reload()) == 201
@@ -73,13 +72,13 @@ def test_a_click_without_a_connection_is_there_after_a_reload(app):
 
 def test_clicks_without_a_connection_keep_the_tool_and_class_that_they_were_made_with(app):
     app.open(DRAWING)
-    app.page.route(ANSWERS, lambda route: route.abort("connectionrefused"))
+    app.cut_connection()
     for place in ((-1, -1), (0, -1)):
         app.page.mouse.click(*app.pixel("surface", *place))
     app.page.click('[data-setting="draw.class"] [data-option=negative]')
     app.page.mouse.click(*app.pixel("surface", 1, -1))
     app.page.click('[data-setting="draw.tool"] [data-option=erase]')
-    app.page.unroute(ANSWERS)
+    app.mend_connection()
     assert (count(app.wait()), app.metric("tp") + app.metric("fn"), app.setting("draw.tool")) == (
         203,
         102,
@@ -96,18 +95,27 @@ def test_back_does_not_bring_deleted_work_again(app):
     assert app.wait().my_work() == []
 
 
-def test_a_page_of_another_version_is_told_to_reload_and_keeps_its_gesture(app):
-    app.open(DRAWING)
-
-    def as_other_version(route):
-        route.continue_(post_data=json.dumps(route.request.post_data_json | {"version": "other"}))
-
-    app.page.route(ANSWERS, as_other_version)
+@pytest.mark.parametrize(
+    ("status", "words"), [(409, "kviz has been updated"), (403, "login may have expired")]
+)
+def test_a_refused_page_is_told_to_reload_and_keeps_its_gesture(app, status, words):
+    app.open(DRAWING).cut_connection(status=status, body="<html>Log in to the hub</html>")
     app.page.mouse.click(*app.pixel("surface", -1, -1))
-    app.page.wait_for_selector(".waiting:has-text('Reload the page')")
-    app.page.unroute(ANSWERS)
+    app.page.wait_for_selector(f".waiting:has-text('{words}')")
+    assert "hub" not in app.text()
+    app.mend_connection()
     assert count(app.reload()) == 201
-    app.faults = [fault for fault in app.faults if "409" not in fault]
+    app.faults = [fault for fault in app.faults if str(status) not in fault]
+
+
+def test_an_upload_outlasts_an_expired_login(app):
+    app.open(DRAWING).page.route("**/_kviz/file?*", lambda route: route.fulfill(status=403, body="Log in"))
+    file = {"name": "marks.csv", "mimeType": "text/csv", "buffer": PLAIN}
+    app.page.set_input_files("input[type=file][data-action=upload]", file)
+    app.page.wait_for_selector(".waiting:has-text('Your work is safe here')")
+    app.page.unroute("**/_kviz/file?*")
+    assert app.reload().setting("file") == "marks.csv"
+    app.faults = [fault for fault in app.faults if "403" not in fault]
 
 
 def test_a_tabs_settings_and_a_files_choices_stay(app):

@@ -49,6 +49,7 @@ def test_the_opened_browser_gets_the_file_and_passes_the_token_to_nothing_else(n
     stored = app.page.evaluate("JSON.stringify([{...localStorage}, {...sessionStorage}])")
     assert token not in link + stored + app.page.url + app.page.content()
     assert not any(token.encode() in (request.post_data_buffer or b"") for request in requests)
+    assert not any(token.encode() in request for request in app.sent)
     assert shows_the_file(app.reload())
 
 

@@ -121,13 +121,12 @@ def test_an_uploaded_table_gets_exact_counts_intervals_and_the_paired_test(app):
 
 def test_people_change_groups_while_tau_is_dragged_with_no_request(app):
     app.open("/thresholds?view=diagnostic")
-    requests = []
     app.page.mouse.move(*app.pixel("scores", 0, 0.02))
     app.page.mouse.down()
-    app.wait().page.on("request", lambda request: requests.append(request.url))
+    app.wait().sent.clear()
     app.page.mouse.move(*app.pixel("scores", -1, 0.02), steps=10)
     app.page.wait_for_function("document.querySelector('[data-metric=fp]').dataset.value > 200")
-    assert requests == []
+    assert app.sent == []
     app.page.mouse.up()
     assert sum(app.wait().metric(cell) for cell in ("tp", "fn", "fp", "tn")) == 1000
     assert app.overflowing() == []

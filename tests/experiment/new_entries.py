@@ -8,7 +8,6 @@ from sklearn.metrics import recall_score
 from kviz import KvizError
 from kviz.experiment.fit import run
 from kviz.export.code import script
-from kviz.server.job_pool import POOL
 from kviz.shell.setting_owners import rules
 from kviz.shell.toolbar import KEYS
 from kviz.stage.node_text import elements, plain, setting_of
@@ -75,5 +74,4 @@ if __name__ == "__main__":
     check_tab()
     check_views()
     check_script()
-    POOL.close()
     print("All views work.")

@@ -13,7 +13,7 @@ def sent(monkeypatch):
     """The names of the functions that a view hands to a worker, which never finishes."""
     names = []
 
-    def runner(key, function, args):
+    def runner(key, function, args, paused):
         names.append(function.__name__)
         return jobs.Progress(0.0, None, False)
 

@@ -3,7 +3,6 @@ import pytest
 
 from kviz.experiment.drawing import Drawing
 from kviz.experiment.userdata import File
-from kviz.server.answer import answer
 from kviz.server.budget import FILES
 from kviz.stage.node_text import plain
 from kviz.stage.wire import pack
@@ -41,14 +40,12 @@ def test_a_flat_or_undefined_surface_is_not_rounded(value):
 
 def test_a_drag_rounds_the_surface_and_nothing_else():
     exact, dragged = (ask(settled=settled)["scene"] for settled in (True, False))
-    np.testing.assert_equal(dragged["sweep"], exact["sweep"])
+    for name, column in exact["sweep"]["columns"].items():
+        rows = [np.count_nonzero(scene["sweep"]["thresholds"] >= 0) for scene in (exact, dragged)]
+        np.testing.assert_equal(dragged["sweep"]["columns"][name][rows[1]], column[rows[0]])
     np.testing.assert_equal(dragged["panels"][1:], exact["panels"][1:])
     surfaces = [scene["panels"][0]["figure"]["data"][0]["z"] for scene in (exact, dragged)]
     assert 0 < np.abs(np.subtract(*surfaces)).max() < 0.005
-
-
-def test_a_file_that_the_server_lacks_is_asked_for():
-    assert ask(data={"file": {"$file": "f" * 32, "name": "a.csv"}}) == {"missing": "f" * 32}
 
 
 def test_a_useless_upload_changes_nothing_and_says_why():
@@ -105,4 +102,4 @@ def test_controls_stay_when_a_view_cannot_be_built():
 
 
 def test_an_unknown_view_is_a_message():
-    assert "no view" in plain(unpack(answer({"view": "../os", "settings": {}, "data": {}}))["problem"])
+    assert "no view" in plain(ask("../os")["problem"])

@@ -12,13 +12,10 @@ from kviz import KvizError, make_dataset
 from kviz.experiment import packed_data
 from kviz.experiment.drawing import MAX_NAME, MAX_POINTS, Drawing
 from kviz.experiment.userdata import File
-from kviz.export.tables import curves_table
 from kviz.shell import work_file
 from kviz.stage.node_text import plain
-from kviz.stage.number_formats import formatted
 from kviz.stage.wire import pack
 from kviz.topics.registry import VIEWS
-from kviz.topics.thresholds import comparison
 from tests.helpers import scene_of, work_with
 
 
@@ -44,21 +41,6 @@ def test_a_huge_name_is_refused_in_a_link_and_cut_in_a_drawing():
         with pytest.raises(KvizError, match="more data than kviz puts in a link"):
             packed_data.from_fragment(packed_data.PREFIX + packed)
     assert Drawing.from_json(points).feature_names == ("x" * MAX_NAME, "y")
-
-
-@pytest.mark.slow
-def test_a_long_list_of_changed_scores_takes_fewer_bytes_and_prints_the_same(monkeypatch):
-    scores = np.random.default_rng(0).normal(size=16_000)
-    table = "label,score\n" + "\n".join(f"{row % 2},{score + row % 2}" for row, score in enumerate(scores))
-    arguments = {"slots": {"thresholds.typed": table}, "scores.source": "typed", "detail": False}
-    light = scene_of("thresholds.changes", **arguments)
-    monkeypatch.setattr(comparison, "LONG_SWEEP", np.inf)
-    full = scene_of("thresholds.changes", **arguments)
-    assert len(pack(light)) < 0.6 * len(pack(full))
-    assert curves_table(light.sweep).file.content == curves_table(full.sweep).file.content
-    for name in ("accuracy", "recall", "fpr_before"):
-        texts = [[formatted(x, ".3f") for x in scene.sweep.columns[name].tolist()] for scene in (light, full)]
-        assert texts[0] == texts[1]
 
 
 def test_a_row_of_narrow_gaussians_is_a_small_reply():

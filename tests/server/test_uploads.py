@@ -10,41 +10,14 @@ from kviz.data.progress import LISTENER
 from kviz.data.table_files import read_table
 from kviz.errors import ChoiceNeeded
 from kviz.experiment import cache, tables
-from kviz.experiment.cache import MISSING, RESULTS, Store
+from kviz.experiment.cache import MISSING, Store
 from kviz.experiment.userdata import File
-from kviz.server import job_pool, uploads
-from tests.helpers import ask, uploaded
-from tests.server.test_job_pool import until
+from kviz.server import uploads
 
 
 def table(seed):
     rows = np.random.RandomState(seed).rand(40, 2)
     return ("a,b,label\n" + "".join(f"{a},{b},{int(a > b)}\n" for a, b in rows)).encode()
-
-
-@pytest.fixture
-def upload(monkeypatch, request):
-    """The events of an upload that counts as large. Only a worker can read it."""
-    monkeypatch.setattr(tables, "HEAVY_BYTES", 0)
-    monkeypatch.setattr(tables, "read_table", None)
-    return [{"action": "upload", "file": uploaded("large.csv", table(len(request.node.name)))}]
-
-
-def test_an_upload_is_postponed_until_a_worker_has_read_it(upload, monkeypatch):
-    monkeypatch.setattr(job_pool, "ANSWER_WAIT", 0)
-    first = ask(events=[{"action": "keys"}, *upload])
-    assert (len(first["patches"]), first["postponed"], first["progress"]) == (1, 1, 0)
-    assert "scene" in first
-    last = until(lambda: "postponed" not in (reply := ask(events=upload)) and reply)
-    assert last["settings"]["file"] == "large.csv"
-
-
-def test_a_full_server_says_that_it_is_busy(upload, monkeypatch):
-    monkeypatch.setattr(RESULTS, "tables", Store(limit=1, in_use_seconds=60))
-    RESULTS.tables.put("another user's", b"table")
-    reply = ask(events=upload)
-    assert reply["patches"] == []
-    assert "The server is busy" in reply["notices"][0]
 
 
 def test_a_readers_question_is_cached(monkeypatch):

@@ -6,7 +6,6 @@ import numpy as np
 
 from kviz.experiment.screen_settings import PRESENT_SETTINGS
 from kviz.experiment.settings import SHARED
-from kviz.server.network import link_for_class
 from kviz.shell.reply import actions_of
 from kviz.stage.frame import is_flat
 from kviz.stage.node_text import elements, id_of, plain
@@ -50,7 +49,7 @@ def mistakes_in(view, settings, data, scene):
     actions += [figure["layout"]["meta"].get(key) for figure in figures for key in ("plane", "pick")]
     actions += [trace["meta"].get("handle") for figure in figures for trace in figure["data"]]
     unknown = {
-        "action": set(filter(None, actions)) - actions_of(view, link_for_class).keys(),
+        "action": set(filter(None, actions)) - actions_of(view, address=None).keys(),
         "no id for": {plain(node) for node in nodes if node["kind"] == "button" and not id_of(node)},
         "id of a panel": {id_of(node) for node in nodes if node["kind"] in ("button", "menu")}
         & {panel.name for panel in scene.panels},

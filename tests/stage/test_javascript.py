@@ -1,6 +1,5 @@
 """Runs the stage's unit tests under Node, and holds protocol.d.ts to the Python types."""
 
-import json
 import math
 import os
 import shutil
@@ -12,7 +11,7 @@ import pytest
 
 from kviz.experiment.userdata import File
 from kviz.stage.protocol import Patch, typescript
-from kviz.stage.wire import pack
+from kviz.stage.wire import pack, split
 
 UNIT_TESTS = sorted((Path(__file__).parent / "web").glob("*.test.js"))
 
@@ -57,17 +56,14 @@ def packed(tmp_path_factory):
         "arrays": pack(arrays),
         "plain": pack(plain),
         **{f"surface-{packing}": pack(alike, packing=packing) for packing in ("plain", "exact", "rounded")},
-        "held": pack({"grid": grid, "new": np.array([7.0])}, held=_array_ids(pack(grid))),
+        "held": split({"grid": grid, "new": np.array([7.0])}).to_bytes(
+            held=split(grid).names, forget=list(split(arrays["bytes"]).names)
+        ),
     }
     folder = tmp_path_factory.mktemp("packed")
     for name, content in messages.items():
         (folder / name).write_bytes(content)
     return folder
-
-
-def _array_ids(message):
-    header_length = int.from_bytes(message[:4], "little")
-    return set(json.loads(message[4 : 4 + header_length])["arrays"])
 
 
 @pytest.mark.slow

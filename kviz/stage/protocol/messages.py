@@ -96,11 +96,11 @@ class Request(TypedDict):
     settings: dict[str, SettingValue]
     data: dict[str, Any]  # by slot: plain JSON, or the token of an upload
     events: NotRequired[list[dict[str, Any]]]  # each has some of the fields of an Event
-    client: NotRequired[str]  # names the browser's tab, so that jobs which it has left can be dropped
-    settled: NotRequired[bool]  # false during a drag, when the toolbar and the link can wait
+    settled: NotRequired[
+        bool
+    ]  # false during a drag, when the toolbar, the link and other values of τ can wait
     embedded: NotRequired[bool]  # the page is in a frame that wants only the picture and its controls
-    held: NotRequired[list[str]]  # the arrays that the browser has from the last reply
-    version: NotRequired[str]  # the path of the page's assets, which changes with kviz
+    ahead: NotRequired[bool]  # it prepares a later picture, so the jobs of the present one go on
     way_back: NotRequired[WayBack]
 
 
@@ -142,6 +142,7 @@ class Reply(TypedDict, total=False):
     settings: dict[str, SettingValue]
     scene: Scene
     problem: list[Node]
+    lasting: bool  # the same request will always get this reply, so the browser may remember it
     progress: float
     held_up: bool  # the work has not begun, because the server is busy
     question: Question | None

@@ -21,6 +21,17 @@ MOST_PROBABILITY_DIGITS = 12  # the digits after these depend on the machine's e
 
 
 @dataclass(frozen=True, kw_only=True)
+class Gaps:
+    """Where a sweep that was cut down for the browser lacks rows.
+
+    Row k holds only for thresholds[k-1] ≥ τ > next_scores[k]. A τ in a gap below that must be sent to the server.
+    """
+
+    next_scores: Vector
+    tau: float  # the one that it was cut down for, which is in no gap
+
+
+@dataclass(frozen=True, kw_only=True)
 class Sweep:
     """Row 0 is for τ above every threshold; row k is for thresholds[k-1] ≥ τ > thresholds[k].
 
@@ -34,6 +45,7 @@ class Sweep:
     sigmoid: tuple[float, float] | None = None  # A and B, if τ is shown as the probability θ(A·τ + B)
     sign: int = 1
     log: bool = False  # whether τ's slider and the axes of scores are logarithmic
+    gaps: Gaps | None = None
 
     @property
     def direction(self) -> Direction:

@@ -5,14 +5,15 @@
 import { remember } from "./address.js";
 import { changeWork, makeWaitingChanges } from "./changes.js";
 import { performEffects } from "./effects.js";
-import { findFileById, keepFiles, randomToken } from "./files.js";
-import { preparedAnswer, prepareNextStep } from "./next_step.js";
-import { askServer, server } from "./server.js";
+import { findFileById, keepFiles } from "./files.js";
+import { askServer } from "./server.js";
+import { buttonForKey } from "./shortcuts.js";
+import { server } from "./socket.js";
 import { complain, currentSession, redraw, showDelay, showSettings, state, update } from "./state.js";
-import { filtered, merged, slotValues } from "./work.js";
+import { filtered, merged, patched, slotValues } from "./work.js";
 
 /** @import { Patch, Reply, Request, Work } from "./protocol.js" */
-/** @import { HeldArrays, QueuedEvent, SentEvent } from "./types.js" */
+/** @import { QueuedEvent, SentEvent } from "./types.js" */
 
 const MOST_IN_FLIGHT = 3;
 const PICTURE_MS = 33; // answers that came closer together than this would not all be drawn
@@ -31,11 +32,8 @@ export const host = {
   root: null,
 };
 
-const clientId = randomToken();
 /** @type {QueuedEvent[]} the events in flight */
 let sending = [];
-/** @type {HeldArrays} */
-let heldArrays = new Map();
 let answerWanted = false;
 const traffic = { sent: 0, shown: 0, inFlight: 0, lastSentAt: 0 };
 /** @type {Map<string, number>} for each setting, how many requests had been sent when the user last changed it */
@@ -44,8 +42,12 @@ const touchedAfter = new Map();
 const whenIdle = [];
 let pollTimer = 0;
 let overdueTimer = 0;
+let refittingMove = 0; // the latest drag or run of Play that has changed more than τ
 
 const isMoving = () => state.dragging || Boolean(state.playing);
+
+/** Whether the answer will be replaced in a moment, so that it can do with less. */
+const isPassing = () => isMoving() && refittingMove === state.moves;
 
 /** @param {number} ms */
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -54,7 +56,10 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
  * Notes a change by the user, which the answers to earlier requests must not undo.
  * @param {string} name
  */
-export const touch = (name) => touchedAfter.set(name, traffic.sent);
+export function touch(name) {
+  touchedAfter.set(name, traffic.sent);
+  if (name !== "tau") refittingMove = state.moves;
+}
 
 /**
  * @template T
@@ -96,6 +101,7 @@ export function queueEvent(queued) {
     session.unsent.push(queued);
   }
   session.storeUnsent();
+  refittingMove = state.moves;
   requestAnswer();
 }
 
@@ -170,7 +176,8 @@ function acceptReply(reply, number) {
 const leavesView = ({ own, goto, replace }) => own || Boolean(goto) || replace;
 
 /**
- * A drag on another page does without the lessons' texts, which may be long.
+ * Other pages do without a student's answers, so that a class makes equal requests. During a drag they also do
+ * without the lessons' texts, which may be long.
  * @param {string} view
  * @param {SentEvent[]} events
  * @param {Work} [work] if not the present one
@@ -180,14 +187,14 @@ function requestFor(view, events, work) {
   const session = currentSession();
   const { settings, data } = session.read(view, work);
   const stop = session.trail.at(-1);
-  const needsLessons = view === "lessons" || !isMoving() || events.length > 0;
+  const needless = isPassing() ? /^kept\.(answer|lesson)\./ : /^kept\.answer\./;
+  const needsAll = view === "lessons" || events.length > 0;
   return {
-    client: clientId,
     view,
     settings: { ...settings, present: state.settings.present ?? false },
-    data: filtered(data, (slot) => needsLessons || !slot.startsWith("kept.lesson.")),
+    data: filtered(data, (slot) => needsAll || !needless.test(slot)),
     events,
-    settled: !isMoving(),
+    settled: !isPassing(),
     embedded: state.isEmbedded,
     ...(stop && { way_back: { name: stop.name, step: stop.step ?? null } }),
   };
@@ -206,7 +213,7 @@ async function exchange(queued) {
     view,
     queued.flatMap(({ event }) => event ?? []),
   );
-  const answer = (await preparedAnswer(request)) ?? (await host.ask(request, heldArrays));
+  const answer = await host.ask(request);
   const { patches = [], postponed = 0, notices = [] } = answer.body;
   for (const { data, work } of patches) await keepFiles([data, work]);
   if (number < traffic.shown) return false;
@@ -230,7 +237,6 @@ async function exchange(queued) {
     answerWanted = true;
   } else {
     acceptReply(answer.body, number);
-    if (answer.body.scene) heldArrays = answer.arrays;
   }
   for (const notice of notices) complain(notice);
   return postponed > 0;
@@ -284,9 +290,14 @@ function advance() {
   while (!answerWanted && whenIdle.length) whenIdle.shift()?.();
   if ("progress" in state.reply) pollTimer = setTimeout(requestAnswer, POLL_MS);
   else update({ busy: answerWanted });
-  if (state.busy || isMoving()) return;
-  prepareNextStep(
-    (work) => requestFor(state.view, [], work),
-    (request) => host.ask(request, new Map()),
-  );
+  if (!state.busy && !isMoving()) prepareNextStep();
+}
+
+/** Asks for the next step of a lesson while the present one is on screen. */
+function prepareNextStep() {
+  const { patch, disabled } = buttonForKey("PageDown") ?? {};
+  if (!patch || disabled || patch.goto || patch.goes_back) return;
+  const { rules, work } = currentSession();
+  const next = patched(rules, work, state.view, { settings: patch.settings, replace: patch.replace });
+  host.ask({ ...requestFor(state.view, [], next), ahead: true }).catch(() => {});
 }

@@ -5,7 +5,7 @@ import { clamp } from "./numbers.js";
 import { endDrag, startDrag } from "./sliders.js";
 import { highlight, redraw } from "./state.js";
 import { nudge } from "./stepping.js";
-import { currentSweep, roundTau, rowOf, tauOfRow } from "./sweep.js";
+import { currentSweep, draggedTau, rowOf, tauOfRow } from "./sweep.js";
 import { theme } from "./theme.js";
 
 /** @import { Mark } from "./hits.js" */
@@ -74,7 +74,7 @@ function tauDrag(surface) {
     const axis = surface.figure.layout.meta.tau;
     if (axis) {
       const [x, y] = valuesAt(surface, at);
-      return changeSetting("tau", roundTau(sweep, axis === "x" ? x : y));
+      return changeSetting("tau", draggedTau(sweep, axis === "x" ? x : y));
     }
     const vertex = nearestMark(tracesWith(surface, "taus"), surface.frame, at, Infinity);
     const tau = vertex?.trace.meta.taus?.[vertex.index];

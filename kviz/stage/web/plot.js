@@ -6,7 +6,7 @@ import { barBox, cellEdges, followsTau, forEachPoint, litOutcomes, valueForMark 
 import { BRUSH_RADIUS, listenForGestures } from "./gestures.js";
 import { paintTrace } from "./paint.js";
 import { redraw, state } from "./state.js";
-import { currentTau } from "./sweep.js";
+import { currentSweep, currentTau } from "./sweep.js";
 import { paletteColour, theme } from "./theme.js";
 
 /** @import { Surface } from "./gestures.js" */
@@ -169,6 +169,7 @@ export class Plot {
     this.above = newPen({ alpha: false });
     /** @type {FlatFigure | null} */
     this.figure = null;
+    this.sweep = currentSweep();
     /** @type {Surface | null} what is painted, once something is */
     this.surface = null;
     /** Each canvas is painted again when its key changes. */
@@ -206,13 +207,15 @@ export class Plot {
   /** @param {FlatFigure} figure */
   show(figure) {
     const isNew = figure !== this.figure;
+    const isNewSweep = currentSweep() !== this.sweep && figure.data.some(followsTau);
     this.figure = figure;
+    this.sweep = currentSweep();
     const [width, height] = this.size;
     if (width < 40 || height < 20) return;
     const below = [this.size, theme.version].join();
     const showsPointer = figure.layout.meta.brush || this.surface?.byKeys;
     const above = [below, currentTau(), state.lit, showsPointer && this.surface?.pointer].join();
-    if (!isNew && above === this.paintedKeys.above) return;
+    if (!isNew && !isNewSweep && above === this.paintedKeys.above) return;
     const isDirect = isNew && (state.dragging || Boolean(state.playing));
     let { surface } = this;
     if (!surface || isNew || below !== this.paintedKeys.below) {

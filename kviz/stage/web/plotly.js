@@ -1,7 +1,7 @@
 // Plotly itself, loaded only when a figure is 3-D or is saved as an image.
 import { download } from "./files.js";
 import { complain } from "./state.js";
-import { currentTau, isLive, valueAtTau } from "./sweep.js";
+import { isLive, valueAtTau } from "./sweep.js";
 import { paletteColour, theme, themed } from "./theme.js";
 import { decodeBase64 } from "./wire.js";
 
@@ -78,8 +78,8 @@ export class Plot3D {
 
   /** @param {Figure3D | null} figure */
   async show(figure, resized = false) {
-    const followsTau = figure?.data.some(({ z }) => Array.isArray(z) && isLive(z[0]));
-    const version = [theme.version, followsTau && currentTau()].join();
+    const levels = figure?.data.map(({ z }) => Array.isArray(z) && isLive(z[0]) && valueAtTau(z[0]));
+    const version = [theme.version, levels].join();
     if (resized || figure !== this.wanted.figure || version !== this.wanted.version) {
       this.wanted = { figure, version };
     }

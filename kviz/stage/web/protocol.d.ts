@@ -141,6 +141,12 @@ export interface FromStep {
   for_editor: boolean;
 }
 
+/** Where a sweep that was cut down for the browser lacks rows. Row k holds only for thresholds[k-1] ≥ τ > next_scores[k]. A τ in a gap below that must be sent to the server. */
+export interface Gaps {
+  next_scores: NumericArray;
+  tau: number;
+}
+
 /** What the pointer does in a figure. */
 export interface Gestures {
   tau?: "x" | "y";
@@ -348,6 +354,7 @@ export interface Reply {
   settings?: { [key: string]: SettingValue };
   scene?: Scene;
   problem?: Node[];
+  lasting?: boolean;
   progress?: number;
   held_up?: boolean;
   question?: Question;
@@ -367,11 +374,9 @@ export interface Request {
   settings: { [key: string]: SettingValue };
   data: { [key: string]: unknown };
   events?: { [key: string]: unknown }[];
-  client?: string;
   settled?: boolean;
   embedded?: boolean;
-  held?: string[];
-  version?: string;
+  ahead?: boolean;
   way_back?: WayBack;
 }
 
@@ -457,6 +462,7 @@ export interface Sweep {
   sigmoid: [number, number] | null;
   sign: number;
   log: boolean;
+  gaps: Gaps | null;
 }
 
 export interface Switch extends _Parent {

@@ -1,12 +1,13 @@
 // Answers requests from a recording. It only chooses among replies that Python made.
 import { isOn } from "./address.js";
-import { decodeBase64, unpack } from "./wire.js";
+import { decodeBase64, inflate, unpack } from "./wire.js";
 
 /** @import { GridAxis, Node, Panel, Place, Recording, Reply, Request, RecordedAnswer, Variant } from "./protocol.js" */
-/** @import { Answer, HeldArrays } from "./types.js" */
+/** @import { Answer, HeldParts } from "./types.js" */
 
 const NEEDS_APP = "You need the kviz app for that. This page holds only answers that were computed before.";
 const MOST_KEPT = 200; // answers, as bytes
+const MOST_PARTS = 2000;
 
 /**
  * The position of the recorded value that is nearest to the given one.
@@ -79,6 +80,8 @@ function replyFrom(recorded, { axes }, { settings: given, data }, named) {
 export class Player {
   /** @type {Map<number, Promise<ArrayBuffer>>} */
   #loaded = new Map();
+  /** @type {HeldParts} */
+  #held = new Map();
 
   /**
    * @param {Recording["places"]} places
@@ -91,13 +94,14 @@ export class Player {
 
   /**
    * @param {Request} request
-   * @param {HeldArrays} held
    * @returns {Promise<Answer>}
    */
-  async answer(request, held) {
+  async answer(request) {
     const { lesson, step = 1 } = request.settings;
     const { place, positions, isKnown } = this.#locate(request.settings);
-    const { body: found, arrays } = unpack(await this.#bytesOf(answerNumber(place, positions)), held);
+    const bytes = await this.#bytesOf(answerNumber(place, positions));
+    if (this.#held.size > MOST_PARTS) this.#held.clear();
+    const { body: found } = unpack(bytes, this.#held);
     const recorded = /** @type {RecordedAnswer} */ (/** @type {unknown} */ (found));
     /** @type {Record<string, string | number>} */
     const named = isKnown ? { lesson: String(lesson), step: Number(step) } : {};
@@ -109,7 +113,7 @@ export class Player {
       );
       body.rejected = ["lesson", "step"];
     }
-    return { body, arrays };
+    return { body };
   }
 
   /**
@@ -155,8 +159,7 @@ export class Player {
           ? await fetch(`${source}/${number}.bin`)
           : new Response(decodeBase64(source[number]));
       if (!response.ok) throw new Error(response.statusText);
-      const packed = new Response(await response.arrayBuffer()); // in one piece, it inflates in one task
-      return await new Response(packed.body?.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+      return await inflate([new Uint8Array(await response.arrayBuffer())]);
     } catch (error) {
       this.#loaded.delete(number);
       throw error;

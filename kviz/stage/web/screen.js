@@ -70,6 +70,7 @@ function whyNoAnswer() {
   if (state.isRecorded) return "This picture could not be loaded. If this message stays, reload the page.";
   const safe = state.isStorageRefused ? "" : " Your work is safe here.";
   if (state.isOutdated) return `kviz has been updated. Reload the page to go on.${safe}`;
+  if (state.isShutOut) return `Your login may have expired. Reload the page to log in again.${safe}`;
   return `The connection is lost, and kviz keeps trying.${safe}`;
 }
 

@@ -1,29 +1,15 @@
 // Sends one request to the server, and uploads any file that it lacks.
 import { findFile, isFile } from "./files.js";
-import { complain, currentSession, showDelay, state, update } from "./state.js";
-import { toJson, unpack } from "./wire.js";
+import { recentOrNew } from "./recent.js";
+import { connection, server } from "./socket.js";
+import { complain, currentSession, showDelay } from "./state.js";
+import { toJson } from "./wire.js";
 
 /** @import { Reply, Request } from "./protocol.js" */
-/** @import { Answer, HeldArrays } from "./types.js" */
+/** @import { Answer } from "./types.js" */
 
-const TIMEOUT_MS = 30_000;
-const OTHER_VERSION = 409;
-
-/** `roundTripMs` is the latest answer's. It leaves out the time for which the page was busy painting. */
-export const server = { routes: "", version: "", roundTripMs: 0 };
-
-/**
- * @param {string} routes
- * @param {string} version of kviz, as the server names it
- */
-export function connect(routes, version) {
-  Object.assign(server, { routes, version });
-  const observer = new PerformanceObserver((entries) => {
-    const answer = entries.getEntries().findLast(({ name }) => name.endsWith(`${routes}answer`));
-    if (answer) server.roundTripMs = answer.duration;
-  });
-  observer.observe({ type: "resource" });
-}
+const MAX_REQUEST_BYTES = 23_000_000;
+const TOO_LARGE = 413;
 
 /**
  * A reply that only says why there is none.
@@ -34,7 +20,7 @@ export function connect(routes, version) {
 function refusal(reason, isOfEvent) {
   /** @type {Reply} */
   const body = isOfEvent ? { notices: [reason] } : { problem: [reason] };
-  return { body, arrays: new Map(), isStale: isOfEvent };
+  return { body, isStale: isOfEvent };
 }
 
 /**
@@ -42,7 +28,7 @@ function refusal(reason, isOfEvent) {
  * @param {Request} request
  * @returns {Promise<Answer | null>} null if the server has the file now
  */
-async function lendFile(token, request) {
+async function uploadFile(token, request) {
   let name = "";
   JSON.stringify(request, (_, value) => {
     if (isFile(value) && value.$file === token) name = value.name;
@@ -53,14 +39,19 @@ async function lendFile(token, request) {
   if (body) {
     const url = `${server.routes}file?name=${encodeURIComponent(name)}`;
     showDelay(`Sending ${name}…`);
-    const response = await fetch(url, { method: "PUT", body, headers: { "X-Kviz-Token": token } });
+    const response = await fetch(url, {
+      method: "PUT",
+      body,
+      headers: { "X-Kviz-Token": token },
+      redirect: "manual",
+    });
     showDelay(`Reading ${name}…`);
     if (response.ok) return null;
     if (response.headers.has("Retry-After")) {
       const advice = "Your work is safe in this browser. Try again in a minute.";
       return refusal(`The server is too busy to take ${name} now. ${advice}`, isOfEvent);
     }
-    if (response.status >= 500) throw new Error(response.statusText);
+    if (response.status !== TOO_LARGE) throw new Error(response.statusText);
   }
   const reason = body
     ? `The server refused ${name}: it is too large.`
@@ -68,26 +59,25 @@ async function lendFile(token, request) {
   currentSession().forgetValues((value) => isFile(value) && value.$file === token);
   if (isOfEvent) return refusal(reason, true);
   complain(reason);
-  return { body: { postponed: request.events?.length }, arrays: new Map(), isStale: true };
+  return { body: { postponed: request.events?.length }, isStale: true };
 }
 
 /**
  * Throws if the connection fails.
  * @param {Request} request
- * @param {HeldArrays} held
  * @returns {Promise<Answer>}
  */
-export async function askServer(request, held) {
-  const response = await fetch(`${server.routes}answer`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: toJson({ ...request, version: server.version, held: [...held.keys()] }),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  });
-  update({ isOutdated: response.status === OTHER_VERSION });
-  if (response.status >= 500 || state.isOutdated) throw new Error(response.statusText);
-  if (!response.ok) return refusal(await response.text(), Boolean(request.events?.length));
-  const answer = unpack(await response.arrayBuffer(), held);
-  if (!answer.body.missing) return answer;
-  return (await lendFile(answer.body.missing, request)) ?? askServer(request, held);
+export async function askServer(request) {
+  const text = toJson(request);
+  // A character takes at most three bytes, so most requests need not be measured.
+  if (3 * text.length > MAX_REQUEST_BYTES && new Blob([text]).size > MAX_REQUEST_BYTES) {
+    return refusal(
+      "The typed or drawn data is too large. Undo the last change.",
+      Boolean(request.events?.length),
+    );
+  }
+  const open = await connection(); // even for a remembered reply, so that a lost connection is noticed
+  const body = await recentOrNew(request, () => open.ask(text));
+  if (!body.missing) return { body };
+  return (await uploadFile(body.missing, request)) ?? askServer(request);
 }

@@ -7,7 +7,7 @@ import { clamp } from "./numbers.js";
 import { buttonForKey } from "./shortcuts.js";
 import { announce, complain, redraw, state, update } from "./state.js";
 import { nudge, snap, stopPlaying, togglePlay } from "./stepping.js";
-import { currentSweep, roundTau, tauFromText, tauText } from "./sweep.js";
+import { currentSweep, draggedTau, tauFromText, tauText } from "./sweep.js";
 
 /** @import { Slider, Threshold } from "./protocol.js" */
 /** @import { Child, OnInput } from "./types.js" */
@@ -93,7 +93,7 @@ function tauBehaviour() {
     stepLabels: sweep ? ["Lower", "Raise"] : null,
     toText: (tau) => tauText(tau).replaceAll("−", "-"),
     fromTyped: tauFromText,
-    fromDragged: (dragged) => (sweep ? roundTau(sweep, dragged) : dragged),
+    fromDragged: (dragged) => (sweep ? draggedTau(sweep, dragged) : dragged),
     ...acting("tau"),
   };
 }

@@ -7,7 +7,7 @@ import { expireTouchedTips, setGlossary } from "./glossary.js";
 import { onKey } from "./keys.js";
 import { plotlySource } from "./plotly.js";
 import { drawScreen } from "./screen.js";
-import { connect } from "./server.js";
+import { connect } from "./socket.js";
 import { endDrag } from "./sliders.js";
 import { announce, closeMenu, onRedraw, redraw, state, turnTo, update } from "./state.js";
 import { storageNamed } from "./storage.js";

@@ -71,7 +71,7 @@ export function showRecording(parent, recording, answers) {
   const kept = keptSlots(isSite ? siteStorage() : memoryStorage(), () => complain(NOT_STORED));
   moveSlots(kept, recording.moved_slots);
   const session = new Session(recording.rules, new Workspaces(memoryStorage(), () => {}), kept);
-  host.ask = (request, held) => player.answer(request, held);
+  host.ask = (request) => player.answer(request);
   update({ view: VIEW, session, isRecorded: true, isEmbedded: state.isEmbedded || !isSite });
   /** @param {Event} event */
   function prepareControl({ target }) {

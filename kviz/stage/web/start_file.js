@@ -1,6 +1,6 @@
 // Fetches the file that the `kviz` command was given. Only the address that the command prints has its token.
 import { keepFile } from "./files.js";
-import { server } from "./server.js";
+import { server } from "./socket.js";
 import { complain } from "./state.js";
 
 /** @import { File } from "./protocol.js" */

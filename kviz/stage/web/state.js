@@ -33,6 +33,8 @@ const writable = {
   isStorageRefused: false,
   /** the server has another version of kviz than this page */
   isOutdated: false,
+  /** a proxy refuses this page, as it does once a login has expired */
+  isShutOut: false,
   /** @type {string | null} the setting that is being played */
   playing: null,
   dragging: false,

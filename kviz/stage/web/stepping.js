@@ -53,12 +53,13 @@ export function snap({ low, high, log, whole, step }, value) {
  * @param {boolean} fine
  */
 function steppedTau(sweep, steps, fine) {
-  const tau = currentTau();
-  if (fine || sweep.thresholds.length <= FEW_THRESHOLDS) return nextTau(sweep, tau, Math.sign(steps));
+  const hasFewScores = !sweep.gaps && sweep.thresholds.length <= FEW_THRESHOLDS;
+  if (fine || hasFewScores) return nextTau(sweep, currentTau(), Math.sign(steps));
+  const tau = Number(state.settings.tau) || 0; // which may still be waiting for its row
   const [low, high] = sweep.range;
   const moved = sweep.log ? tau * (high / low) ** (steps / 100) : tau + (steps * (high - low)) / 100;
   const next = roundTau(sweep, clamp(moved, low, high));
-  return next === tau ? nextTau(sweep, tau, Math.sign(steps)) : next;
+  return next === tau ? nextTau(sweep, currentTau(), Math.sign(steps)) : next;
 }
 
 /**

@@ -9,7 +9,13 @@ const ALL_DIGITS = 17; // enough to tell any two numbers apart
 const MOST_PROBABILITY_DIGITS = 12; // the digits after these depend on the machine's exp and log
 
 export const currentSweep = () => state.reply.scene?.sweep;
-export const currentTau = () => Number(state.settings.tau) || 0;
+
+/** The τ on screen. One whose row the browser lacks waits for the server's answer. */
+export function currentTau() {
+  const tau = Number(state.settings.tau) || 0;
+  const sweep = currentSweep();
+  return sweep?.gaps && isInGap(sweep, tau) ? sweep.gaps.tau : tau;
+}
 
 /**
  * The number of thresholds that are predicted positive at `tau`, which is its row.
@@ -25,6 +31,23 @@ export function rowOf({ thresholds, sign }, tau) {
     else high = middle;
   }
   return low;
+}
+
+/**
+ * The highest score that a row predicts negative, or the lowest if low scores are positive.
+ * @param {Sweep} sweep
+ * @param {number} row
+ * @returns {number | undefined}
+ */
+const nextScore = ({ thresholds, gaps }, row) => (gaps?.next_scores ?? thresholds)[row];
+
+/**
+ * Whether the row of this τ was left out of a long sweep.
+ * @param {Sweep} sweep
+ * @param {number} tau
+ */
+function isInGap(sweep, tau) {
+  return sweep.sign * (nextScore(sweep, rowOf(sweep, tau)) ?? NaN) >= sweep.sign * tau;
 }
 
 /**
@@ -56,7 +79,11 @@ function textInRow(sweep, tau, { shown, read, mostDigits }) {
   const row = rowOf(sweep, tau);
   for (let digits = LEAST_TAU_DIGITS; digits <= mostDigits; digits++) {
     const typed = read(Number(shown.toPrecision(digits)));
-    const staysInRow = typed !== sweep.thresholds[row - 1] && rowOf(sweep, typed) === row;
+    const staysInRow =
+      typed !== sweep.thresholds[row - 1] &&
+      rowOf(sweep, typed) === row &&
+      !isInGap(sweep, typed) &&
+      !isInGap(sweep, tau);
     if (typed === tau || staysInRow) return format(shown, `.${digits}g`);
   }
   return null;
@@ -113,11 +140,12 @@ export function valueAtTau(value) {
  * @param {Sweep} sweep
  * @param {number} row
  */
-export function tauOfRow({ thresholds, range, sign, log }, row) {
+export function tauOfRow(sweep, row) {
+  const { thresholds, range, sign, log } = sweep;
   const size = Math.max(Math.abs(range[0]), Math.abs(range[1]));
   const pad = Math.max((range[1] - range[0]) / 50, 4 * Number.EPSILON * size);
   const last = thresholds[row - 1] ?? sign * Infinity;
-  const next = thresholds[row] ?? -sign * Infinity;
+  const next = nextScore(sweep, row) ?? -sign * Infinity;
   if (last === next) return last;
   let high = Math.max(last, next);
   let low = Math.min(last, next);
@@ -149,7 +177,7 @@ export function nextTau(sweep, tau, direction) {
 }
 
 /**
- * A dragged τ, rounded to about a thousandth of its range. If that is a score, τ goes just past it.
+ * A τ, rounded to about a thousandth of its range. If that is a score, τ goes just past it.
  * @param {Sweep} sweep
  * @param {number} tau
  */
@@ -164,5 +192,19 @@ export function roundTau(sweep, tau) {
   const row = rowOf(sweep, rounded);
   if (sweep.thresholds[row - 1] !== rounded) return rounded;
   const justPast = tidy(rounded - (sweep.sign * unit) / 10);
-  return justPast !== rounded && rowOf(sweep, justPast) === row ? justPast : tauOfRow(sweep, row);
+  const staysInRow = rowOf(sweep, justPast) === row && !isInGap(sweep, justPast);
+  return justPast !== rounded && staysInRow ? justPast : tauOfRow(sweep, row);
+}
+
+/**
+ * A dragged τ. It is rounded, and goes from a gap to the nearer row, so that it never waits for the server.
+ * @param {Sweep} sweep
+ * @param {number} tau
+ */
+export function draggedTau(sweep, tau) {
+  const rounded = roundTau(sweep, tau);
+  if (!isInGap(sweep, rounded)) return rounded;
+  const row = rowOf(sweep, rounded);
+  const [before, after] = [tauOfRow(sweep, row), tauOfRow(sweep, row + 1)];
+  return Math.abs(before - tau) <= Math.abs(after - tau) ? before : after;
 }

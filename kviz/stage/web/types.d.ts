@@ -155,12 +155,11 @@ declare global {
   }
 }
 
-/** The arrays of the last reply, by their ids. */
-export type HeldArrays = Map<string, wire.NumericArray>;
+/** The parts of recent replies, by their names. */
+export type HeldParts = Map<string, unknown>;
 
 export interface Answer {
   body: wire.Reply;
-  arrays: HeldArrays;
   /** It does not show the state, which must be asked for again. */
   isStale?: boolean;
 }

@@ -2,25 +2,43 @@
 import { fromDifferences, fromLevels } from "./differences.js";
 
 /** @import { NumericArray, Reply } from "./protocol.js" */
+/** @import { HeldParts } from "./types.js" */
 /**
  * @typedef {[type: keyof typeof ARRAY_TYPES, offset: number, shape: number[], bytes?: number, step?: number]}
  *   ArrayEntry
+ */
+/**
+ * @typedef {object} Header
+ * @property {unknown} body
+ * @property {Record<string, unknown>} parts
+ * @property {Record<string, ArrayEntry>} arrays
+ * @property {number} id
+ * @property {string[]} [forget]
  */
 
 const ARRAY_TYPES = { uint8: Uint8Array, int32: Int32Array, float32: Float32Array, float64: Float64Array };
 const LENGTH_BYTES = 4;
 
+/** @param {Uint8Array<ArrayBuffer>[]} pieces of a zlib stream */
+export function inflate(pieces) {
+  const stream = new DecompressionStream("deflate");
+  const writer = stream.writable.getWriter();
+  const ignore = () => {}; // the reader gets the same error
+  for (const piece of pieces) writer.write(piece).catch(ignore);
+  writer.close().catch(ignore);
+  return new Response(stream.readable).arrayBuffer();
+}
+
 /**
+ * A part that is held already stays the same object, so that whatever shows it can tell that it is unchanged.
  * @param {ArrayBuffer} buffer
- * @param {Map<string, NumericArray>} held the arrays that the server was told we have
- * @returns {{body: Reply, arrays: Map<string, NumericArray>}} with every array that the body uses
+ * @param {HeldParts} held gains the new parts, and loses those that the server says to forget
+ * @returns {{id: number, body: Reply}} with the id of its request
  */
 export function unpack(buffer, held = new Map()) {
   const headerLength = new DataView(buffer).getUint32(0, true);
-  /** @type {{body: unknown, arrays: Record<string, ArrayEntry>}} */
+  /** @type {Header} */
   const header = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, LENGTH_BYTES, headerLength)));
-  /** @type {Map<string, NumericArray>} */
-  const arrays = new Map();
 
   /**
    * @param {string} id
@@ -41,7 +59,7 @@ export function unpack(buffer, held = new Map()) {
   }
 
   /**
-   * Puts each array in the place of its {"#": id}.
+   * Puts each part in the place of its {"#": name}.
    * @param {unknown} value
    * @returns {unknown}
    */
@@ -49,9 +67,10 @@ export function unpack(buffer, held = new Map()) {
     if (value === null || typeof value !== "object") return value;
     if (Array.isArray(value)) return value.map(revive);
     if ("#" in value) {
-      const id = String(value["#"]);
-      if (!arrays.has(id)) arrays.set(id, held.get(id) ?? readArray(id));
-      return arrays.get(id);
+      const name = String(value["#"]);
+      if (!held.has(name))
+        held.set(name, name in header.parts ? revive(header.parts[name]) : readArray(name));
+      return held.get(name);
     }
     const parent = /** @type {Record<string, unknown>} */ (value);
     for (const key in parent) {
@@ -61,7 +80,9 @@ export function unpack(buffer, held = new Map()) {
     return parent;
   }
 
-  return { body: /** @type {Reply} */ (revive(header.body)), arrays };
+  const body = /** @type {Reply} */ (revive(header.body));
+  for (const name of header.forget ?? []) held.delete(name);
+  return { id: header.id, body };
 }
 
 /**

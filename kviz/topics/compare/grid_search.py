@@ -157,7 +157,7 @@ def _search(points: Dataset, grid: Grid, settings: Settings) -> Search:
     arguments = points, models, kernels, settings[shared.STANDARDIZE]
     name = key_of(tuning_map, *arguments)[:8]
     is_running = settings[RUN] and settings[CANCELLED] != name
-    progress = jobs.watch_pausable(tuning_map, *arguments, paused=not is_running)
+    progress = jobs.watch(tuning_map, *arguments, paused=not is_running)
     if progress.value is None:
         progress = progress._replace(value=TuningMap.blank(folds=1, lams=len(models), kernels=len(kernels)))
     return Search(name=name, is_running=is_running, progress=progress)

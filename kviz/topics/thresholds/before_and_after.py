@@ -150,7 +150,7 @@ def order_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
         main_layout=PanelLayout(
             areas=("roc changes", "roc before", "roc scores"), columns="1fr 1.35fr", rows="8.6em 1fr 1fr"
         ),
-        sweep=comparison.lightened(sweep, unused=("precision", "f_measure") if is_simple else ()),
+        sweep=sweep,
         status=unless_outside(sweep, *_order_sentence(name, before, after, sweep)),
         controls=[
             heading("Change every score"),

@@ -1,7 +1,6 @@
 """The curves and measures of a list of scores, beside what they were before a change."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from kviz.metrics.ranking import Ranking
 from kviz.shared_panels import measures
 from kviz.shared_panels.ranking_figures import pr_line, roc_line
 from kviz.stage.nodes import span, strong, switch, table, value
-from kviz.stage.number_formats import form_that_separates, formatted
+from kviz.stage.number_formats import form_that_separates
 from kviz.stage.protocol import Node, Panel, Sweep, Trace
 from kviz.stage.screen import simple_only, under_more
 from kviz.stage.style import INK, MUTED
@@ -22,7 +21,6 @@ from kviz.topics.thresholds.phrases import with_outside_column
 from kviz.topics.thresholds.scores import Scores
 
 COMPARED_AT_TAU: tuple[MeasureName, ...] = ("recall", "fpr", "precision", "f_measure", "accuracy")
-LONG_SWEEP = 25_000  # rows, which only a table of scores can reach
 _VERDICTS = [span("same", tone="good"), span("changed", tone="bad")]
 
 
@@ -38,32 +36,6 @@ def with_before_columns(sweep: Sweep, before: Ranking) -> Sweep:
         columns[f"{name}_before"] = old
         columns[f"{name}_moved"] = differ(old, sweep.columns[name])
     return with_outside_column(sweep.with_columns(columns))
-
-
-def lightened(sweep: Sweep, *, unused: Collection[MeasureName] = ()) -> Sweep:
-    """A long sweep in fewer bytes: without the `unused` measures, and with the rest in single precision."""
-    if len(sweep.thresholds) < LONG_SWEEP:
-        return sweep
-    dropped = {name + suffix for name in unused for suffix in ("", "_before", "_moved")}
-    columns = {
-        name: _single_precision(column) if name.removesuffix("_before") in MEASURES else column
-        for name, column in sweep.columns.items()
-        if name not in dropped
-    }
-    return replace(sweep, columns=columns)
-
-
-def _single_precision(shares: Vector) -> Vector:
-    """The shares in single precision, each nudged if necessary so that it prints the same digits."""
-    single = shares.astype(np.float32)
-    at_risk = np.flatnonzero((np.abs(shares * 1000 % 1 - 0.5) < 1e-3) | (shares > 0.999))
-    exact, places = np.unique(shares[at_risk], return_inverse=True)
-    near = exact.astype(np.float32)
-    for place, share in enumerate(exact.tolist()):
-        if formatted(float(near[place]), ".3f") != formatted(share, ".3f"):
-            near[place] = np.nextafter(near[place], np.float32(share > float(near[place])))
-    single[at_risk] = near[places]
-    return single
 
 
 def changes_panel(

@@ -10,7 +10,7 @@ globalThis.requestAnimationFrame = () => 0;
 const { known } = await import("../../../kviz/stage/web/address.js");
 const client = await import("../../../kviz/stage/web/client.js");
 const { changeSetting } = await import("../../../kviz/stage/web/editing.js");
-const { server } = await import("../../../kviz/stage/web/server.js");
+const { server } = await import("../../../kviz/stage/web/socket.js");
 const { state, update } = await import("../../../kviz/stage/web/state.js");
 
 const VIEW = "playground";
@@ -35,7 +35,7 @@ async function pass(ms = 0) {
 }
 
 async function reply(body = {}, position = 0) {
-  open.splice(position, 1)[0].resolve({ body, arrays: new Map() });
+  open.splice(position, 1)[0].resolve({ body });
   await pass();
 }
 
@@ -101,6 +101,26 @@ test("a drag has at most three requests open", async () => {
   await pass(100);
   await reply(picture("first"));
   assert.deepEqual(sentValues("sigma"), [3, 4, 6]);
+});
+
+test("only a drag that changes more than τ asks for a passing picture", async () => {
+  update({ dragging: true, moves: state.moves + 1 });
+  await change("tau", 2);
+  client.requestAnswer();
+  await pass();
+  assert.equal(open[0].request.settled, true);
+  await reply();
+  await change("sigma", 2);
+  assert.equal(open[0].request.settled, false);
+});
+
+test("a student's answers go only to the lessons, and with an event", async () => {
+  tab.edit("lessons", { data: { "kept.answer.one": 1, "kept.welcomed": true } });
+  await change("sigma", 2);
+  assert.deepEqual(open[0].request.data, { "kept.welcomed": true });
+  await reply();
+  await send({ action: "save" });
+  assert.equal(open[0].request.data["kept.answer.one"], 1);
 });
 
 test("a reply that arrives after a newer one is dropped", async () => {

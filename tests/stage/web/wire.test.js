@@ -26,17 +26,19 @@ for (const [name, expected] of Object.entries(ARRAYS)) {
 }
 
 test("equal arrays are one object, known by its id", () => {
-  const { body, arrays } = unpack(packed("arrays"));
+  const held = new Map();
+  const { body } = unpack(packed("arrays"), held);
   assert.equal(body.nested[0].again, body.grid);
-  assert.equal(arrays.get(body.grid.id), body.grid);
+  assert.equal(held.get(body.grid.id), body.grid);
 });
 
-test("a held array is reused, and those that are no longer used are let go", () => {
-  const first = unpack(packed("arrays"));
-  const { body, arrays } = unpack(packed("held"), first.arrays);
-  assert.equal(body.grid, first.body.grid);
+test("a held part is reused, and those that the server names are let go", () => {
+  const held = new Map();
+  const first = unpack(packed("arrays"), held).body;
+  const { body } = unpack(packed("held"), held);
+  assert.equal(body.grid, first.grid);
   assert.deepEqual([...body.new], [7]);
-  assert.deepEqual([...arrays.keys()], [body.grid.id, body.new.id]);
+  assert.deepEqual([held.has(first.bytes.id), held.has(first.doubles.id)], [false, true]);
   assert.throws(() => unpack(packed("held")));
 });
 

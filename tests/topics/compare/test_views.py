@@ -103,8 +103,8 @@ def test_the_map_never_sees_the_test_points():
 def test_cancelling_keeps_the_finished_cells_and_asks_for_no_more():
     asked = []
 
-    def first_step_only(key, function, args):
-        asked.append(key)
+    def first_step_only(key, function, args, paused):
+        asked.extend([] if paused else [key])
         return jobs.Progress(*next(function(*args)), False)
 
     tab, token = tab_of("map", seed=77), jobs.RUNNER.set(first_step_only)

@@ -165,4 +165,4 @@ def test_any_settings_on_points_of_any_size_give_a_scene_or_a_message(tab, drawn
         scene = build(tab, {**patch.settings, **own, **chosen}, patch.data)
     except KvizError as error:
         scene = error
-    assert "undefined where" in str(scene) if isinstance(scene, KvizError) else pack({"scene": scene}, set())
+    assert "undefined where" in str(scene) if isinstance(scene, KvizError) else pack({"scene": scene})

@@ -48,7 +48,7 @@ def jobs_of(tab):
     """The names of the functions that go to a worker, and the scene while no long job has reported."""
     names = []
 
-    def runner(key, function, args):
+    def runner(key, function, args, paused):
         names.append(function.__name__)
         return jobs.Progress(0.0, None, False)
 
