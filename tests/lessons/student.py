@@ -15,7 +15,7 @@ class Student:
         self.ask(*events)
 
     def ask(self, *events):
-        self.reply = ask("lessons", self.settings, self.data, events=events)
+        self.reply = ask("lessons", self.settings, self.data, events=list(events))
         for patch in filter(None, [*self.reply["patches"], self.reply.get("migration")]):
             self.apply(patch)
         assert "problem" not in self.reply, plain(self.reply["problem"])

@@ -2,6 +2,7 @@
 
 import pytest
 
+from kviz.server.requests import FileMissing
 from kviz.stage.node_text import plain
 from tests.helpers import ask, uploaded
 
@@ -36,7 +37,8 @@ def test_the_server_gives_nothing_for_a_digest_or_for_another_file_of_that_name(
         assert "scene" not in reply
         assert "needs the file “birds.csv”" in plain(reply["problem"])
         assert reply["awaited"] == {"file": link["file.id"]}
-    assert ask(settings=link, data={"file": {"$file": link["file.id"]}}) == {"missing": link["file.id"]}
+    with pytest.raises(FileMissing):
+        ask(settings=link, data={"file": {"$file": link["file.id"]}})
 
 
 def test_the_same_content_under_another_name_keeps_the_links_choices(link):
