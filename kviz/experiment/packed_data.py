@@ -5,6 +5,7 @@ import json
 import zlib
 from typing import Any
 
+from kviz.data.wording import quoted
 from kviz.errors import KvizError
 from kviz.experiment.userdata import Data, File
 
@@ -12,11 +13,23 @@ PREFIX = "d1="
 MAX_FRAGMENT = 200_000  # characters
 MAX_UNPACKED = 8_000_000
 MAX_STRUCTURE = 1_000_000  # characters, without files and typed text: twice the largest drawing
+MAX_NAME = 200  # characters, in the name of a slot, a setting, a file or a view
+
+
+def check_name(name: str) -> str:
+    if len(name) > MAX_NAME:
+        raise KvizError(f"The name {quoted(name)} is longer than the limit of {MAX_NAME} characters.")
+    return name
+
+
+def json_length(value: Any) -> int:
+    """Its characters as compact JSON, in which a file counts as its name."""
+    return len(json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=lambda file: file.name))
 
 
 def data_to_json(data: Data) -> dict[str, Any]:
     return {
-        slot: {"file": value.name, "base64": base64.b64encode(value.content).decode()}
+        check_name(slot): {"file": value.name, "base64": base64.b64encode(value.content).decode()}
         if isinstance(value, File)
         else {"value": value}
         for slot, value in data.items()
@@ -27,7 +40,9 @@ def data_from_json(stored: Any) -> dict[str, Any]:
     """The data slots that `data_to_json` stored. Anything else raises ValueError."""
     try:
         data = {
-            slot: File(str(entry["file"])[:200], base64.b64decode(entry["base64"], validate=True))
+            check_name(slot): File(
+                str(entry["file"])[:MAX_NAME], base64.b64decode(entry["base64"], validate=True)
+            )
             if "file" in entry
             else entry["value"]
             for slot, entry in stored.items()
@@ -41,8 +56,9 @@ def data_from_json(stored: Any) -> dict[str, Any]:
 
 
 def _structure_length(data: Data) -> int:
-    plain = {slot: None if isinstance(value, File | str) else value for slot, value in data.items()}
-    return len(json.dumps(plain, ensure_ascii=False, separators=(",", ":")))
+    return json_length(
+        {slot: None if isinstance(value, File | str) else value for slot, value in data.items()}
+    )
 
 
 def to_fragment(data: Data) -> str:
@@ -64,6 +80,8 @@ def from_fragment(fragment: str) -> dict[str, Any]:
         if not unpacker.eof:
             raise ValueError
         data = data_from_json(json.loads(content))
+    except KvizError as error:
+        raise KvizError(f"The data in this link was not opened. {error}") from error
     except (ValueError, zlib.error, RecursionError) as error:
         raise KvizError(
             "The data in this link is damaged: it may have been cut short. Ask for it again."

@@ -6,12 +6,16 @@ from typing import Any, NoReturn
 
 from kviz.data.wording import named, quoted
 from kviz.errors import KvizError
-from kviz.experiment.jobs import RUNNER, Pending
+from kviz.experiment import jobs
+from kviz.experiment.cost import is_heavy
+from kviz.lessons import library
 from kviz.lessons.attempt import Attempt, find_control, solution
-from kviz.lessons.lesson import Lesson, Step
+from kviz.lessons.lesson import Step
 from kviz.lessons.lesson_file import naming_step
 from kviz.lessons.placeholders import check_places, filled
 from kviz.stage.node_text import elements, id_of
+
+_PICTURE_SECONDS = 0.05  # about how long a view takes to build
 
 
 def check_step(step: Step) -> None:
@@ -85,18 +89,31 @@ def _found(attempt: Attempt, name: str | None) -> str:
 
 
 def _refuse(*job: Any) -> NoReturn:
-    raise Pending
+    raise jobs.Pending
 
 
-def check_lesson(lesson: Lesson) -> list[int]:
-    """Raises at the first fault. Gives the numbers of the steps that are too slow to play while a user waits."""
-    token, unchecked = RUNNER.set(_refuse), []
+def _play(name: str, source: str) -> tuple[int, ...]:
+    token, unchecked = jobs.RUNNER.set(_refuse), []
     try:
-        for number, step in enumerate(lesson.steps, 1):
+        for number, step in enumerate(library.read_source(name, source).steps, 1):
             unchecked.append(number)
-            with contextlib.suppress(Pending), naming_step(number, step.title):
+            with contextlib.suppress(jobs.Pending), naming_step(number, step.title):
                 check_step(step)
                 unchecked.pop()
     finally:
-        RUNNER.reset(token)
-    return unchecked
+        jobs.RUNNER.reset(token)
+    return tuple(unchecked)
+
+
+def _picture_count(step: Step) -> int:
+    """The pictures that checking it builds: its start, its solution, each press and each check elsewhere."""
+    return 2 + len(step.press) + sum(check.at is not None for check in step.checks)
+
+
+def check_lesson(name: str, source: str) -> tuple[int, ...]:
+    """Raises at the first fault. Gives the numbers of the steps that are too slow to play while a user waits.
+
+    The job takes the text, because a `Lesson` has cached properties, which would change the job's key.
+    """
+    pictures = sum(map(_picture_count, library.read_source(name, source).steps))
+    return jobs.result(_play, name, source, heavy=is_heavy(pictures * _PICTURE_SECONDS))

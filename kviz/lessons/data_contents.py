@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -13,6 +12,7 @@ from kviz.errors import KvizError
 from kviz.experiment.packed_data import PREFIX, from_fragment
 from kviz.experiment.userdata import KEPT_PREFIX, Data, File
 from kviz.lessons import library, migrations, progress
+from kviz.lessons.bounded_toml import parse_toml
 
 _PACKED_DATA = re.compile(rf"{PREFIX}[\w-]+")
 _PASTED_SLOT = "data.pasted"
@@ -93,12 +93,14 @@ def _file_words(file: File) -> list[str]:
 def _lesson_items(source: str) -> tuple[Item, ...]:
     """The lesson, and its steps' data. Data counts even if it is in a comment, or in a text with faults."""
     packed, words = _PACKED_DATA.findall(source), "a lecture"
-    with contextlib.suppress(ValueError, RecursionError, KeyError, TypeError, AttributeError):
-        table = tomllib.loads(source)
+    with contextlib.suppress(KvizError, KeyError, TypeError, AttributeError):
+        table = parse_toml(source)
         packed += [step["data"] for step in table.get("step", []) if isinstance(step.get("data"), str)]
         words = f"the lecture {quoted(table['title'])}"
     items = [Item(words)]
     for text in dict.fromkeys(packed):
         with contextlib.suppress(KvizError):
-            items += contents(from_fragment(text))
+            slots = from_fragment(text)
+            # A lesson in a step's data is counted but not unpacked, as each level could multiply the work.
+            items += contents(slots | dict.fromkeys(map(library.slot_of, library.loaded_names(slots)), ""))
     return tuple(items)

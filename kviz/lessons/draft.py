@@ -1,21 +1,19 @@
 """A lesson that is being written. It is kept as the text of its file, and may have faults meanwhile."""
 
 import copy
-import tomllib
 from dataclasses import dataclass, replace
 from typing import Any
 
 import tomli_w
 
 from kviz.errors import KvizError
-from kviz.experiment.cache import cached
 from kviz.experiment.userdata import Data
 from kviz.lessons import library
-from kviz.lessons.lesson_file import MAX_CHARACTERS, MAX_STEPS, flat_settings
+from kviz.lessons.bounded_toml import MAX_CHARACTERS, check_bounds
+from kviz.lessons.lesson_file import MAX_STEPS, MAX_TEXT, flat_settings, lesson_table
 
 StepTable = dict[str, Any]  # as docs/lessons.md describes it
 FIRST_TITLE, MAX_TITLE = "My lecture", 120
-_parsed = cached(tomllib.loads)  # every reply lists the lectures
 
 
 @dataclass
@@ -29,17 +27,17 @@ class Draft:
     def open(cls, name: str, data: Data) -> "Draft":
         """What the file gives to every step moves into the steps, so that each can be replaced alone."""
         source = library.source_of(name, data)
-        if len(source) > MAX_CHARACTERS:
-            raise KvizError(f"A lecture may have {MAX_CHARACTERS:,} characters. Split this one in two.")
         try:
-            table = copy.deepcopy(_parsed(source))
+            table = copy.deepcopy(lesson_table(source))
             shared = flat_settings(table.get("setup", {}))
             steps = [
                 {"view": table.get("view", "playground"), **step}
                 | {"setup": shared | flat_settings(step.get("setup", {}))}
                 for step in table.get("step", [])
             ]
-        except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        except KvizError as error:
+            raise KvizError(f"The lecture is damaged. {error}") from error
+        except (TypeError, AttributeError) as error:
             raise KvizError(
                 "The stored lecture is damaged. Load its file again, or start a new one."
             ) from error
@@ -87,6 +85,7 @@ class Draft:
                 f"The lecture is full: it may have {MAX_STEPS} steps and {MAX_CHARACTERS:,} characters. "
                 "Start a new one on the Lessons page."
             )
+        check_bounds(text)
         return {library.DRAFT_SLOT: self.name, library.slot_of(self.name): text}
 
 
@@ -94,7 +93,7 @@ def _give_ids(steps: list[StepTable], source: str) -> None:
     """Gives an id to each step that has none of its own. The same text always gets the same ids."""
     taken, digest = set(), library.digest_of(source)
     for number, step in enumerate(steps, 1):
-        if not isinstance(step.get("id"), str) or not step["id"] or step["id"] in taken:
+        if not isinstance(step.get("id"), str) or not 0 < len(step["id"]) <= MAX_TEXT or step["id"] in taken:
             step["id"] = library.digest_of(f"{digest} {number}")[:8]
         taken.add(step["id"])
 

@@ -9,6 +9,7 @@ from kviz.errors import KvizError
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data
 from kviz.lessons.draft import Draft
+from kviz.lessons.lesson_file import MAX_ITEMS
 from kviz.lessons.places import EDIT, LESSON, going_to_edit
 from kviz.stage.protocol import Event, Patch
 from kviz.stage.view import Action
@@ -24,6 +25,8 @@ def _set_key(draft: Draft, step_id: str, key: str, value: Any) -> None:
 
 def _set_answer(draft: Draft, step_id: str, index: int, say: str) -> None:
     """Empty answers at the end are dropped."""
+    if index >= MAX_ITEMS:
+        raise KvizError(f"A question may have {MAX_ITEMS} answers.")
     answers = draft.step_with(step_id).setdefault("answer", [])
     answers += [{"say": ""} for _ in range(len(answers), index + 1)]
     answers[index]["say"] = str(say)

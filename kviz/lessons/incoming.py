@@ -7,11 +7,13 @@ from kviz.errors import KvizError
 from kviz.experiment.setting_types import RawSettings
 from kviz.experiment.userdata import Data, File
 from kviz.lessons import library, migrations, progress
+from kviz.lessons.bounded_toml import check_bounds
 from kviz.lessons.checks import check_lesson
 from kviz.lessons.draft import Draft
 from kviz.lessons.places import LESSON, going_to_edit
 from kviz.stage.protocol import Patch
 
+MAX_LESSONS = 200  # in one link or file
 _BESIDE = "This browser already has a different version of this lesson. Both are kept."
 
 
@@ -28,11 +30,25 @@ class Imported:
 
 
 def import_lessons(incoming: Data, held: Data) -> Imported:
-    """Takes the lessons among `incoming`, and nothing else. This is all that a link may bring."""
+    """Takes the lessons among `incoming`, and nothing else. This is all that a link may bring.
+
+    A lesson that is past a limit is left out, so that the rest of someone's work still opens.
+    """
+    if len(library.loaded_names(incoming)) > MAX_LESSONS:
+        raise KvizError(
+            f"Nothing was opened, because a link or a file may hold {MAX_LESSONS} lessons at most."
+        )
     changes: dict[str, object] = {}
-    names, message = {}, ""
+    names, message, refusals = {}, "", []
     for name in library.loaded_names(incoming):
         source, now = incoming[library.slot_of(name)], {**held, **changes}
+        try:
+            if not LESSON.accepts(name):
+                raise KvizError(f"Its name is longer than the limit of {LESSON.max_length} characters.")
+            check_bounds(str(source))
+        except KvizError as error:
+            refusals.append(f"The lesson {quoted(name)} was left out. {error}")
+            continue
         found = library.name_with_text(source, now, preferred=name)
         names[name] = found or library.free_name(name, now)
         if not found:
@@ -41,7 +57,7 @@ def import_lessons(incoming: Data, held: Data) -> Imported:
                 **migrations.forgetting_marks(names[name], held),
             }
             message = _BESIDE if names[name] != name else message
-    return Imported(changes, names, message)
+    return Imported(changes, names, " ".join([*refusals, message]).strip())
 
 
 def import_saved(incoming: Data, held: Data) -> Imported:
@@ -69,7 +85,7 @@ def load_file(file: File, settings: RawSettings, data: Data) -> Patch:
             message = f"Loaded {title}, which was saved unfinished. {imported.message}".strip()
             return replace(going_to_edit(imported.names[name], 1), data=imported.data, message=message)
         lesson, _ = library.read_file(file)
-        unchecked = check_lesson(lesson)
+        unchecked = check_lesson(name, source)
     except KvizError as error:
         raise KvizError(f"{file.name} was not loaded. {error}") from error
     sentences = [

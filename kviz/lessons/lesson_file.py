@@ -1,21 +1,22 @@
 """Reads a lesson's TOML. A fault gets a message that names the step."""
 
 import contextlib
-import tomllib
 from collections.abc import Iterator
 from typing import Any
 
 from kviz.data.wording import listed, quoted
 from kviz.errors import KvizError
-from kviz.experiment.packed_data import from_fragment
+from kviz.experiment.packed_data import check_name, from_fragment
 from kviz.experiment.setting_types import RawSettings
 from kviz.experiment.userdata import KEPT_PREFIX, Data
+from kviz.lessons.bounded_toml import parse_toml
 from kviz.lessons.conditions import parse_condition
 from kviz.lessons.lesson import Answer, Check, Lesson, Step
 from kviz.lessons.migrations import ids_in_lesson
 
-MAX_CHARACTERS, MAX_STEPS, MAX_ITEMS, MAX_TEXT = 150_000, 40, 24, 1000
+MAX_STEPS, MAX_ITEMS, MAX_TEXT = 40, 24, 1000
 MAX_PACKED_DATA = 40_000  # characters, in one step
+MAX_SETTINGS = 300  # in one table: more than any view has
 
 # What each table may hold. A type in a list stands for a list of that type.
 _LESSON = {"title": str, "summary": str, "view": str, "setup": dict, "step": list}
@@ -57,29 +58,21 @@ def naming_step(number: int, title: Any) -> Iterator[None]:
         raise KvizError(f"Step {number}{named}: {error}") from error
 
 
-def read_lesson(name: str, source: str) -> Lesson:
-    if len(source) > MAX_CHARACTERS:
-        raise KvizError(f"A lesson may have {MAX_CHARACTERS:,} characters. Split this one in two.")
-    try:
-        table = tomllib.loads(source)
-    except (ValueError, RecursionError) as error:
-        raise KvizError(f"{_place_of(error, source)} is not valid TOML: {error}.") from error
-    lesson = _fields(table, _LESSON, "title", "step")
-    if len(lesson["step"]) > MAX_STEPS:
+def lesson_table(source: str) -> dict[str, Any]:
+    """The parsed text, within the limits that hold for an unfinished lesson too."""
+    table = parse_toml(source)
+    if isinstance(steps := table.get("step"), list) and len(steps) > MAX_STEPS:
         raise KvizError(f"A lesson may have {MAX_STEPS} steps. Split this one in two.")
+    return table
+
+
+def read_lesson(name: str, source: str) -> Lesson:
+    lesson = _fields(lesson_table(source), _LESSON, "title", "step")
     view, setup, steps = lesson["view"] or "playground", flat_settings(lesson["setup"]), []
     for number, step in enumerate(lesson["step"], 1):
         with naming_step(number, isinstance(step, dict) and step.get("title")):
             steps.append(read_step(step, view, setup))
     return Lesson(name, lesson["title"], lesson["summary"], steps)
-
-
-def _place_of(error: Exception, source: str) -> str:
-    """The step that holds the line which tomllib's message ends with."""
-    line = str(error).rpartition("(at line ")[2].partition(",")[0]
-    before = source.split("\n")[: int(line) if line.isdecimal() else None]
-    number = sum(text.strip().startswith("[[step]]") for text in before)
-    return f"Step {number}" if number else "It"
 
 
 def _fields(table: Any, shapes: dict[str, Any], *required: str) -> dict[str, Any]:
@@ -112,12 +105,15 @@ def flat_settings(table: dict[str, Any]) -> dict[str, Any]:
     settings, waiting = {}, list(table.items())
     while waiting:
         name, value = waiting.pop(0)
+        check_name(name)
         if isinstance(value, dict):
             waiting += [(f"{name}.{inner}", item) for inner, item in value.items()]
         elif isinstance(value, str | int | float):
             settings[name] = value
         else:
             raise KvizError(f"The setting {quoted(name)} must be a number, text, true or false.")
+    if len(settings) > MAX_SETTINGS:
+        raise KvizError(f"A set-up or a solution may have {MAX_SETTINGS} settings at most.")
     return settings
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
 from kviz.experiment.cache import cached
+from kviz.experiment.packed_data import MAX_NAME
 from kviz.experiment.userdata import Data, File
 from kviz.lessons.lesson import Lesson
 from kviz.lessons.lesson_file import read_lesson
@@ -41,7 +42,7 @@ def lectures() -> dict[str, Lesson]:
 
 def source_of(name: str, data: Data) -> str:
     """The text of a lesson that this browser keeps, or of a built-in lecture."""
-    if slot_of(name) in data:
+    if name in loaded_names(data):
         return str(data[slot_of(name)])
     if name not in lectures():
         raise KvizError(f"There is no lesson called {quoted(name)} here. Choose one, or load its file.")
@@ -111,7 +112,7 @@ def removed(name: str, data: Data) -> Data:
 
 
 @cached
-def _read(name: str, source: object) -> Lesson:
+def read_source(name: str, source: object) -> Lesson:
     if not isinstance(source, str):
         raise KvizError("The stored lesson is damaged. Load its file again.")
     return read_lesson(name, source)
@@ -120,13 +121,15 @@ def _read(name: str, source: object) -> Lesson:
 def find_lesson(name: str, data: Data) -> Lesson:
     if name in built_in():
         return built_in()[name]
-    if slot_of(name) in data:
-        return _read(name, data[slot_of(name)])
-    return lectures().get(name) or _read(name, source_of(name, data))
+    if name in loaded_names(data):
+        return read_source(name, data[slot_of(name)])
+    return lectures().get(name) or read_source(name, source_of(name, data))
 
 
 def loaded_names(data: Data) -> list[str]:
-    return sorted(slot.removeprefix(_SLOT) for slot in data if slot.startswith(_SLOT))
+    """A name that no link or file could have brought is left out, because every reply would repeat it."""
+    slots = [slot for slot in data if slot.startswith(_SLOT) and len(slot) <= MAX_NAME]
+    return sorted(slot.removeprefix(_SLOT) for slot in slots)
 
 
 def loaded(data: Data) -> list[Lesson]:

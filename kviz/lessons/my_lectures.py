@@ -6,9 +6,11 @@ import tomlkit
 
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
+from kviz.experiment import jobs
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data, File
 from kviz.lessons import library
+from kviz.lessons.bounded_toml import check_bounds
 from kviz.lessons.checks import check_lesson
 from kviz.lessons.data_contents import describe_contents
 from kviz.lessons.draft import FIRST_TITLE, MAX_TITLE, Draft
@@ -16,6 +18,8 @@ from kviz.lessons.edits import EDIT_ACTIONS
 from kviz.lessons.places import going_to, going_to_edit
 from kviz.stage.protocol import Event, LectureEntry, Patch
 from kviz.stage.view import Action
+
+_HEAVY_CHARACTERS = 20_000  # tomlkit can take seconds over a longer text
 
 
 def _entry(name: str, data: Data) -> LectureEntry:
@@ -46,13 +50,20 @@ def _open(event: Event, settings: Settings, data: Data) -> Patch:
     return going_to_edit(Draft.open(name, data).name, 1)
 
 
-def _rename(event: Event, settings: Settings, data: Data) -> Patch:
+def _retitled(source: str, title: str) -> str:
     """Changes the title alone, so that the author's comments and layout stay."""
-    name, title = event.value
-    Draft.open(name, data)  # says so if the text is damaged
-    document = tomlkit.parse(library.source_of(name, data))
-    document["title"] = str(title)[:MAX_TITLE] or FIRST_TITLE
-    return Patch(data={library.slot_of(name): document.as_string()})
+    document = tomlkit.parse(source)
+    document["title"] = title
+    return document.as_string()
+
+
+def _rename(event: Event, settings: Settings, data: Data) -> Patch:
+    name, typed = event.value
+    Draft.open(name, data)  # refuses a text that is damaged, or too deep for tomlkit
+    source, title = library.source_of(name, data), str(typed)[:MAX_TITLE] or FIRST_TITLE
+    renamed = jobs.result(_retitled, source, title, heavy=len(source) > _HEAVY_CHARACTERS)
+    check_bounds(renamed)
+    return Patch(data={library.slot_of(name): renamed})
 
 
 def _download(event: Event, settings: Settings, data: Data) -> Patch:
@@ -61,7 +72,7 @@ def _download(event: Event, settings: Settings, data: Data) -> Patch:
     source, title, message = library.source_of(name, data), _entry(name, data)["title"], "The file is saved."
     saved = library.saved(name, source)
     try:
-        check_lesson(library.find_lesson(name, data))
+        check_lesson(name, source)
     except KvizError as error:
         source = library.UNFINISHED + source
         message = f"The file is saved, but the lecture is unfinished. {error}"

@@ -5,12 +5,14 @@ from typing import Any
 
 from kviz.data.wording import listed
 from kviz.errors import KvizError
+from kviz.experiment import jobs
+from kviz.experiment.cache import size_of
 from kviz.experiment.drawing import Drawing
 from kviz.experiment.setting_types import Changes, RawSettings, Settings
 from kviz.experiment.settings import DATA, resolve
 from kviz.experiment.userdata import KEPT_PREFIX, Data, File
 from kviz.lessons.data_contents import describe_contents
-from kviz.lessons.incoming import import_saved
+from kviz.lessons.incoming import Imported, import_saved
 from kviz.lessons.library import all_saved, name_from
 from kviz.shared_panels.upload_controls import upload_file
 from kviz.shell import links, work_file
@@ -18,6 +20,8 @@ from kviz.shell.views import all_views, open_view
 from kviz.stage.protocol import Event, Patch
 from kviz.stage.protocol.work import Setup, Work
 from kviz.stage.view import View
+
+HEAVY_WORK_BYTES = 1_000_000  # larger work is read and written by a worker
 
 
 def _trimmed(setup: Setup, shown_on: Iterable[tuple[View, RawSettings]]) -> Setup:
@@ -68,37 +72,51 @@ def save_work(event: Event, settings: Settings, data: Data) -> Patch:
     """Downloads the workspace that the event holds, with the browser's lectures and answers."""
     kept = {slot: value for slot, value in data.items() if slot.startswith(KEPT_PREFIX)}
     used = _in_use(event.value)
-    message = f"Saved. {describe_contents(*work_file.all_slots(used), kept)}"
+    slots = [*work_file.all_slots(used), kept]
+    content = jobs.result(work_file.write, used, kept, heavy=sum(map(size_of, slots)) > HEAVY_WORK_BYTES)
+    message = f"Saved. {describe_contents(*slots)}"
     if left_out := [name for name in _private_names(event.value) if name not in _private_names(used)]:
         message += f" It leaves out what is not in use: {listed(left_out)}."
     name = name_from(used["name"]) if used["name"] else "work"
-    return Patch(
-        download=File(f"{name}.kviz.json", work_file.write(used, kept)), data=all_saved(data), message=message
-    )
+    return Patch(download=File(f"{name}.kviz.json", content), data=all_saved(data), message=message)
 
 
-def _check(found: work_file.SavedFile) -> None:
-    for name in (found.saved["view"], *found.saved["work"]["tabs"]):
-        open_view(name, {}, {})
-    for data in work_file.all_slots(found.saved["work"]):
-        if data.get("points") is not None:
-            Drawing.from_json(data["points"])
+def _read_checked(file: File) -> work_file.SavedFile:
+    found = work_file.read(file)
+    try:
+        for name in (found.saved["view"], *found.saved["work"]["tabs"]):
+            open_view(name, {}, {})
+        for data in work_file.all_slots(found.saved["work"]):
+            if data.get("points") is not None:
+                Drawing.from_json(data["points"])
+    except KvizError as error:
+        raise KvizError(f"{file.name} cannot be opened. {error}") from error
+    return found
+
+
+def _redirected(part: Any, imported: Imported) -> Any:
+    """A copy of some work that calls its open lesson by the name which that has in this browser.
+
+    Each format names the lesson in another place: in the work, in its Lessons tab, or in that tab's example.
+    """
+    copy = {**part, "settings": {**part["settings"], **imported.redirect(part["settings"])}}
+    if "lessons" in part.get("tabs", {}):
+        copy["tabs"] = {**part["tabs"], "lessons": _redirected(part["tabs"]["lessons"], imported)}
+    if "example" in part:
+        copy["example"] = _redirected(part["example"], imported)
+    return copy
 
 
 def open_work(file: File, held: Data) -> Patch:
     """Opens a saved file as a new workspace, and adds its lectures and answers to the browser's."""
-    found = work_file.read(file)
-    try:
-        _check(found)
-    except KvizError as error:
-        raise KvizError(f"{file.name} cannot be opened. {error}") from error
-    imported = import_saved(found.kept, held)
-    work = found.saved["work"]
-    tab: Any = work["tabs"].get("lessons", {})
-    for part in filter(None, (work, tab, tab.get("example"))):  # where each format names the open lesson
-        part["settings"] = {**part["settings"], **imported.redirect(part["settings"])}
-    message = f"Opened {file.name}. {imported.message}".strip()
-    return Patch(data=imported.data, work=found.saved, goto=found.saved["view"], message=message)
+    saved, kept = jobs.result(_read_checked, file, heavy=len(file.content) > HEAVY_WORK_BYTES)
+    imported = import_saved(kept, held)
+    return Patch(
+        data=imported.data,
+        work={**saved, "work": _redirected(saved["work"], imported)},
+        goto=saved["view"],
+        message=f"Opened {file.name}. {imported.message}".strip(),
+    )
 
 
 def open_any(file: File, settings: Settings, data: Data) -> Patch:

@@ -7,13 +7,16 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Any, NamedTuple
 
+from kviz.data.wording import quoted
 from kviz.errors import KvizError
-from kviz.experiment.packed_data import data_from_json, data_to_json
+from kviz.experiment.packed_data import check_name, data_from_json, data_to_json, json_length
 from kviz.experiment.userdata import KEPT_PREFIX, Data, File
 from kviz.stage.protocol.work import OldTab, OldWork, SavedWork, Setup, Tab, Work
 
 FORMAT, VERSION = "kviz", 3
-MAX_NAME = 120
+MAX_WORK_NAME = 120
+MAX_SETTING = 10_000  # characters: ten times what any setting accepts
+MAX_WITHOUT_UPLOADS = 24_000_000  # characters: all that the request to save the work can have held
 MAX_SAVED_BYTES = 120_000_000  # room for four uploads of the largest size, in base64
 # Parsed JSON takes far more memory than its text. The largest drawing on every tab has two thirds of this.
 MAX_SAVED_VALUES = 2_500_000
@@ -31,8 +34,13 @@ def _checked_settings(settings: Any) -> dict[str, Any]:
         raise ValueError("its settings are missing")
     if not all(isinstance(value, str | int | float | None) for value in settings.values()):
         raise ValueError("a setting is neither a number nor text")
+    for name, value in settings.items():
+        if isinstance(value, str) and len(value) > MAX_SETTING:
+            raise KvizError(
+                f"The setting {quoted(name)} is longer than the limit of {MAX_SETTING:,} characters."
+            )
     return {
-        name: str(value) if isinstance(value, float) and not math.isfinite(value) else value
+        check_name(name): str(value) if isinstance(value, float) and not math.isfinite(value) else value
         for name, value in settings.items()
     }
 
@@ -52,8 +60,8 @@ def _setup(stored: Any, convert_data: Callable[[Any], Data]) -> Setup:
     return Setup(
         settings=_checked_settings(stored.get("settings")),
         data=convert_data(stored.get("data")),
-        sources={name: _checked_settings(own) for name, own in stored["sources"].items()},
-        lists={name: _checked_settings(own) for name, own in stored["lists"].items()},
+        sources={check_name(name): _checked_settings(own) for name, own in stored["sources"].items()},
+        lists={check_name(name): _checked_settings(own) for name, own in stored["lists"].items()},
     )
 
 
@@ -65,7 +73,7 @@ def _work(stored: Any, convert_data: Callable[[Any], Data]) -> Work:
         tabs[name] = Tab(shows=tab["shows"], settings=_checked_settings(tab.get("settings")))
         if "example" in tab:
             tabs[name]["example"] = _setup(tab["example"], convert_data)
-    name = str(stored.get("name", ""))[:MAX_NAME]
+    name = str(stored.get("name", ""))[:MAX_WORK_NAME]
     return Work(name=name, view=stored["view"], **_setup(stored, convert_data), tabs=tabs)
 
 
@@ -122,6 +130,12 @@ def read(file: File) -> SavedFile:
         work = _work(stored, data_from_json) if version == VERSION else _old_work(stored)
         slots = work["data"] if version == 1 else data_from_json(stored.get("kept", {}))
         kept = {slot: value for slot, value in slots.items() if slot.startswith(KEPT_PREFIX)}
+        for name in (view, *tabs):
+            check_name(name)
+        if json_length([work, kept]) > MAX_WITHOUT_UPLOADS:
+            raise KvizError(f"Apart from its uploads, it holds more than {MAX_WITHOUT_UPLOADS:,} characters.")
         return SavedFile(SavedWork(version=version, view=view, work=work), kept)
+    except KvizError as error:
+        raise KvizError(f"{file.name} cannot be opened. {error}") from error
     except (ValueError, RecursionError) as error:
         raise KvizError(f"{file.name} is damaged: {error}.") from error

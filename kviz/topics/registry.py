@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+from kviz.data.wording import quoted
 from kviz.errors import KvizError
 from kviz.stage.view import View
 
@@ -55,5 +56,5 @@ def view_names() -> list[str]:
 
 def get_view(name: str) -> View:
     if name not in VIEWS:
-        raise KvizError(f"There is no view called “{name}”. The views are: {', '.join(view_names())}.")
+        raise KvizError(f"There is no view called {quoted(name)}. The views are: {', '.join(view_names())}.")
     return VIEWS[name]

@@ -96,7 +96,7 @@ def test_a_fault_names_its_step(old, new, words):
         (b'title = "a"\nstep = [1]', "Step 1: It must be a table"),
         (EXAMPLE.encode("utf-16"), "not UTF-8"),
         (b"#" * 160_000, "150,000 characters"),
-        (b"a = " + b"[" * 5000, "not valid TOML"),
+        (b"a = " + b"[" * 5000, "nested too deeply"),
     ],
     ids=range(5),
 )

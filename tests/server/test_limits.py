@@ -16,7 +16,7 @@ from kviz.shell import work_file
 from kviz.stage.node_text import plain
 from kviz.stage.wire import pack
 from kviz.topics.registry import VIEWS
-from tests.helpers import scene_of, work_with
+from tests.helpers import ask, scene_of, uploaded, work_with
 
 
 def test_a_file_of_too_many_values_is_refused_before_it_is_parsed(monkeypatch):
@@ -36,11 +36,46 @@ def test_the_largest_drawing_on_every_tab_opens_beside_a_long_typed_table():
 
 def test_a_huge_name_is_refused_in_a_link_and_cut_in_a_drawing():
     points = Drawing(np.ones((1, 4)), feature_names=("x" * 7_000_000, "y")).to_json()
-    for stored in ({"points": {"value": points}}, {"x" * 7_000_000: {"value": 1}}):
+    for stored, cause in (
+        ({"points": {"value": points}}, "more data than kviz puts in a link"),
+        ({"x" * 7_000_000: {"value": 1}}, "limit of 200 characters"),
+    ):
         packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(stored).encode())).decode()
-        with pytest.raises(KvizError, match="more data than kviz puts in a link"):
+        with pytest.raises(KvizError, match=cause):
             packed_data.from_fragment(packed_data.PREFIX + packed)
     assert Drawing.from_json(points).feature_names == ("x" * MAX_NAME, "y")
+
+
+LONG = "x" * 30_000
+
+
+@pytest.mark.parametrize(
+    ("parts", "cause"),
+    [
+        ({"settings": {"sigma": LONG}}, "“sigma” is longer than the limit of 10,000"),
+        ({"settings": {LONG: 1}}, "limit of 200"),
+        ({"sources": {LONG: {}}}, "limit of 200"),
+        ({"lists": {LONG: {}}}, "limit of 200"),
+        ({"view": LONG}, "limit of 200"),
+        ({"data": {LONG: {"value": 1}}}, "limit of 200"),
+        ({"kept": {"kept.draft": {"value": LONG * 2}}}, "Apart from its uploads"),
+    ],
+    ids=range(7),
+)
+def test_saved_work_past_a_limit_gets_a_short_notice_and_changes_nothing(parts, cause, monkeypatch):
+    monkeypatch.setattr(work_file, "MAX_WITHOUT_UPLOADS", 50_000)
+    content = json.dumps({"format": "kviz", "version": 3, **work_with(**parts)}).encode()
+    reply = ask(events=[{"action": "open", "file": uploaded("w.kviz.json", content)}])
+    (notice,) = reply["notices"]
+    assert cause in notice
+    assert len(notice) < 200
+    assert reply["patches"] == []
+
+
+def test_a_long_name_of_a_view_or_a_stored_lesson_is_not_repeated():
+    stored = {f"kept.lesson.{LONG}": 'title = "A"\n[[step]]\ntitle = "B"'}
+    assert LONG not in str(ask(LONG))
+    assert LONG not in str(ask("lessons", {"lesson": LONG, "edit": True}, stored))
 
 
 def test_a_row_of_narrow_gaussians_is_a_small_reply():
