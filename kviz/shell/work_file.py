@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
+from kviz.experiment.cache import size_of
 from kviz.experiment.packed_data import check_name, data_from_json, data_to_json, json_length
 from kviz.experiment.userdata import KEPT_PREFIX, Data, File
 from kviz.stage.protocol.work import OldTab, OldWork, SavedWork, Setup, Tab, Work
@@ -26,6 +27,10 @@ _VALUE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[{,]')  # a whole string, or the m
 class SavedFile(NamedTuple):
     saved: SavedWork
     kept: Data  # lesson progress and loaded lessons
+
+    def memory_usage(self, deep: bool) -> int:
+        """Its size in the cache, whose own estimate does not reach as deep as the data of a tab's example."""
+        return size_of(tuple(self), depth=12)
 
 
 def _checked_settings(settings: Any) -> dict[str, Any]:

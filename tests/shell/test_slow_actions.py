@@ -4,6 +4,7 @@ import pickle
 
 import pytest
 
+from kviz.experiment.cache import size_of
 from kviz.experiment.jobs import Progress
 from kviz.experiment.userdata import File
 from kviz.lessons import library
@@ -49,3 +50,8 @@ def test_one_browser_s_name_for_a_lesson_does_not_reach_another_that_opens_the_s
     for held, name in (({library.slot_of("a"): lesson("Other", 1)}, "a.2"), ({}, "a")):
         work = open_work(File("w.kviz.json", content), held).work["work"]
         assert work["tabs"]["lessons"]["example"]["settings"] == {"lesson": name}
+
+
+def test_the_cache_counts_an_upload_in_a_tab_s_example():
+    tab = {"shows": "example", "settings": {}, "example": work_with(data={"file": File("a", bytes(50_000))})}
+    assert size_of(work_file.read(File("w", work_file.write(work_with(tabs={"data": tab}), {})))) > 50_000
