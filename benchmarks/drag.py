@@ -23,28 +23,23 @@ COUNT_TAU_FRAMES = """() => {
 
 def drag(app: App, name: str, start: float, end: float, seconds: float) -> tuple[float, int]:
     """Pictures a second, and messages sent, in one steady drag. No value comes twice, so none is cached."""
-    sent: list[Any] = []
-
-    def note(message: Any) -> None:
-        sent.append(message)
-
     (left, y), (right, _) = app.track(name, start), app.track(name, end)
     app.page.mouse.move(left, y)
     app.page.mouse.down()
     before = app.wait().drawn
     if name == "tau":
         app.page.evaluate(COUNT_TAU_FRAMES)
-    app.page.on("request", note)
+    app.sent.clear()
     # Playwright's own mouse asks the page twice a move whether a drag and drop has begun, which halves the rate.
     devtools, move = app.context.new_cdp_session(app.page), {"type": "mouseMoved", "button": "left", "y": y}
     began = time.perf_counter()
     while (elapsed := time.perf_counter() - began) < seconds:
         devtools.send("Input.dispatchMouseEvent", move | {"x": left + (right - left) * elapsed / seconds})
     drawn = app.page.evaluate("window.frames_drawn") if name == "tau" else app.drawn - before
-    app.page.remove_listener("request", note)
+    requests = len(app.sent)
     app.page.mouse.up()
     app.wait()
-    return drawn / elapsed, len(sent)
+    return drawn / elapsed, requests
 
 
 def plain_rate(app: App, slider: int) -> float:

@@ -1,13 +1,15 @@
 """Ten students upload 20 MB each at once: `python -m benchmarks.uploads`."""
 
+import asyncio
+import contextlib
+import http.client
 import io
 import secrets
 import time
-from functools import partial
 
 import numpy as np
 
-from benchmarks.classroom import Student, class_of, most_megabytes
+from benchmarks.students import Student, class_of, timed, with_most_megabytes
 from tests.browser.driver import Server
 
 UPLOADS, BYSTANDERS = 10, 10
@@ -21,52 +23,47 @@ def large_table(seed: int) -> bytes:
     return text.getvalue()
 
 
-def upload(student: Student, content: bytes, opened: list[float]) -> None:
+def put_file(port: int, token: str, content: bytes) -> None:
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port, timeout=300)) as connection:
+        connection.request("PUT", "/_kviz/file?name=table.csv", content, {"X-Kviz-Token": token})
+        connection.getresponse().read()
+
+
+async def upload(student: Student, content: bytes) -> None:
     """As a browser does: it uploads the file when asked to, and repeats its request until there is a picture."""
     file = {"$file": secrets.token_hex(16), "name": "table.csv"}
     events = [{"action": "upload", "file": file}]
-    settings: dict[str, object] = {}
-    data: dict[str, object] = {}
-    while True:
-        reply = student.ask("playground", settings, data=data, events=events)
+    while not (reply := await student.ask("playground", {}, events=events)).get("patches"):
+        assert not reply.get("notices"), reply["notices"]
         if "missing" in reply:
-            student.send("PUT", "/_kviz/file?name=table.csv", content, {"X-Kviz-Token": file["$file"]}).read()
-            continue
-        assert not reply["notices"], reply["notices"]
-        for patch in reply["patches"]:
-            events, settings, data = [], patch["settings"], {"file": file}
-        if "scene" in reply and not events:
-            return opened.append(time.perf_counter())
-        time.sleep(0.12)
+            await asyncio.to_thread(put_file, student.port, file["$file"], content)
+        await asyncio.sleep(0.12)
+    await student.finish("playground", reply["patches"][0]["settings"], data={"file": file})
 
 
-def stand_by(student: Student, opened: list[float], waits: list[float]) -> None:
-    deadline = time.perf_counter() + 240
-    while len(opened) < UPLOADS and (asked := time.perf_counter()) < deadline:
-        student.refit()
-        waits.append(time.perf_counter() - asked)
-        time.sleep(student.random.uniform(1, 3))
+async def stand_by(student: Student, uploading: asyncio.Future[list[float]]) -> list[float]:
+    waits = []
+    while not uploading.done():
+        waits.append(await timed(student.refit()))
+        await asyncio.sleep(student.random.uniform(1, 3))
+    return waits
 
 
-def measure(server: Server, tables: list[bytes]) -> str:
-    opened: list[float] = []
-    waits: list[float] = []
-    with class_of(server, UPLOADS + BYSTANDERS) as students:
-        for student in students:
-            student.refit()
-        tasks = [partial(upload, *pair, opened) for pair in zip(students, tables, strict=False)]
-        tasks += [partial(stand_by, student, opened, waits) for student in students[UPLOADS:]]
-        began = time.perf_counter()
-        memory = most_megabytes(server, list(tasks), every=0.5)
-    first, last = min(opened) - began, max(opened) - began
-    return f"{first:.0f} to {last:.0f} s | {1000 * np.percentile(waits, 95):,.0f} ms | {memory:,.0f} MB"
+async def measure(server: Server, tables: list[bytes]) -> str:
+    async with class_of(server, UPLOADS + BYSTANDERS) as students:
+        await asyncio.gather(*map(Student.refit, students))
+        uploading = asyncio.gather(*(timed(upload(*pair)) for pair in zip(students, tables, strict=False)))
+        standing_by = asyncio.gather(*(stand_by(student, uploading) for student in students[UPLOADS:]))
+        waits, memory = await with_most_megabytes(server, standing_by, every=0.5)
+    opened, slow = uploading.result(), 1000 * np.percentile(np.concatenate(waits), 95)
+    return f"{min(opened):.0f} to {max(opened):.0f} s | {slow:,.0f} ms | {memory:,.0f} MB"
 
 
 def main() -> None:
     tables = [large_table(seed) for seed in range(UPLOADS)]
     print("| the files open after | bystanders' 95th percentile | most memory |\n|--:|--:|--:|")
     with Server() as server:
-        print(f"| {measure(server, tables)} |")
+        print(f"| {asyncio.run(measure(server, tables))} |")
 
 
 if __name__ == "__main__":

@@ -35,6 +35,7 @@ ROC_TITLES = ("false positive rate", "true positive rate (recall)")
 AREA = translucent(ACCENT, 0.14)
 MAX_RULED_CELLS = 70
 MAX_STRIP_MARKS = 2000
+LEAST_SEEN = 1e-3  # of the grid of pairs. A smaller block of ties is hidden by the curve
 
 
 def vertex_taus(ranking: Ranking) -> Vector:
@@ -120,6 +121,8 @@ def pairs_figure(
     """One cell a pair, on the unit square. Cells of one kind form a polygon, so any size costs O(n)."""
     x, y = ranking.table["fpr"], ranking.table["recall"]
     tied = np.flatnonzero((np.diff(x) > 0) & (np.diff(y) > 0))
+    has_ties = len(tied) > 0
+    tied = tied[np.maximum(x[tied + 1] - x[tied], y[tied + 1] - y[tied]) > LEAST_SEEN]
     left, right, bottom, top, gap = x[tied], x[tied + 1], y[tied], y[tied + 1], np.full(len(tied), np.nan)
     above_x, above_y = np.r_[x, 0], np.r_[y, 1]  # the curve, closed at the top left corner
     traces = [
@@ -131,7 +134,7 @@ def pairs_figure(
             GOLD,
             width=0,
             inside=translucent(GOLD, 0.55),
-            name="tied" if len(tied) else None,
+            name="tied" if has_ties else None,
         ),
     ]
     is_positive = ranking.positive[ranking.order]

@@ -23,7 +23,7 @@ from kviz.shell.toolbar import toolbar, toolbar_actions
 from kviz.shell.views import open_view
 from kviz.stage.nodes import text
 from kviz.stage.protocol import Event, Node, Patch, Reply, Request
-from kviz.stage.sweep_rows import with_fewer_rows
+from kviz.stage.thinning import thinned_scene
 from kviz.stage.view import Action, View
 
 _EVENT_FIELDS = {field.name for field in fields(Event)}
@@ -100,7 +100,7 @@ class ReplyBuilder:
             controls = view_controls(view, settings, self.data)
             scene = view.build(settings, self.data)
             controls += scene.controls
-            reply["scene"] = with_fewer_rows(arrange(scene, settings), settings[TAU], is_settled=is_settled)
+            reply["scene"] = thinned_scene(arrange(scene, settings), settings[TAU], is_settled=is_settled)
         except Pending:
             pass
         except KvizError as error:

@@ -109,6 +109,9 @@ def test_an_uploaded_table_gets_exact_counts_intervals_and_the_paired_test(app):
     assert app.drag("scores", (0, 0), (1.5, 0)) == 0  # τ asks nothing of the server until it is let go
     counts = metrics.confusion_matrix(y, a >= app.setting("tau")).ravel()
     assert [app.metric(cell) for cell in ("tn", "fp", "fn", "tp")] == list(counts)
+    for typed in (0.1235, -0.3335):  # the browser has only some rows of so long a table
+        assert app.set("tau", typed).metric("tau") == typed
+        assert (app.metric("tp"), app.metric("fp")) == ((a >= typed)[y].sum(), (a >= typed)[~y].sum())
 
     app.tab("What changes AUC").press("My data", "More").set("change.idea", "sample")
     assert app.metric("p_value") == approx(compare_auc(Ranking(y, a), Ranking(y, b)).p_value)

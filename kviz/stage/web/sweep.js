@@ -205,6 +205,8 @@ export function draggedTau(sweep, tau) {
   const rounded = roundTau(sweep, tau);
   if (!isInGap(sweep, rounded)) return rounded;
   const row = rowOf(sweep, rounded);
-  const [before, after] = [tauOfRow(sweep, row), tauOfRow(sweep, row + 1)];
-  return Math.abs(before - tau) <= Math.abs(after - tau) ? before : after;
+  const [toStart, toEnd] = [nextScore(sweep, row), sweep.thresholds[row]].map((edge) =>
+    Math.abs(Number(edge) - tau),
+  );
+  return tauOfRow(sweep, toStart <= toEnd ? row : row + 1);
 }

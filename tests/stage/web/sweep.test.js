@@ -3,6 +3,8 @@ import { test } from "node:test";
 
 import { state } from "../../../kviz/stage/web/state.js";
 import {
+  currentTau,
+  draggedTau,
   nextTau,
   roundTau,
   rowOf,
@@ -164,3 +166,34 @@ test("on a log axis τ stays above zero, and is rounded to suit its own size", (
   assert.equal(roundTau(sweep, 0.012345), 0.0123);
   assert.equal(roundTau(sweep, 1234.5), 1230);
 });
+
+for (const sign of [1, -1]) {
+  // The scores are 100, 99, …, 1, and only the rows 0, 10, 50 and 100 were sent.
+  const thinned = {
+    sign,
+    thresholds: [91, 51, 1].map((score) => sign * score),
+    gaps: { next_scores: [100, 90, 50].map((score) => sign * score), tau: sign * 50.5 },
+    columns: { tp: [0, 10, 50, 100], fp: [0, 0, 0, 0] },
+    range: [-110, 110],
+    sigmoid: null,
+  };
+  const trueCount = (tau) => Math.min(Math.max(101 - Math.ceil(sign * tau), 0), 100);
+
+  test(`with gaps and the sign ${sign}, the counts always belong to the τ that is shown`, () => {
+    for (let tau = -105; tau <= 105; tau += 0.25) {
+      showSweep(thinned, tau);
+      const isKnown = thinned.columns.tp.includes(trueCount(tau));
+      assert.equal(currentTau(), isKnown ? tau : thinned.gaps.tau);
+      assert.equal(valueAtTau({ $: "tp" }), trueCount(currentTau()));
+    }
+  });
+
+  test(`with gaps and the sign ${sign}, a drag stops at the nearer row, and printed τ stays in its row`, () => {
+    const counts = [99, 93, 72, 69, 30, 20].map((tau) => trueCount(draggedTau(thinned, sign * tau)));
+    assert.deepEqual(counts, [0, 10, 10, 50, 50, 100]);
+    showSweep(thinned, 0);
+    for (const tau of [90.00001, 70.00001]) {
+      assert.equal(trueCount(tauFromText(tauText(sign * tau))), trueCount(sign * tau));
+    }
+  });
+}
