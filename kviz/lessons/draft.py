@@ -41,7 +41,7 @@ class Draft:
             raise KvizError(
                 "The stored lecture is damaged. Load its file again, or start a new one."
             ) from error
-        _give_ids(steps, source)
+        _give_ids(steps)
         return cls(name, str(table.get("title", "")), str(table.get("summary", "")), steps)
 
     @classmethod
@@ -89,9 +89,9 @@ class Draft:
         return {library.DRAFT_SLOT: self.name, library.slot_of(self.name): text}
 
 
-def _give_ids(steps: list[StepTable], source: str) -> None:
-    """Gives an id to each step that has none of its own. The same text always gets the same ids."""
-    taken, digest = set(), library.digest_of(source)
+def _give_ids(steps: list[StepTable]) -> None:
+    """Gives an id to each step that has none of its own. The same steps get the same ids, under any title."""
+    taken, digest = set(), library.digest_of(repr(steps))
     for number, step in enumerate(steps, 1):
         if not isinstance(step.get("id"), str) or not 0 < len(step["id"]) <= MAX_TEXT or step["id"] in taken:
             step["id"] = library.digest_of(f"{digest} {number}")[:8]

@@ -13,7 +13,7 @@ from kviz.lessons.draft import Draft
 from kviz.lessons.places import LESSON, going_to_edit
 from kviz.stage.protocol import Patch
 
-MAX_LESSONS = 200  # in one link or file
+MAX_LESSONS = 2000  # in one link or file
 _BESIDE = "This browser already has a different version of this lesson. Both are kept."
 
 
@@ -36,7 +36,7 @@ def import_lessons(incoming: Data, held: Data) -> Imported:
     """
     if len(library.loaded_names(incoming)) > MAX_LESSONS:
         raise KvizError(
-            f"Nothing was opened, because a link or a file may hold {MAX_LESSONS} lessons at most."
+            f"Nothing was opened, because a link or a file may hold {MAX_LESSONS:,} lessons at most."
         )
     changes: dict[str, object] = {}
     names, message, refusals = {}, "", []
@@ -77,7 +77,7 @@ def load_file(file: File, settings: RawSettings, data: Data) -> Patch:
     """Checks a teacher's file, and keeps it. One that was saved unfinished opens in the editor."""
     try:
         name, marked_source = library.decode_file(file)
-        source = marked_source.removeprefix(library.UNFINISHED)
+        source = library.without_unfinished_mark(marked_source)
         incoming = {library.slot_of(name): source}
         imported = import_saved(incoming, data)
         if source != marked_source:

@@ -155,10 +155,14 @@ def decode_file(file: File) -> tuple[str, str]:
         raise KvizError("It is not UTF-8 text. Save it again with that encoding.") from error
 
 
+def without_unfinished_mark(source: str) -> str:
+    return re.sub(rf"\A{UNFINISHED.strip()}\r?\n", "", source)
+
+
 def read_file(file: File) -> tuple[Lesson, str]:
     """A teacher's lesson and its text."""
     name, source = decode_file(file)
-    if source.startswith(UNFINISHED):
+    if source != without_unfinished_mark(source):
         raise KvizError("It was saved unfinished. Load it on the Lessons page, finish it, and save it again.")
     return read_lesson(name, source), source
 

@@ -73,6 +73,8 @@ def _download(event: Event, settings: Settings, data: Data) -> Patch:
     saved = library.saved(name, source)
     try:
         check_lesson(name, source)
+    except jobs.TryAgain:
+        raise
     except KvizError as error:
         source = library.UNFINISHED + source
         message = f"The file is saved, but the lecture is unfinished. {error}"

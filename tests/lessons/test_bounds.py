@@ -115,8 +115,8 @@ def test_an_edit_past_a_limit_leaves_the_lecture_as_it_was(source, action, value
 
 
 def test_too_many_lessons_or_a_long_name_are_not_imported():
-    with pytest.raises(KvizError, match="200 lessons"):
-        import_lessons({library.slot_of(str(n)): SOUND for n in range(201)}, {})
+    with pytest.raises(KvizError, match="2,000 lessons"):
+        import_lessons({library.slot_of(str(n)): SOUND for n in range(2001)}, {})
     assert import_lessons({library.slot_of("a" * 61): SOUND}, {}).data == {}
 
 

@@ -8,6 +8,7 @@ import pytest
 from kviz.experiment.packed_data import data_from_json, to_fragment
 from kviz.experiment.userdata import File
 from kviz.lessons import library, progress
+from kviz.lessons.draft import Draft
 from kviz.lessons.incoming import import_saved
 from kviz.lessons.lesson_file import read_lesson
 from kviz.lessons.my_lectures import lecture_entries
@@ -78,6 +79,12 @@ def test_renaming_changes_the_title_and_keeps_the_comments():
     source = f"# Ask in week 3.\n{QUIZ}# Skip this if time is short.\n"
     teacher = following(source).act("lecture.rename", ["quiz", "Week 3"])
     assert teacher.data["kept.lesson.quiz"] == source.replace('"Quiz"', '"Week 3"')
+
+
+def test_a_step_keeps_its_id_when_its_lecture_is_renamed():
+    teacher = following(QUIZ)
+    before = Draft.open("quiz", teacher.data).steps
+    assert Draft.open("quiz", teacher.act("lecture.rename", ["quiz", "Week 3"]).data).steps == before
 
 
 def test_editing_deletes_no_answer():

@@ -181,13 +181,16 @@ def test_the_editors_link_names_no_file_of_the_open_step(teacher):
     assert Student(kept | upload, **editing).reply["link"]["keys"] == ["lesson"]
 
 
-def test_an_unfinished_lecture_is_saved_and_loads_into_the_editor(teacher):
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+def test_an_unfinished_lecture_is_saved_and_loads_into_the_editor(teacher, line_end):
     assert "never been saved" in teacher.edit("set", 2, "question", "Which?").page
     download = teacher.press("Download").reply["patches"][0]["download"]
     assert "It holds the lecture “My lecture”" in teacher.message
     assert "is saved in a file" in teacher.page
     assert "not saved in a file" in teacher.edit("set", 1, "text", "More.").page
-    colleague = Student().upload(download["name"], download["content"].tobytes()).ask()
+    colleague = (
+        Student().upload(download["name"], download["content"].tobytes().replace(b"\n", line_end)).ask()
+    )
     assert Draft.open(colleague.settings["lesson"], colleague.data).step(2)["question"] == "Which?"
     assert "is saved in a file" in colleague.page
 
