@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from typing import Any, NamedTuple, TypeVar
 
+from kviz.errors import KvizError
 from kviz.experiment.cache import MISSING, RESULTS, key_of
 
 T = TypeVar("T")
@@ -20,6 +21,10 @@ class Progress(NamedTuple):
 
 class Pending(Exception):
     """The answer needs work that has not finished. The stage keeps its picture and asks again."""
+
+
+class TryAgain(KvizError):
+    """A job failed because of the server, and may succeed at another try."""
 
 
 NOT_BEGUN = Progress(0.0, None, False)

@@ -12,6 +12,8 @@ from kviz.server.network import class_address
 from kviz.shell.sharing import ClassAddress
 from kviz.stage.protocol import Request
 
+MAX_EVENTS = 100  # of one gesture
+MAX_WAY_BACK = 20_000  # characters, which the reply repeats
 _KINDS = {"view": str, "settings": dict, "data": dict}
 
 
@@ -36,13 +38,15 @@ def read_request(sent: dict[str, Any]) -> Asked:
     events = sent.get("events", [])
     if not all(isinstance(sent.get(name), kind) for name, kind in _KINDS.items()) or type(events) is not list:
         raise ValueError("A request needs a view, settings and data.")
+    if len(events) > MAX_EVENTS or len(json.dumps(sent.get("way_back"))) > MAX_WAY_BACK:
+        raise ValueError("A request holds more than any page sends.")
     files: list[File] = []
 
     def with_file(value: Any) -> Any:
         if not (isinstance(value, dict) and "$file" in value):
             return value
         if (file := FILES.get(str(value["$file"]))) is MISSING:
-            raise FileMissing(value["$file"])
+            raise FileMissing(str(value["$file"])[:64])
         files.append(file)
         return file
 

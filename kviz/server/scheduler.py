@@ -25,12 +25,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from kviz.experiment.cache import MISSING, RESULTS
-from kviz.experiment.jobs import NOT_BEGUN, Progress
+from kviz.experiment.jobs import NOT_BEGUN, Progress, TryAgain
 from kviz.experiment.tables import read_upload
+from kviz.experiment.userdata import File
 from kviz.server.answer import Answer, Call, JobState, build_answer, failed_answer
 from kviz.server.budget import ANSWERS, is_small
 from kviz.server.requests import Asked
-from kviz.server.workers import TryAgain, WorkerLost, Workers
+from kviz.server.workers import WorkerLost, Workers
 
 Lane = Literal["quick", "slow", "view", "fit", "file", "long", "trial"]
 
@@ -252,7 +253,7 @@ class Scheduler:
             return ["long"]  # it has one worker
         if job.reports_progress:
             return ["long", "trial"]
-        return ["file"] if job.call.function is read_upload else ["fit"]
+        return ["file"] if any(isinstance(arg, File) for arg in job.call.args) else ["fit"]
 
     async def _run(self, job: Job) -> None:
         try:

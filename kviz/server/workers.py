@@ -17,6 +17,7 @@ import psutil
 
 import kviz
 from kviz.errors import KvizError
+from kviz.experiment.jobs import TryAgain
 
 TIME_LIMIT = 60.0  # seconds, for a worker's start and for each step of its work
 MOST_IDLE = 2
@@ -30,10 +31,6 @@ _STOPPED = (
 _log = logging.getLogger("kviz")
 
 OnStep = Callable[[float, Any], object]
-
-
-class TryAgain(KvizError):
-    """The same work may succeed at another try."""
 
 
 class WorkerLost(TryAgain):

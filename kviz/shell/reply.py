@@ -58,10 +58,13 @@ class ReplyBuilder:
         self.notices: list[str] = []
         self.patches: list[Patch] = []
 
+    def notify(self, *notices: str) -> None:
+        self.notices += [notice for notice in notices if notice not in self.notices]
+
     def current(self) -> tuple[View, Settings]:
         view = open_view(self.request["view"], self.raw, self.data)
         settings, notices = resolve(self.raw, view.settings)
-        self.notices += [notice for notice in notices if notice not in self.notices]
+        self.notify(*notices)
         return view, settings.changed({**migrations.ids_in_layout(view.name, settings), **view.fixed})
 
     def act(self, asked: dict[str, Any]) -> bool:
@@ -73,7 +76,7 @@ class ReplyBuilder:
         except Pending:
             return False
         except Exception as error:
-            self.notices.append(_explain(error))
+            self.notify(_explain(error))
         else:
             self.patches.append(patch)
             self.raw, self.data = patch.applied_to(self.raw, self.data)

@@ -24,7 +24,7 @@ from kviz.stage.protocol import Panel, Sweep
 # "rounded" is "exact", apart from the large surfaces.
 Packing = Literal["exact", "rounded"]
 SURFACE_CELLS = 6000  # a smaller grid is never rounded
-_FEWEST_FOR_DIFFERENCES = 32
+_FEWEST_FOR_DIFFERENCES = 500
 _REPLY_PARTS = ("settings", "controls", "hidden", "tools", "toolbar", "question", "reading", "link")
 
 _STRING_OR_NOT_FINITE = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|NaN|Infinity')
@@ -126,8 +126,8 @@ class _Splitter:
 
     def array(self, values: np.ndarray) -> dict[str, str]:
         if values.dtype not in (np.uint8, np.float32):
-            small = values.dtype.kind != "f" and (values.size == 0 or np.abs(values).max() < 2**31)
-            values = values.astype("<i4" if small else "<f8", copy=False)
+            is_whole = values.dtype.kind != "f" and np.abs(values).max(initial=0) < 2**31
+            values = values.astype("<i4" if is_whole else "<f8", copy=False)
         is_surface = values.dtype == np.float32 and values.ndim == 2 and values.size >= SURFACE_CELLS
         is_rounded = self.packing == "rounded" and is_surface
         array = _encoded(values, is_rounded=is_rounded)
@@ -137,7 +137,7 @@ class _Splitter:
 
 
 def _encoded(values: np.ndarray, *, is_rounded: bool) -> _Array:
-    kind = values.dtype.name
+    kind = values.dtype.type.__name__
     if is_rounded and (rounded := rounded_surface(values)):
         content = difference_bytes(rounded[0])
         return _Array(kind, values.shape, [len(content), rounded[1]], content)

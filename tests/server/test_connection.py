@@ -107,8 +107,11 @@ def test_a_file_that_the_server_lacks_is_asked_for_even_if_its_answer_is_cached(
     assert "scene" not in client.ask(settings=settings)
 
 
-def test_a_request_of_the_wrong_form_gets_a_message(client):
-    client.send({"view": "playground", "settings": [], "data": {}})
+@pytest.mark.parametrize(
+    "wrong", [{"settings": []}, {"events": [{"action": "keys"}] * 101}, {"way_back": {"name": "x" * 30_000}}]
+)
+def test_a_request_of_the_wrong_form_gets_a_message(client, wrong):
+    client.send(request_for() | wrong)
     assert "cannot read this request" in plain(client.receive()["problem"])
     assert "scene" in client.ask()
 
