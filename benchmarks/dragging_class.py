@@ -65,9 +65,8 @@ async def main() -> None:
     with Server() as server:
         async with class_of(server, STUDENTS + 1) as (bystander, *students):
             await asyncio.sleep(8)  # the workers start
-            print(
-                f"| nobody drags | | | | {1000 * np.median(await stand_by(bystander, time.perf_counter() + 3)):.0f} ms | |"
-            )
+            waits = await stand_by(bystander, time.perf_counter() + 3)
+            print(f"| nobody drags | | | | {1000 * np.median(waits):.0f} ms | |")
             await measure("playground", students, bystander, n=1000)
             for view in sys.argv[1:] or VIEWS:
                 await measure(view, students, bystander)

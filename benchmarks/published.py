@@ -6,48 +6,52 @@ import time
 from pathlib import Path
 from typing import Any
 
-from benchmarks.drag import drag
+from benchmarks.drag import HOME_NETWORK, drag
 from kviz.recording.command import find_lessons
 from kviz.recording.site import publish
 from tests.browser.driver import App, Server, chromium, file_host
 
 STEP = "?lesson=sigma&step=2"
+LOOPBACK = {"offline": False, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
+NETWORKS = {"loopback": LOOPBACK, "10 Mbit/s with 50 ms": HOME_NETWORK}
 
 
-def measure(browser: Any, address: str) -> tuple[float, float, float]:
-    """Megabytes up to the first picture; pictures a second in a first drag, and in later ones over the same values."""
-    first, later, sizes = [], [], list[int]()
+def measure(browser: Any, address: str, network: dict[str, Any]) -> tuple[float, float, float, float]:
+    """Megabytes and seconds up to the first picture; pictures a second in a first drag, and in later ones."""
+    waits, first, later, sizes = [], [], [], list[int]()
     for _ in range(3):
         app = App(browser, address)
         sizes.clear()
         devtools = app.context.new_cdp_session(app.page)
         devtools.send("Network.enable")
+        devtools.send("Network.emulateNetworkConditions", network)
         devtools.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
+        began = time.perf_counter()
         app.open(address + STEP)
-        devtools.detach()
+        waits.append(time.perf_counter() - began)
+        megabytes = sum(sizes) / 1e6
         app.page.mouse.move(*app.track("sigma", 1.0))
         app.page.wait_for_timeout(300)  # as a hand rests on a slider. A site fetches its pictures meanwhile
         # In a slower drag, the recorded values would run out.
-        rates = [drag(app, "sigma", *span, seconds=0.6)[0] for span in [(1.0, 0.0), (0.0, 1.0)] * 3]
+        rates = [drag(app, "sigma", *span, seconds=0.5)[0] for span in [(1.0, 0.0), (0.0, 1.0)] * 3]
         first.append(rates[0])
         later += rates[2:]
         app.context.close()
-    return sum(sizes) / 1e6, statistics.median(first), statistics.median(later)
+    return megabytes, statistics.median(waits), statistics.median(first), statistics.median(later)
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         began = time.perf_counter()
         site = publish(Path(folder) / "site", find_lessons([]))
-        print(f"{site.answers:,} pictures, {site.size / 1e6:.0f} MB, {time.perf_counter() - began:.0f} s\n")
+        seconds = time.perf_counter() - began
+        print(f"{site.answers:,} pictures, {site.files:,} files, {site.size / 1e6:.0f} MB, {seconds:.0f} s\n")
         print("| | up to the first picture | first drag of σ | later drags |\n|---|--:|--:|--:|")
+        row = "| {}, on {} | {:.2f} MB, {:.1f} s | {:.0f} a second | {:.0f} a second |"
         with chromium() as browser, file_host(folder) as url, Server() as server:
-            for name, address in {"published": f"{url}/site/", "live": f"{server.url}/lessons"}.items():
-                print(
-                    "| {} | {:.2f} MB | {:.0f} a second | {:.0f} a second |".format(
-                        name, *measure(browser, address)
-                    )
-                )
+            for network, conditions in NETWORKS.items():
+                for name, address in {"published": f"{url}/site/", "live": f"{server.url}/lessons"}.items():
+                    print(row.format(name, network, *measure(browser, address, conditions)))
 
 
 if __name__ == "__main__":

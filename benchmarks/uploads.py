@@ -5,7 +5,6 @@ import contextlib
 import http.client
 import io
 import secrets
-import time
 
 import numpy as np
 

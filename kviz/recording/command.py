@@ -91,7 +91,9 @@ def main(argv: list[str]) -> None:
 
 
 def _describe(site: Published, folder: Path) -> None:
-    print(f"Wrote {site.answers:,} pictures to {folder}, in {site.size / 1e6:.1f} MB.")
+    print(
+        f"Wrote {site.answers:,} pictures to {folder}, in {site.files:,} files and {site.size / 1e6:.1f} MB."
+    )
     print(f"The site has no password. {site.contents}")
     if site.removal_error:
         print(f"Some files that the site no longer uses could not be removed: {site.removal_error}")

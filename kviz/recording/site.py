@@ -21,8 +21,9 @@ from kviz.lessons.data_contents import describe_pictures
 from kviz.lessons.lesson import Lesson
 from kviz.lessons.lesson_file import naming_step
 from kviz.lessons.open_step import OpenStep
+from kviz.recording.answer_files import answer_files
 from kviz.recording.first_page import first_page_answer
-from kviz.recording.html_page import html_page
+from kviz.recording.html_page import site_assets, site_page
 from kviz.recording.plotted_steps import plotted_lesson
 from kviz.recording.site_folder import check_folder, write_edition
 from kviz.recording.steps import StepRecorder
@@ -38,6 +39,7 @@ _lessons: Sequence[Lesson] = ()  # in a recording process
 
 class Published(NamedTuple):
     answers: int
+    files: int
     size: int  # bytes
     contents: str  # a sentence that says which of the user's data it holds
     limited_steps: list[str]  # a line for each step that offers less than it does in the app
@@ -120,15 +122,19 @@ def _files(
     """The name and the content of each file in the folder of recorded answers, as it is recorded."""
     count = min(os.cpu_count() or 1, MOST_PROCESSES, len(plan.tasks))
     processes = ProcessPoolExecutor(count, get_context("spawn"), _start_process, (lessons,))
+    file_starts: list[int] = []
     try:
         batches = itertools.chain([[first_page_answer(lessons)]], processes.map(_record, plan.tasks))
-        for number, answer in enumerate(itertools.chain.from_iterable(batches)):
-            yield f"{number}.bin", answer
-            report(number + 1, plan.answers)
+        for first, content in answer_files(plan.places, itertools.chain.from_iterable(batches)):
+            yield f"{len(file_starts)}.bin", content
+            file_starts.append(first)
+            report(first, plan.answers)
     except BrokenExecutor as error:
         raise KvizError("A process that records pictures was killed. Memory may have run out.") from error
     finally:
         processes.shutdown(cancel_futures=True)
+    report(plan.answers, plan.answers)
+    yield from site_assets(plan.places, file_starts, lessons).items()
     if plan.has_3d:
         yield PLOTLY_JS.name, PLOTLY_JS.read_bytes()
 
@@ -146,7 +152,7 @@ def publish(
     plan = _Plan(lessons, slider_values)
     title = lessons[0].title if len(lessons) == 1 else "Lessons"
     with closing(_files(lessons, plan, report)) as files:
-        written = write_edition(
-            folder, files, page_for=partial(html_page, title, plan.places, lessons=lessons)
-        )
-    return Published(plan.answers, written.size, contents, plan.limited_steps, written.removal_error)
+        written = write_edition(folder, files, page_for=partial(site_page, title))
+    return Published(
+        plan.answers, written.files, written.size, contents, plan.limited_steps, written.removal_error
+    )

@@ -1,7 +1,7 @@
 """The folder of a published site, in which a new edition replaces the earlier one in a single step.
 
-An edition is `index.html` and the folder of recorded answers that it names. New files go into a scratch
-folder inside the site's folder. The answers then move to their own folder, and a last rename replaces
+An edition is `index.html` and the folder of recorded answers and scripts that it names. New files go into a
+scratch folder inside the site's folder. They then move to their own folder, and a last rename replaces
 `index.html`. Until then no file of the earlier edition changes, so the work may stop at any moment.
 """
 
@@ -15,16 +15,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kviz.errors import KvizError
+from kviz.recording.html_page import SITE_PREFIX
 from kviz.stage.assets import PLOTLY_JS
 
 PAGE = "index.html"
 MANIFEST = "kviz-site.txt"  # names each folder before it is made, so that no other is ever removed
 _SCRATCH = re.compile(r"\.kviz-unfinished-[0-9a-f]{12}")
 _ANSWERS = re.compile(r"takes-[0-9a-f]{12}")  # sites that are already published have this name
-_FILE_OF_ANSWERS = re.compile(rf"\d+\.bin|{re.escape(PLOTLY_JS.name)}")
+_FILE_OF_ANSWERS = re.compile(rf"\d+\.bin|{SITE_PREFIX}\w+\.(js|css|svg)|{re.escape(PLOTLY_JS.name)}")
 
 
 class Written(NamedTuple):
+    files: int
     size: int  # bytes
     removal_error: OSError | None  # why files that the site no longer uses are still there
 
@@ -90,7 +92,8 @@ def _write_file(path: Path, content: bytes) -> int:
 
 def _write_and_replace(
     folder: Path, scratch: Path, files: Iterable[tuple[str, bytes]], page_for: Callable[[str], bytes]
-) -> int:
+) -> tuple[int, int]:
+    """Gives the number of files, and their size."""
     names, size, digest = [], 0, hashlib.sha256()
     for name, content in files:
         size += _write_file(scratch / name, content)
@@ -107,7 +110,7 @@ def _write_and_replace(
     for name in names:
         (scratch / name).replace(folder / answers / name)
     (scratch / PAGE).replace(folder / PAGE)
-    return size
+    return len([*names, PAGE, MANIFEST]), size
 
 
 def write_edition(
@@ -119,7 +122,7 @@ def write_edition(
     scratch = folder / f".kviz-unfinished-{secrets.token_hex(6)}"
     scratch.mkdir()
     try:
-        size = _write_and_replace(folder, scratch, files, page_for)
+        count, size = _write_and_replace(folder, scratch, files, page_for)
     except FileNotFoundError as error:
         if scratch.exists():
             raise
@@ -128,4 +131,4 @@ def write_edition(
         ) from error
     finally:
         removal_error = _remove_unused(folder) if scratch.exists() else None
-    return Written(size, removal_error)
+    return Written(count, size, removal_error)

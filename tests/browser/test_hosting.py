@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.browser.driver import READY
 from tests.browser.proxy import nginx
 
 pytestmark = pytest.mark.thorough
@@ -14,6 +15,22 @@ PASS_ON = """
     proxy_set_header Upgrade $http_upgrade;
     proxy_set_header Connection $http_connection;
 """
+# A stand-in for Community Cloud. It frames the app, copies its address, and adds buttons to its header.
+CLOUD = """<!doctype html><link rel="icon" href="data:,"><body style="margin: 0">
+<iframe style="display: block; width: 100vw; height: 100vh; border: 0"></iframe>
+<script>
+const frame = document.querySelector("iframe");
+frame.src = "/~/+/" + location.search + location.hash;
+const items = ["Share", "Star", "Fork this app"].map((label) => ({ key: label, label }));
+addEventListener("message", ({ data }) => {
+  const url = new URL(location);
+  if (data.type === "SET_QUERY_PARAM") url.search = data.queryParams;
+  if (data.type === "UPDATE_HASH") url.hash = data.hash;
+  history.replaceState(null, "", url);
+  if (data.type === "GUEST_READY")
+    frame.contentWindow.postMessage({ stCommVersion: 1, type: "SET_TOOLBAR_ITEMS", items });
+});
+</script>"""
 
 
 @pytest.fixture(scope="module")
@@ -25,6 +42,8 @@ def proxy(server, tmp_path_factory):
         listen 127.0.0.1:PORT;
         {locations}
         location /hostless/ {{ {pass_on.replace("Host $http_host", "X-Unused 1")} }}
+        location = /cloud.html {{ default_type text/html; return 200 '{CLOUD}'; }}
+        location = /~/+/_stcore/host-config {{ return 200 '{{"allowedOrigins": ["http://127.0.0.1:PORT"]}}'; }}
         location /blocked/_kviz/ {{ return 403; }}
         location = /course.html {{ default_type text/html; return 200 '<link rel="icon" href="data:,">{frame}'; }}
     }}"""
@@ -63,3 +82,26 @@ def test_it_works_in_the_iframe_of_another_site(app, proxy):
     frame.locator("[data-stage][data-busy=false]").wait_for()
     assert float(frame.locator("[data-metric=auc]").first.get_attribute("data-value")) == auc
     app.faults.remove(f"outside request: {course}")
+
+
+def test_community_clouds_address_follows_the_picture(app, proxy):
+    app.page.goto(f"http://127.0.0.1:{proxy.port}/cloud.html?sigma=2#old")
+    frame = app.page.frame_locator("iframe")
+    box = frame.locator("[data-typed=sigma]")
+    box.fill("0.01")
+    box.press("Enter")
+    app.page.wait_for_url(lambda url: "sigma=0.01" in url and "#" not in url)
+    app.page.reload()
+    frame.locator(READY).wait_for()
+    assert box.input_value() == "0.01"
+
+
+def test_community_clouds_buttons_stand_beside_the_toolbar(app, proxy):
+    app.page.goto(f"http://127.0.0.1:{proxy.port}/cloud.html")
+    frame = app.page.frame_locator("iframe")
+    frame.locator(READY).wait_for()
+    frame.get_by_test_id("stToolbarActionButton").first.click()  # it waits until nothing covers the button
+    parts = ("[data-testid=stTopNav]", ".kviz .toolbar", "[data-testid=stToolbarActionButtonLabel]")
+    pages, tools, label = (frame.locator(part).first.bounding_box() for part in parts)
+    assert pages["x"] + pages["width"] <= tools["x"]
+    assert tools["x"] + tools["width"] <= label["x"]

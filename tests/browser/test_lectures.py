@@ -121,6 +121,33 @@ def test_sites_on_one_host_keep_their_own_answers_and_warn_if_they_cannot(new_ap
         blocked.page.get_by_text("would not store your answers").wait_for()
 
 
+def open_under_policy(app, address, policy):
+    def add_policy(route):
+        route.fulfill(
+            response=route.fetch(), headers={"Content-Security-Policy": policy, "Content-Type": "text/html"}
+        )
+
+    app.page.route(address, add_policy)
+    app.page.goto(address)
+
+
+@pytest.mark.thorough
+def test_a_site_works_under_a_usual_policy_and_says_why_if_its_scripts_cannot_run(new_app, tmp_path):
+    publish_quiz(tmp_path / "site", "Is it high?")
+    with file_host(tmp_path / "site") as url:
+        student, refused = new_app(url), new_app(url)
+        open_under_policy(
+            student, f"{url}/?lesson=quiz", "default-src 'self'; style-src 'self' 'unsafe-inline'"
+        )
+        assert "You said (A)" in student.wait().press("(A)").text()
+        assert "kviz is loading" not in student.page.inner_text("main")
+        open_under_policy(refused, f"{url}/", "script-src 'none'")
+        assert "Content-Security-Policy" in refused.page.inner_text("main")
+    refused.page.goto((tmp_path / "site" / "index.html").as_uri())
+    assert "python -m http.server" in refused.page.inner_text("main")
+    refused.faults.clear()
+
+
 def test_old_marks_move_once_in_the_app(app):
     app.open("/lessons").page.evaluate("localStorage['kviz:kept.mark.auc/1'] = '[1,true]'")
     assert "You said (B)" in app.open("/lessons?lesson=auc&step=1").text()

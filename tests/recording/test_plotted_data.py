@@ -29,6 +29,7 @@ from kviz.stage.protocol import Event
 from kviz.stage.wire import pack
 from kviz.topics.registry import VIEWS
 from tests.helpers import Tab, first_view, metrics
+from tests.recording.reading import answers_in
 
 SECRET = b"Pupil"  # in every name, in the names of the other columns, and in the cells of dropped rows
 
@@ -229,7 +230,7 @@ def whole_file_lesson(more=""):
 
 
 def assert_shows_only_plotted_columns(takes):
-    content = b"".join(map(zlib.decompress, takes))
+    content = b"".join(zlib.decompress(take) for file in takes for take in answers_in(file))
     assert b"mass" in content
     assert SECRET not in content
 

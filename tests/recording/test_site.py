@@ -10,12 +10,14 @@ from kviz.errors import KvizError
 from kviz.lessons import library
 from kviz.lessons.lesson_file import read_lesson
 from kviz.lessons.open_step import OpenStep
+from kviz.recording.answer_files import FILE_BYTES, answer_files
 from kviz.recording.html_page import html_page
 from kviz.recording.site import publish
 from kviz.recording.steps import SOLVED, StepRecorder
 from kviz.stage.node_text import elements, plain
 from tests.helpers import find_button, unpack
 from tests.lessons.student import Student
+from tests.recording.reading import answers_in
 
 SHIPPED = library.built_in() | library.lectures()
 PLACES = [(name, n) for name, lesson in SHIPPED.items() for n in range(1, len(lesson.steps) + 1)]
@@ -88,6 +90,18 @@ def test_controls_that_do_not_fit_are_left_out_and_named():
     assert recorder.unrecorded == ["“data”"]
 
 
+def test_neighbours_share_a_file_but_an_opening_answer_is_alone():
+    axes = [
+        {"setting": "a", "values": [1, 2, 3], "start": 2},
+        {"setting": "b", "values": [1, 2, 3, 4], "start": 3},
+    ]
+    places = {"one/1": {"axes": axes, "first_answer": 0}, "one/2": {"axes": axes, "first_answer": 12}}
+    answers = [bytes([number]) * (FILE_BYTES // 5 - 4) for number in range(24)]
+    files = dict(answer_files(places, answers))
+    assert list(files) == [0, 5, 6, 7, 12, 17, 18, 19]
+    assert [answer for file in files.values() for answer in answers_in(file)] == answers
+
+
 def test_too_large_a_grid_is_refused_before_anything_is_written(tmp_path):
     with pytest.raises(
         KvizError, match=r"Step 1, “S”: It would need too many pictures: 61 × 76 values .* --values"
@@ -118,9 +132,9 @@ def test_publishing_again_replaces_the_site_and_keeps_other_files(tmp_path, caps
     assert "week-3, step 1: dragging" in capsys.readouterr().out
     assert (site / "CNAME").read_text() == "mine"
     assert len(list(site.glob("takes-*"))) == 1
-    assert '"week-3/1"' in (site / "index.html").read_text(encoding="utf-8")
+    assert '"week-3/1"' in next(site.glob("takes-*/kviz-site.js")).read_text(encoding="utf-8")
 
 
 def test_a_title_stays_text_in_the_page():
-    page = html_page("</title><b>", {"</script><b>/1": {"axes": [], "first_answer": 0}}, "takes").decode()
+    page = html_page("</title><b>", {"</script><b>/1": {"axes": [], "first_answer": 0}}, [b""]).decode()
     assert "<b>" not in page

@@ -15,12 +15,13 @@ import pytest
 
 from kviz.cli import main
 from kviz.errors import KvizError
+from kviz.recording.html_page import site_assets
 from kviz.recording.site_folder import MANIFEST, check_folder, write_edition
 
 OLD = {"0.bin": b"old 0", "1.bin": b"old 1", "plotly.min.js": b"plotly"}
-NEW = {"0.bin": b"new 0", "1.bin": b"new 1"}
+NEW = {"0.bin": b"new 0", "kviz-site.js": b"new script"}
 OLD_TAKES = "takes-0123456789ab"
-USERS_FILES = ["CNAME", "takes-aaaaaaaaaaaa/0.bin", ".kviz-unfinished-notes/0.bin", f"{OLD_TAKES}/notes.txt"]
+USERS_FILES = ["CNAME", "takes-aaaaaaaaaaaa/0.bin", ".kviz-unfinished-notes/0.bin", f"{OLD_TAKES}/notes.js"]
 WRITES = [(Path, "open"), *((os, name) for name in ("fsync", "mkdir", "replace", "unlink", "rmdir"))]
 
 
@@ -122,6 +123,12 @@ def test_a_new_disk_counts_as_empty_and_nothing_is_written_beside_it(tmp_path):
     write(tmp_path / "disk", NEW)
     assert served(tmp_path / "disk") == NEW
     assert tmp_path.stat().st_mtime == 0
+
+
+def test_the_scripts_of_an_earlier_edition_go_with_it(tmp_path):
+    write(tmp_path, site_assets({}, [], []))
+    write(tmp_path, NEW)
+    assert len(contents(tmp_path)) == len([*NEW, "index.html", MANIFEST])
 
 
 def test_a_page_that_replaced_the_sites_own_is_kept(tmp_path):

@@ -23,6 +23,7 @@ class Place(TypedDict):
 
 class Recording(TypedDict):
     places: Mapping[str, Place]  # by "lesson/step". The one that opens without a link has no name
+    file_starts: Sequence[int]  # the number of the first answer in each file of answers
     presented: bool  # whether a single file opens in Present
     moved_slots: Mapping[str, str]  # the present slot for each one in which an earlier release kept progress
     rules: Rules

@@ -41,6 +41,16 @@ export function address(fragment) {
   return `${location.origin}${location.pathname}${String(query) && "?"}${query}${hash}`;
 }
 
+/**
+ * Gives the address to the page around the app, in Streamlit's own messages. Community Cloud shows it in the
+ * address bar. A page of another origin is not told, because an address may hold the user's data.
+ */
+function tellHost() {
+  const host = frameElement?.ownerDocument.defaultView;
+  host?.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: location.search });
+  host?.postMessage({ stCommVersion: 1, type: "UPDATE_HASH", hash: location.hash });
+}
+
 /** Writes the state to the address and to storage. A new place in the same view is a new stop for Back. */
 export function remember() {
   const { link } = state.reply;
@@ -52,6 +62,7 @@ export function remember() {
       const hasMoved = known.view === state.view && known.place !== link.place;
       const entry = { ...history.state, kviz: { workspace: session.id } };
       history[hasMoved ? "pushState" : "replaceState"](entry, "", address(link.fragment));
+      tellHost();
     }
     if (link) Object.assign(known, { address: location.href, view: state.view, place: link.place });
   } catch {

@@ -335,6 +335,7 @@ export interface RecordedAnswer {
 
 export interface Recording {
   places: { [key: string]: Place };
+  file_starts: number[];
   presented: boolean;
   moved_slots: { [key: string]: string };
   rules: Rules;

@@ -6,7 +6,8 @@ import { decodeBase64, inflate, unpack } from "./wire.js";
 /** @import { Answer, HeldParts } from "./types.js" */
 
 const NEEDS_APP = "You need the kviz app for that. This page holds only answers that were computed before.";
-const MOST_KEPT = 200; // answers, as bytes
+const MOST_KEPT = 100; // files of answers
+const LENGTH_BYTES = 4;
 const MOST_PARTS = 2000;
 
 /**
@@ -77,18 +78,34 @@ function replyFrom(recorded, { axes }, { settings: given, data }, named) {
   };
 }
 
+/**
+ * The compressed answers in a file that kviz/recording/answer_files.py made.
+ * @param {ArrayBuffer} file
+ */
+function answersIn(file) {
+  const answers = [];
+  let offset = 0;
+  while (offset < file.byteLength) {
+    const length = new DataView(file).getUint32(offset, true);
+    answers.push(new Uint8Array(file, offset + LENGTH_BYTES, length));
+    offset += LENGTH_BYTES + length;
+  }
+  return answers;
+}
+
 export class Player {
-  /** @type {Map<number, Promise<ArrayBuffer>>} */
+  /** @type {Map<number, Promise<Uint8Array<ArrayBuffer>[]>>} the least recently used file first */
   #loaded = new Map();
   /** @type {HeldParts} */
   #held = new Map();
 
   /**
-   * @param {Recording["places"]} places
-   * @param {string | string[]} source the folder of the answers, or the answers themselves in base64
+   * @param {Recording} recording
+   * @param {URL | string[]} source the folder of the files of answers, or the files themselves in base64
    */
-  constructor(places, source) {
+  constructor({ places, file_starts: fileStarts }, source) {
     this.places = places;
+    this.fileStarts = fileStarts;
     this.source = source;
   }
 
@@ -99,7 +116,7 @@ export class Player {
   async answer(request) {
     const { lesson, step = 1 } = request.settings;
     const { place, positions, isKnown } = this.#locate(request.settings);
-    const bytes = await this.#bytesOf(answerNumber(place, positions));
+    const bytes = await inflate([await this.#compressed(answerNumber(place, positions))]);
     if (this.#held.size > MOST_PARTS) this.#held.clear();
     const { body: found } = unpack(bytes, this.#held);
     const recorded = /** @type {RecordedAnswer} */ (/** @type {unknown} */ (found));
@@ -107,7 +124,7 @@ export class Player {
     const named = isKnown ? { lesson: String(lesson), step: Number(step) } : {};
     const body = replyFrom(recorded, place, request, named);
     body.notices = request.events?.length ? [NEEDS_APP] : [];
-    if (lesson && !isKnown && typeof this.source === "string") {
+    if (lesson && !isKnown && this.source instanceof URL) {
       body.notices.push(
         `This site has no step ${step} in a lesson called “${lesson}”. Choose one from the list.`,
       );
@@ -117,11 +134,11 @@ export class Player {
   }
 
   /**
-   * Fetches all that a control can lead to from here, the nearest first.
+   * Fetches all that a control can lead to from here. The nearest file comes first, and has the network to itself.
    * @param {string} setting
    * @param {Request["settings"]} settings
    */
-  prepareFor(setting, settings) {
+  async prepareFor(setting, settings) {
     const { place, positions } = this.#locate(settings);
     const axis = place.axes.findIndex((one) => one.setting === setting);
     if (axis < 0) return;
@@ -129,7 +146,7 @@ export class Player {
     const distance = (position) => Math.abs(position - positions[axis]);
     for (const position of [...place.axes[axis].values.keys()].sort((a, b) => distance(a) - distance(b))) {
       const moved = positions.map((other, i) => (i === axis ? position : other));
-      this.#bytesOf(answerNumber(place, moved)).catch(() => {}); // it is asked for again if it is needed
+      await this.#compressed(answerNumber(place, moved));
     }
   }
 
@@ -141,27 +158,28 @@ export class Player {
     return { place, positions: place.axes.map((axis) => positionOn(axis, settings[axis.setting])), isKnown };
   }
 
-  /** @param {number} number */
-  #bytesOf(number) {
-    const loading = this.#loaded.get(number) ?? this.#load(number);
-    this.#loaded.delete(number);
-    this.#loaded.set(number, loading);
+  /** @param {number} number of an answer */
+  async #compressed(number) {
+    const file = this.fileStarts.findLastIndex((first) => first <= number);
+    const loading = this.#loaded.get(file) ?? this.#load(file);
+    this.#loaded.delete(file);
+    this.#loaded.set(file, loading);
     if (this.#loaded.size > MOST_KEPT) this.#loaded.delete(Number(this.#loaded.keys().next().value));
-    return loading;
+    return (await loading)[number - this.fileStarts[file]];
   }
 
-  /** @param {number} number */
-  async #load(number) {
+  /** @param {number} file */
+  async #load(file) {
     const { source } = this;
     try {
       const response =
-        typeof source === "string"
-          ? await fetch(`${source}/${number}.bin`)
-          : new Response(decodeBase64(source[number]));
+        source instanceof URL
+          ? await fetch(`${source}${file}.bin`)
+          : new Response(decodeBase64(source[file]));
       if (!response.ok) throw new Error(response.statusText);
-      return await inflate([new Uint8Array(await response.arrayBuffer())]);
+      return answersIn(await response.arrayBuffer());
     } catch (error) {
-      this.#loaded.delete(number);
+      this.#loaded.delete(file);
       throw error;
     }
   }

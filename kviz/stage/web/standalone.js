@@ -14,8 +14,6 @@ import { Workspaces } from "./workspaces.js";
 /** @import { Recording } from "./protocol.js" */
 
 const VIEW = "lessons";
-const NEEDS_HOST =
-  "This site must be opened from a web server. To try it here, run “python -m http.server” in its folder.";
 const NOT_STORED =
   "This browser would not store your answers, so a reload will lose them. " +
   "Before you leave, press “Download my answers” on the list of lessons.";
@@ -62,12 +60,11 @@ function openLink() {
 /**
  * @param {HTMLElement} parent
  * @param {Recording} recording
- * @param {string | string[]} answers the folder of a site's answers, or a single file's answers in base64
+ * @param {URL | string[]} answers the folder of a site's files of answers, or those of a single page in base64
  */
 export function showRecording(parent, recording, answers) {
-  const isSite = typeof answers === "string";
-  if (isSite && location.protocol === "file:") return parent.append(NEEDS_HOST);
-  const player = new Player(recording.places, answers);
+  const isSite = answers instanceof URL;
+  const player = new Player(recording, answers);
   const kept = keptSlots(isSite ? siteStorage() : memoryStorage(), () => complain(NOT_STORED));
   moveSlots(kept, recording.moved_slots);
   const session = new Session(recording.rules, new Workspaces(memoryStorage(), () => {}), kept);
@@ -77,19 +74,20 @@ export function showRecording(parent, recording, answers) {
   function prepareControl({ target }) {
     const setting =
       target instanceof Element && target.closest("[data-setting]")?.getAttribute("data-setting");
-    if (setting) player.prepareFor(setting, currentSession().read(VIEW).settings);
+    if (!setting) return;
+    player.prepareFor(setting, currentSession().read(VIEW).settings).catch(() => {}); // `answer` tries again
   }
   root.addEventListener("pointerover", prepareControl);
   root.addEventListener("focusin", prepareControl);
   setUp(recording);
-  parent.append(root);
+  parent.replaceChildren(root);
   readTheme(root);
   if (!isSite) {
     showSettings({ present: recording.presented });
     known.isFixed = true;
     return requestAnswer();
   }
-  plotlySource.url = `${answers}/plotly.min.js`;
+  plotlySource.url = `${answers}plotly.min.js`;
   addEventListener("popstate", openLink);
   addEventListener("storage", requestAnswer);
   openLink();

@@ -16,7 +16,14 @@ function closeConnectionDialog() {
   requestAnswer();
 }
 
+/** Tells the style sheets how much of the header is taken by buttons that a host, such as Community Cloud, adds. */
+function measureHostButtons() {
+  const width = document.querySelector("[data-testid=stToolbarActions]")?.clientWidth ?? 0;
+  document.documentElement.style.setProperty("--kviz-host-buttons", `${width}px`);
+}
+
 export function watchStreamlit() {
+  setInterval(measureHostButtons, 400); // Streamlit does not say when it draws them
   addEventListener("click", closeDrawerAfterChoice);
   new MutationObserver(closeConnectionDialog).observe(document.body, { childList: true });
 }
