@@ -1,16 +1,20 @@
-"""How fast the stage draws under a real mouse, beside the plain version: `python -m benchmarks.drag`."""
+"""How fast the stage draws under a real mouse: `python -m benchmarks.drag [CLONE ...]`.
+
+The baselines are the plain version, and the kviz in each other clone that is named.
+"""
 
 import statistics
+import sys
 import time
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from benchmarks.home_network import HOME_NETWORK, home_network
 from benchmarks.servers import plain_server
 from tests.browser.driver import FULL, App, Server, chromium
 
-HOME_NETWORK = {"offline": False, "latency": 50, "downloadThroughput": 1.25e6, "uploadThroughput": 1.25e6}
 MODELS = ("ridge", "svm", "klr")
 PLAIN_TITLE = ".js-plotly-plot .gtitle"
 COUNT_TAU_FRAMES = """() => {
@@ -22,7 +26,7 @@ COUNT_TAU_FRAMES = """() => {
 
 
 def drag(app: App, name: str, start: float, end: float, seconds: float) -> tuple[float, int]:
-    """Pictures a second, and messages sent, in one steady drag. No value comes twice, so none is cached."""
+    """Pictures a second, and messages sent, in one steady drag. No value comes twice in it."""
     (left, y), (right, _) = app.track(name, start), app.track(name, end)
     app.page.mouse.move(left, y)
     app.page.mouse.down()
@@ -83,7 +87,7 @@ def score_table(app: App) -> tuple[float, int]:
 
 
 def sigma_rates(app: App, query: str, span: tuple[float, float], seeds: Sequence[int]) -> str:
-    """For each model, the median over the seeds. A seed is used once, so no fit comes from the cache."""
+    """For each model, the median over the seeds. With seeds that are new, no answer comes from a cache."""
     rates = [
         statistics.median(
             drag(app.open(f"/?model={model}&seed={seed}&{query}"), "sigma", *span, seconds=2)[0]
@@ -94,14 +98,11 @@ def sigma_rates(app: App, query: str, span: tuple[float, float], seeds: Sequence
     return ", ".join(f"{rate:.0f}" for rate in rates) + " a second"
 
 
-def step_bytes(app: App) -> tuple[str, str]:
-    """What arrives, headers included: for one step of a drag of σ, on average, and at its end."""
-    devtools, sizes = app.open("/?seed=20").context.new_cdp_session(app.page), []
-    devtools.send("Network.enable")
-    devtools.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
-    app.slide("sigma", 0.3, 0.95, steps=30)
-    devtools.detach()
-    return f"{statistics.mean(sizes[:-1]) / 1000:.0f} kB", f"{sizes[-1] / 1000:.0f} kB"
+def cached_rate(app: App) -> str:
+    """The last of several drags to and fro, by which time every value has been seen."""
+    app.open("/?seed=20")
+    rates = [drag(app, "sigma", *span, seconds=2)[0] for span in [(0.3, 0.95), (0.95, 0.3)] * 3]
+    return f"{rates[-1]:.0f} a second (ridge)"
 
 
 def measure(browser: Any, server: Server) -> dict[str, str]:
@@ -111,14 +112,14 @@ def measure(browser: Any, server: Server) -> dict[str, str]:
     app = App(browser, server.url).open(FULL)
     found["τ, N = 200"] = "{:.0f} a second, {} requests".format(*drag(app, "tau", 0.15, 0.85, 3))
     found["σ, N = 200"] = sigma_rates(app, "n=200", (0.3, 0.95), seeds=(1, 2, 3))
+    found["σ, N = 200, over cached values"] = cached_rate(app)
     sigma_rates(app, "n=2000&sigma=10", (0.8, 0.9), seeds=[4])  # starts the workers
     found["σ from 0.3 to 10, N = 2,000"] = sigma_rates(app, "n=2000&sigma=1", (0.58, 0.83), seeds=(5, 6, 7))
-    found["one step of a drag of σ"], found["the exact picture at its end"] = step_bytes(app)
-    devtools = app.context.new_cdp_session(app.page)
-    devtools.send("Network.enable")
-    devtools.send("Network.emulateNetworkConditions", HOME_NETWORK)
-    found["σ, N = 200, on 10 Mbit/s with 50 ms"] = sigma_rates(app, "n=200", (0.3, 0.95), seeds=[8])
     app.context.close()
+    with home_network(server.url) as url:
+        app = App(browser, url)
+        found[f"σ, N = 200, on {HOME_NETWORK}"] = sigma_rates(app, "n=200", (0.3, 0.95), seeds=(8, 9))
+        app.context.close()
     app = App(browser, server.url)
     found["τ, 200,000 scores"] = "{:.0f} a second, {} requests".format(*score_table(app))
     app.context.close()
@@ -141,6 +142,9 @@ def main() -> None:
     with chromium() as browser:
         with Server() as server:
             columns["kviz"] = measure(browser, server)
+        for clone in sys.argv[1:]:
+            with Server(cwd=clone) as server:
+                columns[clone] = measure(browser, server)
         with plain_server() as server:
             columns["plain version"] = measure_plain(browser, server)
     print(f"| work | {' | '.join(columns)} |\n|---|---|---|")

@@ -6,17 +6,16 @@ import time
 from pathlib import Path
 from typing import Any
 
-from benchmarks.drag import HOME_NETWORK, drag
+from benchmarks.drag import drag
+from benchmarks.home_network import HOME_NETWORK, home_network
 from kviz.recording.command import find_lessons
 from kviz.recording.site import publish
 from tests.browser.driver import App, Server, chromium, file_host
 
 STEP = "?lesson=sigma&step=2"
-LOOPBACK = {"offline": False, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
-NETWORKS = {"loopback": LOOPBACK, "10 Mbit/s with 50 ms": HOME_NETWORK}
 
 
-def measure(browser: Any, address: str, network: dict[str, Any]) -> tuple[float, float, float, float]:
+def measure(browser: Any, address: str) -> tuple[float, float, float, float]:
     """Megabytes and seconds up to the first picture; pictures a second in a first drag, and in later ones."""
     waits, first, later, sizes = [], [], [], list[int]()
     for _ in range(3):
@@ -24,7 +23,6 @@ def measure(browser: Any, address: str, network: dict[str, Any]) -> tuple[float,
         sizes.clear()
         devtools = app.context.new_cdp_session(app.page)
         devtools.send("Network.enable")
-        devtools.send("Network.emulateNetworkConditions", network)
         devtools.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
         began = time.perf_counter()
         app.open(address + STEP)
@@ -49,9 +47,10 @@ def main() -> None:
         print("| | up to the first picture | first drag of σ | later drags |\n|---|--:|--:|--:|")
         row = "| {}, on {} | {:.2f} MB, {:.1f} s | {:.0f} a second | {:.0f} a second |"
         with chromium() as browser, file_host(folder) as url, Server() as server:
-            for network, conditions in NETWORKS.items():
-                for name, address in {"published": f"{url}/site/", "live": f"{server.url}/lessons"}.items():
-                    print(row.format(name, network, *measure(browser, address, conditions)))
+            for name, address in {"published": f"{url}/site/", "live": f"{server.url}/lessons"}.items():
+                print(row.format(name, "loopback", *measure(browser, address)))
+                with home_network(address) as slow_address:
+                    print(row.format(name, HOME_NETWORK, *measure(browser, slow_address)))
 
 
 if __name__ == "__main__":

@@ -174,6 +174,8 @@ export class Plot {
     this.surface = null;
     /** Each canvas is painted again when its key changes. */
     this.paintedKeys = { below: "", above: "" };
+    /** All that decides where the axes stand. */
+    this.frameKey = "";
     /**
      * @type {Map<string, Pen | null>} the layers of the last painting; null for one that has come only once
      */
@@ -233,6 +235,7 @@ export class Plot {
    */
   updateSurface(figure, frame) {
     const { element } = this;
+    const isNewFrame = frame !== this.surface?.frame;
     if (!this.surface) {
       this.surface = { element, figure, frame, pointer: null, byKeys: false };
       element.append(this.above.canvas);
@@ -240,7 +243,9 @@ export class Plot {
     }
     this.surface.figure = figure;
     this.surface.frame = frame;
-    element.dataset.frame = JSON.stringify({ ...frame, x: figure.layout.xaxis, y: figure.layout.yaxis });
+    if (isNewFrame) {
+      element.dataset.frame = JSON.stringify({ ...frame, x: figure.layout.xaxis, y: figure.layout.yaxis });
+    }
     return this.surface;
   }
 
@@ -273,13 +278,15 @@ export class Plot {
     };
 
     this.fitCanvas(pen);
-    const frame = measureFrame(pen, figure, width, height);
     pen.fillStyle = paletteColour("paper");
     pen.fillRect(0, 0, width, height);
 
     const { xaxis, yaxis, meta } = figure.layout;
     const bar = colourBarTrace(figure);
     const frameKey = JSON.stringify([styleKey, xaxis, yaxis, Boolean(bar)]);
+    const standing = frameKey === this.frameKey && this.surface?.frame;
+    const frame = standing || measureFrame(pen, figure, width, height);
+    this.frameKey = frameKey;
     const barKey = bar && JSON.stringify([bar.zmin, bar.zmax, bar.colorbar]);
     paintLayer(`${frameKey} ${barKey} ${meta.plane}`, (layer) => paintAxes(layer, figure, frame, height));
     if (isDirect) {
