@@ -171,7 +171,9 @@ class Scheduler:
                 if not any(_is_news(state, known.get(key)) for key, state in states.items()):
                     break
                 known |= states
-            jobs = {job for job in jobs if not isinstance(job.error, TryAgain)}  # so that the next try is new
+            for job in [job for job in watched if isinstance(job.error, TryAgain)]:
+                jobs.discard(job)
+                self._forget(job)  # so that anyone's next try is new
             self._keep_for(tab, jobs | tab.jobs if asked.is_ahead else jobs)
         finally:
             self._release(watched)
@@ -199,12 +201,15 @@ class Scheduler:
         return ["quick", "view"]
 
     async def _build_in(self, lane: Lane, args: tuple[Any, ...]) -> Answer:
-        if lane != "view":
-            return await asyncio.wrap_future(self._threads[lane].submit(build_answer, *args))
-        try:
-            return await self.view_workers.run(build_answer, args)
-        except Exception as error:
-            return failed_answer(error)
+        """If a worker is lost, a thread builds the answer, so that its gestures are not lost with it."""
+        if lane == "view":
+            try:
+                return await self.view_workers.run(build_answer, args)
+            except WorkerLost:
+                lane = "slow"
+            except Exception as error:
+                return failed_answer(error)
+        return await asyncio.wrap_future(self._threads[lane].submit(build_answer, *args))
 
     # Jobs
 
@@ -242,7 +247,11 @@ class Scheduler:
         tab.jobs = jobs
 
     def _stop_if_unwanted(self, job: Job) -> None:
-        if job.watchers == 0 and self.jobs.get(job.key) is job:
+        if job.watchers == 0:
+            self._forget(job)
+
+    def _forget(self, job: Job) -> None:
+        if self.jobs.get(job.key) is job:
             del self.jobs[job.key]
             job.task.cancel()
             if job.progress.value is not None and not job.progress.done:

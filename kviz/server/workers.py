@@ -116,6 +116,7 @@ class Workers:
         self.low_priority = low_priority
         self.idle: list[Worker] = []
         self.all: set[Worker] = set()
+        self._starting: asyncio.Task[None] | None = None
 
     async def add(self) -> None:
         """Starts a worker, and waits until it has loaded its libraries."""
@@ -129,7 +130,7 @@ class Workers:
             if worker:
                 self._close(worker)
             raise WorkerLost(_CANNOT_START) from error
-        self.idle.append(worker)
+        self._put_back(worker)
 
     async def run(
         self, function: Callable[..., Any], args: tuple[Any, ...], on_step: OnStep = _ignore_step
@@ -142,15 +143,23 @@ class Workers:
             _log.error("A worker process was stopped from outside, in %s.", function.__name__)
             raise
         finally:
-            if worker.is_usable and len(self.idle) < MOST_IDLE:
-                self.idle.append(worker)
+            if worker.is_usable:
+                self._put_back(worker)
             else:
                 self._close(worker)
+
+    def _put_back(self, worker: Worker) -> None:
+        self.idle.append(worker)
+        if len(self.idle) > MOST_IDLE:
+            self._close(self.idle.pop(0))
 
     async def _take(self) -> Worker:
         while True:
             while not self.idle:
-                await asyncio.shield(self.add())
+                # One starts at a time, and outlasts its job, so the jobs of a drag do not each start their own.
+                if self._starting is None or self._starting.done():
+                    self._starting = asyncio.create_task(self.add())
+                await asyncio.shield(self._starting)
             if (worker := self.idle.pop()).process.poll() is None:
                 return worker
             self._close(worker)

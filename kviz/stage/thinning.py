@@ -13,6 +13,7 @@ from kviz.stage.protocol.sweep import Gaps
 
 MOST_WHOLE = 1000  # a sweep or a line with no more rows or vertices is sent whole
 STOPS = 400  # at most so many rows are kept along τ's slider, and as many along the ROC curve
+PASSING_STOPS = 100  # along the slider, while something else is dragged
 NEIGHBOURS = 12  # rows on each side of τ's own, for steps that pass one score at a time
 PIXELS = 800  # a line keeps a vertex whenever it has gone this share of an axis
 MOST_WHOLE_CELLS = 5000  # along one side of a grid of items
@@ -24,13 +25,15 @@ def thinned_scene(scene: Scene, tau: float, *, is_settled: bool) -> Scene:
 
 
 def _thinned_sweep(sweep: Sweep, tau: float, *, is_settled: bool) -> Sweep:
-    """While something else is dragged, τ stands still, and needs only the rows around its own."""
+    """While something else is dragged, τ stands still. It needs a few stops only until the next answer."""
     last = len(sweep.thresholds)
     if is_settled and last <= MOST_WHOLE:
         return sweep
     wanted = [np.array([0, last]), sweep.row(tau) + np.arange(-NEIGHBOURS, NEIGHBOURS + 1)]
     if is_settled:
-        wanted += [_along_slider(sweep), _along_curve(sweep)]
+        wanted += [_along_slider(sweep, STOPS), _along_curve(sweep)]
+    else:
+        wanted.append(_along_slider(sweep, PASSING_STOPS))
     rows = np.unique(np.clip(np.concatenate(wanted), 0, last))
     return replace(
         sweep,
@@ -40,23 +43,24 @@ def _thinned_sweep(sweep: Sweep, tau: float, *, is_settled: bool) -> Sweep:
     )
 
 
-def _along_slider(sweep: Sweep) -> Vector:
+def _along_slider(sweep: Sweep, stops: int) -> Vector:
     """The rows of evenly spaced values of τ, which are round numbers unless the slider is logarithmic."""
     low, high = sweep.range
     if sweep.log:
-        taus = np.geomspace(low, high, STOPS)
+        taus = np.geomspace(low, high, stops)
     else:
-        least = max(high / STOPS - low / STOPS, 1e-300)
+        least = max(high / stops - low / stops, 1e-300)
         unit = 10.0 ** np.floor(np.log10(least))
         step = unit * next(factor for factor in (1, 2, 5, 10, 20) if factor * unit >= least)
-        taus = (np.floor(low / step) + np.arange(STOPS + 2)) * step
+        taus = (np.floor(low / step) + np.arange(stops + 2)) * step
     return np.searchsorted(-sweep.sign * sweep.thresholds, -sweep.sign * taus, side="right")
 
 
 def _along_curve(sweep: Sweep) -> Vector:
     """Rows that are evenly spaced along the ROC curve, or among all rows if the sweep has no counts."""
     if "tp" in sweep.columns:
-        length = sum(sweep.columns[name] / sweep.columns[name][-1] for name in ("tp", "fp"))
+        tp, fp = sweep.columns["tp"], sweep.columns["fp"]
+        length = tp / tp[-1] + fp / fp[-1]
     else:
         length = np.arange(len(sweep.thresholds) + 1)
     return np.searchsorted(length, np.linspace(0, length[-1], STOPS))
@@ -75,8 +79,9 @@ def _thinned_panel(panel: Panel) -> Panel:
 def _thinned_line(trace: Trace, x_axis: Axis, y_axis: Axis) -> Trace:
     """Keeps both ends of every segment that can be seen, and every break."""
     x, y = trace["x"], trace["y"]
-    is_line = trace.get("mode") == "lines" and isinstance(x, np.ndarray) and isinstance(y, np.ndarray)
-    if not is_line or len(x) <= MOST_WHOLE:
+    if not (isinstance(x, np.ndarray) and isinstance(y, np.ndarray)):
+        return trace
+    if trace.get("mode") != "lines" or len(x) <= MOST_WHOLE:
         return trace
     lengths = _steps_in_pixels(x, x_axis) + _steps_in_pixels(y, y_axis)
     is_long = ~(lengths < 1)  # or broken
@@ -88,7 +93,7 @@ def _thinned_line(trace: Trace, x_axis: Axis, y_axis: Axis) -> Trace:
         meta["taus"] = np.asarray(taus)[kept]
     if when := meta.get("when"):
         meta["when"] = np.asarray(when[0])[kept], when[1]
-    return {**trace, "x": np.asarray(x)[kept], "y": np.asarray(y)[kept], "meta": meta}
+    return {**trace, "x": x[kept], "y": y[kept], "meta": meta}
 
 
 def _steps_in_pixels(values: Any, axis: Axis) -> Vector:

@@ -342,3 +342,36 @@ def test_with_a_class_slow_views_are_built_in_a_worker_and_look_the_same(server,
     last = server.until(lambda: "progress" not in (reply := server.ask(tab, settings=settings)) and reply)
     monkeypatch.undo()
     np.testing.assert_equal(last["scene"], ask(settings=settings)["scene"])
+
+
+def test_jobs_that_are_dropped_while_a_worker_starts_share_that_worker(job_server):
+    pool = job_server.scheduler.job_workers = workers.Workers(low_priority=True)
+    tab = Tab()
+    for step in range(5):
+        job_server.job(tab, "unique_pid", f"dropped {step}")
+        job_server.run(asyncio.sleep(0.02))
+    started = len(pool.all)
+    job_server.finish(tab, "unique_pid", "the last of a drag")
+    pool.kill()
+    assert started == 1
+
+
+def test_a_lost_job_that_a_silent_tab_asked_for_is_tried_again_for_others(job_server):
+    silent, other = Tab(), Tab()
+    job_server.job(silent, "endless_search", "held", ahead=True)
+    [job] = silent.jobs
+    job_server.until(lambda: job.progress.value)
+    job_server.scheduler.job_workers.kill()
+    job_server.until(lambda: job.error)
+    assert "Try again" in plain(job_server.job(other, "endless_search", "held")["problem"])
+    assert "problem" not in job_server.job(other, "endless_search", "held")
+
+
+def test_a_gesture_outlasts_a_lost_view_worker(server, monkeypatch):
+    async def lose(*arguments):
+        raise workers.WorkerLost("Lost.")
+
+    monkeypatch.setattr(server.scheduler.view_workers, "run", lose)
+    monkeypatch.setattr(server.scheduler, "_seats", {"view": 1})
+    reply = server.ask(Tab(), "playground", {"seed": 7}, events=[{"action": "resample"}])
+    assert reply["patches"][0]["settings"] == {"seed": 8}

@@ -35,7 +35,7 @@ def test_every_row_that_is_sent_is_exact_between_its_two_scores(direction, sign,
     scores, tau = SCORES.round(4), 0.12345
     scene = table_scene("thresholds.choose", scores, **{"scores.direction": direction})
     sweep = thinned_scene(scene, tau, is_settled=is_settled).sweep
-    assert len(sweep.thresholds) < (850 if is_settled else 30)
+    assert len(sweep.thresholds) in (range(300, 850) if is_settled else range(50, 130))
     assert sign * tau > sign * sweep.gaps.next_scores[sweep.row(tau)]
     for row, (last, following) in enumerate(
         zip(sweep.thresholds, sweep.gaps.next_scores[1:], strict=False), 1

@@ -16,6 +16,7 @@ import { filtered, merged, patched, slotValues } from "./work.js";
 /** @import { QueuedEvent, SentEvent } from "./types.js" */
 
 const MOST_IN_FLIGHT = 3;
+const MOST_EVENTS = 100; // in one request, which is all that the server takes
 const PICTURE_MS = 33; // answers that came closer together than this would not all be drawn
 const CROWDED_MS = 400; // answers that take longer are waiting in a queue, which more requests would lengthen
 const RETRY_MS = 700;
@@ -246,7 +247,7 @@ async function sendNext() {
   makeWaitingChanges();
   const { unsent } = currentSession();
   const others = unsent.findIndex(({ event, gesture }) => !event || gesture !== unsent[0].gesture);
-  const events = (sending = unsent.slice(0, others < 0 ? Infinity : others));
+  const events = (sending = unsent.slice(0, Math.min(others < 0 ? Infinity : others, MOST_EVENTS)));
   let isPostponed = events.length > 0;
   answerWanted = false;
   Object.assign(traffic, { inFlight: traffic.inFlight + 1, lastSentAt: performance.now() });
@@ -259,6 +260,7 @@ async function sendNext() {
     answerWanted = true;
     remember();
   }
+  if (sending === events) sending = [];
   clearTimeout(slowTimer);
   if (!isPostponed) update({ delay: "" });
   clearTimeout(overdueTimer);
@@ -266,7 +268,6 @@ async function sendNext() {
   redraw();
   if (state.reply.lost) await sleep(RETRY_MS);
   else if (isPostponed) await sleep(POLL_MS);
-  if (sending === events) sending = [];
   answerWanted ||= currentSession().unsent.length > 0;
   traffic.inFlight--;
   advance();

@@ -3,7 +3,7 @@ import { requestAnswer } from "./client.js";
 import { changeSetting } from "./editing.js";
 import { clamp } from "./numbers.js";
 import { redraw, state, update } from "./state.js";
-import { currentSweep, currentTau, nextTau, roundTau, rowOf, tauOfRow } from "./sweep.js";
+import { currentSweep, currentTau, draggedTau, nextTau, rowOf, tauOfRow } from "./sweep.js";
 
 /** @import { Node, Slider, Sweep } from "./protocol.js" */
 /**
@@ -58,7 +58,7 @@ function steppedTau(sweep, steps, fine) {
   const tau = Number(state.settings.tau) || 0; // which may still be waiting for its row
   const [low, high] = sweep.range;
   const moved = sweep.log ? tau * (high / low) ** (steps / 100) : tau + (steps * (high - low)) / 100;
-  const next = roundTau(sweep, clamp(moved, low, high));
+  const next = draggedTau(sweep, clamp(moved, low, high));
   return next === tau ? nextTau(sweep, currentTau(), Math.sign(steps)) : next;
 }
 

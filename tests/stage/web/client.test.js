@@ -289,3 +289,21 @@ test("a call that needs every answer is made after the last one", async () => {
   await reply();
   assert.equal(call.mock.callCount(), 1);
 });
+
+test("typing through a long outage stays one event", async () => {
+  for (let key = 0; key < 150; key++) {
+    await send({ action: "write", value: key }, "typing", { replacesLast: true });
+    if (!open.length) await pass(A_WHILE_MS);
+    await loseConnection();
+  }
+  await pass(A_WHILE_MS);
+  assert.deepEqual(sentEvents(), [[{ action: "write", value: 149 }]]);
+});
+
+test("a gesture of more events than the server takes goes in several requests", async () => {
+  for (let x = 0; x < 150; x++) client.queueEvent({ event: click(x), view: VIEW, gesture: "one" });
+  await pass();
+  assert.equal(sentEvents()[0].length, 100);
+  await reply();
+  assert.equal(sentEvents()[0].length, 50);
+});

@@ -188,6 +188,16 @@ for (const sign of [1, -1]) {
     }
   });
 
+  test(`with gaps and the sign ${sign}, a fine step never crosses one`, () => {
+    for (const direction of [-1, 1]) assert.equal(nextTau(thinned, sign * 50.5, direction), sign * 50.5);
+    const withNeighbour = {
+      ...thinned,
+      thresholds: [91, 51, 50].map((score) => sign * score),
+      gaps: { ...thinned.gaps, next_scores: [100, 90, 50].map((score) => sign * score) },
+    };
+    assert.ok(sign * nextTau(withNeighbour, sign * 50.5, -sign) <= 50);
+  });
+
   test(`with gaps and the sign ${sign}, a drag stops at the nearer row, and printed τ stays in its row`, () => {
     const counts = [99, 93, 72, 69, 30, 20].map((tau) => trueCount(draggedTau(thinned, sign * tau)));
     assert.deepEqual(counts, [0, 10, 10, 50, 50, 100]);
