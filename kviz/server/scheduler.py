@@ -40,8 +40,7 @@ CLASS_TABS = 8  # so many open tabs are a class
 MAX_JOBS = 200
 # All of these are seconds.
 SLOW = 0.025  # of processor time, for one answer
-MOST_DELAY = 2.0  # a tab that keeps the server busy lets others go first, for at most this long
-DELAY_PER_SECOND = 30.0  # of processor time. A tab that takes under a thirtieth of a core is never delayed
+REPEAT_DELAY = 2.0  # a drag, or a tab that asks how far its job is, lets others go first for at most this long
 ANSWER_WAIT = 0.4  # a fit that ends within this is answered at once, with no progress bar
 QUEUE_WAIT = 3.0  # how long a drag waits for its fit to begin
 GRACE = 1.0  # an unwanted job may run this long, as a new process would take about as long to start
@@ -80,7 +79,6 @@ class Tab:
 
     jobs: set[Job] = field(default_factory=set)  # those that its last answer lacked
     slow_view: str = ""  # the view of its last answer, if that was slow
-    due: float = 0.0  # its next request queues as if it had come no earlier than this
 
 
 @dataclass(eq=False)
@@ -130,9 +128,9 @@ class Scheduler:
     # The queue
 
     @contextlib.asynccontextmanager
-    async def _seat(self, lanes: Sequence[Lane], *, due: float = 0.0) -> AsyncIterator[Lane]:
-        """Waits for a seat in one of these lanes."""
-        ticket = _Ticket(max(due, time.monotonic()), lanes, asyncio.get_running_loop().create_future())
+    async def _seat(self, lanes: Sequence[Lane], *, delay: float = 0.0) -> AsyncIterator[Lane]:
+        """Waits for a seat in one of these lanes. It queues as if it had come `delay` seconds later."""
+        ticket = _Ticket(time.monotonic() + delay, lanes, asyncio.get_running_loop().create_future())
         bisect.insort(self._queue, ticket, key=lambda other: other.due)
         self._give_seats()
         try:
@@ -182,12 +180,11 @@ class Scheduler:
     async def _build(self, tab: Tab, asked: Asked, jobs: dict[str, JobState]) -> Answer:
         answer = ANSWERS.get(asked.key)
         if answer is MISSING:
-            async with self._seat(self._lanes_for(tab, asked), due=tab.due) as lane:
+            delay = REPEAT_DELAY if asked.is_dragging or tab.jobs else 0.0
+            async with self._seat(self._lanes_for(tab, asked), delay=delay) as lane:
                 answer = ANSWERS.get(asked.key)  # an equal request may have been ahead in the queue
                 if answer is MISSING:
                     answer = await self._build_in(lane, (asked.request, jobs, asked.address))
-                    now = time.monotonic()
-                    tab.due = min(max(tab.due, now) + DELAY_PER_SECOND * answer.seconds, now + MOST_DELAY)
                     if answer.is_lasting and answer.parts.size < ANSWERS.limit / 8:
                         ANSWERS.put(asked.key, answer, answer.parts.size)
         tab.slow_view = asked.request["view"] if answer.seconds > SLOW else ""

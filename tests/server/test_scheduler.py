@@ -302,15 +302,11 @@ def test_a_new_file_under_an_old_token_gets_its_own_answer(server):
     assert (count(30), count(40)) == (30, 40)
 
 
-def test_a_tab_that_keeps_the_server_busy_lets_others_go_first(server, built, monkeypatch):
-    monkeypatch.setattr(scheduler, "SLOW", 1000)
-    monkeypatch.setattr(scheduler, "MOST_DELAY", 1000)
-    monkeypatch.setattr(scheduler, "DELAY_PER_SECOND", 1e6)
-    dragging = Tab()
-    server.ask(dragging, settings={"seed": 0})
-    tabs = dragging, dragging, Tab()
-    at_once(server, *((tab, {"settings": {"seed": seed}}) for seed, tab in enumerate(tabs, 1)))
-    assert built == [0, 1, 3, 2]
+def test_a_drag_lets_others_go_first(server, built, monkeypatch):
+    monkeypatch.setattr(scheduler, "REPEAT_DELAY", 1000)
+    requests = [{"settings": {"seed": seed}, "settled": seed == 3} for seed in (1, 2, 3)]
+    at_once(server, *((Tab(), request) for request in requests))
+    assert built == [1, 3, 2]
 
 
 def test_a_slow_view_does_not_hold_up_a_quick_one(server, monkeypatch):
