@@ -20,15 +20,22 @@ from kviz.experiment.settings import (
 )
 from kviz.experiment.userdata import Data
 from kviz.lessons.conditions import Condition
-from kviz.lessons.lesson import Step
+from kviz.lessons.lesson import NO_PICTURE, Step
 from kviz.lessons.migrations import retired_controls
 from kviz.stage.controls import undo
 from kviz.stage.node_text import elements, id_of, setting_of
 from kviz.stage.protocol import Element, Event, Live, Node, Panel, Patch, Scene
+from kviz.stage.screen import Screen
 from kviz.stage.view import View
 from kviz.topics.registry import get_view
 
 START = "start."  # before a name: its value at the step's set-up
+_ONLY_WORDS = View(
+    name=NO_PICTURE,
+    title="",
+    screens=Screen(build=lambda settings, data: Scene(panels=[], areas=[])),
+    uses_points=lambda settings: False,
+)
 
 
 class Readout(NamedTuple):
@@ -42,9 +49,13 @@ def _words_of(panels: Sequence[Panel]) -> list[Node]:
     return [[panel.headline, panel.body] for panel in panels]
 
 
+def view_of(step: Step) -> View:
+    return get_view(step.view) if step.has_picture else _ONLY_WORDS
+
+
 def step_settings(step: Step, changes: RawSettings | None = None) -> list[AnySetting]:
     """Every setting that shapes the step's picture, with the set-up, then `changes`, as its default."""
-    view, given = get_view(step.view), {**step.setup, **(changes or {})}
+    view, given = view_of(step), {**step.setup, **(changes or {})}
     known = {s.name: s for s in (*EXPERIMENT_SETTINGS, *view.settings)}
     for name in given:
         if name not in known:
@@ -75,7 +86,7 @@ class Attempt:
 
     @property
     def view(self) -> View:
-        return get_view(self.step.view)
+        return view_of(self.step)
 
     @property
     def slots(self) -> Data:

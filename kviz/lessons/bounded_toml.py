@@ -26,6 +26,25 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+# In double quotes, TOML reads the start of these LaTeX commands as a tab, a new line or another control character.
+_EATEN = re.compile(
+    r"\\\\|(?P<command>\\(?:[bfrt][a-zA-Z]+|n(?:u|eq?|eg|abla|ot|otin|i|mid|[lg]eq|ewline)(?![a-zA-Z])))"
+)
+_BACKSLASH_CURE = (
+    "Put a text that has a backslash in single quotes, as in text = '$\\tau$', or double each backslash."
+)
+
+
+def check_backslashes(source: str) -> None:
+    """Raises if a text in double quotes holds a LaTeX command that TOML has silently changed."""
+    for token in _TOKEN.finditer(source):
+        for found in _EATEN.finditer(token[0]) if token[0].startswith('"') else ():
+            if found["command"]:
+                line = source.count("\n", 0, token.start() + found.start()) + 1
+                raise KvizError(
+                    f"Line {line} has {found[0][:40]} in double quotes, where TOML reads {found[0][:2]} as a "
+                    f"control character. {_BACKSLASH_CURE}"
+                )
 
 
 def check_bounds(source: str) -> None:
@@ -58,7 +77,8 @@ def parse_toml(source: str) -> dict[str, Any]:
         return tomllib.loads(source)
     except ValueError as error:
         reason = textwrap.shorten(str(error), _MAX_REASON, placeholder="…")
-        raise KvizError(f"{_place_of(error, source)} is not valid TOML: {reason}.") from error
+        cure = f" {_BACKSLASH_CURE}" if re.match("Unescaped|Invalid hex", reason) else ""
+        raise KvizError(f"{_place_of(error, source)} is not valid TOML: {reason}.{cure}") from error
 
 
 def _place_of(error: Exception, source: str) -> str:

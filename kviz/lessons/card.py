@@ -11,16 +11,16 @@ from kviz.data.wording import listed
 from kviz.lessons.attempt import Attempt, find_control, step_settings
 from kviz.lessons.conditions import Condition
 from kviz.lessons.lesson import Step
-from kviz.lessons.placeholders import filled, number, paragraphs
+from kviz.lessons.placeholders import filled, number, paragraphs, short_text
 from kviz.lessons.progress import Mark
 from kviz.stage.controls import button
-from kviz.stage.nodes import divider, present, row, span, stack, strong, switch, text
+from kviz.stage.nodes import divider, on_phones, present, row, span, stack, strong, switch, text, tile
 from kviz.stage.protocol import Element, Node, Patch
 from kviz.stage.protocol.nodes import ColourTone
 
 
 def title(step: Step) -> Node:
-    return text(step.title, tone="title")
+    return text(*short_text(step.title, step), tone="title")
 
 
 def chosen_controls(step: Step, offered: list[Element]) -> list[Node]:
@@ -75,7 +75,15 @@ class Card:
         step = self.step
         word = "Challenge." if step.goals and not step.answers else "Try it."
         task = text(lead(word), *filled(step.task, self.attempt)) if step.task else None
-        return [task, *chosen_controls(step, self.attempt.nodes)]
+        return [task, *chosen_controls(step, self.attempt.nodes), self._watched()]
+
+    def _watched(self) -> Node:
+        """The numbers that the task speaks of. A phone has no room to show their panels beside the controls."""
+        tiles = [
+            tile(short_text(label, self.step), number(self.attempt, name))
+            for label, name in self.step.watch.items()
+        ]
+        return on_phones(*tiles) if tiles else None
 
     def explanation(self, *opening: Node) -> list[Node]:
         first, *others = paragraphs(self.step.explain, self.attempt) or [[]]
@@ -122,7 +130,8 @@ class Card:
         holds = goal.holds(self.attempt.at_every_tau)
         now = number(self.attempt, goal.subject) if goal.subject else None
         aside = span("  (now ", now, ")", tone="muted") if isinstance(now, dict) else None
-        return self.either(holds, text("○ ", words, aside), text("✓ ", strong(words), aside, tone="good"))
+        said = short_text(words, self.step)
+        return self.either(holds, text("○ ", *said, aside), text("✓ ", strong(*said), aside, tone="good"))
 
     def _verdict(self) -> list[Node]:
         step, attempt = self.step, self.attempt

@@ -8,12 +8,13 @@ from kviz.data.wording import named, quoted
 from kviz.errors import KvizError
 from kviz.experiment import jobs
 from kviz.experiment.cost import is_heavy
-from kviz.lessons import library
+from kviz.lessons import library, markdown
 from kviz.lessons.attempt import Attempt, find_control, solution
 from kviz.lessons.lesson import Step
 from kviz.lessons.lesson_file import naming_step
 from kviz.lessons.placeholders import check_places, filled
 from kviz.stage.node_text import elements, id_of
+from kviz.stage.typesetting import check_amount, typeset
 
 _PICTURE_SECONDS = 0.05  # about how long a view takes to build
 
@@ -23,17 +24,16 @@ def check_step(step: Step) -> None:
         raise KvizError(
             "It has no file or drawing in it. Set data to a generator or a sample, or use Add to my lecture."
         )
-    texts_before = (step.text, step.question, step.task, *(answer.say for answer in step.answers))
-    texts_after = (step.explain, *(answer.why for answer in step.answers))
-    for source in (*texts_before, *texts_after):
-        check_places(source)
+    _check_texts(step)
     start, end = (replace(attempt, strict=True) for attempt in (Attempt.fresh(step), solution(step)))
     _check_names(step, start, end)
     _check_solution_is_offered(step)
-    for source in texts_after:
+    for source in step.texts_after:
         filled(source, end)
-    for source in texts_before:
+    for source in step.texts_before:
         filled(source, start)
+    for name in step.watch.values():
+        start.readout(name)
     for goal in step.goals.values():
         if not end.meets(goal):
             raise KvizError(f"Its solution does not meet the goal {quoted(goal)}{_found(end, goal.subject)}.")
@@ -47,6 +47,16 @@ def check_step(step: Step) -> None:
             raise KvizError(
                 f"The check {quoted(check.condition)} fails{_found(attempt, check.condition.subject)}."
             )
+
+
+def _check_texts(step: Step) -> None:
+    for source in (*step.texts_before, *step.texts_after):
+        for words in markdown.plain_runs(source) if step.is_markdown else [source]:
+            check_places(words)
+    check_amount(step.formulas)
+    for formula in step.formulas:
+        if fault := typeset(formula).fault:
+            raise KvizError(fault)
 
 
 def _check_names(step: Step, *attempts: Attempt) -> None:

@@ -9,7 +9,11 @@ from functools import cached_property
 from kviz.experiment.packed_data import data_to_json
 from kviz.experiment.setting_types import RawSettings
 from kviz.experiment.userdata import Data
+from kviz.lessons import markdown
 from kviz.lessons.conditions import Condition
+from kviz.stage.protocol.nodes import Latex
+
+NO_PICTURE = "none"  # the view of a step that has only words
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,8 @@ class Step:
     first_panels: Sequence[str]  # until the student has predicted, if the others would give the answer away
     controls: Sequence[str]
     free: Sequence[str]
+    watch: Mapping[str, str]  # by its label, each number that a phone keeps beside the controls
+    is_markdown: bool  # its file has format 2. If not, its texts are shown as they were typed
     text: str
     question: str
     answers: Sequence[Answer]
@@ -56,6 +62,25 @@ class Step:
     @property
     def asks(self) -> bool:
         return bool(self.answers or self.goals)
+
+    @property
+    def has_picture(self) -> bool:
+        return self.view != NO_PICTURE
+
+    @property
+    def texts_before(self) -> list[str]:
+        """Those that speak of the set-up."""
+        return [self.text, self.question, self.task, *(answer.say for answer in self.answers)]
+
+    @property
+    def texts_after(self) -> list[str]:
+        """Those that speak of the solution."""
+        return [self.explain, *(answer.why for answer in self.answers)]
+
+    @cached_property
+    def formulas(self) -> list[Latex]:
+        texts = [self.title, *self.goals, *self.watch, *self.texts_before, *self.texts_after]
+        return [one for source in texts for one in markdown.formulas(source)] if self.is_markdown else []
 
     @cached_property
     def question_id(self) -> str:
@@ -83,8 +108,12 @@ class Lesson:
     name: str  # in links
     title: str
     summary: str
+    group: str  # the heading under which Learn lists a built-in lesson
     steps: Sequence[Step]
 
     @property
     def is_lecture(self) -> bool:
-        return not all(step.asks for step in self.steps)
+        """A lesson may have an opening or a summary, but it asks something about every picture."""
+        return not any(step.asks for step in self.steps) or any(
+            step.has_picture and not step.asks for step in self.steps
+        )

@@ -9,17 +9,26 @@ from kviz.errors import KvizError
 from kviz.experiment.packed_data import check_name, from_fragment
 from kviz.experiment.setting_types import RawSettings
 from kviz.experiment.userdata import KEPT_PREFIX, Data
-from kviz.lessons.bounded_toml import parse_toml
+from kviz.lessons.bounded_toml import check_backslashes, parse_toml
 from kviz.lessons.conditions import parse_condition
-from kviz.lessons.lesson import Answer, Check, Lesson, Step
+from kviz.lessons.lesson import NO_PICTURE, Answer, Check, Lesson, Step
 from kviz.lessons.migrations import ids_in_lesson
 
 MAX_STEPS, MAX_ITEMS, MAX_TEXT = 40, 24, 1000
+NEWEST_FORMAT = 2
 MAX_PACKED_DATA = 40_000  # characters, in one step
 MAX_SETTINGS = 300  # in one table: more than any view has
 
 # What each table may hold. A type in a list stands for a list of that type.
-_LESSON = {"title": str, "summary": str, "view": str, "setup": dict, "step": list}
+_LESSON = {
+    "format": int,
+    "title": str,
+    "summary": str,
+    "group": str,
+    "view": str,
+    "setup": dict,
+    "step": list,
+}
 _STEP = {
     "id": str,
     "title": str,
@@ -32,6 +41,7 @@ _STEP = {
     "first_panels": [str],
     "controls": [str],
     "free": [str],
+    "watch": dict,
     "text": str,
     "question": str,
     "answer": [dict],
@@ -46,7 +56,13 @@ _STEP = {
 }
 _ANSWER = {"say": str, "why": str, "right": bool}
 _ELSEWHERE = {"at": dict, "check": str}
-_KINDS = {str: "text in quotes", dict: "a table", list: "a list", bool: "true or false"}
+_KINDS = {
+    int: "a whole number",
+    str: "text in quotes",
+    dict: "a table",
+    list: "a list",
+    bool: "true or false",
+}
 
 
 @contextlib.contextmanager
@@ -63,16 +79,29 @@ def lesson_table(source: str) -> dict[str, Any]:
     table = parse_toml(source)
     if isinstance(steps := table.get("step"), list) and len(steps) > MAX_STEPS:
         raise KvizError(f"A lesson may have {MAX_STEPS} steps. Split this one in two.")
+    if is_markdown(table):
+        check_backslashes(source)
     return table
 
 
+def is_markdown(table: dict[str, Any]) -> bool:
+    """Whether the texts of this parsed lesson are Markdown with formulas."""
+    number = table.get("format", 1)
+    if type(number) is not int or not 1 <= number <= NEWEST_FORMAT:
+        raise KvizError(
+            f"“format” must be 1 or {NEWEST_FORMAT}, without quotes. A higher format needs a newer kviz."
+        )
+    return number > 1
+
+
 def read_lesson(name: str, source: str) -> Lesson:
-    lesson = _fields(lesson_table(source), _LESSON, "title", "step")
+    table = lesson_table(source)
+    lesson = _fields(table, _LESSON, "title", "step")
     view, setup, steps = lesson["view"] or "playground", flat_settings(lesson["setup"]), []
     for number, step in enumerate(lesson["step"], 1):
         with naming_step(number, isinstance(step, dict) and step.get("title")):
-            steps.append(read_step(step, view, setup))
-    return Lesson(name, lesson["title"], lesson["summary"], steps)
+            steps.append(read_step(step, view, setup, is_markdown=is_markdown(table)))
+    return Lesson(name, lesson["title"], lesson["summary"], lesson["group"], steps)
 
 
 def _fields(table: Any, shapes: dict[str, Any], *required: str) -> dict[str, Any]:
@@ -125,7 +154,7 @@ def _data(packed: str) -> Data:
     return {slot: value for slot, value in slots.items() if not slot.startswith(KEPT_PREFIX)}
 
 
-def read_step(table: Any, view: str, setup: RawSettings) -> Step:
+def read_step(table: Any, view: str, setup: RawSettings, *, is_markdown: bool = False) -> Step:
     step = _fields(table, _STEP, "title")
     answers = [Answer(**_fields(answer, _ANSWER, "say")) for answer in step.pop("answer")]
     is_whole = step["question"] and len(answers) >= 2 and sum(answer.right for answer in answers) == 1
@@ -141,9 +170,17 @@ def read_step(table: Any, view: str, setup: RawSettings) -> Step:
     checks = [Check(parse_condition(source)) for source in step["checks"]]
     for elsewhere in (_fields(item, _ELSEWHERE, "check") for item in step.pop("elsewhere")):
         checks.append(Check(parse_condition(elsewhere["check"]), flat_settings(elsewhere["at"])))
+    if len(step["watch"]) > MAX_ITEMS or not all(isinstance(name, str) for name in step["watch"].values()):
+        raise KvizError(
+            f'It may watch {MAX_ITEMS} numbers, each like watch."test accuracy" = "test_accuracy".'
+        )
     view = step["view"] or view
+    if view == NO_PICTURE:
+        _check_has_only_words(step | {"goal": goals})
+        setup = {}
     step |= {
         "view": view,
+        "is_markdown": is_markdown,
         "controls": ids_in_lesson(view, step["controls"]),
         "press": ids_in_lesson(view, step["press"]),
         "setup": {**setup, **flat_settings(step["setup"])},
@@ -154,3 +191,11 @@ def read_step(table: Any, view: str, setup: RawSettings) -> Step:
         "checks": checks,
     }
     return Step(**step)
+
+
+def _check_has_only_words(step: dict[str, Any]) -> None:
+    keys = ("setup", "data", "panels", "first_panels", "controls", "watch", "goal", "solution", "press")
+    if needless := [f"“{key}”" for key in keys if step[key]]:
+        raise KvizError(
+            f"It has no picture, so it cannot use {listed(needless)}. Remove that, or give it a view."
+        )

@@ -4,10 +4,11 @@ from kviz.experiment.screen_settings import DETAIL, HIDE, PRESENT
 from kviz.experiment.setting_types import Changes
 from kviz.lessons import progress
 from kviz.lessons.attempt import Attempt, step_settings
+from kviz.lessons.card import title
 from kviz.lessons.lesson import Lesson
 from kviz.lessons.places import BACK_KEYS, NEXT_KEYS, TO_CONTENTS, going_to
 from kviz.stage.controls import button
-from kviz.stage.nodes import menu, strong, text
+from kviz.stage.nodes import menu, strong
 from kviz.stage.protocol import Node, Patch
 from kviz.stage.protocol.work import FromStep
 
@@ -66,13 +67,15 @@ def study_tools(lesson: Lesson, number: int) -> list[Node]:
 
 
 def slide_tools(lesson: Lesson, number: int) -> list[Node]:
+    step = lesson.steps[number - 1]
     return [
-        text(lesson.steps[number - 1].title, tone="title"),
+        title(step),
         *_arrows(lesson, number),
         button(
             "All controls",
             "lesson.wander",
             help="Open this picture on its own tab, with everything that the tab offers",
+            disabled=not step.has_picture,
         ),
         button("Exit", Patch({PRESENT.name: False}), id="exit", help="Stop presenting, or press P"),
     ]

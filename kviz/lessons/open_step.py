@@ -8,7 +8,7 @@ from kviz.experiment.screen_settings import DETAIL, PRESENT
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import KEPT_PREFIX, Data
 from kviz.lessons import library, navigation, progress
-from kviz.lessons.attempt import Attempt, solution, step_settings
+from kviz.lessons.attempt import Attempt, solution, step_settings, view_of
 from kviz.lessons.card import Card, chosen_controls, title
 from kviz.lessons.lesson import Lesson, Step
 from kviz.lessons.lesson_file import naming_step
@@ -21,8 +21,8 @@ from kviz.stage.layout import laid_out
 from kviz.stage.nodes import text
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.screen import Screen
+from kviz.stage.typesetting import check_amount
 from kviz.stage.view import Action, View
-from kviz.topics.registry import get_view
 
 
 class Showing(NamedTuple):
@@ -44,7 +44,8 @@ class OpenStep:
 
     def view(self) -> View:
         with naming_step(self.number, self.step.title):
-            real, own = get_view(self.step.view), step_settings(self.step)
+            check_amount(self.step.formulas)
+            real, own = view_of(self.step), step_settings(self.step)
         actions: dict[str, Action] = {
             "lesson.answer": self._answer,
             "lesson.check": self._check,

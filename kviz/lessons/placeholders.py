@@ -1,13 +1,16 @@
 """Puts the student's own numbers into a lesson's text, wherever it says {auc} or {start.recall:.2f}."""
 
 import re
+from functools import partial
 
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
 from kviz.experiment.settings import TAU
+from kviz.lessons import markdown
 from kviz.lessons.attempt import START, Attempt
 from kviz.lessons.conditions import NAME
-from kviz.stage.nodes import strong, value
+from kviz.lessons.lesson import Step
+from kviz.stage.nodes import strong, text, value
 from kviz.stage.number_formats import tau_text
 from kviz.stage.protocol import Node
 from kviz.stage.sweep import TAU_SHOWN
@@ -40,20 +43,34 @@ def number(attempt: Attempt, name: str, form: str | None = None) -> Node:
     return readout.value if isinstance(readout.value, str) else value(readout.value, form or readout.form)
 
 
-def filled(source: str, attempt: Attempt) -> list[Node]:
+def _filled_words(words: str, attempt: Attempt) -> list[Node]:
     """{{x}} gives {x}, unless x is the name of a number."""
-    one_line = re.sub(r"[ \t\r\n]+", " ", source).strip()
-    parts = _PLACE.split(_SIGN.sub("\u00a0\\1\u00a0", one_line))
+    parts = _PLACE.split(_SIGN.sub("\u00a0\\1\u00a0", words))
     nodes: list[Node] = [parts[0]]
-    for name, form, words in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-        is_doubled = str(nodes[-1]).endswith("{") and words.startswith("}")
+    for name, form, after in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        is_doubled = str(nodes[-1]).endswith("{") and after.startswith("}")
         if is_doubled and name.removeprefix(START) not in attempt.readouts:
-            nodes += [name, words]
+            nodes += [name, after]
         else:
-            nodes += [strong(number(attempt, name, form)), words]
+            nodes += [strong(number(attempt, name, form)), after]
     return nodes
+
+
+def filled(source: str, attempt: Attempt) -> list[Node]:
+    """The parts of a text that goes on within one paragraph."""
+    if not attempt.step.is_markdown:
+        return _filled_words(re.sub(r"[ \t\r\n]+", " ", source).strip(), attempt)
+    first, *others = paragraphs(source, attempt) or [[]]
+    return [*first, *(text(*parts) for parts in others)]
 
 
 def paragraphs(source: str, attempt: Attempt) -> list[list[Node]]:
     """The parts of each paragraph. An empty line starts a new one."""
+    if attempt.step.is_markdown:
+        return markdown.paragraphs(source, partial(_filled_words, attempt=attempt))
     return [filled(part, attempt) for part in re.split(r"\n\s*\n", source) if part.strip()]
+
+
+def short_text(source: str, step: Step) -> list[Node]:
+    """A title or a label. It may hold formulas, but no placeholders, and "1. Start" is not a list."""
+    return markdown.line(source) if step.is_markdown else [source]

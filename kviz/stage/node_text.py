@@ -52,10 +52,12 @@ def plain(node: Node, row: Row | None = None, data: Data | None = None) -> str:
         )
     if node["kind"] == "value":
         return tau_text(row) if _is_tau(node) else formatted(number_of(node, row), node["form"])
+    if node["kind"] == "math":
+        return node["formula"].source
     if node["kind"] == "table":
         lines = [node["header"], *node["rows"]]
         return "\n".join("\t".join(plain(cell, row, data) for cell in cells) for cells in lines)
-    joint = "/" if node["kind"] == "fraction" else ""
+    joint = {"fraction": "/", "bullets": "\n", "numbered": "\n"}.get(node["kind"], "")
     words = joint.join(plain(part, row, data) for part in node["children"])
     label = plain(label_of(node), row)
     return f"{label} {words}" if label else words

@@ -5,14 +5,18 @@ from typing import Any
 
 from kviz.stage.protocol.figures import Ids, Live
 from kviz.stage.protocol.nodes import (
+    Anchor,
     ColourTone,
     Grid,
     Group,
     Id,
     Image,
+    Latex,
     Lookup,
+    Math,
     Menu,
     Node,
+    Patch,
     Span,
     SpanTone,
     Switch,
@@ -62,6 +66,26 @@ def value(number: float | Live | None, form: str = ".3f", *, metric: str | None 
     return without_none(Value(kind="value", children=[], value=number, form=form, metric=metric))
 
 
+def math(source: str, *, displayed: bool = False) -> Node:
+    """Typeset LaTeX. Setting it is slow, so keep numbers that change out of it, and print them beside it."""
+    return Math(kind="math", children=[], formula=Latex(source, displayed))
+
+
+def equation(source: str, *beside: Node) -> Node:
+    """Typeset LaTeX in a tinted box of its own. The nodes `beside` follow it on the same line."""
+    return text(math(source, displayed=True), *beside, tone="formula")
+
+
+def anchor(*parts: Node, href: str, patch: Patch | None = None, is_found: bool | None = None) -> Node:
+    """A link. One that stays within kviz has a `patch` that leads to the same place without a reload."""
+    made = Anchor(kind="anchor", children=present(parts), href=href, patch=patch, is_found=is_found)
+    return without_none(made)
+
+
+def listing(*items: Node, numbered: bool = False) -> Node:
+    return Group(kind="numbered" if numbered else "bullets", children=present(items))
+
+
 def fraction(top: Node, bottom: Node) -> Node:
     return Group(kind="fraction", children=[top, bottom])
 
@@ -107,6 +131,11 @@ def joined(*buttons: Node) -> Node:
 def card(*children: Node) -> Node:
     """Nodes in a tinted box, which sets them apart from the controls around them."""
     return Group(kind="card", children=present(children))
+
+
+def on_phones(*children: Node) -> Node:
+    """A row that only a narrow screen shows."""
+    return Group(kind="on_phones", children=present(children))
 
 
 def stack(*children: Node) -> Node:

@@ -20,6 +20,8 @@ import numpy as np
 from kviz.experiment.userdata import File
 from kviz.stage.differences import difference_bytes, rounded_surface
 from kviz.stage.protocol import Panel, Sweep
+from kviz.stage.protocol.nodes import Latex
+from kviz.stage.typesetting import typeset
 
 # "rounded" is "exact", apart from the large surfaces.
 Packing = Literal["exact", "rounded"]
@@ -110,6 +112,8 @@ class _Splitter:
             return {"$file": value.token, "name": value.name, "id": value.content_id, "content": content}
         if isinstance(value, Panel):
             return self.panel(value)
+        if isinstance(value, Latex):
+            return self.part(vars(typeset(value)))
         if isinstance(value, Sweep):
             return self.part(vars(value))
         if dataclasses.is_dataclass(value):

@@ -12,7 +12,7 @@ from kviz.stage.protocol.work import FromStep, SavedWork
 
 ColourTone: TypeAlias = Literal["muted", "good", "warn", "bad", "positive", "negative", "accent"]
 TextTone: TypeAlias = ColourTone | Literal["formula", "large", "title"]
-SpanTone: TypeAlias = ColourTone | Literal["strong", "formula", "sub", "sup"]
+SpanTone: TypeAlias = ColourTone | Literal["strong", "emphasis", "typed", "formula", "sub", "sup"]
 Id: TypeAlias = int | str  # a point, or a cell of the confusion matrix
 
 
@@ -71,6 +71,27 @@ class Patch:
         )
 
 
+@dataclass(frozen=True)
+class Latex:
+    """Mathematics that is typeset only when it is sent. The browser gets a Formula in its place."""
+
+    source: str
+    is_displayed: bool  # it stands on a line of its own
+
+
+@dataclass(frozen=True, kw_only=True)
+class Formula:
+    """Typeset mathematics. Its outlines are SVG paths, and its baseline is at y = 0."""
+
+    source: str
+    is_displayed: bool
+    box: tuple[float, float, float, float] = (0, 0, 0, 0)  # left, top, width and height
+    glyphs: str = ""
+    bars: str = ""  # as of a fraction
+    lines: str = ""  # these are stroked, and the others filled
+    fault: str = ""  # why it could not be set
+
+
 class _Parent(TypedDict):
     children: "list[Node]"
     large: NotRequired[bool]  # the presenter has enlarged it
@@ -99,11 +120,28 @@ class Group(_Parent):
         "stack",
         "segments",
         "card",
+        "on_phones",
+        "bullets",
+        "numbered",
         "code",
         "undo",
         "redo",
         "my_work",
     ]
+
+
+class Math(_Parent):
+    kind: Literal["math"]
+    formula: Latex
+
+
+class Anchor(_Parent):
+    """A link. A plain click applies its `patch` if it has one, and otherwise opens a new browser tab."""
+
+    kind: Literal["anchor"]
+    href: str
+    patch: NotRequired[Patch | None]
+    is_found: NotRequired[bool | None]  # it is a result of Find
 
 
 class Value(_Parent):
@@ -264,7 +302,20 @@ class Upload(_Parent):
 SettingControl: TypeAlias = Slider | Threshold | Choice | Toggle | Entry
 Control: TypeAlias = SettingControl | Twin | Editor | Writing | Button | Upload
 Element: TypeAlias = (
-    Text | Span | Group | Value | Switch | Lookup | Tile | Grid | Table | Menu | Image | Control
+    Text
+    | Span
+    | Group
+    | Math
+    | Anchor
+    | Value
+    | Switch
+    | Lookup
+    | Tile
+    | Grid
+    | Table
+    | Menu
+    | Image
+    | Control
 )
 # A string is always shown as typed. None shows nothing, and a list shows its nodes in turn.
 Node: TypeAlias = "str | Element | Sequence[Node] | None"

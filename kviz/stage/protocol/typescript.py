@@ -16,7 +16,7 @@ COMMAND = "python -m kviz.stage.protocol.typescript"
 PACKAGE = Path(__file__).resolve().parent
 TARGET = PACKAGE.parent / "web" / "protocol.d.ts"
 
-# wire.py gives arrays and files a form of their own.
+# wire.py gives arrays, files and LaTeX a form of their own.
 _PREAMBLE = f"""\
 // Generated from kviz/stage/protocol by `{COMMAND}`. Do not edit.
 
@@ -45,6 +45,7 @@ _KNOWN = {
     "Vector": "NumericArray",
     "Matrix": "NumericArray",
     "File": "File",
+    "Latex": "Formula",
 }
 
 

@@ -7,7 +7,7 @@ import { keepFile } from "./files.js";
 import { closeMenu, complain, currentSession, highlight, redraw, showDialog, state } from "./state.js";
 import { stopPlaying } from "./stepping.js";
 
-/** @import { Button, Choice, Editor, Entry, Toggle, Upload } from "./protocol.js" */
+/** @import { Anchor, Button, Choice, Editor, Entry, Toggle, Upload } from "./protocol.js" */
 /** @import { Child, OnInput, Props, StatePart } from "./types.js" */
 
 // The server checks too; this spares it a file that it would refuse.
@@ -134,6 +134,21 @@ export function button(node, inside) {
     "aria-pressed": node.pressed?.toString(),
   };
   return h("button", props, inside);
+}
+
+/**
+ * @param {Anchor} node
+ * @param {Child} inside
+ */
+export function anchor({ href, patch, is_found: isFound }, inside) {
+  if (!patch) return h("a", { href, target: "_blank", rel: "noopener noreferrer", title: href }, inside);
+  /** @param {MouseEvent} event */
+  const onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return; // the user wants another tab or window
+    event.preventDefault();
+    applyUsersPatch(patch);
+  };
+  return h("a", { href, onclick, "data-found": isFound }, inside);
 }
 
 /** @param {"undo" | "redo"} direction */

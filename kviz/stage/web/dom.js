@@ -8,6 +8,7 @@
 
 /** @type {WeakMap<Element, Mounted[]>} */
 const mountedIn = new WeakMap();
+const SVG_TAGS = new Set(["svg", "path"]);
 const NOT_ATTRIBUTES = new Set(["key", "ref", "value", "checked"]);
 
 /**
@@ -82,6 +83,12 @@ function alike(a, b) {
   return a.tag === b.tag && a.props.key === b.props.key;
 }
 
+/** @param {string} tag */
+function newElement(tag) {
+  const namespace = `http://www.w3.org/${SVG_TAGS.has(tag) ? "2000/svg" : "1999/xhtml"}`;
+  return /** @type {HTMLElement} */ (document.createElementNS(namespace, tag));
+}
+
 /**
  * Elements that stay are never moved past one that goes, so a drag or the focus survives.
  * @param {Element} parent
@@ -95,7 +102,7 @@ function rearrange(parent, old, descriptions) {
     const index = spare.findIndex((other) => alike(other.description, description));
     if (index >= 0) return spare.splice(index, 1)[0];
     if (typeof description === "string") return { description: "", child: new Text() };
-    return { description: h(description.tag, {}), child: document.createElement(description.tag) };
+    return { description: h(description.tag, {}), child: newElement(description.tag) };
   });
   for (const { child } of spare) child.remove();
   let next = parent.firstChild;

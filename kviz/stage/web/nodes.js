@@ -4,6 +4,7 @@ import { send } from "./editing.js";
 import * as controls from "./controls.js";
 import { classes, h } from "./dom.js";
 import { format } from "./format.js";
+import { formulaPicture } from "./formulas.js";
 import { glossary, hoverProps, withTerms } from "./glossary.js";
 import { lookedUp } from "./lookups.js";
 import { myWorkButton } from "./my_work.js";
@@ -174,6 +175,12 @@ function fraction({ children }, place) {
 }
 
 /**
+ * @param {wire.Group} node
+ * @param {Place} place
+ */
+const listItems = ({ children }, place) => children.map((item) => h("li", {}, render(item, place)));
+
+/**
  * @param {wire.Tile} node
  * @param {Place} place
  */
@@ -199,6 +206,10 @@ const RENDERERS = {
   heading: ({ children }, place) => h("h3", {}, render(children, place)),
   divider: () => h("hr", {}),
   value,
+  math: ({ formula }) => formulaPicture(formula),
+  anchor: (node, place) => controls.anchor(node, render(node.children, withoutTerms(place))),
+  bullets: (node, place) => h("ul", {}, listItems(node, place)),
+  numbered: (node, place) => h("ol", {}, listItems(node, place)),
   fraction,
   switch: ({ children, index }, place) => render(children[Number(valueAtTau(index))], place),
   lookup: (node, place) => render(lookedUp(node), place),
@@ -207,6 +218,7 @@ const RENDERERS = {
   grid: ({ columns, children }, place) =>
     h("div", { class: "grid", style: `grid-template-columns:${columns}` }, render(children, place)),
   row: ({ children }, place) => h("div", { class: "row" }, render(children, place)),
+  on_phones: ({ children }, place) => h("div", { class: "row on-phones" }, render(children, place)),
   stack: ({ children }, place) => h("div", { class: "stack" }, render(children, place)),
   segments: ({ children }, place) => h("div", { class: "segments", role: "group" }, render(children, place)),
   card: ({ children }, place) => h("div", { class: "stack card" }, render(children, withoutTerms(place))),

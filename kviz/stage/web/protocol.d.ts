@@ -15,6 +15,14 @@ export interface File {
   content?: Uint8Array<ArrayBuffer> | null;
 }
 
+/** A link. A plain click applies its `patch` if it has one, and otherwise opens a new browser tab. */
+export interface Anchor extends _Parent {
+  kind: "anchor";
+  href: string;
+  patch?: Patch;
+  is_found?: boolean;
+}
+
 export interface Axis {
   title: Title;
   type: "linear" | "log";
@@ -97,7 +105,7 @@ export interface Editor extends _Parent {
   placeholder: string;
 }
 
-export type Element = Text | Span | Group | Value | Switch | Lookup | Tile | Grid | Table | Menu | Image | Control;
+export type Element = Text | Span | Group | Math | Anchor | Value | Switch | Lookup | Tile | Grid | Table | Menu | Image | Control;
 
 export interface Entry extends _SettingControl {
   kind: "entry";
@@ -131,6 +139,17 @@ export interface Figure3D {
 export interface Font {
   color: Colour;
   size: number;
+}
+
+/** Typeset mathematics. Its outlines are SVG paths, and its baseline is at y = 0. */
+export interface Formula {
+  source: string;
+  is_displayed: boolean;
+  box: [number, number, number, number];
+  glyphs: string;
+  bars: string;
+  lines: string;
+  fault: string;
 }
 
 /** The step whose picture a workspace was opened on. */
@@ -169,7 +188,7 @@ export interface GridAxis {
 
 /** A node that is only its children, arranged as its kind says. */
 export interface Group extends _Parent {
-  kind: "heading" | "divider" | "fraction" | "row" | "stack" | "segments" | "card" | "code" | "undo" | "redo" | "my_work";
+  kind: "heading" | "divider" | "fraction" | "row" | "stack" | "segments" | "card" | "on_phones" | "bullets" | "numbered" | "code" | "undo" | "redo" | "my_work";
 }
 
 export type Id = number | string;
@@ -180,6 +199,12 @@ export interface Image extends _Parent {
   kind: "image";
   uri: string;
   alt: string;
+}
+
+/** Mathematics that is typeset only when it is sent. The browser gets a Formula in its place. */
+export interface Latex {
+  source: string;
+  is_displayed: boolean;
 }
 
 export interface Layout {
@@ -235,6 +260,11 @@ export interface Marker {
   size?: number | Numbers;
   line?: Line;
   angleref?: "previous";
+}
+
+export interface Math extends _Parent {
+  kind: "math";
+  formula: Formula;
 }
 
 export interface Menu extends _Parent {
@@ -452,7 +482,7 @@ export interface Span extends _Parent {
   verdict?: string;
 }
 
-export type SpanTone = ColourTone | "strong" | "formula" | "sub" | "sup";
+export type SpanTone = ColourTone | "strong" | "emphasis" | "typed" | "formula" | "sub" | "sup";
 
 /** Row 0 is for τ above every threshold; row k is for thresholds[k-1] ≥ τ > thresholds[k]. With `sign` −1, low scores are positive: the thresholds rise, and each of these comparisons is reversed. */
 export interface Sweep {

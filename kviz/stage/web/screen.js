@@ -102,7 +102,7 @@ function workArea() {
     "div",
     { key: "work", class: "work" },
     renderNodes(controls?.filter(leavesRail), "cards"),
-    scene && panelGrid(scene, Boolean(problem)),
+    scene && scene.panels.length > 0 && panelGrid(scene, Boolean(problem)),
     h("div", { key: "answer", class: "answer" }, statusLine(), messages),
     problem && problemNotice(problem),
     waitingNotice(),
@@ -158,6 +158,7 @@ export function drawScreen(root, tabs) {
   const isSlide = Boolean(state.reply.scene?.is_slide);
   document.documentElement.classList.toggle("kviz-alone", isSlide || state.isEmbedded);
   root.classList.toggle("slide", isSlide);
+  root.classList.toggle("only-words", state.reply.scene?.panels.length === 0);
   root.classList.toggle("embedded", state.isEmbedded);
   root.classList.toggle("narrow", isNarrow());
   root.classList.toggle("simple", state.settings.detail === false);
