@@ -17,6 +17,7 @@ SIGMA = Setting(
     title="width σ",
     default=0.5,
     help="How far each point's influence reaches. A smaller σ gives a more flexible boundary.",
+    ends=("wiggly", "smooth"),
     low=1e-4,
     high=100,
     log=True,
@@ -27,6 +28,7 @@ DEGREE = Setting(
     title="degree M",
     default=3,
     help="The highest power in the polynomial kernel. A higher M gives a more flexible boundary.",
+    ends=("straight", "wiggly"),
     low=1,
     high=15,
 )
@@ -36,6 +38,7 @@ OFFSET = Setting(
     title="constant c",
     default=1.0,
     help="The constant in the polynomial kernel. If it is above 0, the lower powers are included too.",
+    ends=("only the power M", "lower powers too"),
     low=0,
     high=10,
     step=0.1,
@@ -59,7 +62,13 @@ KERNEL_ENTRIES = (
         title="polynomial",
         kernel_class=Polynomial,
         settings=(DEGREE, OFFSET),
-        flexibility=Flexibility(setting=DEGREE, rises_with_setting=True, usual_range=(1, 13), keys=BRACKETS),
+        flexibility=Flexibility(
+            setting=DEGREE,
+            rises_with_setting=True,
+            usual_range=(1, 13),
+            meaning="The highest power of the inputs",
+            keys=BRACKETS,
+        ),
         code=lambda settings: f"return (A @ B.T + {settings[OFFSET]!r}) ** {settings[DEGREE]}",
     ),
     KernelEntry(
@@ -67,7 +76,12 @@ KERNEL_ENTRIES = (
         title="Gaussian",
         kernel_class=Gaussian,
         settings=(SIGMA,),
-        flexibility=Flexibility(setting=SIGMA, rises_with_setting=False, usual_range=(0.01, 100.0)),
+        flexibility=Flexibility(
+            setting=SIGMA,
+            rises_with_setting=False,
+            usual_range=(0.01, 100.0),
+            meaning="How far each point's influence reaches",
+        ),
         code=lambda settings: (
             f"return metrics.pairwise.rbf_kernel(A, B, gamma=1 / {settings[SIGMA]!r})  # gamma = 1/σ"
         ),

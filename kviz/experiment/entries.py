@@ -28,6 +28,7 @@ class Flexibility:
     setting: Setting[float]
     rises_with_setting: bool  # True for M: a higher degree is more flexible. False for σ
     usual_range: tuple[float, float]  # wide enough to show both underfitting and overfitting
+    meaning: str = ""  # what the setting is, in a few words for a newcomer
     keys: KeyPair = UP_AND_DOWN  # kernels may share keys, which move the slider that is on screen
 
     @property

@@ -8,6 +8,7 @@ LAM = Setting(
     title="regularisation λ",
     default=0.1,
     help="How strongly large weights are penalised. A larger λ gives a simpler boundary.",
+    ends=("follows every point", "keeps it simple"),
     low=1e-9,
     high=1e6,
     log=True,

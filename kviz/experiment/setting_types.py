@@ -30,6 +30,7 @@ class Setting(Generic[T_co]):
     title: str = ""  # its name in full, where there is room: "width σ"
     default: T_co
     help: str = ""
+    ends: tuple[str, str] | None = None  # what its slider's low end and high end mean, in a word or two
     low: float = -math.inf
     high: float = math.inf
     step: float | None = None
@@ -52,6 +53,10 @@ class Setting(Generic[T_co]):
         except KvizError:
             return False
         return True
+
+    def is_on(self, raw: RawSettings) -> bool:
+        """Whether settings that are not yet checked turn this switch on."""
+        return str(raw.get(self.name)).lower() in _TRUE_WORDS
 
     def _parse_switch(self, text: str) -> bool:
         if text.lower() not in _TRUE_WORDS + _FALSE_WORDS:

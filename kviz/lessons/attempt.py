@@ -108,6 +108,7 @@ class Attempt:
             view.controls(settings, self.slots) if self.step.simple else None,
             view.controls(in_full, self.slots),
             view.shown_tools(in_full, self.slots),
+            view.demonstrations,
         ]
         return [self._with_step_text(node) for node in elements([made, undo(), retired_controls(view.name)])]
 
@@ -139,7 +140,7 @@ class Attempt:
                 found[name] = Readout(sweep.at(name), ".3f" if np.asarray(column).dtype.kind == "f" else "d")
         for node in reversed(self.nodes):
             if node["kind"] == "value" and (metric := node.get("metric")):
-                found[metric] = Readout(node.get("value"), node["form"])
+                found[metric] = found[node.get("alias") or metric] = Readout(node.get("value"), node["form"])
         return found
 
     def readout(self, name: str) -> Readout:

@@ -83,7 +83,7 @@ class Draft:
         if len(self.steps) > MAX_STEPS or len(text) > MAX_CHARACTERS:
             raise KvizError(
                 f"The lecture is full: it may have {MAX_STEPS} steps and {MAX_CHARACTERS:,} characters. "
-                "Start a new one on the Lessons page."
+                "Start a new one on the Learn page."
             )
         check_bounds(text)
         return {library.DRAFT_SLOT: self.name, library.slot_of(self.name): text}

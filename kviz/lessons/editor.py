@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from kviz.data.wording import quoted
 from kviz.errors import KvizError
 from kviz.experiment.screen_settings import PRESENT
 from kviz.experiment.setting_types import Settings
@@ -20,7 +19,7 @@ from kviz.lessons.draft import MAX_TITLE, Draft, StepTable
 from kviz.lessons.lesson_file import MAX_ITEMS, MAX_TEXT, read_step
 from kviz.lessons.migrations import ids_in_lesson
 from kviz.lessons.navigation import to_full_tab
-from kviz.lessons.places import EDIT, LESSON, STEP, TO_CONTENTS, going_to_edit
+from kviz.lessons.places import EDIT, LESSON, STEP, TO_TEACH, going_to_edit
 from kviz.stage.controls import button, writing
 from kviz.stage.node_text import label_of, plain, setting_of
 from kviz.stage.nodes import divider, grid, menu, row, span, strong, text
@@ -29,7 +28,7 @@ from kviz.stage.screen import Screen
 from kviz.stage.view import Action, View
 
 MOST_ANSWERS = 6
-HOW_TO_ADD = "To add a step, set up a picture on any tab, and choose Save → Add to my lecture."
+HOW_TO_ADD = "To add a step, set up a picture on any tab, and choose Share → Add to my lecture."
 Address = tuple[str, str]  # a lecture's name and a step's id
 _PICTURE_KEYS = ("id", "view", "setup", "data", "simple", "panels", "controls")
 
@@ -195,7 +194,7 @@ def _tools(draft: Draft, number: int, settings: Settings, data: Data) -> list[No
     this_step = Patch({LESSON.name: draft.name, STEP.name: number, PRESENT.name: True}, replace=True)
     is_empty = not draft.steps
     return [
-        button("‹ All lessons", TO_CONTENTS, id="all_lessons"),
+        button("‹ Teach", TO_TEACH, id="to_teach"),
         strong("\u00a0Editing my lecture\u00a0"),
         button("Present from the start", first_step, id="present_all", primary=True, disabled=is_empty),
         button("Present this step", this_step, id="present_step", disabled=is_empty),
@@ -252,6 +251,7 @@ def editor_view(name: str, raw_number: Any, data: Data) -> View:
         actions=actions,
         slots=[library.slot_of(name)],
         uses_points=lambda settings: False,
+        shows_work=False,
         place=f"{name}/editor",
         tools=partial(_tools, draft, number),
         link_keys=lambda settings: [LESSON.name],  # the link opens the lecture, and not its editor
@@ -271,19 +271,3 @@ def _start_editing(event: Event, settings: Settings, data: Data) -> Patch:
 
 
 MENU_ACTIONS: dict[str, Action] = {"lecture.edit": _start_editing}
-
-
-def lecture_menu(data: Data) -> Node:
-    titles = {}
-    for name in library.loaded_names(data):
-        with contextlib.suppress(KvizError):
-            titles[name] = quoted(Draft.open(name, data).title) + library.note_on(name, data)
-    lectures = library.lectures().values()
-    return menu(
-        "My lecture",
-        text(HOW_TO_ADD, tone="muted"),
-        *(button(f"Edit {title}", "lecture.edit", name) for name, title in titles.items()),
-        button("Start a new lecture", "lecture.edit"),
-        *(button(f"Edit a copy of {quoted(one.title)}", "lecture.edit", one.name) for one in lectures),
-        id="my_lecture",
-    )

@@ -13,6 +13,17 @@ class Term(NamedTuple):
     spellings: list[str]  # those that the screen underlines, wherever they stand
     sentence: str
     synonyms: Sequence[str] = ()  # other names, which the glossary lists and a search finds
+    see: str = "playground"  # the name of the screen where it can be seen
+    japanese: str = ""
+    chinese: str = ""  # in traditional characters
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.name.split(", "), *self.spellings, *self.synonyms, *self.foreign_names]
+
+    @property
+    def foreign_names(self) -> list[str]:
+        return [name for names in (self.japanese, self.chinese) for name in names.split("、") if name]
 
 
 _ENTRIES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
@@ -42,7 +53,7 @@ def _greek_name(letter: re.Match[str]) -> str:
     return unicodedata.name(letter[0]).split()[-1].lower().replace("lamda", "lambda")
 
 
-def _searchable(words: str) -> str:
+def searchable(words: str) -> str:
     """The same for σ and sigma, F₁ and F1, cut-off and cutoff, and British and American spellings."""
     words = re.sub("[α-ω]", _greek_name, unicodedata.normalize("NFKC", words).casefold())
     words = re.sub(r"[-–_'’]", "", words).replace("iz", "is").replace("bour", "bor")
@@ -51,19 +62,18 @@ def _searchable(words: str) -> str:
 
 def _distance(term: Term, wanted: str) -> int | None:
     """0 for a whole name, 1 for a part of a name, 2 for a part of the sentence, and None for no match."""
-    names = [*term.name.split(", "), *term.spellings, *term.synonyms]
-    names = [_searchable(name).replace(" ", "") for name in names]
+    names = [searchable(name).replace(" ", "") for name in term.names]
     joined = wanted.replace(" ", "")
     if joined in names or joined.removesuffix("s") in names:
         return 0
     if any(joined in name for name in names):
         return 1
-    return 2 if wanted in _searchable(term.sentence) else None
+    return 2 if wanted in searchable(term.sentence) else None
 
 
 def search(wanted: str) -> list[Term]:
     """The terms that contain these letters, with the closest matches first."""
-    wanted = _searchable(wanted)
+    wanted = searchable(wanted)
     if not wanted:
         return TERMS
     distances = [_distance(term, wanted) for term in TERMS]

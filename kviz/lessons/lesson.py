@@ -41,7 +41,7 @@ class Step:
     setup: RawSettings
     data: Data  # a drawing, a typed list or a small upload
     simple: bool  # its panels are those of the tab's simple screen
-    status: bool  # it shows the tab's sentence under the panels
+    status: bool  # it shows the tab's sentence above the panels
     panels: Sequence[str]
     first_panels: Sequence[str]  # until the student has predicted, if the others would give the answer away
     controls: Sequence[str]

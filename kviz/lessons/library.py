@@ -163,7 +163,7 @@ def read_file(file: File) -> tuple[Lesson, str]:
     """A teacher's lesson and its text."""
     name, source = decode_file(file)
     if source != without_unfinished_mark(source):
-        raise KvizError("It was saved unfinished. Load it on the Lessons page, finish it, and save it again.")
+        raise KvizError("It was saved unfinished. Load it on the Learn page, finish it, and save it again.")
     return read_lesson(name, source), source
 
 

@@ -1,5 +1,8 @@
 """The line above a step: the way to the other steps, to the list of lessons, and to the full tab and back."""
 
+from dataclasses import replace
+
+from kviz.data.wording import quoted
 from kviz.experiment.screen_settings import DETAIL, HIDE, PRESENT
 from kviz.experiment.setting_types import Changes
 from kviz.lessons import progress
@@ -52,6 +55,17 @@ def step_buttons(lesson: Lesson, number: int = 0) -> list[Node]:
         )
         for n, step in enumerate(lesson.steps, 1)
     ]
+
+
+def present_button(lesson: Lesson, *, goto: str = "") -> Node:
+    start = going_to(lesson, 1)
+    presenting = replace(start, settings={**start.settings, PRESENT.name: True}, goto=goto)
+    return button(
+        "Present",
+        presenting,
+        id=f"present.{lesson.name}",
+        help=f"Show {quoted(lesson.title)} to a class, one step at a time",
+    )
 
 
 def study_tools(lesson: Lesson, number: int) -> list[Node]:

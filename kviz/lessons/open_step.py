@@ -20,6 +20,7 @@ from kviz.stage.controls import button
 from kviz.stage.layout import laid_out
 from kviz.stage.nodes import text
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
+from kviz.stage.protocol.messages import Form
 from kviz.stage.screen import Screen
 from kviz.stage.typesetting import check_amount
 from kviz.stage.view import Action, View
@@ -31,6 +32,10 @@ class Showing(NamedTuple):
     mark: Mark = Mark()
     is_presented: bool = False
     is_revealed: bool = False
+
+    @property
+    def form(self) -> Form:
+        return "slide" if self.is_presented else "screen"
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,7 @@ class OpenStep:
             uploads=real.uploads,
             reading_line=lambda settings, data: reading_line(real, settings, {**self.step.data, **data}),
             fixed={DETAIL.name: False},  # the card looks the same however the step was reached
+            shows_work=False,
             place=f"{self.lesson.name}/{self.number}",
             tools=lambda settings, data: self.tools(is_presented=settings[PRESENT]),
             link_keys=link_keys,
@@ -117,14 +123,14 @@ class OpenStep:
                 panels=[Panel(name="problem", title="Nothing to show", body=body)],
                 areas=["problem"],
                 controls=[title(step), *chosen_controls(step, attempt.own_controls)],
-                is_slide=showing.is_presented,
+                form=showing.form,
             )
         return replace(
             laid_out(attempt.scene, panels),
             sweep=card.sweep,
             status=attempt.scene.status if step.status and not holds_back else (),
             controls=nodes,
-            is_slide=showing.is_presented,
+            form=showing.form,
         )
 
     def _card(self, attempt: Attempt, showing: Showing) -> Card:

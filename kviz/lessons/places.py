@@ -15,8 +15,10 @@ LESSON = Setting(
 STEP = Setting("step", label="step", default=1, help="The open step of the lesson.", low=1, high=MAX_STEPS)
 REVEAL = Setting("reveal", label="reveal", default=False, help="A presented step shows its answer.")
 EDIT = Setting("edit", label="edit", default=False, help="The step is open in the editor.", in_links=False)
+HANDOUT = Setting("handout", label="handout", default=False, help="The whole lesson is shown for printing.")
 NEXT_KEYS, BACK_KEYS = ["PageDown"], ["PageUp"]  # what a clicker sends
 TO_CONTENTS = Patch(replace=True)
+TO_TEACH = Patch(goto="teach")
 
 
 def going_to(lesson: Lesson, number: int) -> Patch:
@@ -26,3 +28,7 @@ def going_to(lesson: Lesson, number: int) -> Patch:
 
 def going_to_edit(name: str, number: int) -> Patch:
     return Patch({LESSON.name: name, STEP.name: number, EDIT.name: True}, replace=True, goto="lessons")
+
+
+def going_to_handout(name: str) -> Patch:
+    return Patch({LESSON.name: name, HANDOUT.name: True}, replace=True, goto="lessons")

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from kviz.experiment.setting_types import Settings
-from kviz.lessons import progress
+from kviz.lessons import glossary, progress
 from kviz.lessons.answer_sheet import answers_button
-from kviz.lessons.contents import glossary_panel, present_button
+from kviz.lessons.glossary_panel import term_table
 from kviz.lessons.lesson import Lesson
-from kviz.lessons.navigation import step_buttons
+from kviz.lessons.navigation import present_button, step_buttons
 from kviz.recording.answers import AnswerWriter
 from kviz.recording.grids import Grid
 from kviz.stage.controls import button
@@ -29,7 +29,7 @@ def first_page_answer(lessons: Sequence[Lesson]) -> bytes:
     scene = Scene(
         panels=[
             Panel(name="lessons", title="Choose a step", body=entries),
-            glossary_panel("", searchable=False),
+            Panel(name="glossary", title="Glossary", body=term_table(glossary.TERMS, has_links=False)),
         ],
         areas=["lessons glossary"],
         columns="1.3fr 1fr",

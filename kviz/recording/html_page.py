@@ -16,7 +16,11 @@ from kviz.stage.protocol.work import Rules, ViewRules
 from kviz.stage.style import PALETTE
 
 _RULES = Rules(
-    views={"lessons": ViewRules(title="", has_example=True, example={}, tab_settings=[], score_lists=None)},
+    views={
+        "lessons": ViewRules(
+            title="", has_example=True, shows_work=False, example={}, tab_settings=[], score_lists=None
+        )
+    },
     first_view="lessons",
     default_source="",
     source_titles={},

@@ -11,12 +11,12 @@ from starlette.responses import FileResponse, PlainTextResponse, Response
 from kviz import __version__
 from kviz.stage.assets import PLOTLY_JS, WEB
 
-_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".webp": "image/webp"}
 
 
 @functools.cache
 def _assets() -> dict[str, Path]:
-    return {path.name: path for path in (*sorted(WEB.iterdir()), PLOTLY_JS) if path.suffix in _TYPES}
+    return {path.name: path for path in (*sorted(WEB.rglob("*")), PLOTLY_JS) if path.suffix in _TYPES}
 
 
 @functools.cache

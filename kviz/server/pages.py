@@ -10,20 +10,16 @@ from kviz.shell.setting_owners import rules
 from kviz.shell.views import open_view
 from kviz.stage.assets import STYLE_SHEETS, WEB
 from kviz.stage.style import PALETTE
-from kviz.topics.registry import views_of
+from kviz.topics.registry import TOPICS, views_of
 
-PAGES = (
-    "playground",
-    "lessons",
-    "data",
-    "thresholds",
-    "features",
-    "kernels",
-    "overfitting",
-    "margins",
-    "probabilities",
-    "compare",
-)
+ENTRIES = {
+    "playground": "Playground",
+    "lessons": "Learn",
+    "topics": "Topics",
+    "data": "Data",
+    "teach": "Teach",
+}
+PAGES = ENTRIES | TOPICS  # a topic's page is reached from Topics, or by its address
 
 _MOUNT = (WEB / "mount.js").read_text(encoding="utf-8")
 
@@ -33,8 +29,13 @@ def navigate(folder: Path) -> None:
     st.logo(str(WEB / "logo.svg"))
     st.html(WEB / "page.css")
     st.session_state.pages = {
-        name: st.Page(folder / f"{name}.py", title=name.capitalize(), default=name == PAGES[0])
-        for name in PAGES
+        name: st.Page(
+            folder / f"{name}.py",
+            title=title,
+            default=name == "playground",
+            visibility="visible" if name in ENTRIES else "hidden",
+        )
+        for name, title in PAGES.items()
     }
     st.navigation(list(st.session_state.pages.values()), position="top").run()
 
@@ -46,8 +47,8 @@ def show(page: str) -> None:
     data = {
         "page": page,
         "rules": rules(),
-        "pages": PAGES,
-        "tabs": [{"view": view.name, "title": view.title} for view in views],
+        "pages": list(PAGES),
+        "tabs": [{"view": view.name, "title": view.title, "topic": PAGES[page]} for view in views],
         "assets": asset_path(),
         "styleSheets": STYLE_SHEETS,
         "routes": "/_kviz/",

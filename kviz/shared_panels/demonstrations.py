@@ -9,7 +9,7 @@ from kviz.experiment.setting_types import Settings, SettingValue
 from kviz.experiment.userdata import Data
 from kviz.shared_panels.experiment_controls import use_points
 from kviz.stage.controls import button
-from kviz.stage.nodes import menu, span, strong
+from kviz.stage.nodes import span, strong
 from kviz.stage.protocol import Event, Node, Patch
 from kviz.stage.view import Action
 
@@ -27,18 +27,15 @@ class Demonstration(NamedTuple):
 
 
 class Demonstrations:
-    """A view takes `tools` and `actions`."""
+    """A view takes `buttons` and `actions`."""
 
     def __init__(self, *listed: Demonstration) -> None:
         self.by_id = {demonstration.id: demonstration for demonstration in listed}
         self.actions: dict[str, Action] = {_ACTION: self._load}
-
-    def tools(self, settings: Settings, data: Data) -> list[Node]:
-        listed = self.by_id.values()
-        items = [
-            button(span(strong(d.title), span(f" {d.watch}", tone="muted")), _ACTION, d.id) for d in listed
+        self.buttons: list[Node] = [
+            button(span(strong(one.title), span(f" {one.watch}", tone="muted")), _ACTION, one.id)
+            for one in listed
         ]
-        return [menu("Demonstrations", *items, id="demonstrations")]
 
     def _load(self, event: Event, settings: Settings, data: Data) -> Patch:
         chosen = self.by_id[event.value]

@@ -1,7 +1,7 @@
 """The controls of the shared experiment, which every page draws from: data, model, kernel and split."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import cast
 
 from kviz.data.dataset import Dataset
@@ -71,8 +71,10 @@ def data_controls(settings: Settings, data: Data) -> list[Node]:
     return [source_choice(settings, data), *source_options(settings, data)]
 
 
-def source_options(settings: Settings, data: Data, full: bool = False) -> list[Node]:
-    """N and noise for a generator. `full` adds the upload and all the other choices."""
+def source_options(
+    settings: Settings, data: Data, full: bool = False, beside: Sequence[Node] = ()
+) -> list[Node]:
+    """N and noise for a generator. `full` adds the upload with the nodes `beside` it, and all other choices."""
     source = settings[shared.DATA]
     controls: list[Node] = []
     resample = button("↻ New sample" if source in GENERATORS else "↻ New split", "resample")
@@ -86,7 +88,7 @@ def source_options(settings: Settings, data: Data, full: bool = False) -> list[N
                 bool(settings[shared.FILE_TEST]) or uploaded_dataset(settings, data).test is not None
             )
     if full or lacks_file:
-        controls.append(row(file_upload(), None if has_no_split else resample))
+        controls.append(row(file_upload(), *beside, None if has_no_split else resample))
     if source in GENERATORS:
         controls += [slider(shared.N), slider(shared.NOISE)]
         if full:
@@ -120,12 +122,13 @@ def kernel_choice(settings: Settings) -> Node:
 
 
 def kernel_setting_control(setting: AnySetting, settings: Settings) -> Node:
-    """γ can be typed beside the setting whose reciprocal it is."""
+    """Under More, γ can be typed beside the setting whose reciprocal it is."""
     width = kernel_entry(settings).gamma_of
     if width is None or setting is not width:
         return setting_control(setting)
     label = f"γ = 1/{width.label}"
-    return slider(width, twin(width, settings[width], name="gamma", label=label, product=1, track=False))
+    gamma = twin(width, settings[width], name="gamma", label=label, product=1, track=False)
+    return slider(width, under_more(gamma))
 
 
 def flexibility_control(settings: Settings) -> Node:
@@ -149,10 +152,11 @@ def kernel_controls(settings: Settings, formula: bool = True) -> list[Node]:
 
 
 def lam_slider(settings: Settings, svm: bool | None = None) -> Node:
-    """λ, with a slider for C below it for an SVM."""
+    """λ, and for an SVM a slider for C under More."""
     if not (model_entry(settings).uses_cost if svm is None else svm):
         return slider(LAM)
-    return slider(LAM, twin(LAM, settings[LAM], name="C", label="C = 1/(2λ)", product=0.5, track=True))
+    cost = twin(LAM, settings[LAM], name="C", label="C = 1/(2λ)", product=0.5, track=True)
+    return slider(LAM, under_more(cost))
 
 
 def model_choice() -> Node:
@@ -171,10 +175,14 @@ def model_controls(settings: Settings, formula: bool = True) -> list[Node]:
 
 def marked_model_controls(settings: Settings) -> list[Node]:
     """The model, its kernel, the kernel's main control and λ. The other controls are under More."""
+    flexibility = kernel_entry(settings).flexibility
+    main = flexibility_control(settings)
+    if flexibility and flexibility.meaning:
+        main = slider(flexibility.setting, flexibility.meaning)
     return [
         model_choice(),
         kernel_choice(settings),
-        simple_only(flexibility_control(settings), lam_slider(settings)),
+        simple_only(main, lam_slider(settings)),
         under_more(*model_options(settings)),
     ]
 

@@ -14,7 +14,7 @@ from kviz.shared_panels.ranking_figures import (
     strip_figure,
 )
 from kviz.stage.controls import button
-from kviz.stage.nodes import grid, span, strong, text, tile, value
+from kviz.stage.nodes import grid, present, row, span, strong, text, tile, value
 from kviz.stage.number_formats import formatted
 from kviz.stage.protocol import Figure, Node, Panel, Patch, Sweep, Trace
 from kviz.stage.sweep import TAU_SHOWN, at
@@ -164,9 +164,8 @@ def measure_tile(name: MeasureName) -> Node:
     return tile(label, value(at(name), metric=name), lights=cells)
 
 
-def counts_panel(tag: str, *below: Node) -> Panel:
-    """The confusion matrix and its measures, then `below`."""
-    measures = grid(len(MAIN_MEASURES), *map(measure_tile, MAIN_MEASURES))
-    return Panel(
-        name="counts", title="Confusion matrix", body=[confusion_matrix(), measures, *below], tag=tag
-    )
+def counts_panel(tag: str, *below: Node, accuracies: Sequence[Node] = ()) -> Panel:
+    """The confusion matrix and its measures, then `below`. `accuracies` take the place of its own accuracy."""
+    tiles = [measure_tile(name) for name in MAIN_MEASURES if name != "accuracy" or not accuracies]
+    body = [confusion_matrix(), grid(len(tiles), *tiles), row(*accuracies) if accuracies else None, *below]
+    return Panel(name="counts", title="Confusion matrix", body=present(body), tag=tag)

@@ -60,7 +60,7 @@ def plane_panel(
 
 
 def _mark_sizes(points: Points, split: str, both: bool) -> dict[str, float]:
-    """For each split that is drawn. The one that is not measured is smaller."""
+    """For each split that is drawn. The one that is not measured is smaller, as well as paler."""
     if not both:
         return {split: mark_size(len(points.part(split).y))}
     counts = {name: len(points.part(name).y) for name in SPLIT_TAG}
@@ -87,7 +87,7 @@ def _point_marks(
             counted=name == split,
             size=sizes[name],
             width=1 if sizes[name] > 6 else 0.4,
-            opacity=1 if name == split else float(np.interp(len(part.y), [100, 400, 3000], [0.9, 0.6, 0.3])),
+            opacity=1 if name == split else float(np.interp(len(part.y), [100, 400, 3000], [0.5, 0.4, 0.25])),
             handle=handle,
         )
         for trace in marks:

@@ -11,7 +11,7 @@ from kviz.lessons.navigation import back_to_step
 from kviz.lessons.places import going_to
 from kviz.shell.links import uploads_in_use
 from kviz.stage.controls import button
-from kviz.stage.nodes import joined, menu
+from kviz.stage.nodes import joined, menu, row
 from kviz.stage.protocol import Node, Patch
 from kviz.stage.protocol.messages import Question
 from kviz.stage.protocol.work import WayBack
@@ -29,13 +29,15 @@ def question_line(view: View, settings: Settings) -> Question | None:
         return None
     lesson, number = built_in()[guide.lesson], list(built_in()).index(guide.lesson) + 1
     to_lesson = replace(going_to(lesson, 1), goto="lessons")
+    onward = [
+        button(f"Lesson {number}: {lesson.title}", to_lesson, id="to_lesson"),
+        menu("Demonstrations", *view.demonstrations, id="demonstrations") if view.demonstrations else None,
+        button("Keyboard shortcuts", "keys", help="Or press ?"),
+    ]
     return Question(
         text=guide.question,
         first_step=settings[HINT] or guide.first_step,
-        links=[
-            menu("Explain", *guide.explanation, id="explain"),
-            button(f"Lesson {number}", to_lesson, id="to_lesson", help=lesson.title),
-        ],
+        links=[menu("Explain", row(*onward), *guide.explanation, id="explain")],
     )
 
 

@@ -61,7 +61,9 @@ def arrange(scene: Scene, settings: Settings) -> Scene:
     """A copy of the scene without its hidden panels, and with the enlarged ones filling the screen."""
     hidden = _listed(settings, HIDE)
     kept = [panel for panel in scene.panels if panel.name not in hidden] or scene.panels
-    panels = [_for_stage(panel, scene, settings) for panel in kept]
+    panels = (
+        kept if scene.form in ("page", "paper") else [_for_stage(panel, scene, settings) for panel in kept]
+    )
     status = () if "status" in hidden else scene.status
     return replace(laid_out(scene, panels, _listed(settings, LARGE)), status=status, controls=())
 
@@ -102,7 +104,7 @@ def layout_menu(scene: Scene | None, controls: Sequence[Node], settings: Setting
         _SHOW_ALL,
         divider(),
         *panels,
-        box("status", "The sentence under the panels"),
+        box("status", "The answer under the question"),
         divider(),
         box("controls", "Controls"),
         None if "controls" in hidden else grid(2, *each_control),

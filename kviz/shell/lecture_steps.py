@@ -92,7 +92,7 @@ def keep_as_step(view: View, event: Event, settings: Settings, data: Data) -> Pa
     draft.steps.append({"title": guide.question if guide else view.title, **picture})
     message = (
         f"Added as step {len(draft.steps)} of {quoted(draft.title)}. "
-        "To give it a title and text, choose Save → Edit my lecture."
+        "To give it a title and text, choose Share → Edit my lecture."
     )
     return Patch(data=draft.kept(), message=message)
 
@@ -104,7 +104,7 @@ def lecture_buttons(view: View, data: Data, *, has_picture: bool) -> list[Node]:
         help="Keep this picture as a step, with the panels and controls that Layout shows",
         disabled=not has_picture,
     )
-    buttons = [None if view.name == "lessons" else adding]
+    buttons = [adding if view.shows_work else None]
     with contextlib.suppress(KvizError):
         if draft := Draft.current(data):
             count = len(draft.steps)

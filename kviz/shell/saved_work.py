@@ -55,7 +55,7 @@ def _in_use(work: Work) -> Work:
         own = tab["settings"] if tab else {}
         if view.shows_own_experiment or (tab and tab["shows"] == "mine"):
             showing_mine.append((view, own))
-        if tab and "example" in tab and view.name != "lessons":  # a step's settings say what it uses
+        if tab and "example" in tab and view.shows_work:  # a step's settings say what it uses
             tabs[view.name] = {**tab, "example": _trimmed(tab["example"], [(view, own)])}
     return Work(name=work["name"], view=work["view"], **_trimmed(work, showing_mine), tabs=tabs)
 

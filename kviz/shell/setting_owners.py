@@ -18,6 +18,7 @@ def _rules_of(view: View) -> ViewRules:
     return ViewRules(
         title=view.title,
         has_example=not view.shows_own_experiment,
+        shows_work=view.shows_work,
         example=view.example,
         tab_settings=[setting.name for setting in (HINT, *view.settings) if setting.name not in shared],
         score_lists=view.score_lists,

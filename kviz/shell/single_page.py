@@ -94,8 +94,8 @@ def _choose_controls(view: View, settings: Settings, data: Data) -> list[Recorda
 
 
 def can_be_page(view: View, settings: Settings) -> bool:
-    """Whether the view can be saved as one HTML file. On the Lessons page, only an open step can."""
-    return view.name != "lessons" or view.place == f"{settings[LESSON]}/{settings[STEP]}"
+    """Whether the view can be saved as one HTML file. A step of a lesson can, but a page of lists cannot."""
+    return view.shows_work or view.place == f"{settings[LESSON]}/{settings[STEP]}"
 
 
 def _step_recorder(settings: Settings, data: Data) -> _Recorder:
@@ -143,7 +143,7 @@ def record_page(name: str, settings: Settings, data: Data) -> Iterator[tuple[flo
 
 def save_page(view: View, event: Event, settings: Settings, data: Data) -> Patch:
     if not can_be_page(view, settings):
-        raise KvizError("Open a step first. The list of lessons and the editor cannot be saved as a page.")
+        raise KvizError("Open a picture or a step first. A list and the editor cannot be saved as a page.")
     used = {
         slot: value for slot, value in data.items() if slot in view.slots or not slot.startswith(KEPT_PREFIX)
     }

@@ -41,6 +41,8 @@ KEYS = (
     ("Esc", "Close a menu, or leave a control"),
     ("?", "Show this list"),
 )
+_LINK_HELP = "Copy a link that opens this page with these settings"
+_QR_HELP = "Show this page's link as a code that students can scan"
 _EMBED_HELP = "An iframe for another page, with only the panels and controls that Layout shows"
 
 
@@ -55,27 +57,22 @@ def toolbar(
 ) -> list[Node]:
     has_upload = any(links.is_private(value) for value in links.linked_data(view, settings, data).values())
     return [
+        redo(),  # it comes and goes, so it stands where it moves no other button
         undo(),
-        redo(),
         button(
-            "Copy link",
-            "link",
-            sends="address",
-            copies=True,
-            help="Copy a link that opens this page with these settings",
+            "Find", Patch(goto="topics"), id="find", help="Search the screens, the lessons and the glossary"
         ),
-        button(
-            "QR code", "qr", help="Show this page's link as a code that students can scan", sends="address"
-        )
-        if has_class
-        else None,
         menu(
-            "Save",
-            button("Save work (.kviz.json)", "save", sends="work"),
-            upload("Open saved work", "open"),
+            "Share",
+            button("Copy link", "link", sends="address", copies=True, help=_LINK_HELP),
+            button("QR code", "qr", help=_QR_HELP, sends="address") if has_class else None,
             button("Copy link with my uploaded data", "link_with_uploads", sends="address", copies=True)
             if has_upload
             else None,
+            menu("Layout", *layout_menu(scene, controls, settings), id="layout"),
+            heading("Keep"),
+            button("Save work (.kviz.json)", "save", sends="work"),
+            upload("Open saved work", "open"),
             *lecture_buttons(view, data, has_picture=scene is not None),
             heading("Export"),
             *_playground_exports(view, has_picture=scene is not None),
@@ -84,10 +81,9 @@ def toolbar(
                 "This page as one HTML file", "page", disabled=not (scene and can_be_page(view, settings))
             ),
             button("Copy embed code", "embed", sends="address", copies=True, help=_EMBED_HELP),
-            id="save_menu",
+            id="share",
         ),
         my_work(),
-        menu("Layout", *layout_menu(scene, controls, settings), id="layout"),
         button(
             "Present",
             Patch({PRESENT.name: not settings[PRESENT]}),
@@ -95,7 +91,6 @@ def toolbar(
             pressed=settings[PRESENT],
             help="Use larger text and thicker lines, for a projector",
         ),
-        button("?", "keys", help="Keyboard shortcuts"),
     ]
 
 

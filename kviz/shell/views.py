@@ -2,15 +2,19 @@
 
 from kviz.experiment.setting_types import RawSettings
 from kviz.experiment.userdata import Data
+from kviz.finding.topics_page import TOPICS_PAGE
 from kviz.lessons.contents import open_lessons
+from kviz.lessons.teach import TEACH
 from kviz.stage.view import View
 from kviz.topics.registry import VIEWS, get_view
 
+_PAGES = {view.name: view for view in (TOPICS_PAGE, TEACH)}
+
 
 def open_view(name: str, raw: RawSettings, data: Data) -> View:
-    """The view with this name. For the Lessons page, one is made for the step that the settings name."""
-    return open_lessons(raw, data) if name == "lessons" else get_view(name)
+    """The view with this name. For the Learn page, one is made for the step that the settings name."""
+    return open_lessons(raw, data) if name == "lessons" else _PAGES.get(name) or get_view(name)
 
 
 def all_views() -> list[View]:
-    return [*VIEWS.values(), open_lessons({}, {})]
+    return [*VIEWS.values(), open_lessons({}, {}), *_PAGES.values()]

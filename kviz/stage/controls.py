@@ -54,6 +54,7 @@ def slider(
             whole=isinstance(setting.default, int),
             step=setting.step,
             percent=percent,
+            ends=setting.ends,
             play=play,
         )
     )
@@ -85,6 +86,7 @@ def threshold(*note: Node) -> Node:
         label=TAU.label,
         title=TAU.title,
         help=TAU.help,
+        ends=("more predicted ▲", "fewer predicted ▲"),
     )
 
 
@@ -127,15 +129,18 @@ def toggle(setting: Setting[bool], label: str | None = None) -> Node:
     return Toggle(kind="toggle", children=[], setting=setting.name, label=label, help=setting.help)
 
 
-def entry(setting: Setting[str], label: str | None = None) -> Node:
+def entry(setting: Setting[str], label: str | None = None, *, finds: str | None = None) -> Node:
     """One line of text for a setting."""
-    return Entry(
-        kind="entry",
-        children=[],
-        setting=setting.name,
-        label=setting.label if label is None else label,
-        help=setting.help,
-        limit=setting.max_length,
+    return without_none(
+        Entry(
+            kind="entry",
+            children=[],
+            setting=setting.name,
+            label=setting.label if label is None else label,
+            help=setting.help,
+            limit=setting.max_length,
+            finds=finds,
+        )
     )
 
 

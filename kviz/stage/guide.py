@@ -12,3 +12,4 @@ class Guide:
     first_step: str  # "Drag σ."
     explanation: Sequence[Node]  # the idea, its formula, and how to read each panel
     lesson: str  # the name of the built-in lesson that teaches it
+    keywords: str = ""  # other words by which a student may look for this screen with Find

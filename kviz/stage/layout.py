@@ -27,7 +27,7 @@ def laid_out(scene: Scene, panels: Sequence[Panel], large: Collection[str] = ())
     rows = ["1fr"] * height
     if band:
         areas.append(" ".join([band] * len(columns)))
-        rows.append(scene.rows.split()[-1] if scene.rows else "1fr")
+        rows.append(scene.rows.split()[-1] if scene.rows.endswith("em") else "1fr")
     widths = ["1.4fr"] * len(main) + ["1fr"] * (len(columns) - len(main))
     return replace(scene, panels=panels, areas=areas, columns=" ".join(widths), rows=" ".join(rows))
 

@@ -40,10 +40,17 @@ def text(*parts: Node, tone: TextTone | None = None) -> Node:
 
 
 def span(
-    *parts: Node, tone: SpanTone | None = None, lights: Sequence[Id] | None = None, verdict: str | None = None
+    *parts: Node,
+    tone: SpanTone | None = None,
+    lights: Sequence[Id] | None = None,
+    verdict: str | None = None,
+    language: str | None = None,
 ) -> Node:
     """A run of text. Under the pointer it `lights` those ids, in figures, tables and tiles."""
-    return without_none(Span(kind="span", children=present(parts), tone=tone, lights=lights, verdict=verdict))
+    made = Span(
+        kind="span", children=present(parts), tone=tone, lights=lights, verdict=verdict, language=language
+    )
+    return without_none(made)
 
 
 def strong(*parts: Node) -> Node:
@@ -58,12 +65,14 @@ def divider() -> Node:
     return Group(kind="divider", children=[])
 
 
-def value(number: float | Live | None, form: str = ".3f", *, metric: str | None = None) -> Node:
+def value(
+    number: float | Live | None, form: str = ".3f", *, metric: str | None = None, alias: str | None = None
+) -> Node:
     """A number, or `at(column)` to follow τ. Forms: d, .3f, +.3f, .3g, .1%. None and NaN read "undefined".
 
     `metric` becomes `data-metric` in the page, with the unrounded number in `data-value`.
     """
-    return without_none(Value(kind="value", children=[], value=number, form=form, metric=metric))
+    return without_none(Value(kind="value", children=[], value=number, form=form, metric=metric, alias=alias))
 
 
 def math(source: str, *, displayed: bool = False) -> Node:
@@ -131,6 +140,11 @@ def joined(*buttons: Node) -> Node:
 def card(*children: Node) -> Node:
     """Nodes in a tinted box, which sets them apart from the controls around them."""
     return Group(kind="card", children=present(children))
+
+
+def gallery(*cards: Node) -> Node:
+    """Cards in as many columns as fit."""
+    return Group(kind="gallery", children=present(cards))
 
 
 def on_phones(*children: Node) -> Node:

@@ -47,6 +47,17 @@ def _colours_around(middle: float, heatmap: dict[str, Any]) -> dict[str, Any]:
     return {"zmin": low, "zmax": high, "colorscale": [(0, colours[0]), *stops, (1, colours[-1])]}
 
 
+def where_shown(trace: Trace | Trace3D, x: Any, y: Any, row: Row) -> tuple[Any, Any]:
+    """The trace's coordinates at the row's τ: NaN for marks that are absent, and moved if it scrolls."""
+    meta = trace.get("meta", {})
+    if when := meta.get("when"):
+        scores, above = when
+        x = np.where((np.asarray(scores) >= row["tau"]) == above, x, np.nan)
+    if scroll := meta.get("scroll"):
+        y = np.asarray(y) - row[scroll["$"]]
+    return x, y
+
+
 def _still_trace(trace: Trace | Trace3D, row: Row | None) -> dict[str, Any]:
     made = {"showlegend": "name" in trace} | _for_plotly(trace, row)
     if made.get("mode") == "markers" and str(made.get("marker", {}).get("symbol")).startswith("triangle"):
@@ -54,11 +65,8 @@ def _still_trace(trace: Trace | Trace3D, row: Row | None) -> dict[str, Any]:
     if "colorbar" in made:
         made["colorbar"] |= _POWERS_OF_TEN
     meta = trace.get("meta", {})
-    if row and (when := meta.get("when")):
-        scores, above = when
-        made["x"] = np.where((np.asarray(scores) >= row["tau"]) == above, made["x"], np.nan)
-    if row and (scroll := meta.get("scroll")):
-        made["y"] = np.asarray(made["y"]) - row[scroll["$"]]
+    if row and meta:
+        made["x"], made["y"] = where_shown(trace, made["x"], made["y"], row)
     if row and (mark := meta.get("mark")) is not None:
         made |= _colours_around(_for_plotly(mark, row), made)
     return made

@@ -39,6 +39,8 @@ class View:
     reading_line: Callable[[Settings, Data], Sequence[Node]] | None = None  # in place of that data's line
     place: str = ""  # a view that is made for one lesson step names it, so that Back can return there
     tools: Callable[[Settings, Data], Sequence[Node]] | None = None  # beside the tabs
+    demonstrations: Sequence[Node] = ()  # their buttons, which Explain offers
+    shows_work: bool = True  # a page of lists or a lesson does not, so its link opens no workspace
     link_keys: Callable[[Settings], Sequence[str]] | None = None  # the settings that a link names, if not all
 
     def screen(self, settings: Settings) -> Screen:

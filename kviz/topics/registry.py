@@ -6,6 +6,16 @@ from kviz.data.wording import quoted
 from kviz.errors import KvizError
 from kviz.stage.view import View
 
+# The pages that Topics lists after the Playground, in the order of a course.
+TOPICS = {
+    "thresholds": "Thresholds and AUC",
+    "features": "Features",
+    "kernels": "Kernels",
+    "overfitting": "Overfitting",
+    "margins": "Margins and losses",
+    "probabilities": "Probabilities",
+    "compare": "Compare",
+}
 # Each of these modules of kviz.topics has a VIEW.
 _MODULES = (
     "playground.playground",

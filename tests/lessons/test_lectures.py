@@ -255,7 +255,7 @@ def test_saved_work_brings_the_lecture_back_and_a_link_does_not_take_it_over(tea
 
 def test_a_presented_question_holds_back_its_answer_and_marks_nothing():
     lecturer = Student(lesson="thresholds", step=1, present=True)
-    assert lecturer.reply["scene"]["is_slide"]
+    assert lecturer.reply["scene"]["form"] == "slide"
     assert "(C)" in lecturer.card
     assert "✓" not in lecturer.card
     lecturer.apply(find_button(lecturer.reply["controls"], "Reveal")["patch"])

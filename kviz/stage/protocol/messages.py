@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
 from kviz.errors import KvizError
 from kviz.experiment.setting_types import SettingValue
@@ -11,6 +11,10 @@ from kviz.stage.protocol.figures import Figure, Figure3D
 from kviz.stage.protocol.nodes import Node, Patch
 from kviz.stage.protocol.sweep import Row, Sweep
 from kviz.stage.protocol.work import WayBack
+
+# A "screen" fits the window, and a "slide" also takes the room of the links to the pages and the toolbar.
+# A "page" is as long as its content. "paper" is a page for printing: light, and as wide as a sheet.
+Form: TypeAlias = Literal["screen", "slide", "page", "paper"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +47,10 @@ class PanelLayout:
 
 @dataclass(frozen=True, kw_only=True)
 class Scene:
-    """`areas` names a panel for each cell of a CSS grid, one string a row; `columns` and `rows` size it."""
+    """`areas` names a panel for each cell of a CSS grid, one string a row; `columns` and `rows` size it.
+
+    A row of "auto" is only as high as its words, or as a figure that has the shape of its axes.
+    """
 
     panels: Sequence[Panel]
     areas: Sequence[str]
@@ -51,9 +58,9 @@ class Scene:
     rows: str = ""
     main_layout: PanelLayout | None = None  # of the simple screen, if that shows fewer panels
     sweep: Sweep | None = None
-    status: Sequence[Node] = ()  # the line under the panels
+    status: Sequence[Node] = ()  # the answer, under the question
     controls: Sequence[Node] = ()  # those that need the result; they follow the view's own
-    is_slide: bool = False  # it fills the window, without the links to the pages and the toolbar
+    form: Form = "screen"
 
     def panel(self, name: str) -> Panel:
         return next(panel for panel in self.panels if panel.name == name)

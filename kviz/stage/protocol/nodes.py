@@ -56,6 +56,7 @@ class Patch:
     image: Picture | None = None
     copy: str = ""  # put this on the clipboard
     link: str | None = None  # copy this address, with the query of the state after this patch
+    prints: bool = False  # open the browser's dialog for printing
     dialog: "Sequence[Node]" = ()  # shown over the page
 
     def applied_to(self, settings: RawSettings, data: Data) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -106,6 +107,7 @@ class Span(_Parent):
     kind: Literal["span"]
     tone: NotRequired[SpanTone | None]
     lights: NotRequired[Sequence[Id] | None]
+    language: NotRequired[str | None]  # its tag, if it is not English
     verdict: NotRequired[str | None]  # becomes `data-verdict` in the page
 
 
@@ -120,6 +122,7 @@ class Group(_Parent):
         "stack",
         "segments",
         "card",
+        "gallery",
         "on_phones",
         "bullets",
         "numbered",
@@ -149,6 +152,7 @@ class Value(_Parent):
     value: NotRequired[float | Live | None]
     form: str
     metric: NotRequired[str | None]
+    alias: NotRequired[str | None]  # a second name for the metric
 
 
 class Switch(_Parent):
@@ -196,7 +200,7 @@ class Menu(_Parent):
 
 class Image(_Parent):
     kind: Literal["image"]
-    uri: str
+    uri: str  # a data: address, or the name of one of the stage's own files
     alt: str
 
 
@@ -216,6 +220,7 @@ class Slider(_SettingControl):
     whole: bool
     step: NotRequired[float | None]
     percent: NotRequired[bool | None]  # its box shows and takes a percentage
+    ends: NotRequired[tuple[str, str] | None]  # what a low value and a high value mean
     play: NotRequired[float | None]  # the seconds in which Play crosses the range
 
 
@@ -234,6 +239,7 @@ class Twin(_Parent):
 
 class Threshold(_SettingControl):
     kind: Literal["threshold"]
+    ends: tuple[str, str]  # where high scores are positive
 
 
 class Choice(_SettingControl):
@@ -250,6 +256,7 @@ class Toggle(_SettingControl):
 
 class Entry(_SettingControl):
     kind: Literal["entry"]
+    finds: NotRequired[str | None]  # an example, if it is the box of Find. Enter opens the first result
     limit: int
 
 

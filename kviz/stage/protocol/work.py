@@ -83,6 +83,7 @@ class ScoreLists(TypedDict):
 class ViewRules(TypedDict):
     title: str
     has_example: bool  # if not, it always shows the user's experiment
+    shows_work: bool  # if not, its link opens no workspace
     example: Mapping[str, SettingValue]  # what it opens on
     tab_settings: Sequence[str]
     score_lists: ScoreLists | None

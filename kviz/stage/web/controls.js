@@ -1,5 +1,6 @@
 // Choices, switches, text boxes, buttons and uploads.
 import { address } from "./address.js";
+import { whenAnswered } from "./client.js";
 import { reserveClipboard } from "./clipboard.js";
 import { h } from "./dom.js";
 import { applyUsersPatch, changeSetting, redo, send, typeText, undo } from "./editing.js";
@@ -67,8 +68,33 @@ function textBoxProps(part, key) {
   };
 }
 
+/** @type {WeakSet<HTMLElement>} */
+const boxesThatHadFocus = new WeakSet();
+
+/**
+ * The box of Find takes the focus when it appears, unless that would open a phone's keyboard.
+ * @param {string} example
+ * @returns {Props}
+ */
+function findProps(example) {
+  /** @param {HTMLElement} box */
+  function ref(box) {
+    if (!boxesThatHadFocus.has(box) && matchMedia("(hover: hover)").matches) box.focus();
+    boxesThatHadFocus.add(box);
+  }
+  const openFirst = () => /** @type {HTMLElement | null} */ (document.querySelector("[data-found]"))?.click();
+  return {
+    "data-find": true,
+    placeholder: example,
+    ref,
+    onkeydown({ key, isComposing }) {
+      if (key === "Enter" && !isComposing) whenAnswered(() => requestAnimationFrame(openFirst));
+    },
+  };
+}
+
 /** @param {Entry} node */
-export function entry({ setting, label, limit }) {
+export function entry({ setting, label, limit, finds }) {
   return h("input", {
     type: "text",
     "data-setting": setting,
@@ -76,6 +102,7 @@ export function entry({ setting, label, limit }) {
     maxlength: limit,
     value: state.settings[setting] ?? "",
     ...textBoxProps("settings", setting),
+    ...(finds && findProps(finds)),
   });
 }
 
@@ -161,9 +188,10 @@ export function undoButton() {
   return h("button", { ...props, onclick: undo }, "Undo");
 }
 
+/** It is there only after an Undo. */
 export function redoButton() {
-  const props = { "data-action": "redo", title: "Redo (Ctrl+Y)", disabled: !hasStep("redo") };
-  return h("button", { ...props, onclick: redo }, "Redo");
+  const props = { key: "redo", "data-action": "redo", title: "Redo (Ctrl+Y)", onclick: redo };
+  return hasStep("redo") && h("button", props, "Redo");
 }
 
 /**

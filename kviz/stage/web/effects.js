@@ -19,6 +19,7 @@ export function performEffects(patch, later, open) {
   if (file) download(file.name, new Blob([file.content ?? ""]));
   if (textFile) download(textFile.name, new Blob([textOf(textFile.text)]));
   if (image) saveImage(image);
+  if (patch.prints) later(() => print());
   if (link !== null) later(() => copyOrShow(withCurrentQuery(link), message));
   else if (copy) copyOrShow(copy, message);
   else if (goto) later(() => open(goto, message));

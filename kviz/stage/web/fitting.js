@@ -2,7 +2,7 @@
 import { state } from "./state.js";
 import { theme } from "./theme.js";
 
-const SCROLLERS = ".rail, .panels, .body, .table, .popup, .tabs, .tools, .problem > div, dialog, textarea";
+const SCROLLERS = ".rail, .status, .panels, .body, .table, .popup, .tabs, .tools, .problem > div, dialog, textarea";
 const UNNOTICED_PIXELS = 4;
 
 /** @param {Element} box */
@@ -45,7 +45,7 @@ export function fitWords(root) {
   for (const grid of within(root, ".body .grid")) {
     shrinkType(grid, 64, () => within(grid, ".tile > *").some(isTooWide));
   }
-  for (const box of within(root, ".rail, .wordy .body")) shrinkType(box, 76, () => overflows(box));
+  for (const box of within(root, ".rail, .wordy .body, .status")) shrinkType(box, 76, () => overflows(box));
 }
 
 /**

@@ -26,7 +26,9 @@ function tabList(tabs) {
     const props = { key: view, role: "tab", "data-view": view, "aria-selected": String(view === state.view) };
     return h("button", { ...props, onclick: () => host.open(view) }, title);
   });
-  return h("div", { key: "tabs", class: "tabs", role: "tablist", ref: scrollToOpenTab }, buttons);
+  const topic = h("span", { class: "topic", "aria-hidden": "true" }, `${tabs[0].topic}:`);
+  const props = { key: "tabs", class: "tabs", role: "tablist", "aria-label": tabs[0].topic };
+  return h("div", { ...props, ref: scrollToOpenTab }, topic, buttons);
 }
 
 /** @param {Question} question */

@@ -39,7 +39,7 @@ const SHAPES = {
  * @param {Line} outline
  */
 function drawSprite(symbol, fill, size, outline) {
-  const zoom = devicePixelRatio * theme.scale;
+  const zoom = theme.pixelRatio * theme.scale;
   const side = 2 * Math.ceil((0.75 * size + outline.width + 1) * zoom);
   const canvas = new OffscreenCanvas(side, side);
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
@@ -91,7 +91,7 @@ export function paintMarkers(pen, trace, frame) {
   const { marker } = trace;
   const allAlike = [marker.color, marker.symbol, marker.size].every((part) => typeof part !== "object");
   const shared = allAlike ? spriteOf(marker, 0) : null;
-  const ratio = devicePixelRatio;
+  const ratio = theme.pixelRatio;
   pen.imageSmoothingEnabled = false;
   forEachPoint(trace, frame, (x, y, index) => {
     if (Number.isNaN(x + y)) return;

@@ -10,7 +10,7 @@ import { lookedUp } from "./lookups.js";
 import { myWorkButton } from "./my_work.js";
 import { slider } from "./sliders.js";
 import { redraw, state, update } from "./state.js";
-import { currentTau, isLive, tauText, valueAtTau } from "./sweep.js";
+import { currentSweep, currentTau, isLive, tauText, valueAtTau } from "./sweep.js";
 import { writing } from "./writing.js";
 
 /** @import * as wire from "./protocol.js" */
@@ -20,6 +20,7 @@ import { writing } from "./writing.js";
  * @typedef {object} Place
  * @property {string} path names the part of the page
  * @property {Set<string>} seen the definitions that this part has offered so far
+ * @property {string} [menu] the id of the menu that it is in
  * @property {boolean} [bare] whether its text has no glossary terms
  */
 
@@ -68,12 +69,22 @@ function field(node, control, place) {
 }
 
 /**
+ * What the two ends of a slider mean. A full screen has no room for that.
+ * @param {wire.Slider | wire.Threshold} node
+ */
+function sliderEnds({ kind, ends }) {
+  if (!ends || state.settings.detail !== false) return null;
+  const [low, high] = kind === "threshold" && currentSweep()?.sign === -1 ? [...ends].reverse() : ends;
+  return h("div", { class: "ends" }, h("span", {}, low), h("span", {}, high));
+}
+
+/**
  * @param {wire.Slider | wire.Threshold} node
  * @param {Place} place
  */
 function sliderField(node, place) {
   const note = node.children.length > 0 && h("div", { class: "note" }, render(node.children, place));
-  return field(node, [slider(node), note], place);
+  return field(node, [slider(node), sliderEnds(node), note], place);
 }
 
 /**
@@ -130,15 +141,18 @@ function popupStyle({ left, right, top, bottom }) {
 }
 
 /**
+ * A menu within a menu unfolds in place.
  * @param {wire.Menu} node
  * @param {Place} place
  */
 function menu({ label, children, help, id: name }, place) {
-  const id = `${place.path} ${name ?? label}`;
-  const open = state.menu?.id === id ? state.menu : null;
+  const id = `${place.menu ?? place.path} ${name ?? label}/`;
+  const open = state.menu?.id.startsWith(id) ? state.menu : null;
   /** @param {OnElement<MouseEvent>} event */
   function onclick({ currentTarget }) {
-    update({ menu: open ? null : { id, box: currentTarget.getBoundingClientRect() } });
+    const box = (place.menu && state.menu?.box) || currentTarget.getBoundingClientRect();
+    const next = open ? place.menu : id;
+    update({ menu: next ? { id: next, box } : null });
     redraw();
   }
   const props = {
@@ -147,8 +161,9 @@ function menu({ label, children, help, id: name }, place) {
     "data-menu": name ?? help ?? label,
     onclick,
   };
-  const popup = open && h("div", { class: "popup", style: popupStyle(open.box) }, render(children, place));
-  return h("span", { class: "menu" }, h("button", props, label), popup);
+  const inside = open && render(children, { ...place, menu: id });
+  const boxProps = open && !place.menu ? { class: "popup", style: popupStyle(open.box) } : { class: "submenu" };
+  return h("span", { class: "menu" }, h("button", props, label), open && h("div", boxProps, inside));
 }
 
 /** @param {wire.Value} node */
@@ -161,7 +176,8 @@ function value(node) {
     "data-value": node.metric && exact,
   };
   const isTau = isLive(node.value) && ["tau", "tau_shown"].includes(node.value.$);
-  return h("span", props, isTau ? tauText(currentTau()) : format(number, node.form));
+  const shown = h("span", props, isTau ? tauText(currentTau()) : format(number, node.form));
+  return node.alias ? h("span", { "data-metric": node.alias, "data-value": exact }, shown) : shown;
 }
 
 /**
@@ -200,7 +216,7 @@ const RENDERERS = {
   span: (node, place) =>
     h(
       "span",
-      { class: node.tone, "data-verdict": node.verdict, ...highlightProps(node) },
+      { class: node.tone, lang: node.language, "data-verdict": node.verdict, ...highlightProps(node) },
       render(node.children, place),
     ),
   heading: ({ children }, place) => h("h3", {}, render(children, place)),
@@ -218,6 +234,7 @@ const RENDERERS = {
   grid: ({ columns, children }, place) =>
     h("div", { class: "grid", style: `grid-template-columns:${columns}` }, render(children, place)),
   row: ({ children }, place) => h("div", { class: "row" }, render(children, place)),
+  gallery: ({ children }, place) => h("div", { class: "gallery" }, render(children, place)),
   on_phones: ({ children }, place) => h("div", { class: "row on-phones" }, render(children, place)),
   stack: ({ children }, place) => h("div", { class: "stack" }, render(children, place)),
   segments: ({ children }, place) => h("div", { class: "segments", role: "group" }, render(children, place)),
@@ -231,7 +248,7 @@ const RENDERERS = {
       h("span", { class: "unseen", "aria-hidden": "true" }, render(node.children, place)),
     ),
   code: ({ children }, place) => h("pre", { tabindex: 0 }, render(children, withoutTerms(place))),
-  image: ({ uri, alt }) => h("img", { src: uri, alt }),
+  image: ({ uri, alt }) => h("img", { src: uri.startsWith("data:") ? uri : new URL(uri, import.meta.url).href, alt }),
   table,
   menu,
   slider: sliderField,

@@ -24,6 +24,7 @@ const GLYPHS = {
   "star-open": "☆",
   x: "✕",
 };
+const USUAL_SHAPE = 1.25;
 const BORDER_STYLES = { solid: "solid", dash: "dashed", dashdot: "dashed", dot: "dotted" };
 
 /** @type {Map<HTMLElement, Plot | Plot3D>} */
@@ -64,6 +65,16 @@ function legendEntry(trace) {
 }
 
 /**
+ * The width of a figure over its height, where its card takes the height from it.
+ * @param {Figure | Figure3D} figure
+ */
+function shapeOf({ layout }) {
+  if (!("yaxis" in layout) || !layout.yaxis.scaleanchor) return USUAL_SHAPE;
+  const [[left, right], [bottom, top]] = [layout.xaxis.range, layout.yaxis.range];
+  return Math.abs((right - left) / (top - bottom)).toFixed(2);
+}
+
+/**
  * @param {Figure | Figure3D} figure
  * @param {string} description
  */
@@ -82,6 +93,7 @@ function figureWithLegend(figure, description) {
     role: "img",
     "aria-label": description,
     tabindex: !is3D && "0",
+    style: `--shape:${shapeOf(figure)}`,
     ref,
   };
   const traces = /** @type {Trace[]} */ (figure.data); // 3-D traces have the keys that a legend reads
@@ -105,13 +117,13 @@ function header({ name, title, tag, headline, menu }) {
 
 /**
  * @param {Panel} panel
- * @param {boolean} isBand whether it is a low strip, which it stays on a phone
+ * @param {string | false} height "band" for a low strip, which it stays on a phone, or "fitting"
  */
-function card(panel, isBand) {
+function card(panel, height) {
   const { name, title, figure, alt, body } = panel;
   const props = {
     key: name,
-    class: classes("panel", !figure && "wordy", isBand && "band"),
+    class: classes("panel", !figure && "wordy", height),
     "data-panel": name,
     style: `grid-area:${name}`,
     "aria-label": title || name,
@@ -130,7 +142,7 @@ function card(panel, isBand) {
  * A bare "1fr" would grow with its content, and the page would jump.
  * @param {string} sizes
  */
-const steadyTracks = (sizes) => sizes.replace(/(^|\s)([\d.]+fr)(?=\s|$)/g, "$1minmax(0,$2)") || "none";
+const steadyTracks = (sizes) => sizes.replace(/(^|\s)([\d.]+fr|auto)(?=\s|$)/g, "$1minmax(0,$2)") || "none";
 
 /**
  * The names of the panels that fill a row of fixed height.
@@ -140,6 +152,16 @@ function bandNames({ areas, rows }) {
   const heights = rows.split(" ");
   const lines = areas.filter((_, i) => heights[i]?.endsWith("em")).map((line) => new Set(line.split(" ")));
   return lines.filter((names) => names.size === 1).flatMap((names) => [...names]);
+}
+
+/**
+ * The names of the panels that lie only in rows of "auto".
+ * @param {Scene} scene
+ */
+function fittingNames({ areas, rows, panels }) {
+  const heights = rows.split(" ");
+  const stretched = areas.filter((_, i) => heights[i] !== "auto").flatMap((line) => line.split(" "));
+  return panels.map(({ name }) => name).filter((name) => !stretched.includes(name));
 }
 
 let shownAreas = "";
@@ -152,7 +174,10 @@ export function panelGrid(scene, stale) {
   const areas = scene.areas.map((row) => `"${row}"`).join(" ");
   const style = `--areas:${areas};--columns:${steadyTracks(scene.columns)};--rows:${steadyTracks(scene.rows)}`;
   const bands = bandNames(scene);
-  const cards = scene.panels.map((panel) => card(panel, bands.includes(panel.name)));
+  const fitting = fittingNames(scene);
+  const cards = scene.panels.map((panel) =>
+    card(panel, bands.includes(panel.name) ? "band" : fitting.includes(panel.name) && "fitting"),
+  );
   /** @param {HTMLElement} element */
   function ref(element) {
     if (areas !== shownAreas) element.scrollTop = 0; // an enlarged panel is at the top

@@ -90,7 +90,7 @@ function followOtherTab({ key, newValue }) {
   } else if (key?.startsWith(WRITER_PREFIX) && newValue === null) {
     session.adoptTyping();
     if (session.unsent.length) requestAnswer();
-  } else if (key?.startsWith("kviz:") && (state.view === "lessons" || state.isMyWorkOpen)) {
+  } else if (key?.startsWith("kviz:") && (session.rules.views[state.view]?.shows_work === false || state.isMyWorkOpen)) {
     requestAnswer();
   }
   if (state.isMyWorkOpen) redraw();

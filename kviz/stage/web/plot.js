@@ -49,7 +49,7 @@ const newPen = (options) => /** @type {Pen} */ (document.createElement("canvas")
  * @param {Pen} to
  */
 function copyCanvas({ canvas }, to) {
-  to.drawImage(canvas, 0, 0, canvas.width / devicePixelRatio, canvas.height / devicePixelRatio);
+  to.drawImage(canvas, 0, 0, canvas.width / theme.pixelRatio, canvas.height / theme.pixelRatio);
 }
 
 /**
@@ -196,14 +196,14 @@ export class Plot {
    */
   fitCanvas(pen) {
     const { canvas } = pen;
-    const [width, height] = this.size.map((side) => Math.floor(side * devicePixelRatio));
+    const [width, height] = this.size.map((side) => Math.floor(side * theme.pixelRatio));
     if (canvas.width !== width || canvas.height !== height) {
       canvas.width = width;
       canvas.height = height;
-      canvas.style.width = `${width / devicePixelRatio}px`;
-      canvas.style.height = `${height / devicePixelRatio}px`;
+      canvas.style.width = `${width / theme.pixelRatio}px`;
+      canvas.style.height = `${height / theme.pixelRatio}px`;
     }
-    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    pen.setTransform(theme.pixelRatio, 0, 0, theme.pixelRatio, 0, 0);
   }
 
   /** @param {FlatFigure} figure */

@@ -109,6 +109,7 @@ export type Element = Text | Span | Group | Math | Anchor | Value | Switch | Loo
 
 export interface Entry extends _SettingControl {
   kind: "entry";
+  finds?: string;
   limit: number;
 }
 
@@ -140,6 +141,8 @@ export interface Font {
   color: Colour;
   size: number;
 }
+
+export type Form = "screen" | "slide" | "page" | "paper";
 
 /** Typeset mathematics. Its outlines are SVG paths, and its baseline is at y = 0. */
 export interface Formula {
@@ -188,7 +191,7 @@ export interface GridAxis {
 
 /** A node that is only its children, arranged as its kind says. */
 export interface Group extends _Parent {
-  kind: "heading" | "divider" | "fraction" | "row" | "stack" | "segments" | "card" | "on_phones" | "bullets" | "numbered" | "code" | "undo" | "redo" | "my_work";
+  kind: "heading" | "divider" | "fraction" | "row" | "stack" | "segments" | "card" | "gallery" | "on_phones" | "bullets" | "numbered" | "code" | "undo" | "redo" | "my_work";
 }
 
 export type Id = number | string;
@@ -333,6 +336,7 @@ export interface Patch {
   image: Picture | null;
   copy: string;
   link: string | null;
+  prints: boolean;
   dialog: Node[];
 }
 
@@ -430,7 +434,7 @@ export interface SavedWork {
   work: Work | OldWork;
 }
 
-/** `areas` names a panel for each cell of a CSS grid, one string a row; `columns` and `rows` size it. */
+/** `areas` names a panel for each cell of a CSS grid, one string a row; `columns` and `rows` size it. A row of "auto" is only as high as its words, or as a figure that has the shape of its axes. */
 export interface Scene {
   panels: Panel[];
   areas: string[];
@@ -440,7 +444,7 @@ export interface Scene {
   sweep: Sweep | null;
   status: Node[];
   controls: Node[];
-  is_slide: boolean;
+  form: Form;
 }
 
 /** How a view chooses among lists of scores. */
@@ -472,6 +476,7 @@ export interface Slider extends _SettingControl {
   whole: boolean;
   step?: number;
   percent?: boolean;
+  ends?: [string, string];
   play?: number;
 }
 
@@ -479,6 +484,7 @@ export interface Span extends _Parent {
   kind: "span";
   tone?: SpanTone;
   lights?: Id[];
+  language?: string;
   verdict?: string;
 }
 
@@ -538,6 +544,7 @@ export type Texts = string | string[] | NumericArray;
 
 export interface Threshold extends _SettingControl {
   kind: "threshold";
+  ends: [string, string];
 }
 
 export interface Tile extends _Parent {
@@ -625,6 +632,7 @@ export interface Value extends _Parent {
   value?: number | Live;
   form: string;
   metric?: string;
+  alias?: string;
 }
 
 /** A reply, and the state that it is for. Its panels and tools are among the `parts` of a RecordedAnswer. */
@@ -639,6 +647,7 @@ export interface Variant {
 export interface ViewRules {
   title: string;
   has_example: boolean;
+  shows_work: boolean;
   example: { [key: string]: SettingValue };
   tab_settings: string[];
   score_lists: ScoreLists | null;

@@ -13,19 +13,13 @@ import { readTheme } from "./theme.js";
 /** @import { Child, PageData } from "./types.js" */
 
 /** Whether screens.css sets the panels one under another, as on a phone. A frame has no height for that. */
-const isNarrow = () => innerWidth <= (state.isEmbedded ? 640 : 900);
+const isNarrow = () => innerWidth <= (state.isEmbedded ? 640 : 900) && state.reply.scene?.form !== "paper";
 
 /**
  * @param {Node} node
  * @returns {node is Element}
  */
 const isElement = (node) => typeof node === "object" && node !== null && !Array.isArray(node);
-
-/**
- * On a phone a card stands above the picture, because it would fill the sheet of controls.
- * @param {Node} node
- */
-const leavesRail = (node) => isElement(node) && node.kind === "card" && isNarrow();
 
 /** @type {WeakSet<HTMLElement>} */
 const railsWithoutField = new WeakSet();
@@ -45,7 +39,7 @@ function revealFirstField(element) {
 
 /** The column of controls. With another tab or another title it starts again at its top. */
 function rail() {
-  const controls = state.reply.controls?.filter((node) => !leavesRail(node));
+  const { controls } = state.reply;
   if (!controls?.length) return null;
   const title = controls.filter(isElement).find((node) => node.kind === "text" && node.tone === "title");
   const key = `rail ${state.view} ${title?.children}`;
@@ -53,11 +47,12 @@ function rail() {
   return h("div", props, renderNodes(controls, "rail"));
 }
 
+/** The answer to the question. Its room stays while a problem takes its place, so that no control moves. */
 function statusLine() {
-  const { scene, problem } = state.reply;
-  if (problem || !scene?.status.length) return null;
-  const line = h("p", {}, renderNodes(scene.status, "status"));
-  return h("div", { key: "status", class: "status", "data-status": true }, line);
+  const { scene, problem, question } = state.reply;
+  if (!question && !scene?.status.length) return null;
+  const line = !problem && scene?.status.length && h("p", {}, renderNodes(scene.status, "status"));
+  return h("div", { key: "status", class: "status", "data-status": Boolean(line) }, line || null);
 }
 
 /** @param {Node[]} problem */
@@ -90,9 +85,8 @@ function waitingNotice() {
   return h("div", { key: "waiting", class: "waiting", role: "status" }, text, bar);
 }
 
-/** The messages hang from the status line's box, so they cannot cover it. */
 function workArea() {
-  const { scene, problem, controls } = state.reply;
+  const { scene, problem } = state.reply;
   const messages = h(
     "div",
     { key: "messages", class: "messages", role: "alert" },
@@ -101,9 +95,8 @@ function workArea() {
   return h(
     "div",
     { key: "work", class: "work" },
-    renderNodes(controls?.filter(leavesRail), "cards"),
     scene && scene.panels.length > 0 && panelGrid(scene, Boolean(problem)),
-    h("div", { key: "answer", class: "answer" }, statusLine(), messages),
+    h("div", { key: "foot", class: "foot" }, messages),
     problem && problemNotice(problem),
     waitingNotice(),
   );
@@ -150,12 +143,14 @@ let lastAnswerDrawn = 0;
  */
 export function drawScreen(root, tabs) {
   if (!root.isConnected) return;
-  const presenting = state.settings.present === true;
-  if (root.classList.contains("presenting") !== presenting) {
-    root.classList.toggle("presenting", presenting);
+  const form = state.reply.scene?.form;
+  const isSlide = form === "slide";
+  for (const [name, isOn] of Object.entries({ presenting: state.settings.present === true, paper: form === "paper" })) {
+    if (root.classList.contains(name) === isOn) continue;
+    root.classList.toggle(name, isOn);
     readTheme(root);
   }
-  const isSlide = Boolean(state.reply.scene?.is_slide);
+  root.classList.toggle("page", form === "page" || form === "paper");
   document.documentElement.classList.toggle("kviz-alone", isSlide || state.isEmbedded);
   root.classList.toggle("slide", isSlide);
   root.classList.toggle("only-words", state.reply.scene?.panels.length === 0);
@@ -168,6 +163,7 @@ export function drawScreen(root, tabs) {
     {},
     !state.isRecorded && !state.isEmbedded && !isSlide && toolbar(),
     topLines(state.isEmbedded ? [] : tabs, isNarrow()),
+    statusLine(),
     readingLine(),
     h("div", { key: "main", class: "main" }, rail(), workArea()),
     state.tip && tooltip(state.tip),

@@ -17,7 +17,6 @@ import { contentKey } from "./workspaces.js";
 /** @typedef {{id: string, work: Work, isStored: boolean, trail: Stop[], steps?: Steps}} SessionRecord */
 
 const KEPT_PREFIX = "kept.";
-const LESSONS = "lessons";
 const LONGEST_TRAIL = 10;
 
 export class Session {
@@ -228,7 +227,7 @@ export class Session {
    */
   openLink(view, query, { from, gesture }) {
     const settings = { hide: null, large: null, detail: "1", ...query };
-    if (view === LESSONS) return void this.edit(view, { settings, replace: true }, gesture);
+    if (!this.rules.views[view].shows_work) return void this.edit(view, { settings, replace: true }, gesture);
     const work = works.patched(this.rules, works.emptyWork(view), view, { settings, own: true });
     this.bring([work], this.id ? from : undefined);
   }

@@ -1,10 +1,14 @@
 // Colours and sizes for the canvas. Figures name light-theme colours, which have twins in the dark.
 
+const PRINTED_PIXEL_RATIO = 2.5; // 240 dots an inch
+
 export const theme = {
   dark: false,
   /** marks and lines grow with the type */
   scale: 1,
   font: "sans-serif",
+  /** the pixels of a canvas to one pixel of the page */
+  pixelRatio: 1,
   /** changes whenever what was painted is out of date */
   version: "",
   /** @type {Record<string, [string, string]>} name to its light and dark colour */
@@ -55,17 +59,20 @@ function isDark(colour) {
 }
 
 /**
- * Follows Streamlit's theme, or the system's without it.
+ * Follows Streamlit's theme, or the system's without it. Paper is always light.
  * @param {HTMLElement} root
  * @returns {boolean} whether it changed
  */
 export function readTheme(root) {
   const style = getComputedStyle(root);
   const background = style.getPropertyValue("--st-background-color").trim();
-  theme.dark = background ? isDark(background) : matchMedia("(prefers-color-scheme: dark)").matches;
+  const wantsDark = background ? isDark(background) : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isPaper = root.classList.contains("paper");
+  theme.dark = wantsDark && !isPaper;
+  theme.pixelRatio = isPaper ? PRINTED_PIXEL_RATIO : devicePixelRatio;
   theme.scale = parseFloat(style.fontSize) / 15 || 1;
   theme.font = style.fontFamily;
-  const version = [theme.dark, theme.scale, theme.font, devicePixelRatio, document.fonts.status].join();
+  const version = [theme.dark, theme.scale, theme.font, theme.pixelRatio, document.fonts.status].join();
   if (version === theme.version) return false;
   theme.version = version;
   for (const name of Object.keys(theme.palette)) root.style.setProperty(`--${name}`, paletteColour(name));

@@ -127,7 +127,7 @@ export interface PageData extends Appearance {
   rules: wire.Rules;
   pages: string[];
   styleSheets: string[];
-  tabs: { view: string; title: string }[];
+  tabs: { view: string; title: string; topic: string }[];
   /** This path and the next are below the app's root, which mount.js finds. */
   assets: string;
   routes: string;

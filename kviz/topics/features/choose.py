@@ -226,5 +226,5 @@ VIEW = View(
     example=FEW_CIRCLES | _tick_only("x1sq", "x2sq"),
     settings=(STAGE, *TICKS.values(), boundary.LOSS, boundary.BIAS, *regression.SETTINGS),
     actions=DEMONSTRATIONS.actions,
-    tools=DEMONSTRATIONS.tools,
+    demonstrations=DEMONSTRATIONS.buttons,
 )

@@ -193,5 +193,5 @@ VIEW = View(
     example=EXAMPLE,
     settings=SETTINGS,
     actions=DEMONSTRATIONS.actions,
-    tools=DEMONSTRATIONS.tools,
+    demonstrations=DEMONSTRATIONS.buttons,
 )

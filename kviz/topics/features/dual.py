@@ -240,5 +240,5 @@ VIEW = View(
     settings=SETTINGS,
     actions={"drag": MOVES.drag, weighted_sum.DRAG: weighted_sum.MOVES.drag, **DEMONSTRATIONS.actions},
     slots=(MOVES.slot, weighted_sum.MOVES.slot),
-    tools=DEMONSTRATIONS.tools,
+    demonstrations=DEMONSTRATIONS.buttons,
 )

@@ -169,5 +169,5 @@ VIEW = View(
     example=FEW_CIRCLES | _axes(*BOWL),
     settings=SETTINGS,
     actions=DEMONSTRATIONS.actions,
-    tools=DEMONSTRATIONS.tools,
+    demonstrations=DEMONSTRATIONS.buttons,
 )

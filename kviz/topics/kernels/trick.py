@@ -295,5 +295,5 @@ VIEW = View(
     settings=(TERMS, INPUTS),
     actions={"point": move, **DEMONSTRATIONS.actions},
     slots=(PAIR,),
-    tools=DEMONSTRATIONS.tools,
+    demonstrations=DEMONSTRATIONS.buttons,
 )

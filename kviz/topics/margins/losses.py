@@ -309,5 +309,5 @@ VIEW = View(
     example=EXAMPLE,
     settings=SETTINGS,
     actions={"move": move, **DEMONSTRATIONS.actions},
-    tools=DEMONSTRATIONS.tools,
+    demonstrations=DEMONSTRATIONS.buttons,
 )

@@ -247,5 +247,5 @@ VIEW = View(
     example=FEW_BLOBS | {COST.name: 3.0},
     settings=(KIND, COST),
     actions={"move": drawing_tools.move_point, **DEMONSTRATIONS.actions},
-    tools=DEMONSTRATIONS.tools,
+    demonstrations=DEMONSTRATIONS.buttons,
 )

@@ -269,5 +269,5 @@ VIEW = View(
     example=EXAMPLE,
     settings=SETTINGS,
     actions={"seek": seek, **DEMONSTRATIONS.actions},
-    tools=DEMONSTRATIONS.tools,
+    demonstrations=DEMONSTRATIONS.buttons,
 )

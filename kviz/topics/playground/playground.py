@@ -7,18 +7,16 @@ from scipy.special import logit
 from kviz.data.generators import GENERATORS
 from kviz.experiment import settings as shared
 from kviz.experiment.fit import Experiment, run_on
-from kviz.experiment.screen_settings import PRESENT
-from kviz.experiment.setting_types import Changes, Setting, Settings, SettingValue
+from kviz.experiment.setting_types import Changes, Settings, SettingValue
 from kviz.experiment.sources import Points, load, missing_classes
-from kviz.experiment.uploads import POINTS_UPLOAD
-from kviz.experiment.userdata import KEPT_PREFIX, Data
+from kviz.experiment.userdata import Data
 from kviz.shared_panels import drawing_tools, experiment_controls, measures
 from kviz.shared_panels.plane import class_marks
 from kviz.shared_panels.surface import plane_panel, surface_panel
 from kviz.shared_panels.upload_controls import file_upload
 from kviz.stage.controls import button, threshold, toggle
 from kviz.stage.guide import Guide
-from kviz.stage.nodes import card, divider, grid, row, span, strong, text, tile, value
+from kviz.stage.nodes import divider, equation, row, span, strong, text, tile, value
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene, Sweep
 from kviz.stage.screen import Screen, simple_only, under_more
 from kviz.stage.sweep import sweep_of
@@ -39,10 +37,10 @@ EXAMPLE: dict[str, SettingValue] = {
 }
 GUIDE = Guide(
     question="How well does this model classify new points?",
-    first_step="Drag τ.",
+    first_step="Drag the threshold τ, and watch the mistakes.",
     explanation=[
         text("The model learns from the training points. It then gives every place x a score:"),
-        text("f(x) = Σₙ αₙ·K(xₙ, x) + b", tone="formula"),
+        equation(r"f(x) = \sum_n \alpha_n K(x_n, x) + b"),
         text(
             "The kernel K measures how similar x is to the training point xₙ. "
             "A point is predicted positive when its score is at least the threshold τ. "
@@ -76,57 +74,28 @@ GUIDE = Guide(
         ),
     ],
     lesson="classifier",
+    keywords="try draw sketch generate own points fit train SVM ridge degree M width σ λ decision boundary",
 )
 _RARE = {1e-6: "10⁻⁶", 1 - 1e-6: "1 − 10⁻⁶", 1e-12: "10⁻¹²", 1 - 1e-12: "1 − 10⁻¹²"}
-# Only the opening example sets it, so a link with settings never shows the welcome.
-WELCOME = Setting("welcome", label="welcome", default=False, in_links=False)
-_FIRST_STEP: Changes = {"lesson": "classifier", "step": 1}
-_DISMISSED = f"{KEPT_PREFIX}welcomed"
 
 
 def guide(settings: Settings) -> Guide:
-    dragged = shared.kernel_entry(settings).dragged
-    return replace(GUIDE, first_step=f"Drag {dragged}, then τ.") if dragged else GUIDE
-
-
-def _overfitting_hint(settings: Settings) -> str:
     flexibility = shared.kernel_entry(settings).flexibility
     if flexibility is None:
-        return "Choose another kernel, and watch the boundary change."
-    side = "right" if flexibility.rises_with_setting else "left"
-    return f"Drag {flexibility.setting.label} to the {side}, until it overfits."
-
-
-def _welcome_card(settings: Settings, data: Data) -> Node:
-    """What a newcomer sees first: what kviz is, three things to try, and the way to the lessons."""
-    if not settings[WELCOME] or settings[PRESENT] or data.get(_DISMISSED):
-        return None
-    dismissed = {_DISMISSED: True}
-    return card(
-        text(strong("kviz shows how a classifier learns, and how we measure it.")),
-        text(f"1. {_overfitting_hint(settings)}"),
-        text("2. Drag τ, and watch the mistakes change."),
-        text("3. Press Draw, and add your own points."),
-        row(
-            button(
-                "Start the lessons",
-                Patch(_FIRST_STEP, data=dismissed, replace=True, goto="lessons"),
-                id="start_lessons",
-                primary=True,
-            ),
-            button("Close", Patch(data=dismissed), id="close_welcome", help="Do not show this again"),
-        ),
-    )
+        return GUIDE
+    name = flexibility.setting.title or flexibility.setting.label
+    return replace(GUIDE, first_step=f"Drag the {name}, then the threshold τ, and watch the mistakes.")
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
+    draw = drawing_tools.sketch_tools(settings) if settings[drawing_tools.TOOL] == "look" else []
     return [
-        simple_only(_welcome_card(settings, data)),
         experiment_controls.source_choice(settings, data),
-        under_more(*experiment_controls.source_options(settings, data, full=True), divider()),
+        simple_only(row(file_upload(), *draw)),
+        under_more(*experiment_controls.source_options(settings, data, full=True, beside=draw), divider()),
         *experiment_controls.marked_model_controls(settings),
         under_more(divider(), experiment_controls.split_choice()),
-        threshold(),
+        threshold(simple_only("The lowest score that is predicted ▲")),
         under_more(
             row(
                 toggle(shared.PROBABILITY) if shared.model_entry(settings).gives_probabilities else None,
@@ -139,10 +108,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
 
 
 def tools(settings: Settings, data: Data) -> list[Node]:
-    """The demonstrations, an upload button and the drawing tools. An active tool takes the button's room."""
-    has_room = settings[drawing_tools.TOOL] == "look"
-    upload = file_upload() if has_room and not POINTS_UPLOAD.is_awaited(settings, data) else None
-    return [*DEMONSTRATIONS.tools(settings, data), simple_only(upload), *drawing_tools.sketch_tools(settings)]
+    return drawing_tools.sketch_tools(settings) if settings[drawing_tools.TOOL] != "look" else []
 
 
 def reset(event: Event, settings: Settings, data: Data) -> Patch:
@@ -194,6 +160,18 @@ def _unfitted(points: Points, problem: str, settings: Settings) -> Scene:
     return Scene(panels=panels, areas=areas, columns=COLUMNS, rows=ROWS, status=[span(problem, tone="warn")])
 
 
+def _counts_panel(experiment: Experiment, split: str, sweep: Sweep) -> Panel:
+    """The accuracy of the other split is under More, because the answer above the panels gives it too."""
+
+    def accuracy(name: str) -> Node:
+        column = f"{name}_accuracy"
+        number = value(sweep.at(column), metric=column, alias="accuracy" if name == split else None)
+        made = tile(f"{measures.SPLIT_TAG[name]} accuracy", number)
+        return made if name == split else under_more(made)
+
+    return measures.counts_panel(measures.SPLIT_TAG[split], accuracies=[*map(accuracy, experiment.rankings)])
+
+
 def build(settings: Settings, data: Data) -> Scene:
     points = load(settings, data)
     if problem := missing_classes(points.train):
@@ -212,19 +190,12 @@ def build(settings: Settings, data: Data) -> Scene:
         handle="move" if settings[drawing_tools.TOOL] == "move" else None,
         **drawing_tools.gestures(settings),
     )
-    accuracies = [
-        tile(
-            f"{measures.SPLIT_TAG[name]} accuracy",
-            value(sweep.at(f"{name}_accuracy"), metric=f"{name}_accuracy"),
-        )
-        for name in experiment.rankings
-    ]
     panels = [
         surface,
         measures.roc_panel(ranking, tag),
         measures.pr_panel(ranking, tag),
         measures.pairs_panel(ranking, ids, tag),
-        measures.counts_panel(tag, grid(len(accuracies), *accuracies)),
+        _counts_panel(experiment, split, sweep),
         measures.scores_panel(ranking, ids, sweep, tag, ticks, hollow=split == "test"),
     ]
     sentence, sweep = status(experiment, split, sweep, settings)
@@ -235,9 +206,10 @@ VIEW = View(
     name="playground",
     title="Playground",
     screens=Screen(build=build, controls=controls, guide=guide),
-    example={**EXAMPLE, WELCOME.name: True},
-    settings=(*drawing_tools.SKETCH_SETTINGS, WELCOME),
+    example=EXAMPLE,
+    settings=drawing_tools.SKETCH_SETTINGS,
     actions={**drawing_tools.SKETCH_ACTIONS, **DEMONSTRATIONS.actions, "reset": reset},
     tools=tools,
+    demonstrations=DEMONSTRATIONS.buttons,
     shows_own_experiment=True,
 )

@@ -198,5 +198,5 @@ VIEW = View(
     example={"n": 100, "n_test": 100, "seed": 2, "lam": 5.0},
     settings=SETTINGS,
     actions=ACTIONS | DEMONSTRATIONS.actions,
-    tools=DEMONSTRATIONS.tools,
+    demonstrations=DEMONSTRATIONS.buttons,
 )

@@ -265,5 +265,5 @@ VIEW = View(
     example=EXAMPLE,
     settings=(STAGE,),
     actions=DEMONSTRATIONS.actions,
-    tools=DEMONSTRATIONS.tools,
+    demonstrations=DEMONSTRATIONS.buttons,
 )

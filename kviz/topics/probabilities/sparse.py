@@ -257,5 +257,5 @@ VIEW = View(
     example={"n": 60, "noise": 0.15, "sigma": 1.0},
     settings=(ACROSS, UP),
     actions={MOVE_STAR: _move_probe, **DEMONSTRATIONS.actions},
-    tools=DEMONSTRATIONS.tools,
+    demonstrations=DEMONSTRATIONS.buttons,
 )

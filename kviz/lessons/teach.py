@@ -1,0 +1,106 @@
+"""The Teach page: the lectures to present, print and edit, and the ways to make one's own."""
+
+import contextlib
+from collections.abc import Iterator
+
+from kviz.data.wording import counted, quoted
+from kviz.errors import KvizError
+from kviz.experiment.setting_types import Settings
+from kviz.experiment.userdata import Data
+from kviz.lessons import editor, library
+from kviz.lessons.course import load_lesson
+from kviz.lessons.draft import Draft
+from kviz.lessons.lesson import Lesson
+from kviz.lessons.navigation import present_button
+from kviz.lessons.places import going_to_handout
+from kviz.stage.controls import button, upload
+from kviz.stage.nodes import code, heading, row, span, strong, table, text
+from kviz.stage.protocol import Node, Panel, Patch, Scene
+from kviz.stage.screen import Screen
+from kviz.stage.view import View
+
+
+def _row(name: str, title: str, steps: int, lesson: Lesson | None, data: Data) -> list[Node]:
+    """Without a `lesson` that can be read, it offers only the editor."""
+    about = [
+        text(strong(title), library.note_on(name, data), span(f" · {counted(steps, 'step')}", tone="muted")),
+        text(lesson.summary, tone="muted") if lesson and lesson.summary else None,
+    ]
+    is_own = name in library.loaded_names(data)
+    editing = button("Edit" if is_own else "Edit a copy", "lecture.edit", name, help=f"Edit {quoted(title)}")
+    if lesson is None:
+        return [about, row(editing)]
+    handout = button("Print as a handout", going_to_handout(name), id=f"handout.{name}", help=title)
+    return [about, row(present_button(lesson, goto="lessons"), handout, editing)]
+
+
+def _own_rows(data: Data) -> Iterator[list[Node]]:
+    readable = {lesson.name: lesson for lesson in library.loaded(data)}
+    for name in library.loaded_names(data):
+        with contextlib.suppress(KvizError):  # My work lists a damaged one
+            draft = Draft.open(name, data)
+            yield _row(name, draft.title, len(draft.steps), readable.get(name), data)
+
+
+def _lectures_panel(data: Data) -> Panel:
+    groups = {"Yours": list(_own_rows(data))}
+    for title, lessons in {
+        "Included lectures": library.lectures(),
+        "Short lessons": library.built_in(),
+    }.items():
+        groups[title] = [_row(name, one.title, len(one.steps), one, {}) for name, one in lessons.items()]
+    body = [
+        node
+        for title, rows in groups.items()
+        if rows
+        for node in (heading(title), table([], rows, prose=True))
+    ]
+    return Panel(name="lectures", title="Lectures and lessons", body=body)
+
+
+def _making_panel() -> Panel:
+    example = Patch(download=library.example())
+    body = [
+        row(button("Start a new lecture", "lecture.edit", primary=True)),
+        text(editor.HOW_TO_ADD),
+        text("You can also write a lecture or a lesson as a text file."),
+        row(
+            upload("Load a lesson file", "load_lesson", "Open a lesson from a TOML file"),
+            button("Download an example lesson", example, id="download_example", help="A TOML file to edit"),
+        ),
+    ]
+    return Panel(name="making", title="Make your own", body=body)
+
+
+def _giving_panel() -> Panel:
+    body = [
+        text(
+            "Open any step, and choose Share → Copy link. The link of your own lecture holds the whole lecture."
+        ),
+        text("To let a room open kviz from your laptop, start it with:"),
+        code("kviz --host 0.0.0.0"),
+        text("To make a site that needs no server, run:"),
+        code("kviz publish site my-lecture.toml"),
+    ]
+    return Panel(name="giving", title="Give it to your class", body=body)
+
+
+def _build(settings: Settings, data: Data) -> Scene:
+    return Scene(
+        panels=[_making_panel(), _lectures_panel(data), _giving_panel()],
+        areas=["lectures making", "lectures giving"],
+        columns="2fr 1fr",
+        rows="auto 1fr",
+        form="page",
+    )
+
+
+TEACH = View(
+    name="teach",
+    title="Teach",
+    screens=Screen(build=_build),
+    actions={"load_lesson": load_lesson, **editor.MENU_ACTIONS},
+    uses_points=lambda settings: False,
+    shows_work=False,
+    link_keys=lambda settings: [],
+)
