@@ -47,7 +47,7 @@ def save(app: App, name: str) -> None:
 
 def save_lecture(app: App) -> None:
     save(app.open("/lessons?lesson=measures-lecture&step=12&present=1"), "lecture")
-    save(app.open("/lessons?present=0").press("My lecture", "Edit a copy of “Measures", "11. "), "editor")
+    save(app.open("/teach?present=0").press("Edit a copy", "12. "), "editor")
 
 
 def main() -> None:
@@ -59,8 +59,10 @@ def main() -> None:
             if view in VIEWS_IN_3D:
                 app.page.wait_for_selector(".figure[data-plotted]")
             save(app, view)
+        if not sys.argv[1:]:
+            save(app.open("/topics"), "topics")
         if "playground" in views:
-            first, *rest = frames(app.open().press("Close"))
+            first, *rest = frames(app.open())
             first.save(
                 FOLDER / "playground.webp",
                 save_all=True,

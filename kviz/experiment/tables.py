@@ -38,7 +38,7 @@ def table_of(file: File, encoding: str = "", sheet: str = "") -> Table:
     if isinstance(file, ReadyTable):
         return file.table
     if file.is_saved_work:
-        raise KvizError("The file is saved work, not a table. Use Save → Open saved work.")
+        raise KvizError("The file is saved work, not a table. Use Share → Open saved work.")
     heavy = is_binary(file.content) or len(file.content) > HEAVY_BYTES
     found = jobs.result(read_upload, file, encoding, sheet, heavy=heavy)
     if isinstance(found, KvizError):

@@ -32,7 +32,7 @@ def _table(name: str) -> dict[str, Any]:
 
 
 def former_captions(view: str) -> dict[str, str]:
-    """The id for each caption that a view had, with its own first. The Lessons page can show any view."""
+    """The id for each caption that a view had, with its own first. The Learn page can show any view."""
     table = _table("former_captions")
     sections = list(table) if view == "lessons" else [view, view.partition(".")[0], "everywhere"]
     return {caption: id for section in sections for caption, id in table.get(section, {}).items()}

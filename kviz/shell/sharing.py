@@ -62,7 +62,7 @@ def _shared_link(
 def _copy_link(link: _SharedLink) -> Patch:
     message = link.description
     if link.lacks_upload:
-        message += " To include that, use Save → Copy link with my uploaded data."
+        message += " To include that, use Share → Copy link with my uploaded data."
     return Patch(link=link.address.geturl(), message=message)
 
 

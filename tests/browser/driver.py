@@ -163,7 +163,7 @@ class App:
 
     def resize(self, width, height):
         """Gives an open page another size, and waits until it is laid out again."""
-        fits = "width => Math.abs(document.querySelector('.kviz').offsetWidth - width) < 60"
+        fits = "width => Math.abs(document.querySelector('.kviz').parentElement.offsetWidth - width) < 60"
         self.sized(width, height).page.wait_for_function(fits, arg=width)
         return self.wait().wait()
 
@@ -247,9 +247,13 @@ class App:
         return self
 
     def go(self, title):
-        """Another page, by the navigation bar."""
-        self.page.get_by_role("link", name=title, exact=True).click()
-        self.page.wait_for_selector(f"[data-stage^={title.lower()}]")
+        """Another page, by the navigation bar. A topic's page is reached through Topics, at its first tab."""
+        page = {"Learn": "lessons"}.get(title, title.lower())
+        link = self.page.get_by_test_id("stTopNav").get_by_role("link", name=title, exact=True)
+        if not link.count():
+            link = self.go("Topics").page.locator(f'[data-panel="{page}"] a').first
+        link.click()
+        self.page.wait_for_selector(f"[data-stage^={page}]")
         return self.wait()
 
     def tab(self, title):

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from kviz.server.pages import PAGES
+from kviz.server.pages import ENTRIES, PAGES
 from tests.browser.driver import READY, ROOT
 from tests.browser.test_screens import WITHOUT_CUE
 from tests.helpers import need
@@ -17,10 +17,11 @@ AXE = ROOT / ".ci" / "node_modules" / "axe-core" / "axe.min.js"
 def every_tab(app):
     app.open()
     for page in PAGES:
-        app.go(page.capitalize())
+        name = ENTRIES.get(page, page)
+        app.go(name)
         for title in app.page.get_by_role("tab").all_inner_texts() or [None]:
             if not app.page.get_attribute("[data-stage]", "data-stage").startswith(page):
-                app.go(page.capitalize())  # a button on the last tab led to another page
+                app.go(name)  # a button on the last tab led to another page
             if title:
                 app.tab(title)
             yield app.page.get_attribute("[data-stage]", "data-stage")
@@ -42,9 +43,10 @@ def test_every_tab_fits_a_laptop_a_projector_and_a_phone_and_passes_axe(app):
     for view in every_tab(app):
         faults[view, "problem"] = app.problem()
         faults[view, "axe"] = axe_faults(app)
-        faults[view, 1366] = app.overflowing()
+        may_scroll = app.page.locator(".kviz.page").count()  # a list is as long as its content
+        faults[view, 1366] = not may_scroll and app.overflowing()
         app.resize(1920, 1080)
-        faults[view, 1920] = app.overflowing()
+        faults[view, 1920] = not may_scroll and app.overflowing()
         app.resize(1280, 620)
         faults[view, "cue"] = app.page.evaluate(WITHOUT_CUE)
         app.resize(390, 800)
@@ -62,7 +64,7 @@ def test_the_dark_theme_has_contrast_too(app):
     app.preferring(color_scheme="dark").open()
     assert app.page.evaluate("getComputedStyle(document.querySelector('.kviz')).colorScheme") == "dark"
     assert axe_faults(app) == []
-    for page in ("Thresholds", "Probabilities", "Lessons"):
+    for page in ("Thresholds", "Probabilities", "Learn", "Topics", "Teach"):
         assert axe_faults(app.go(page), runOnly=["color-contrast"]) == []
 
 

@@ -26,7 +26,7 @@ def test_the_trick_gives_one_number_both_ways_as_a_point_is_dragged(app):
 
 
 def test_more_features_of_the_gaussian_close_the_gap(app):
-    app.open("/kernels?view=trick").press("Demonstrations", "The Gaussian kernel")
+    app.open("/kernels?view=trick").press("Explain", "Demonstrations", "The Gaussian kernel")
     assert app.metric("gap") > 0.01
     assert app.set("trick.terms", 20).metric("gap") < 1e-8
     assert app.overflowing() == []

@@ -25,10 +25,10 @@ def write(app, label, words):
 
 
 def test_a_lecture_is_built_presented_and_passed_on(app, new_app):
-    app.open("/?detail=0&n=60&sigma=2&tau=0.3&hide=pr,pairs").press("Save", "Add to my lecture")
+    app.open("/?detail=0&n=60&sigma=2&tau=0.3&hide=pr,pairs").press("Share", "Add to my lecture")
     seen = app.metric("tp"), app.metric("auc")
-    app.set("sigma", 0.01).press("Save", "Add to my lecture", "Save", "Add to my lecture")
-    arrive(app.press("Save", "Edit my lecture (3 steps)"), "lessons")
+    app.set("sigma", 0.01).press("Share", "Add to my lecture", "Save", "Add to my lecture")
+    arrive(app.press("Share", "Edit my lecture (3 steps)"), "lessons")
     write(app, "Title of the step", "Last <b>")
     write(app, "Question (optional)", "Is it overfitting?")
     write(write(app, "(A)", "No"), "(B)", "Yes").page.get_by_title("Make (B) the correct answer").click()
@@ -72,7 +72,7 @@ def test_a_lecture_is_built_presented_and_passed_on(app, new_app):
 
 def test_embed_code_gives_only_the_picture_and_its_controls(app):
     app.open("/?detail=0&n=60&hide=pr,pairs,counts").press(
-        "Layout", "☑ model", "☑ data", "Save", "Copy embed code"
+        "Share", "Layout", "☑ model", "☑ data", "Save", "Copy embed code"
     )
     app.page.get_by_text("Embed code copied").wait_for()
     code = app.page.evaluate("navigator.clipboard.readText()")

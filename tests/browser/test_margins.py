@@ -17,7 +17,7 @@ def line_width(X, y, C):
 
 
 def test_dragging_c_narrows_the_margin(app):
-    app.open("/margins").press("Demonstrations", "C sets the width")
+    app.open("/margins").press("Explain", "Demonstrations", "C sets the width")
     data, wide = blobs(6, seed=8), app.metric("width")
     assert wide == pytest.approx(line_width(data.X, data.y, 0.01), rel=1e-3)
     assert app.slide("margin.c", 0.25, 0.6) > 0
@@ -27,7 +27,7 @@ def test_dragging_c_narrows_the_margin(app):
 
 
 def test_a_dragged_point_breaks_the_hard_margin_and_undo_mends_it(app):
-    app.open("/margins").press("Demonstrations", "Hard margin")
+    app.open("/margins").press("Explain", "Demonstrations", "Hard margin")
     width = app.metric("width")
     assert width == pytest.approx(line_width(APART.X, APART.y, 1e6), rel=1e-3)
     positives = APART.X[APART.y > 0]
@@ -110,7 +110,7 @@ def test_the_losses_appear_one_at_a_time(app):
 
 
 def test_far_points_pull_only_ridge(app):
-    app.open("/margins?view=losses").press("Demonstrations", "Only ridge moves", "Remove the far points")
+    app.open("/margins?view=losses").press("Explain", "Demonstrations", "Only ridge moves", "Remove the far points")
     data = blobs(4, seed=4)
     inputs = np.column_stack([data.X, np.ones(200)])
     scores = Ridge(0.5, fit_intercept=False).fit(inputs, data.y).predict(inputs)
@@ -124,7 +124,7 @@ def test_far_points_pull_only_ridge(app):
 
 
 def test_the_perceptron_steps_plays_and_stops(app):
-    app.open("/margins?view=steps").press("Demonstrations", "M = 2 stops", "Step on step")
+    app.open("/margins?view=steps").press("Explain", "Demonstrations", "M = 2 stops", "Step on step")
     assert (app.metric("step"), app.metric("used")) == (2, 2)
     assert app.drag("errors", (2, 0.3), (19, 0.3)) > 0
     assert app.metric("step") == 19

@@ -52,7 +52,7 @@ def test_back_changes_nothing(app):
 
 
 def test_a_drawing_in_a_demonstration_stays_in_my_work(app):
-    draw(app.open("/?sigma=7").press("Demonstrations", "Overfitting", "Draw"))
+    draw(app.open("/?sigma=7").press("Explain", "Demonstrations", "Overfitting", "Draw"))
     assert app.press("‹ Back to my experiment").setting("sigma") == 7
     assert count(app.open_work("601 points")) == 201
 
@@ -150,7 +150,7 @@ def test_entries_can_be_renamed_saved_and_deleted_with_their_uploads(app):
 
 def test_delete_everything_leaves_nothing_in_any_tab(app):
     other = draw(app.new_tab().open(DRAWING))
-    app.open(DRAWING).upload("a.csv", PLAIN).go("Lessons").press("Start", "(A)").my_work()
+    app.open(DRAWING).upload("a.csv", PLAIN).go("Learn").press("Start", "(A)").my_work()
     with app.page.expect_event("load"), other.page.expect_event("load"):
         app.press("Delete everything in this browser").page.click('[data-action="confirm"]')
     assert (app.wait().my_work(), other.wait().setting("data")) == ([], "moons")

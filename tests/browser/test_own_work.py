@@ -45,7 +45,7 @@ def test_an_upload_survives_sliders_pages_reloads_and_a_bad_file(app, other, new
     app.go("Kernels").go("Playground").reload()
     assert (app.metric("auc"), app.setting("lam")) == (auc, 0.02)
 
-    table = pd.read_csv(io.BytesIO(app.download("Save", "points as CSV"))).query("split == 'test'")
+    table = pd.read_csv(io.BytesIO(app.download("Share", "points as CSV"))).query("split == 'test'")
     assert set(table["class"]) == {"![a](b)", "'=1+1"}
     assert roc_auc_score(table["class"] == "![a](b)", table.score) == approx(auc)
 
@@ -75,10 +75,10 @@ def test_drawing_from_a_blank_plane_and_its_link(app, other):
     assert app.metric("tp") + app.metric("fn") == 2
     assert app.set("draw.tool", "move").drag("surface", (1, 1), (1.5, -0.5)) >= 3
 
-    points = app.download("Save", "points as CSV")
+    points = app.download("Share", "points as CSV")
     assert pd.read_csv(io.BytesIO(points)).iloc[0, :2].tolist() == approx([1.5, -0.5], abs=0.03)
-    assert other.open(copied_link(app, "Copy link")).download("Save", "points as CSV") == points
-    assert app.go("Margins").reload().go("Playground").download("Save", "points as CSV") == points
+    assert other.open(copied_link(app, "Copy link")).download("Share", "points as CSV") == points
+    assert app.go("Margins").reload().go("Playground").download("Share", "points as CSV") == points
 
 
 def test_a_finger_draws_on_a_generated_set(new_app):
@@ -90,12 +90,12 @@ def test_a_finger_draws_on_a_generated_set(new_app):
 
 def test_saved_work_opens_in_another_browser_and_a_newer_one_changes_nothing(app, other):
     app.open("/?model=klr&tau=0.4").upload("marks.csv", PLAIN)
-    work = app.download("Save", "Save work")
-    other.open("/kernels").press("Save").upload("work.kviz.json", work, "open")
+    work = app.download("Share", "Save work")
+    other.open("/kernels").press("Share").upload("work.kviz.json", work, "open")
     other.page.wait_for_selector("[data-stage=playground][data-busy=false]")
     shown = [other.metric(name) for name in ("auc", "tp", "tau")]
     assert shown == [app.metric("auc"), app.metric("tp"), 0.4]
-    other.press("Save").upload(
+    other.press("Share").upload(
         "new.kviz.json", json.dumps(json.loads(work) | {"version": 4}).encode(), "open"
     )
     assert "format version 4" in other.messages()
@@ -124,8 +124,8 @@ def test_the_command_opens_a_file_and_a_restart_loses_nothing(new_app, tmp_path)
 
 def test_a_lesson_leaves_the_experiment_alone_and_undo_outlives_a_reload(app):
     app.open("/?model=svm&lam=3&split=train&draw.tool=add").click("surface", -1, -1)
-    assert app.go("Lessons").press("Start").setting("model") == "ridge"
+    assert app.go("Learn").press("Start").setting("model") == "ridge"
     app.reload().go("Playground")
     assert (app.setting("model"), app.setting("lam"), count(app)) == ("svm", 3, 201)
-    assert app.go("Lessons").setting("lesson") == "classifier"
+    assert app.go("Learn").setting("lesson") == "classifier"
     assert count(app.press("Undo").press("Undo")) == 200  # Undo goes to the tab of each change

@@ -21,7 +21,7 @@ def shown_panels(app):
 def test_only_this_panel_the_checklist_and_show_all(app):
     everything = shown_panels(app.open("/?sigma=0.5"))
     assert shown_panels(panel_option(app, "roc", "Only this panel")) == ["roc"]
-    assert shown_panels(app.press("Layout", "☐ Scores")) == ["roc", "scores"]
+    assert shown_panels(app.press("Share", "Layout", "☐ Scores")) == ["roc", "scores"]
     assert app.press("☑ Controls").page.locator(".kviz .rail").count() == 0
     assert shown_panels(app.press("Show all")) == everything
     assert app.page.locator(".kviz .rail").count() == 1
@@ -44,7 +44,7 @@ def test_presenting_hiding_and_enlarging_are_kept_in_the_link(app, other):
 
     before = sizes(app.open("/?sigma=0.5&hide=sigma"))
     assert app.press("Present").overflowing() == []
-    app.press("Layout").page.locator(".popup button", has_text=title_of(app, "pr")).click()
+    app.press("Share", "Layout").page.locator(".popup button", has_text=title_of(app, "pr")).click()
     app.wait().page.keyboard.press("Escape")
     panel_option(app, "roc", "Enlarge")
     other.open(app.page.url)
@@ -63,7 +63,7 @@ def test_presenting_hiding_and_enlarging_are_kept_in_the_link(app, other):
 
 def test_a_demonstration_sets_up_and_says_what_to_watch(app):
     before = app.open().page.inner_text(".kviz .question")
-    app.press("Demonstrations", "Perfect order")
+    app.press("Explain", "Demonstrations", "Perfect order")
     assert app.page.inner_text(".kviz .question") != before
     assert app.messages() == ""
     assert app.metric("accuracy") == 0.5
@@ -89,11 +89,11 @@ def test_images_code_and_the_offline_page(app, new_app, tmp_path):
     assert "false positive rate" in "".join(
         ElementTree.fromstring(app.download(f"{title_of(app, 'roc')} panel options", "Save SVG")).itertext()
     )
-    source = app.download("Save", "Show the code", "Download kviz_experiment.py").decode()
+    source = app.download("Share", "Show the code", "Download kviz_experiment.py").decode()
     assert "SVC(C=5.0" in source
     assert app.page.inner_text("dialog pre").strip() == source.strip()
 
-    (tmp_path / "page.html").write_bytes(app.press("Close").download("Save", "This page as one HTML file"))
+    (tmp_path / "page.html").write_bytes(app.press("Close").download("Share", "This page as one HTML file"))
     offline = new_app(offline=True).open((tmp_path / "page.html").as_uri())
     assert offline.page.inner_text("[data-question]") == app.page.inner_text("[data-question]")
     assert offline.metric("tp") == app.metric("tp")

@@ -37,7 +37,7 @@ def test_the_routes_are_revealed_one_at_a_time(app):
 
 
 def test_the_four_routes_follow_lambda(app):
-    app.open("/probabilities").press("Demonstrations", "θ(f) against Platt")
+    app.open("/probabilities").press("Explain", "Demonstrations", "θ(f) against Platt")
     assert app.metric("platt_log_loss") < 0.55 * app.metric("sigmoid_log_loss")
     assert app.overflowing() == []
 
@@ -77,7 +77,7 @@ def test_platt_is_dragged_by_hand_and_then_fitted(app):
         (*reference.coef_[0], *reference.intercept_), abs=0.01
     )
 
-    app.press("Demonstrations", "Why Platt cross-validates")
+    app.press("Explain", "Demonstrations", "Why Platt cross-validates")
     assert "No finite optimum" in app.status()
     losses = [app.metric("log_loss")]
     losses += [app.set(switch, True).metric("log_loss") for switch in ("platt.smooth", "platt.cv")]
@@ -86,7 +86,7 @@ def test_platt_is_dragged_by_hand_and_then_fitted(app):
 
 
 def test_klrs_score_follows_a_dragged_point_and_bars_light_their_points(app):
-    app.open("/probabilities?view=sparse").press("Demonstrations", "KLR as a linear model")
+    app.open("/probabilities?view=sparse").press("Explain", "Demonstrations", "KLR as a linear model")
     assert (app.metric("alpha_nonzero"), app.metric("beta_nonzero")) == (len(svm(1).support_), 200)
     agreement = np.mean(svm(1).predict(TEST.X) == np.sign(klr_scores(1, TEST.X)))
     assert app.metric("agreement") == pytest.approx(agreement)

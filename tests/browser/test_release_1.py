@@ -27,13 +27,13 @@ def test_what_the_release_left_in_a_browser_opens_whole(app):
     )
     app.open(json.loads(session)["address"])
     assert app.metric("auc") == pytest.approx(stored["auc"])
-    app.go("Lessons")
+    app.go("Learn")
     assert app.metric("steps_done") == stored["steps_done"] == 1
     assert "Rare faults" in app.text()
 
 
 def test_saved_work_opens_with_the_settings_of_other_pages(app):
-    app.open().press("Save").upload("work.kviz.json", (FOLDER / "work.kviz.json").read_bytes(), "open")
+    app.open().press("Share").upload("work.kviz.json", (FOLDER / "work.kviz.json").read_bytes(), "open")
     recorded = RECORDED["saved"]["numbers"]
     assert {name: app.metric(name) for name in recorded} == pytest.approx(recorded, rel=1e-5, abs=1e-6)
     assert (app.go("Margins").setting("margin.c"), app.setting("data")) == (3, "file")

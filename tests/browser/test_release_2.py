@@ -59,11 +59,11 @@ def open_last_work(app):
 
 
 def open_saved_work(app, content):
-    return app.open().press("Save").upload("work.kviz.json", content, "open")
+    return app.open().press("Share").upload("work.kviz.json", content, "open")
 
 
 def download_points(app):
-    return visit(app, "playground").download("Save", "points as CSV")
+    return visit(app, "playground").download("Share", "points as CSV")
 
 
 def download_answers(app):
@@ -71,7 +71,7 @@ def download_answers(app):
 
 
 def open_draft(app):
-    visit(app, "playground").press("Save", "Edit my lecture")
+    visit(app, "playground").press("Share", "Edit my lecture")
     app.page.wait_for_selector("[data-stage=lessons]")
     return app.wait()
 

@@ -50,7 +50,7 @@ def test_the_wheel_runs_from_another_folder(new_app, tmp_path):
             app.page.evaluate("getComputedStyle(document.querySelector('.stApp')).backgroundColor")
             == "rgb(243, 245, 249)"
         )
-        assert app.go("Lessons").problem() == ""
+        assert app.go("Learn").problem() == ""
         app.context.close()
 
 

@@ -14,7 +14,7 @@ PUPILS = "\n".join(["name,height,mass,passed", *ROWS]).encode()
 
 def test_a_lecture_with_an_upload_is_in_the_copied_link_and_not_in_the_address_bar(app, other):
     auc = app.open("/?detail=0").upload("pupils.csv", PUPILS).metric("auc")
-    app.press("Save", "Add to my lecture")
+    app.press("Share", "Add to my lecture")
     assert "The step would hold 3 columns of pupils.csv." in app.page.inner_text("dialog[open]")
     app.press("Add the step with my data", "Save", "Edit my lecture")
     app.page.wait_for_selector("[data-stage^=lessons]")

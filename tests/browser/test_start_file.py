@@ -43,7 +43,7 @@ def test_the_opened_browser_gets_the_file_and_passes_the_token_to_nothing_else(n
     app.page.goto(opened[0], wait_until="commit")
     app.page.wait_for_selector("[data-reading]")
     assert shows_the_file(app.wait())
-    app.press("Save", "Copy link")
+    app.press("Share", "Copy link")
     link = app.page.evaluate("navigator.clipboard.readText()")
     assert link.startswith(server.url)
     stored = app.page.evaluate("JSON.stringify([{...localStorage}, {...sessionStorage}])")

@@ -48,12 +48,12 @@ def test_back_from_a_step_leads_to_the_list_of_lessons(app):
 def test_saved_work_holds_what_is_in_use_from_whichever_page_it_is_pressed(app, other):
     app.open(DRAWING).upload("marks.csv", PLAIN).set("data", "moons")
     app.press("Draw").click("surface", -1, -1)
-    app.go("Margins").set("margin.c", 7).go("Lessons").upload("teacher.toml", LESSON, "load_lesson")
-    work = finish_first_step(app).download("Save", "Save work")
+    app.go("Margins").set("margin.c", 7).go("Learn").upload("teacher.toml", LESSON, "load_lesson")
+    work = finish_first_step(app).download("Share", "Save work")
     assert "leaves out what is not in use: marks.csv" in app.messages()
     assert list(json.loads(work)["data"]) == ["points"]
 
-    other.open("/lessons").press("Save").upload("work.kviz.json", work, "open")
+    other.open("/lessons").press("Share").upload("work.kviz.json", work, "open")
     assert (other.metric("steps_done"), "Rare faults" in other.text()) == (1, True)
     assert other.go("Margins").setting("margin.c") == 7
     assert count(other.go("Playground")) == 201

@@ -1,4 +1,4 @@
-"""Does the browser's part for the Lessons page: keeps the state, applies patches and presses buttons."""
+"""Does the browser's part for the Learn page: keeps the state, applies patches and presses buttons."""
 
 import numpy as np
 

@@ -117,7 +117,7 @@ def test_a_score_table_opens_on_the_thresholds_page():
 )
 def test_saved_work_is_sent_to_the_save_menu(name, kind, action):
     tab = Tab("data", {"data.kind": kind}).act("upload", file=csv(ROWS))
-    with pytest.raises(KvizError, match="Save → Open saved work"):
+    with pytest.raises(KvizError, match="Share → Open saved work"):
         tab.act(
             action,
             file=File(name, write(work_with(), {})),
