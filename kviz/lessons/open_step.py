@@ -8,7 +8,7 @@ from kviz.experiment.screen_settings import DETAIL, PRESENT
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import KEPT_PREFIX, Data
 from kviz.lessons import library, navigation, progress
-from kviz.lessons.attempt import Attempt, solution, step_settings
+from kviz.lessons.attempt import Attempt, solution, step_settings, view_of
 from kviz.lessons.card import Card, chosen_controls, title
 from kviz.lessons.lesson import Lesson, Step
 from kviz.lessons.lesson_file import naming_step
@@ -20,9 +20,10 @@ from kviz.stage.controls import button
 from kviz.stage.layout import laid_out
 from kviz.stage.nodes import text
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
+from kviz.stage.protocol.messages import Form
 from kviz.stage.screen import Screen
+from kviz.stage.typesetting import check_amount
 from kviz.stage.view import Action, View
-from kviz.topics.registry import get_view
 
 
 class Showing(NamedTuple):
@@ -31,6 +32,10 @@ class Showing(NamedTuple):
     mark: Mark = Mark()
     is_presented: bool = False
     is_revealed: bool = False
+
+    @property
+    def form(self) -> Form:
+        return "slide" if self.is_presented else "screen"
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,8 @@ class OpenStep:
 
     def view(self) -> View:
         with naming_step(self.number, self.step.title):
-            real, own = get_view(self.step.view), step_settings(self.step)
+            check_amount(self.step.formulas)
+            real, own = view_of(self.step), step_settings(self.step)
         actions: dict[str, Action] = {
             "lesson.answer": self._answer,
             "lesson.check": self._check,
@@ -70,6 +76,7 @@ class OpenStep:
             uploads=real.uploads,
             reading_line=lambda settings, data: reading_line(real, settings, {**self.step.data, **data}),
             fixed={DETAIL.name: False},  # the card looks the same however the step was reached
+            shows_work=False,
             place=f"{self.lesson.name}/{self.number}",
             tools=lambda settings, data: self.tools(is_presented=settings[PRESENT]),
             link_keys=link_keys,
@@ -116,14 +123,14 @@ class OpenStep:
                 panels=[Panel(name="problem", title="Nothing to show", body=body)],
                 areas=["problem"],
                 controls=[title(step), *chosen_controls(step, attempt.own_controls)],
-                is_slide=showing.is_presented,
+                form=showing.form,
             )
         return replace(
             laid_out(attempt.scene, panels),
             sweep=card.sweep,
             status=attempt.scene.status if step.status and not holds_back else (),
             controls=nodes,
-            is_slide=showing.is_presented,
+            form=showing.form,
         )
 
     def _card(self, attempt: Attempt, showing: Showing) -> Card:

@@ -40,7 +40,9 @@ CLASS_TABS = 8  # so many open tabs are a class
 MAX_JOBS = 200
 # All of these are seconds.
 SLOW = 0.025  # of processor time, for one answer
-REPEAT_DELAY = 2.0  # a drag, or a tab that asks how far its job is, lets others go first for at most this long
+REPEAT_DELAY = (
+    2.0  # a drag, or a tab that asks how far its job is, lets others go first for at most this long
+)
 ANSWER_WAIT = 0.4  # a fit that ends within this is answered at once, with no progress bar
 QUEUE_WAIT = 3.0  # how long a drag waits for its fit to begin
 GRACE = 1.0  # an unwanted job may run this long, as a new process would take about as long to start

@@ -5,14 +5,18 @@ from typing import Any
 
 from kviz.stage.protocol.figures import Ids, Live
 from kviz.stage.protocol.nodes import (
+    Anchor,
     ColourTone,
     Grid,
     Group,
     Id,
     Image,
+    Latex,
     Lookup,
+    Math,
     Menu,
     Node,
+    Patch,
     Span,
     SpanTone,
     Switch,
@@ -36,10 +40,17 @@ def text(*parts: Node, tone: TextTone | None = None) -> Node:
 
 
 def span(
-    *parts: Node, tone: SpanTone | None = None, lights: Sequence[Id] | None = None, verdict: str | None = None
+    *parts: Node,
+    tone: SpanTone | None = None,
+    lights: Sequence[Id] | None = None,
+    verdict: str | None = None,
+    language: str | None = None,
 ) -> Node:
     """A run of text. Under the pointer it `lights` those ids, in figures, tables and tiles."""
-    return without_none(Span(kind="span", children=present(parts), tone=tone, lights=lights, verdict=verdict))
+    made = Span(
+        kind="span", children=present(parts), tone=tone, lights=lights, verdict=verdict, language=language
+    )
+    return without_none(made)
 
 
 def strong(*parts: Node) -> Node:
@@ -54,12 +65,34 @@ def divider() -> Node:
     return Group(kind="divider", children=[])
 
 
-def value(number: float | Live | None, form: str = ".3f", *, metric: str | None = None) -> Node:
+def value(
+    number: float | Live | None, form: str = ".3f", *, metric: str | None = None, alias: str | None = None
+) -> Node:
     """A number, or `at(column)` to follow τ. Forms: d, .3f, +.3f, .3g, .1%. None and NaN read "undefined".
 
     `metric` becomes `data-metric` in the page, with the unrounded number in `data-value`.
     """
-    return without_none(Value(kind="value", children=[], value=number, form=form, metric=metric))
+    return without_none(Value(kind="value", children=[], value=number, form=form, metric=metric, alias=alias))
+
+
+def math(source: str, *, displayed: bool = False) -> Node:
+    """Typeset LaTeX. Setting it is slow, so keep numbers that change out of it, and print them beside it."""
+    return Math(kind="math", children=[], formula=Latex(source, displayed))
+
+
+def equation(source: str, *beside: Node) -> Node:
+    """Typeset LaTeX in a tinted box of its own. The nodes `beside` follow it on the same line."""
+    return text(math(source, displayed=True), *beside, tone="formula")
+
+
+def anchor(*parts: Node, href: str, patch: Patch | None = None, is_found: bool | None = None) -> Node:
+    """A link. One that stays within kviz has a `patch` that leads to the same place without a reload."""
+    made = Anchor(kind="anchor", children=present(parts), href=href, patch=patch, is_found=is_found)
+    return without_none(made)
+
+
+def listing(*items: Node, numbered: bool = False) -> Node:
+    return Group(kind="numbered" if numbered else "bullets", children=present(items))
 
 
 def fraction(top: Node, bottom: Node) -> Node:
@@ -107,6 +140,16 @@ def joined(*buttons: Node) -> Node:
 def card(*children: Node) -> Node:
     """Nodes in a tinted box, which sets them apart from the controls around them."""
     return Group(kind="card", children=present(children))
+
+
+def gallery(*cards: Node) -> Node:
+    """Cards in as many columns as fit."""
+    return Group(kind="gallery", children=present(cards))
+
+
+def on_phones(*children: Node) -> Node:
+    """A row that only a narrow screen shows."""
+    return Group(kind="on_phones", children=present(children))
 
 
 def stack(*children: Node) -> Node:

@@ -12,7 +12,7 @@ from kviz.stage.protocol.work import FromStep, SavedWork
 
 ColourTone: TypeAlias = Literal["muted", "good", "warn", "bad", "positive", "negative", "accent"]
 TextTone: TypeAlias = ColourTone | Literal["formula", "large", "title"]
-SpanTone: TypeAlias = ColourTone | Literal["strong", "formula", "sub", "sup"]
+SpanTone: TypeAlias = ColourTone | Literal["strong", "emphasis", "typed", "formula", "sub", "sup"]
 Id: TypeAlias = int | str  # a point, or a cell of the confusion matrix
 
 
@@ -56,6 +56,7 @@ class Patch:
     image: Picture | None = None
     copy: str = ""  # put this on the clipboard
     link: str | None = None  # copy this address, with the query of the state after this patch
+    prints: bool = False  # open the browser's dialog for printing
     dialog: "Sequence[Node]" = ()  # shown over the page
 
     def applied_to(self, settings: RawSettings, data: Data) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -69,6 +70,27 @@ class Patch:
             {name: value for name, value in merged_settings.items() if value is not None},
             {slot: value for slot, value in merged_data.items() if value is not None},
         )
+
+
+@dataclass(frozen=True)
+class Latex:
+    """Mathematics that is typeset only when it is sent. The browser gets a Formula in its place."""
+
+    source: str
+    is_displayed: bool  # it stands on a line of its own
+
+
+@dataclass(frozen=True, kw_only=True)
+class Formula:
+    """Typeset mathematics. Its outlines are SVG paths, and its baseline is at y = 0."""
+
+    source: str
+    is_displayed: bool
+    box: tuple[float, float, float, float] = (0, 0, 0, 0)  # left, top, width and height
+    glyphs: str = ""
+    bars: str = ""  # as of a fraction
+    lines: str = ""  # these are stroked, and the others filled
+    fault: str = ""  # why it could not be set
 
 
 class _Parent(TypedDict):
@@ -85,6 +107,7 @@ class Span(_Parent):
     kind: Literal["span"]
     tone: NotRequired[SpanTone | None]
     lights: NotRequired[Sequence[Id] | None]
+    language: NotRequired[str | None]  # its tag, if it is not English
     verdict: NotRequired[str | None]  # becomes `data-verdict` in the page
 
 
@@ -99,6 +122,10 @@ class Group(_Parent):
         "stack",
         "segments",
         "card",
+        "gallery",
+        "on_phones",
+        "bullets",
+        "numbered",
         "code",
         "undo",
         "redo",
@@ -106,11 +133,26 @@ class Group(_Parent):
     ]
 
 
+class Math(_Parent):
+    kind: Literal["math"]
+    formula: Latex
+
+
+class Anchor(_Parent):
+    """A link. A plain click applies its `patch` if it has one, and otherwise opens a new browser tab."""
+
+    kind: Literal["anchor"]
+    href: str
+    patch: NotRequired[Patch | None]
+    is_found: NotRequired[bool | None]  # it is a result of Find
+
+
 class Value(_Parent):
     kind: Literal["value"]
     value: NotRequired[float | Live | None]
     form: str
     metric: NotRequired[str | None]
+    alias: NotRequired[str | None]  # a second name for the metric
 
 
 class Switch(_Parent):
@@ -158,7 +200,7 @@ class Menu(_Parent):
 
 class Image(_Parent):
     kind: Literal["image"]
-    uri: str
+    uri: str  # a data: address, or the name of one of the stage's own files
     alt: str
 
 
@@ -178,6 +220,7 @@ class Slider(_SettingControl):
     whole: bool
     step: NotRequired[float | None]
     percent: NotRequired[bool | None]  # its box shows and takes a percentage
+    ends: NotRequired[tuple[str, str] | None]  # what a low value and a high value mean
     play: NotRequired[float | None]  # the seconds in which Play crosses the range
 
 
@@ -196,6 +239,7 @@ class Twin(_Parent):
 
 class Threshold(_SettingControl):
     kind: Literal["threshold"]
+    ends: tuple[str, str]  # where high scores are positive
 
 
 class Choice(_SettingControl):
@@ -212,6 +256,7 @@ class Toggle(_SettingControl):
 
 class Entry(_SettingControl):
     kind: Literal["entry"]
+    finds: NotRequired[str | None]  # an example, if it is the box of Find. Enter opens the first result
     limit: int
 
 
@@ -264,7 +309,20 @@ class Upload(_Parent):
 SettingControl: TypeAlias = Slider | Threshold | Choice | Toggle | Entry
 Control: TypeAlias = SettingControl | Twin | Editor | Writing | Button | Upload
 Element: TypeAlias = (
-    Text | Span | Group | Value | Switch | Lookup | Tile | Grid | Table | Menu | Image | Control
+    Text
+    | Span
+    | Group
+    | Math
+    | Anchor
+    | Value
+    | Switch
+    | Lookup
+    | Tile
+    | Grid
+    | Table
+    | Menu
+    | Image
+    | Control
 )
 # A string is always shown as typed. None shows nothing, and a list shows its nodes in turn.
 Node: TypeAlias = "str | Element | Sequence[Node] | None"

@@ -1,5 +1,6 @@
 // Choices, switches, text boxes, buttons and uploads.
 import { address } from "./address.js";
+import { whenAnswered } from "./client.js";
 import { reserveClipboard } from "./clipboard.js";
 import { h } from "./dom.js";
 import { applyUsersPatch, changeSetting, redo, send, typeText, undo } from "./editing.js";
@@ -7,7 +8,7 @@ import { keepFile } from "./files.js";
 import { closeMenu, complain, currentSession, highlight, redraw, showDialog, state } from "./state.js";
 import { stopPlaying } from "./stepping.js";
 
-/** @import { Button, Choice, Editor, Entry, Toggle, Upload } from "./protocol.js" */
+/** @import { Anchor, Button, Choice, Editor, Entry, Toggle, Upload } from "./protocol.js" */
 /** @import { Child, OnInput, Props, StatePart } from "./types.js" */
 
 // The server checks too; this spares it a file that it would refuse.
@@ -67,8 +68,33 @@ function textBoxProps(part, key) {
   };
 }
 
+/** @type {WeakSet<HTMLElement>} */
+const boxesThatHadFocus = new WeakSet();
+
+/**
+ * The box of Find takes the focus when it appears, unless that would open a phone's keyboard.
+ * @param {string} example
+ * @returns {Props}
+ */
+function findProps(example) {
+  /** @param {HTMLElement} box */
+  function ref(box) {
+    if (!boxesThatHadFocus.has(box) && matchMedia("(hover: hover)").matches) box.focus();
+    boxesThatHadFocus.add(box);
+  }
+  const openFirst = () => /** @type {HTMLElement | null} */ (document.querySelector("[data-found]"))?.click();
+  return {
+    "data-find": true,
+    placeholder: example,
+    ref,
+    onkeydown({ key, isComposing }) {
+      if (key === "Enter" && !isComposing) whenAnswered(() => requestAnimationFrame(openFirst));
+    },
+  };
+}
+
 /** @param {Entry} node */
-export function entry({ setting, label, limit }) {
+export function entry({ setting, label, limit, finds }) {
   return h("input", {
     type: "text",
     "data-setting": setting,
@@ -76,6 +102,7 @@ export function entry({ setting, label, limit }) {
     maxlength: limit,
     value: state.settings[setting] ?? "",
     ...textBoxProps("settings", setting),
+    ...(finds && findProps(finds)),
   });
 }
 
@@ -136,6 +163,21 @@ export function button(node, inside) {
   return h("button", props, inside);
 }
 
+/**
+ * @param {Anchor} node
+ * @param {Child} inside
+ */
+export function anchor({ href, patch, is_found: isFound }, inside) {
+  if (!patch) return h("a", { href, target: "_blank", rel: "noopener noreferrer", title: href }, inside);
+  /** @param {MouseEvent} event */
+  const onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return; // the user wants another tab or window
+    event.preventDefault();
+    applyUsersPatch(patch);
+  };
+  return h("a", { href, onclick, "data-found": isFound }, inside);
+}
+
 /** @param {"undo" | "redo"} direction */
 const hasStep = (direction) =>
   currentSession().undoList.steps[direction].length > 0 ||
@@ -146,9 +188,10 @@ export function undoButton() {
   return h("button", { ...props, onclick: undo }, "Undo");
 }
 
+/** It is there only after an Undo. */
 export function redoButton() {
-  const props = { "data-action": "redo", title: "Redo (Ctrl+Y)", disabled: !hasStep("redo") };
-  return h("button", { ...props, onclick: redo }, "Redo");
+  const props = { key: "redo", "data-action": "redo", title: "Redo (Ctrl+Y)", onclick: redo };
+  return hasStep("redo") && h("button", props, "Redo");
 }
 
 /**

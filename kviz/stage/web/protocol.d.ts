@@ -15,6 +15,14 @@ export interface File {
   content?: Uint8Array<ArrayBuffer> | null;
 }
 
+/** A link. A plain click applies its `patch` if it has one, and otherwise opens a new browser tab. */
+export interface Anchor extends _Parent {
+  kind: "anchor";
+  href: string;
+  patch?: Patch;
+  is_found?: boolean;
+}
+
 export interface Axis {
   title: Title;
   type: "linear" | "log";
@@ -97,10 +105,11 @@ export interface Editor extends _Parent {
   placeholder: string;
 }
 
-export type Element = Text | Span | Group | Value | Switch | Lookup | Tile | Grid | Table | Menu | Image | Control;
+export type Element = Text | Span | Group | Math | Anchor | Value | Switch | Lookup | Tile | Grid | Table | Menu | Image | Control;
 
 export interface Entry extends _SettingControl {
   kind: "entry";
+  finds?: string;
   limit: number;
 }
 
@@ -131,6 +140,19 @@ export interface Figure3D {
 export interface Font {
   color: Colour;
   size: number;
+}
+
+export type Form = "screen" | "slide" | "page" | "paper";
+
+/** Typeset mathematics. Its outlines are SVG paths, and its baseline is at y = 0. */
+export interface Formula {
+  source: string;
+  is_displayed: boolean;
+  box: [number, number, number, number];
+  glyphs: string;
+  bars: string;
+  lines: string;
+  fault: string;
 }
 
 /** The step whose picture a workspace was opened on. */
@@ -169,7 +191,7 @@ export interface GridAxis {
 
 /** A node that is only its children, arranged as its kind says. */
 export interface Group extends _Parent {
-  kind: "heading" | "divider" | "fraction" | "row" | "stack" | "segments" | "card" | "code" | "undo" | "redo" | "my_work";
+  kind: "heading" | "divider" | "fraction" | "row" | "stack" | "segments" | "card" | "gallery" | "on_phones" | "bullets" | "numbered" | "code" | "undo" | "redo" | "my_work";
 }
 
 export type Id = number | string;
@@ -180,6 +202,12 @@ export interface Image extends _Parent {
   kind: "image";
   uri: string;
   alt: string;
+}
+
+/** Mathematics that is typeset only when it is sent. The browser gets a Formula in its place. */
+export interface Latex {
+  source: string;
+  is_displayed: boolean;
 }
 
 export interface Layout {
@@ -235,6 +263,11 @@ export interface Marker {
   size?: number | Numbers;
   line?: Line;
   angleref?: "previous";
+}
+
+export interface Math extends _Parent {
+  kind: "math";
+  formula: Formula;
 }
 
 export interface Menu extends _Parent {
@@ -303,6 +336,7 @@ export interface Patch {
   image: Picture | null;
   copy: string;
   link: string | null;
+  prints: boolean;
   dialog: Node[];
 }
 
@@ -400,7 +434,7 @@ export interface SavedWork {
   work: Work | OldWork;
 }
 
-/** `areas` names a panel for each cell of a CSS grid, one string a row; `columns` and `rows` size it. */
+/** `areas` names a panel for each cell of a CSS grid, one string a row; `columns` and `rows` size it. A row of "auto" is only as high as its words, or as a figure that has the shape of its axes. */
 export interface Scene {
   panels: Panel[];
   areas: string[];
@@ -410,7 +444,7 @@ export interface Scene {
   sweep: Sweep | null;
   status: Node[];
   controls: Node[];
-  is_slide: boolean;
+  form: Form;
 }
 
 /** How a view chooses among lists of scores. */
@@ -442,6 +476,7 @@ export interface Slider extends _SettingControl {
   whole: boolean;
   step?: number;
   percent?: boolean;
+  ends?: [string, string];
   play?: number;
 }
 
@@ -449,10 +484,11 @@ export interface Span extends _Parent {
   kind: "span";
   tone?: SpanTone;
   lights?: Id[];
+  language?: string;
   verdict?: string;
 }
 
-export type SpanTone = ColourTone | "strong" | "formula" | "sub" | "sup";
+export type SpanTone = ColourTone | "strong" | "emphasis" | "typed" | "formula" | "sub" | "sup";
 
 /** Row 0 is for τ above every threshold; row k is for thresholds[k-1] ≥ τ > thresholds[k]. With `sign` −1, low scores are positive: the thresholds rise, and each of these comparisons is reversed. */
 export interface Sweep {
@@ -508,6 +544,7 @@ export type Texts = string | string[] | NumericArray;
 
 export interface Threshold extends _SettingControl {
   kind: "threshold";
+  ends: [string, string];
 }
 
 export interface Tile extends _Parent {
@@ -595,6 +632,7 @@ export interface Value extends _Parent {
   value?: number | Live;
   form: string;
   metric?: string;
+  alias?: string;
 }
 
 /** A reply, and the state that it is for. Its panels and tools are among the `parts` of a RecordedAnswer. */
@@ -609,6 +647,7 @@ export interface Variant {
 export interface ViewRules {
   title: string;
   has_example: boolean;
+  shows_work: boolean;
   example: { [key: string]: SettingValue };
   tab_settings: string[];
   score_lists: ScoreLists | null;
