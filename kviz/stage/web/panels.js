@@ -70,7 +70,7 @@ function legendEntry(trace) {
  */
 function shapeOf({ layout }) {
   if (!("yaxis" in layout) || !layout.yaxis.scaleanchor) return USUAL_SHAPE;
-  const [[left, right], [bottom, top]] = [layout.xaxis.range, layout.yaxis.range];
+  const [[left, right], [bottom, top]] = [layout.xaxis.range ?? [0, 1], layout.yaxis.range ?? [0, 1]];
   return Math.abs((right - left) / (top - bottom)).toFixed(2);
 }
 
