@@ -55,7 +55,7 @@ async def heavy_user(student: Student, view: str, settings: dict[str, Any]) -> A
 
 
 async def open_lesson(student: Student) -> None:
-    await student.finish("lessons", {"lesson": "sigma", "step": 2})
+    await student.finish("lessons", {"lesson": "sigma", "step": 3})
 
 
 async def teach(server: Server) -> None:

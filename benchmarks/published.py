@@ -12,7 +12,7 @@ from kviz.recording.command import find_lessons
 from kviz.recording.site import publish
 from tests.browser.driver import App, Server, chromium, file_host
 
-STEP = "?lesson=sigma&step=2"
+STEP = "?lesson=sigma&step=3"
 
 
 def measure(browser: Any, address: str) -> tuple[float, float, float, float]:

@@ -42,13 +42,13 @@ def test_predict_try_explain_and_come_back(app):
 
 
 def test_a_short_link_opens_a_challenge_whose_terms_are_explained(app):
-    app.open("/lessons?lesson=sigma&step=2")
+    app.open("/lessons?lesson=sigma&step=3")
     assert app.setting("sigma") == 100
     app.page.locator(".rail .term", has_text="σ").first.focus()
     assert app.page.inner_text("[role=tooltip]") == tooltips()["σ"]
     assert app.slide("sigma", 1, 0.7) > 0
     assert "Solved." in card(app.press("Check"))
-    assert re.search(r"\?lesson=sigma&step=2&sigma=[\d.]+$", app.page.url)
+    assert re.search(r"\?lesson=sigma&step=3&sigma=[\d.]+$", app.page.url)
 
 
 def test_a_teacher_s_lesson_reaches_a_student_by_its_link(app, other):

@@ -74,6 +74,14 @@ def test_an_odd_degree_with_no_offset_gives_an_odd_score():
     assert np.array_equal(np.sign(xor.X.prod(axis=1)), xor.y)
 
 
+def test_a_larger_sigma_widens_the_bump_and_keeps_its_height():
+    X = experiment_of("sigma", 1).points.train.X
+    narrow, wide = (Gaussian(sigma=sigma)(X, X) for sigma in (0.1, 1))
+    assert np.diag(narrow) == pytest.approx(1)
+    assert np.diag(wide) == pytest.approx(1)
+    assert (wide > narrow)[~np.eye(len(X), dtype=bool)].all()
+
+
 def test_gamma_is_one_over_sigma():
     gram = Gaussian(sigma=0.1)(MOONS.X[:30], MOONS.X[:30])
     assert gram == pytest.approx(rbf_kernel(MOONS.X[:30], gamma=10))
@@ -81,7 +89,7 @@ def test_gamma_is_one_over_sigma():
 
 
 def test_a_huge_penalty_shrinks_the_scores_and_levels_the_coefficients():
-    before, after = experiment_of("sigma", 4), experiment_of("sigma", 4, lam=1e4)
+    before, after = experiment_of("sigma", 5), experiment_of("sigma", 5, lam=1e4)
     assert np.abs(after.rankings["test"].scores).max() < np.abs(before.rankings["test"].scores).max() / 100
     assert after.model.dual_coef_ == pytest.approx(after.points.train.y / 1e4, rel=0.01)
 

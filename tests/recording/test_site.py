@@ -56,7 +56,7 @@ def test_show_me_leads_to_a_recorded_picture_in_which_the_step_can_be_finished(n
     assert "Meet its goals again" not in student.card_at(settings["tau"])
 
 
-@pytest.mark.parametrize(("name", "number"), [("sigma", 2), ("degree", 2), ("margins", 1)])
+@pytest.mark.parametrize(("name", "number"), [("sigma", 3), ("degree", 2), ("margins", 1)])
 def test_a_take_has_the_numbers_of_the_live_app(name, number):
     recorder = recorder_of(name, number)
     point = list(recorder.grid.points())[7]
