@@ -1,18 +1,27 @@
 """Every built-in step, played against the real views."""
 
+import re
+import tomllib
+from importlib.resources import files
+
 import numpy as np
 import pytest
 
+from kviz.lessons import markdown
 from kviz.lessons.attempt import Attempt, find_control, solution
 from kviz.lessons.checks import check_step
 from kviz.lessons.lesson_file import read_lesson
 from kviz.lessons.library import built_in, example, lectures
+from kviz.lessons.progress import finished, mark_slot
+from kviz.stage.typesetting import UNITS, typeset
 from tests.lessons import test_claims
 from tests.lessons.student import Student
 
 LESSONS = built_in() | lectures()
 PLACES = [(name, n) for name, lesson in LESSONS.items() for n in range(1, len(lesson.steps) + 1)]
 every_step = pytest.mark.parametrize(("name", "number"), PLACES)
+every_short_lesson = pytest.mark.parametrize("name", built_in())
+CARD_WIDTH = 18  # em, on a laptop. A phone's card is wider
 
 
 @pytest.mark.slow
@@ -68,7 +77,10 @@ def test_a_student_can_finish_the_step_from_its_short_link(name, number):
     student = Student(events=events, lesson=name, step=str(number))
     verdict = " is correct." if step.answers else "✓ Solved."
     assert (verdict in student.card) == step.asks
-    assert "{" not in student.card
+    words = student.card
+    for formula in sorted(step.formulas, key=lambda formula: -len(formula.source)):
+        words = words.replace(formula.source, "")
+    assert not re.search(r"[{$\\]", words)
     assert ("undefined" in student.card) == (step.title == "When nothing is predicted positive")
     assert {panel["name"] for panel in student.reply["scene"]["panels"]} >= set(step.panels)
 
@@ -77,6 +89,53 @@ def test_each_wrong_answer_has_an_explanation_of_its_own():
     steps = [step for lesson in LESSONS.values() for step in lesson.steps]
     whys = [answer.why for step in steps for answer in step.answers if not answer.right]
     assert len(set(whys)) == len(whys) > 50
+
+
+@every_short_lesson
+def test_formulas_are_typeset_and_fit_the_card(name):
+    for step in LESSONS[name].steps:
+        assert step.is_markdown
+        for source in (*step.goals, *step.texts_before, *step.texts_after):
+            assert not re.search("[‖⟨²ᵀΣ√·]", "".join(markdown.plain_runs(source))), source
+        for formula in step.formulas:
+            assert typeset(formula).box[2] <= CARD_WIDTH * UNITS, formula.source
+
+
+def test_the_sigma_lesson_goes_from_the_bump_to_gamma():
+    bump, small, large, *lambdas, gamma = steps = LESSONS["sigma"].steps
+    assert bump.view == gamma.view == "kernels.similarity"
+    assert bump.setup["n"] <= 20
+    assert small.solution["sigma"] <= small.setup["sigma"] / 100
+    assert large.setup["sigma"] == 100
+    assert {step.controls[0] for step in lambdas} == {"lam"}
+    cards = [
+        Student({mark_slot(step): [0, False]}, lesson="sigma", step=number).card
+        for number, step in enumerate(steps, 1)
+    ]
+    assert [bool(re.search("γ|gamma", card)) for card in cards] == [False] * 6 + [True]
+
+
+@every_short_lesson
+def test_each_former_mark_still_has_its_question(name):
+    """After you reword a step, update former_marks.toml as its header says."""
+    former = tomllib.loads((files("kviz.lessons") / "former_marks.toml").read_text(encoding="utf-8"))[name]
+    assert len(set(former) & {step.question_id for step in LESSONS[name].steps}) == len(former)
+
+
+@pytest.mark.parametrize(
+    ("former", "answer", "number", "words"),
+    [
+        (1, 1, 7, "You said (B): The bump gets taller."),
+        (2, None, 3, "You finished this step."),
+        (3, 2, 4, "You said (C): The model overfits."),
+        (4, 1, 5, "You said (B): It stays almost the same."),
+        (5, 1, 6, "You said (B): Yes, with a smaller λ."),
+    ],
+)
+def test_an_earlier_answer_follows_its_question_in_the_sigma_lesson(former, answer, number, words):
+    student = Student({f"kept.mark.sigma/{former}": [answer, True]}, lesson="sigma", step=number)
+    assert words in student.card
+    assert finished(student.data, LESSONS["sigma"]) == [n == number for n in range(1, 8)]
 
 
 def test_the_claims_that_lessons_name_are_those_that_are_tested():
@@ -89,3 +148,4 @@ def test_the_example_for_teachers_is_a_sound_lesson():
     for step in steps:
         check_step(step)
     assert [bool(step.answers) for step in steps] == [True, False]
+    assert [formula.is_displayed for step in steps for formula in step.formulas] == [True, False]

@@ -71,11 +71,17 @@ FIRST_FOUND = {
     "false positives": "FP",
     "over-fitting": "overfitting",
     "base rate": "prevalence",
+    "過学習": "overfitting",
+    "しきい値": "τ, threshold",
+    "再現率": "recall",
+    "過度擬合": "overfitting",
+    "召回率": "recall",
+    "核函數": "K, kernel",
 }
 
 
 @pytest.mark.parametrize("wanted", FIRST_FOUND)
-def test_a_greek_letter_s_name_or_a_synonym_finds_its_entry_first(wanted):
+def test_a_greek_letter_s_name_a_synonym_or_a_translation_finds_its_entry_first(wanted):
     assert search(wanted)[0].name == FIRST_FOUND[wanted]
 
 
