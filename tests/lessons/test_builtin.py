@@ -101,6 +101,23 @@ def test_formulas_are_typeset_and_fit_the_card(name):
             assert typeset(formula).box[2] <= CARD_WIDTH * UNITS, formula.source
 
 
+@every_short_lesson
+def test_no_answer_is_read_as_a_list(name):
+    """Markdown takes “0.” for the first item of a list."""
+    for answer in (answer for step in LESSONS[name].steps for answer in step.answers):
+        assert markdown.paragraphs(answer.say, lambda words: [words]) == [markdown.line(answer.say)]
+
+
+@every_short_lesson
+def test_a_step_whose_goal_is_a_measured_number_has_numbers_to_watch(name):
+    for step in LESSONS[name].steps:
+        start = Attempt.fresh(step)
+        measured = (
+            start.readouts.keys() - start.settings.by_name.keys() - {"gamma"}
+        )  # its control shows gamma
+        assert step.watch or measured.isdisjoint(goal.subject for goal in step.goals.values()), step.title
+
+
 def test_the_sigma_lesson_goes_from_the_bump_to_gamma():
     bump, small, large, *lambdas, gamma = steps = LESSONS["sigma"].steps
     assert bump.view == gamma.view == "kernels.similarity"
