@@ -13,6 +13,7 @@ from kviz.lessons.checks import check_step
 from kviz.lessons.lesson_file import read_lesson
 from kviz.lessons.library import built_in, example, lectures
 from kviz.lessons.progress import finished, mark_slot
+from kviz.stage.node_text import elements
 from kviz.stage.typesetting import UNITS, typeset
 from tests.lessons import test_claims
 from tests.lessons.student import Student
@@ -125,11 +126,10 @@ def test_the_sigma_lesson_goes_from_the_bump_to_gamma():
     assert small.solution["sigma"] <= small.setup["sigma"] / 100
     assert large.setup["sigma"] == 100
     assert {step.controls[0] for step in lambdas} == {"lam"}
-    cards = [
-        Student({mark_slot(step): [0, False]}, lesson="sigma", step=number).card
-        for number, step in enumerate(steps, 1)
-    ]
-    assert [bool(re.search("γ|gamma", card)) for card in cards] == [False] * 6 + [True]
+    for number, step in enumerate(steps, 1):
+        student = Student({mark_slot(step): [0, False]}, lesson="sigma", step=number)
+        has_field = any(node.get("metric") == "gamma" for node in elements(student.reply["controls"]))
+        assert has_field == ("gamma" in student.card) == (step is gamma)
 
 
 @every_short_lesson
