@@ -6,8 +6,9 @@ from kviz.experiment.setting_types import RawSettings
 from kviz.experiment.userdata import Data
 from kviz.lessons import editor, library
 from kviz.lessons.course import course_view
+from kviz.lessons.handout import handout_view
 from kviz.lessons.open_step import OpenStep
-from kviz.lessons.places import EDIT
+from kviz.lessons.places import EDIT, HANDOUT
 from kviz.lessons.sheet import SHEET, SHEET_VIEW
 from kviz.stage.view import View
 
@@ -20,6 +21,8 @@ def open_lessons(raw: RawSettings, data: Data) -> View:
         if raw.get(EDIT.name) is True and library.slot_of(str(raw["lesson"])) in data:
             return editor.editor_view(str(raw["lesson"]), raw.get("step"), data)
         lesson, number = library.find_lesson(str(raw["lesson"]), data), str(raw.get("step") or 1)
+        if HANDOUT.is_on(raw):
+            return handout_view(lesson.name)
         if number not in [str(n + 1) for n in range(len(lesson.steps))]:
             steps = counted(len(lesson.steps), "step")
             raise KvizError(f"{quoted(lesson.title)} has {steps}, so there is no step {quoted(number)}.")

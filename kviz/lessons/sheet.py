@@ -98,11 +98,13 @@ def _build(settings: Settings, data: Data) -> Scene:
         panels += [Panel(name=f"words{number}", body=words), *pictures]
         areas.append(" ".join(panel.name for panel in panels[-4:]))
     header, *rows = glossary.TRANSLATIONS
+    areas.append("translation " * 4)
     names = table(header, [[strong(ours), *theirs] for ours, *theirs in rows], prose=True)
     return Scene(
         panels=[*panels, Panel(name="translation", body=[names])],
-        areas=[*areas, "translation " * 4],
+        areas=areas,
         columns="2.5fr 1fr 1fr 1fr",
+        rows=" ".join(["auto"] * len(areas)),
         form="paper",
     )
 

@@ -15,7 +15,7 @@ from kviz.experiment.userdata import KEPT_PREFIX, Data, File
 from kviz.lessons import library
 from kviz.lessons.data_contents import describe_pictures
 from kviz.lessons.open_step import OpenStep
-from kviz.lessons.places import LESSON, STEP
+from kviz.lessons.places import LESSON, REVEAL, STEP
 from kviz.recording.answers import AnswerWriter, grid_note, stays_on_grid, usable
 from kviz.recording.grids import USUAL_ANSWERS, Grid, Recordable, recordable
 from kviz.recording.html_page import html_page
@@ -95,7 +95,7 @@ def _choose_controls(view: View, settings: Settings, data: Data) -> list[Recorda
 
 def can_be_page(view: View, settings: Settings) -> bool:
     """Whether the view can be saved as one HTML file. A step of a lesson can, but a page of lists cannot."""
-    return view.shows_work or view.place == f"{settings[LESSON]}/{settings[STEP]}"
+    return view.shows_work or REVEAL in view.settings
 
 
 def _step_recorder(settings: Settings, data: Data) -> _Recorder:

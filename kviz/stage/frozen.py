@@ -6,8 +6,10 @@ from typing import Any
 from kviz.stage.frame import is_3d, is_flat
 from kviz.stage.node_text import plain
 from kviz.stage.protocol import Figure, Node, Panel, Trace
+from kviz.stage.protocol.nodes import Latex
 from kviz.stage.protocol.sweep import Row
 from kviz.stage.still import live_3d, where_shown
+from kviz.stage.typesetting import typeset
 
 
 def frozen_panel(panel: Panel, row: Row) -> Panel:
@@ -35,7 +37,7 @@ def _frozen_trace(trace: Trace, row: Row) -> Trace:
 
 
 def frozen_node(node: Node, row: Row) -> Node:
-    """A copy whose numbers are text, without buttons and other controls."""
+    """A copy whose numbers are text and whose formulas are set, without buttons and other controls."""
     if node is None or isinstance(node, str):
         return node
     if not isinstance(node, dict):
@@ -48,7 +50,9 @@ def frozen_node(node: Node, row: Row) -> Node:
         return ""
     copy = node.copy()
     copy["children"] = [frozen_node(child, row) for child in node["children"]]
-    if copy["kind"] == "tile":
+    if copy["kind"] == "math" and isinstance(copy["formula"], Latex):
+        copy["formula"] = typeset(copy["formula"])
+    elif copy["kind"] == "tile":
         copy["label"] = frozen_node(copy["label"], row)
     elif copy["kind"] == "table":
         copy["header"] = [frozen_node(cell, row) for cell in copy["header"]]

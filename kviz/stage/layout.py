@@ -34,7 +34,7 @@ def laid_out(scene: Scene, panels: Sequence[Panel], large: Collection[str] = ())
 
 def _enlarged(scene: Scene, panels: Sequence[Panel], large: Collection[str]) -> Scene:
     """The other panels go below the screen's edge, where they need not shrink, and are reached by scrolling."""
-    strip = _band_of(scene) if scene.rows.endswith("em") else None
+    strip = strip_of(scene)
     others = [panel for panel in panels if panel.name not in large]
     lines = [([panel for panel in panels if panel.name in large], "100%")]
     lines += [([panel], scene.rows.split()[-1]) for panel in others if panel.name == strip]
@@ -47,6 +47,11 @@ def _enlarged(scene: Scene, panels: Sequence[Panel], large: Collection[str]) -> 
         columns=" ".join(["1fr"] * width),
         rows=" ".join(height for _, height in lines),
     )
+
+
+def strip_of(scene: Scene) -> str | None:
+    """The name of the low panel along the bottom of the scene, if it has one."""
+    return _band_of(scene) if scene.rows.endswith("em") else None
 
 
 def _band_of(scene: Scene) -> str | None:

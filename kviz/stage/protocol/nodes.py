@@ -135,7 +135,7 @@ class Group(_Parent):
 
 class Math(_Parent):
     kind: Literal["math"]
-    formula: Latex
+    formula: Latex | Formula
 
 
 class Anchor(_Parent):
