@@ -122,7 +122,7 @@ def _step_blocks(attempt: Attempt, step_number: int, *, with_answers: bool) -> l
 
 
 def _lines(block: _Block) -> list[tuple[str, str]]:
-    """The rows of the grid that hold a block, each with its height. The words span them all, which keeps them on one page."""
+    """A block's rows of the grid, with their heights. The words span them all, so they stay on one page."""
     words, *others = (panel.name for panel in block.panels)
     beside = [name for name in others if name != block.strip] or [words]
     pairs = [beside[start : start + 2] for start in range(0, len(beside), 2)]

@@ -171,3 +171,16 @@ def test_a_full_storage_is_said_and_persistent_storage_is_asked_for(new_app):
     assert "storage is full or blocked" in draw(app.open(DRAWING)).messages()
     assert app.page.evaluate("window.hasAsked")
     assert count(app.reload()) == 201
+
+
+def test_text_typed_without_a_connection_stays_when_its_box_is_left(app):
+    app.open().press("Share", "Add to my lecture").go("Teach").press("Edit")
+    box = app.page.locator('[data-writing$=" text"]')
+    app.cut_connection()
+    box.fill("A whole paragraph.")
+    app.page.wait_for_selector(".waiting:has-text('connection is lost')")
+    box.blur()
+    app.page.evaluate("new Promise(requestAnimationFrame)")
+    assert box.input_value() == "A whole paragraph."
+    app.mend_connection()
+    app.wait().forgive_lost_connections()

@@ -89,12 +89,10 @@ def share_in_sight(app, panel):
     ]
 
 
-def test_a_phone_shows_the_welcome_a_slider_and_its_picture_together(phone):
+def test_a_phone_shows_a_slider_and_its_picture_together(phone):
     phone.open()
-    assert first(phone, ".card button").evaluate(REACHABLE)
     assert first(phone, "input[data-setting=sigma]").evaluate(REACHABLE)
-    assert share_in_sight(phone, "surface") > 0.65
-    assert share_in_sight(phone.press("Close"), "surface") == pytest.approx(1)
+    assert share_in_sight(phone, "surface") == pytest.approx(1)
     first(phone, "[data-panel=pr]").evaluate("element => element.scrollIntoView({block: 'center'})")
     assert first(phone, "input[data-setting=sigma]").evaluate(REACHABLE)
     assert first(phone, "[data-status]").evaluate(REACHABLE)

@@ -95,3 +95,16 @@ def test_the_sheet_prints_on_one_light_page(app):
     assert app.page.evaluate("getComputedStyle(document.querySelector('.kviz')).colorScheme") == "light"
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", app.page.pdf(format=paper))) == 1
+
+
+def test_a_handout_prints_every_step_with_its_picture_and_can_add_the_answers(app):
+    app.open("/teach").page.locator("tr", has_text="The ROC curve and AUC").get_by_text("handout").click()
+    app.page.wait_for_selector('[data-panel="step4"]')
+    pictures = app.wait().page.locator(".kviz canvas").count()
+    assert pictures >= 4
+    assert "✓" not in app.text()
+    pdf = app.page.pdf(format="A4")
+    assert 1 <= len(re.findall(rb"/Type /Page\b", pdf)) <= 3
+    assert len(re.findall(rb"/Subtype /Image", pdf)) >= pictures
+    app.set("answers", True).page.wait_for_selector(".kviz :text('✓')")
+    assert "✓" in app.reload().text()

@@ -22,8 +22,7 @@ def open_link(link):
 
 def _named_numbers(item):
     if isinstance(item, dict):
-        if "metric" in item:
-            yield item["metric"], item.get("value")
+        yield from ((item[key], item.get("value")) for key in ("metric", "alias") if key in item)
         item = list(item.values())
     if isinstance(item, list):
         for part in item:

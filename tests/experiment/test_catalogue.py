@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from kviz.experiment.catalogue import KERNELS, MODELS
-from kviz.stage.node_text import plain
 from tests.helpers import ask
 
 ROOT = Path(__file__).parents[2]
@@ -56,14 +55,13 @@ def test_only_the_tabs_that_explain_a_built_in_kernel_test_its_class():
 
 
 @pytest.mark.parametrize(
-    ("kernel", "first_step", "welcome"),
+    ("kernel", "first_step"),
     [
-        ("gaussian", "Drag σ, then τ.", "Drag σ to the left"),
-        ("polynomial", "Drag M, then τ.", "Drag M to the right"),
-        ("linear", "Drag τ.", "Choose another kernel"),
+        ("gaussian", "Drag the width σ, then the threshold τ"),
+        ("polynomial", "Drag the degree M, then the threshold τ"),
+        ("linear", "Drag the threshold τ"),
     ],
 )
-def test_hints_name_the_slider_of_the_chosen_kernel(kernel, first_step, welcome):
-    reply = ask("playground", {"kernel": kernel, "n": 20, "welcome": True, "detail": False})
-    assert reply["question"]["first_step"] == first_step
-    assert welcome in plain(reply["controls"])
+def test_hints_name_the_slider_of_the_chosen_kernel(kernel, first_step):
+    reply = ask("playground", {"kernel": kernel, "n": 20, "detail": False})
+    assert reply["question"]["first_step"].startswith(first_step)

@@ -21,9 +21,9 @@ text = 'Recall is $$\\frac{TP}{TP + FN}$$'
 [[step]]
 title = "Lower it"
 simple = true
-setup = { tau = 0.0 }
+setup = { tau = 0.0, "scores.source" = "twelve" }
 controls = ["tau"]
-first_panels = ["strip"]
+first_panels = ["list"]
 text = "Recall is {recall}."
 question = "What happens to recall if you lower the threshold?"
 answer = [{ say = "It falls.", why = "No positive is lost." }, { say = "It rises.", right = true }]
@@ -50,7 +50,7 @@ def test_without_answers_nothing_gives_one_away():
     words = words_of(scene)
     assert "(A) It falls.(B) It rises." in words
     assert not any(secret in words for secret in ("✓", "It rose", "No positive", "risen", "Recall is 1"))
-    assert [panel.name for panel in scene.panels] == ["heading", "step1", "step2", "step2-strip"]
+    assert [panel.name for panel in scene.panels] == ["heading", "step1", "step2", "step2-list"]
 
 
 def test_with_answers_each_picture_has_its_own_numbers():

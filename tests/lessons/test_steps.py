@@ -118,10 +118,10 @@ def test_an_edited_list_holds_back_the_explanation_until_it_is_restored():
 def test_progress_is_kept_and_the_list_continues_from_it():
     student = Student(lesson="auc").press("(A)").press("Show me").press("Explain")
     later = Student({slot: value for slot, value in student.data.items() if slot.startswith("kept.")})
-    assert "1/4" in later.page
+    assert "1 of 4 steps done" in later.page
     assert later.press("Continue").settings["step"] == 2
     assert "Try it." not in later.press("1").press("↻ Start again").card
-    assert "1/4" in later.press("‹ All lessons").page  # the tick stays
+    assert "1 of 4 steps done" in later.press("‹ All lessons").page  # the tick stays
 
 
 @pytest.mark.parametrize("stored", ["x", [1], [7, True], [0, "yes"], {}])

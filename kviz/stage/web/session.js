@@ -166,8 +166,12 @@ export class Session {
     const waiting = this.unsent.findLast(({ isPassing, isCorrection }) => !isPassing && !isCorrection);
     if (waiting) {
       // Without a connection, the latest gesture has not become a step yet.
-      if (direction === "undo")
-        this.unsent = this.unsent.filter(({ gesture }) => gesture !== waiting.gesture);
+      if (direction === "undo") {
+        const isLatest = (/** @type {{gesture?: string}} */ { gesture }) => gesture === waiting.gesture;
+        const earlier = this.unsent.slice(0, this.unsent.indexOf(waiting));
+        const start = earlier.findLastIndex((queued) => !isLatest(queued) && !queued.isPassing) + 1;
+        this.unsent = this.unsent.filter((queued, index) => index < start || !isLatest(queued));
+      }
       this.storeUnsent();
       return waiting.view;
     }

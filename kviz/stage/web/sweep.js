@@ -160,7 +160,7 @@ export function tauOfRow(sweep, row) {
 }
 
 /**
- * The next τ at which the counts on screen change. At a gap it stays, until the server has sent more rows.
+ * The next τ at which the counts on screen change. It stops before a gap, and the server then sends more rows.
  * @param {Sweep} sweep
  * @param {number} tau
  * @param {number} direction 1 for up, −1 for down
@@ -171,8 +171,10 @@ export function nextTau(sweep, tau, direction) {
   const predictedPositive = (row) => (tp ? tp[row] + fp[row] : row);
   const start = rowOf(sweep, tau);
   for (let row = start; row >= 0 && row <= sweep.thresholds.length; row -= direction * sweep.sign) {
-    const upper = Math.min(row, row + direction * sweep.sign); // of this row and the one that it came from
-    if (row !== start && nextScore(sweep, upper) !== sweep.thresholds[upper]) break;
+    const previous = row + direction * sweep.sign;
+    const upper = Math.min(row, previous);
+    const isAcrossGap = row !== start && nextScore(sweep, upper) !== sweep.thresholds[upper];
+    if (isAcrossGap) return previous === start ? tau : tauOfRow(sweep, previous);
     if (predictedPositive(row) !== predictedPositive(start)) return tauOfRow(sweep, row);
   }
   return tau;

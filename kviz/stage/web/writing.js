@@ -1,7 +1,7 @@
 // A box whose text the server keeps.
 import { queueEvent, whenAnswered } from "./client.js";
 import { h } from "./dom.js";
-import { redraw, state } from "./state.js";
+import { currentSession, redraw, state } from "./state.js";
 
 /** @import { Writing } from "./protocol.js" */
 /** @import { Props } from "./types.js" */
@@ -12,16 +12,18 @@ import { redraw, state } from "./state.js";
  */
 export function writing({ action, names, label, text, lines, limit }) {
   const id = [action, ...names].join(" ");
+  const gesture = `typing ${id}`;
+  const unanswered = currentSession().unsent.findLast((queued) => queued.gesture === gesture);
   /** @type {Props} */
   const props = {
     "data-writing": id,
-    value: text,
+    value: unanswered?.event?.value.at(-1) ?? text,
     maxlength: limit,
     autocomplete: "off",
     oninput({ target }) {
       target.typing = true;
       const event = { action, value: [...names, target.value] };
-      queueEvent({ event, view: state.view, gesture: `typing ${id}`, replacesLast: true });
+      queueEvent({ event, view: state.view, gesture, replacesLast: true });
     },
     onblur({ target }) {
       whenAnswered(() => {

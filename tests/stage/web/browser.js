@@ -10,6 +10,7 @@ const tab = (rules) => ({
   example: {},
   tab_settings: [],
   score_lists: null,
+  shows_work: true,
   ...rules,
 });
 const LISTS = {
@@ -33,7 +34,7 @@ export const RULES = {
       tab_settings: ["prevalence"],
       score_lists: LISTS,
     }),
-    lessons: tab({ tab_settings: ["lesson"] }),
+    lessons: tab({ tab_settings: ["lesson"], shows_work: false }),
   },
   first_view: "playground",
   default_source: "moons",

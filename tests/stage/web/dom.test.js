@@ -6,7 +6,7 @@ import { FakeElement, FakeText } from "./fake_dom.js";
 import { seededRandom } from "./helpers.js";
 
 globalThis.Text = FakeText;
-globalThis.document = { createElement: (tag) => new FakeElement(tag) };
+globalThis.document = { createElementNS: (_, tag) => new FakeElement(tag) };
 
 /** An empty part of a page. `draw` gives the nodes that are then in it. */
 function newPage() {

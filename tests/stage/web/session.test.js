@@ -125,6 +125,16 @@ test("without a connection, Undo takes back the unanswered gesture, and Cancel a
   assert.deepEqual(workspaces.unsent(id), []);
 });
 
+test("without a connection, Undo leaves earlier typing in the same box", () => {
+  const { session } = new BrowserTab().edit("playground", drawing(1));
+  session.unsent = ["text", "question", "text"].map((gesture) => ({ gesture, view: "lessons" }));
+  session.travel("undo");
+  assert.deepEqual(
+    session.unsent.map(({ gesture }) => gesture),
+    ["text", "question"],
+  );
+});
+
 test("the workspace of a tab that crashed becomes free", ({ mock }) => {
   const { session, storage } = new BrowserTab().edit("playground", drawing(1));
   const { workspaces } = new BrowserTab(storage).session;

@@ -198,6 +198,17 @@ for (const sign of [1, -1]) {
     assert.ok(sign * nextTau(withNeighbour, sign * 50.5, -sign) <= 50);
   });
 
+  test(`with gaps and the sign ${sign}, a fine step goes as far as a gap if no count changes before it`, () => {
+    const sameCounts = {
+      ...thinned,
+      thresholds: [91, 51, 50, 10].map((score) => sign * score),
+      columns: { tp: [0, 5, 7, 7, 9], fp: [0, 0, 0, 0, 0] },
+      gaps: { ...thinned.gaps, next_scores: [100, 90, 50, 49].map((score) => sign * score) },
+    };
+    const reached = sign * nextTau(sameCounts, sign * 50.5, -sign);
+    assert.ok(reached > 49 && reached <= 50);
+  });
+
   test(`with gaps and the sign ${sign}, a drag stops at the nearer row, and printed τ stays in its row`, () => {
     const counts = [99, 93, 72, 69, 30, 20].map((tau) => trueCount(draggedTau(thinned, sign * tau)));
     assert.deepEqual(counts, [0, 10, 10, 50, 50, 100]);

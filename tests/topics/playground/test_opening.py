@@ -1,8 +1,7 @@
-"""The first minute: the opening example, the welcome, and editing a large upload."""
+"""The first minute: the opening example, and editing a large upload."""
 
 from kviz import make_dataset
 from kviz.experiment.userdata import File
-from kviz.stage.node_text import plain
 from kviz.stage.protocol import Event
 from tests.helpers import Tab, first_view
 
@@ -16,22 +15,10 @@ def test_it_opens_on_a_good_fit_with_few_points_and_a_curve_clear_of_its_corner(
     assert min(numbers["fp"], numbers["fn"]) > 0
 
 
-def test_a_small_sigma_or_a_high_degree_overfits_as_the_welcome_promises():
+def test_a_small_sigma_or_a_high_degree_overfits():
     for change in ({"sigma": 0.1}, {"sigma": 0.03}, {"kernel": "polynomial", "degree": 12}):
         assert first_view("playground", **change).words().startswith("Overfitting")
     assert first_view("playground", sigma=100).words().startswith("Underfitting")
-
-
-def test_only_a_newcomer_is_welcomed():
-    def is_welcomed(tab):
-        return "Start the lessons" in plain(
-            tab.view.controls(tab.settings.changed({"detail": False}), tab.data)
-        )
-
-    newcomer = first_view("playground")
-    assert is_welcomed(newcomer)
-    assert not is_welcomed(Tab("playground", {"sigma": 3, "detail": False}))
-    assert not is_welcomed(Tab("playground", newcomer.raw, {"kept.welcomed": True}))
 
 
 def test_editing_an_upload_that_is_too_large_for_a_drawing_says_what_is_left_out():
