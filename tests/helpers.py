@@ -50,7 +50,9 @@ def checked_scene(view, settings, data):
 def metrics(scene, tau=0.0):
     """Every named number of a scene, at this τ."""
     shown = [scene.status, scene.controls, [[panel.headline, panel.body] for panel in scene.panels]]
-    found = {node["metric"]: node.get("value") for node in elements(shown) if "metric" in node}
+    found = {
+        node[key]: node.get("value") for node in elements(shown) for key in ("metric", "alias") if key in node
+    }
     return {name: scene.row(tau)[x["$"]] if isinstance(x, dict) else x for name, x in found.items()}
 
 

@@ -52,8 +52,6 @@ def plain(node: Node, row: Row | None = None, data: Data | None = None) -> str:
         )
     if node["kind"] == "value":
         return tau_text(row) if _is_tau(node) else formatted(number_of(node, row), node["form"])
-    if node["kind"] == "math":
-        return node["formula"].source
     if node["kind"] == "table":
         lines = [node["header"], *node["rows"]]
         return "\n".join("\t".join(plain(cell, row, data) for cell in cells) for cells in lines)

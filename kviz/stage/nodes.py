@@ -77,7 +77,7 @@ def value(
 
 def math(source: str, *, displayed: bool = False) -> Node:
     """Typeset LaTeX. Setting it is slow, so keep numbers that change out of it, and print them beside it."""
-    return Math(kind="math", children=[], formula=Latex(source, displayed))
+    return Math(kind="math", children=[source], formula=Latex(source, displayed))
 
 
 def equation(source: str, *beside: Node) -> Node:

@@ -12,7 +12,7 @@ from ziamath.zmath import loadedfonts
 
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
-from kviz.stage.protocol.nodes import Formula, Latex
+from kviz.stage.protocol.nodes import Latex, Outlines
 
 UNITS = 250  # to one em. web/formulas.js has the same number
 MAX_CHARACTERS = 600
@@ -32,7 +32,7 @@ ziamath.config.precision = 1
 
 
 @lru_cache(maxsize=1024)
-def typeset(latex: Latex) -> Formula:
+def typeset(latex: Latex) -> Outlines:
     """A formula that cannot be set has a `fault` that says how to mend it, and no outlines."""
     try:
         with _FONT_FILE:
@@ -42,7 +42,7 @@ def typeset(latex: Latex) -> Formula:
     except Exception:  # the parser and the layout raise many kinds, all for malformed input
         reason = _CHECK
     fault = f"The formula {quoted(latex.source)} cannot be set. {reason}"
-    return Formula(source=latex.source, is_displayed=latex.is_displayed, fault=fault)
+    return Outlines(source=latex.source, is_displayed=latex.is_displayed, fault=fault)
 
 
 def check_amount(formulas: Sequence[Latex]) -> None:
@@ -100,13 +100,13 @@ def _work(part: ElementTree.Element) -> int:
     return 1 + sum(map(_work, part)) * (2 if part.tag.endswith(_ROWS) else 1)
 
 
-def _formula(latex: Latex, svg: ElementTree.Element) -> Formula:
+def _formula(latex: Latex, svg: ElementTree.Element) -> Outlines:
     left, top, width, height = map(float, svg.attrib["viewBox"].split())
     if width > MAX_WIDTH * UNITS or height > MAX_HEIGHT * UNITS:
         raise KvizError(rf"It is too large for a screen. {_SPLIT}")
     shapes = [shape for shape in svg.iter() if shape.tag in ("path", "rect")]
     filled = [shape for shape in shapes if "stroke" not in shape.attrib]
-    return Formula(
+    return Outlines(
         source=latex.source,
         is_displayed=latex.is_displayed,
         box=(left, top, width, height),

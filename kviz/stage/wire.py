@@ -20,7 +20,7 @@ import numpy as np
 from kviz.experiment.userdata import File
 from kviz.stage.differences import difference_bytes, rounded_surface
 from kviz.stage.protocol import Panel, Sweep
-from kviz.stage.protocol.nodes import Formula, Latex
+from kviz.stage.protocol.nodes import Latex, Outlines
 from kviz.stage.typesetting import typeset
 
 # "rounded" is "exact", apart from the large surfaces.
@@ -114,7 +114,7 @@ class _Splitter:
             return self.panel(value)
         if isinstance(value, Latex):
             value = typeset(value)
-        if isinstance(value, Formula | Sweep):
+        if isinstance(value, Outlines | Sweep):
             return self.part(vars(value))
         if dataclasses.is_dataclass(value):
             return vars(value)

@@ -74,14 +74,14 @@ class Patch:
 
 @dataclass(frozen=True)
 class Latex:
-    """Mathematics that is typeset only when it is sent. The browser gets a Formula in its place."""
+    """Mathematics that is typeset only when it is sent. The browser gets its Outlines."""
 
     source: str
     is_displayed: bool  # it stands on a line of its own
 
 
 @dataclass(frozen=True, kw_only=True)
-class Formula:
+class Outlines:
     """Typeset mathematics. Its outlines are SVG paths, and its baseline is at y = 0."""
 
     source: str
@@ -134,8 +134,10 @@ class Group(_Parent):
 
 
 class Math(_Parent):
+    """Its child is its source, which is how it reads as text."""
+
     kind: Literal["math"]
-    formula: Latex | Formula
+    formula: Latex | Outlines
 
 
 class Anchor(_Parent):

@@ -45,7 +45,7 @@ _KNOWN = {
     "Vector": "NumericArray",
     "Matrix": "NumericArray",
     "File": "File",
-    "Latex": "Formula",
+    "Latex": "Outlines",
 }
 
 

@@ -1,12 +1,12 @@
 // Shows the formulas that kviz/stage/typesetting.py has set.
 import { classes, h } from "./dom.js";
 
-/** @import { Formula } from "./protocol.js" */
+/** @import { Outlines } from "./protocol.js" */
 
 const UNITS = 250; // to one em
 const LINE_WIDTH = 14;
 
-/** @param {Formula} formula */
+/** @param {Outlines} formula */
 export function formulaPicture({ source, is_displayed: isDisplayed, box, glyphs, bars, lines, fault }) {
   if (fault) return h("span", { class: "bad" }, fault);
   const [, top, width, height] = box;

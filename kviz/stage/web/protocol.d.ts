@@ -144,17 +144,6 @@ export interface Font {
 
 export type Form = "screen" | "slide" | "page" | "paper";
 
-/** Typeset mathematics. Its outlines are SVG paths, and its baseline is at y = 0. */
-export interface Formula {
-  source: string;
-  is_displayed: boolean;
-  box: [number, number, number, number];
-  glyphs: string;
-  bars: string;
-  lines: string;
-  fault: string;
-}
-
 /** The step whose picture a workspace was opened on. */
 export interface FromStep {
   lesson: string;
@@ -204,7 +193,7 @@ export interface Image extends _Parent {
   alt: string;
 }
 
-/** Mathematics that is typeset only when it is sent. The browser gets a Formula in its place. */
+/** Mathematics that is typeset only when it is sent. The browser gets its Outlines. */
 export interface Latex {
   source: string;
   is_displayed: boolean;
@@ -265,9 +254,10 @@ export interface Marker {
   angleref?: "previous";
 }
 
+/** Its child is its source, which is how it reads as text. */
 export interface Math extends _Parent {
   kind: "math";
-  formula: Formula;
+  formula: Outlines;
 }
 
 export interface Menu extends _Parent {
@@ -297,6 +287,17 @@ export interface OldWork {
 }
 
 export type Outcomes = [string | null, string | null];
+
+/** Typeset mathematics. Its outlines are SVG paths, and its baseline is at y = 0. */
+export interface Outlines {
+  source: string;
+  is_displayed: boolean;
+  box: [number, number, number, number];
+  glyphs: string;
+  bars: string;
+  lines: string;
+  fault: string;
+}
 
 /** A card: a title with headline numbers, then a figure, then other nodes. Any part may be absent. */
 export interface Panel {

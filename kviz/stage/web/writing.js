@@ -14,10 +14,11 @@ export function writing({ action, names, label, text, lines, limit }) {
   const id = [action, ...names].join(" ");
   const gesture = `typing ${id}`;
   const unanswered = currentSession().unsent.findLast((queued) => queued.gesture === gesture);
+  const typed = /** @type {string[] | undefined} */ (unanswered?.event?.value)?.at(-1);
   /** @type {Props} */
   const props = {
     "data-writing": id,
-    value: unanswered?.event?.value.at(-1) ?? text,
+    value: typed ?? text,
     maxlength: limit,
     autocomplete: "off",
     oninput({ target }) {
