@@ -55,12 +55,8 @@ def judged_sentence(
     measure: Measure = ACCURACY,
     subject: str = "accuracy",
     new_points: str = "unlimited new points",
-    train: Node = None,
 ) -> Node:
-    """The verdict, and the four numbers that decide it. `subject` names the first two, and may say more.
-
-    `train` takes the place of the first number.
-    """
+    """The verdict, and the four numbers that decide it. `subject` names the first two, and may say more."""
 
     def number(error: float) -> Node:
         return strong(value(error if measure is ERROR else 1 - error, measure.form))
@@ -78,12 +74,7 @@ def judged_sentence(
         opening = [span(f"{heading[0]}: ", tone=heading[1]), subject]
     return about_fit(
         *opening,
-        *(
-            " is ",
-            strong(train) if train else number(model.train),
-            " on the training points and ",
-            number(model.new),
-        ),
+        *(" is ", number(model.train), " on the training points and ", number(model.new)),
         f" on {new_points}. ",
         *("The best possible rule gets ", number(best.train), " and ", number(best.new), "."),
         *ending,
@@ -113,9 +104,7 @@ def findings_sentence(
     columns = findings_columns(findings)
 
     def number(column: str) -> Node:
-        if sweep:
-            return value(sweep.at(column), measure.form, metric=column)
-        return value(float(columns[column][0]), measure.form)
+        return value(sweep.at(column) if sweep else float(columns[column][0]), measure.form)
 
     def only_if(column: str, *parts: Node) -> Node:
         if sweep:

@@ -30,7 +30,9 @@ def test_the_first_screen_is_calm_and_answers_under_its_question(app):
     rail = app.page.inner_text(".kviz .rail")
     assert re.search(r"wiggly\s+smooth", rail)
     assert "γ" not in rail
-    assert app.text("counts").count("accuracy") == 1
+    for split in ("train", "test"):
+        assert app.page.locator(f'[data-metric="{split}_accuracy"]').count() == 1
+        assert f"{app.metric(f'{split}_accuracy'):.3f}" not in app.status()
     assert app.metric("accuracy") == app.metric("test_accuracy")
     assert app.overflowing() == []
 

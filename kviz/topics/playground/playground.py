@@ -161,13 +161,10 @@ def _unfitted(points: Points, problem: str, settings: Settings) -> Scene:
 
 
 def _counts_panel(experiment: Experiment, split: str, sweep: Sweep) -> Panel:
-    """The accuracy of the other split is under More, because the answer above the panels gives it too."""
-
     def accuracy(name: str) -> Node:
         column = f"{name}_accuracy"
         number = value(sweep.at(column), metric=column, alias="accuracy" if name == split else None)
-        made = tile(f"{measures.SPLIT_TAG[name]} accuracy", number)
-        return made if name == split else under_more(made)
+        return tile(f"{measures.SPLIT_TAG[name]} accuracy", number)
 
     return measures.counts_panel(measures.SPLIT_TAG[split], accuracies=[*map(accuracy, experiment.rankings)])
 

@@ -33,27 +33,33 @@ def status(experiment: Experiment, split: str, sweep: Sweep, settings: Settings)
         return _following_tau(sentence, shown, sweep, offers_tau=True)
 
     subject = "accuracy at f = 0" if sweep.sigmoid else "accuracy at τ = 0"
-    is_at_zero = np.arange(len(sweep.thresholds) + 1) == sweep.row(0.0)
-    sweep = sweep.with_columns({"is_at_zero": is_at_zero.astype(int)})
-    train = switch(sweep.at("is_at_zero"), [value(1 - judgement.model.train), _train_accuracy(sweep)])
-    judged = fit_sentences.judged_sentence(judgement, advice, subject=subject, train=train)
+    judged = fit_sentences.judged_sentence(judgement, advice, subject=subject)
     if judgement.is_poor or not judgement.has_pattern:
         return _following_tau(judged, shown, sweep, offers_tau=False)
     # Praise is for τ = 0, so it is shown only while τ makes the same predictions.
+    is_at_zero = np.arange(len(sweep.thresholds) + 1) == sweep.row(0.0)
+    sweep = sweep.with_columns({"is_at_zero": is_at_zero.astype(int)})
     moved = _at_another_tau(judgement, sweep)
     if judgement.verdict is Verdict.GOOD:
         elsewhere, sweep = _following_tau(moved, shown, sweep, offers_tau=True)
-        return [switch(sweep.at("is_at_zero"), [span(*elsewhere), judged])], sweep
+        return [switch(sweep.at("is_at_zero"), [span(*elsewhere), _praise(judgement, subject)])], sweep
     return _following_tau(switch(sweep.at("is_at_zero"), [moved, judged]), shown, sweep, offers_tau=True)
 
 
-def _train_accuracy(sweep: Sweep) -> Node:
-    return value(sweep.at("train_accuracy"), metric="train_accuracy")
+def _praise(judgement: Judgement, subject: str) -> Node:
+    """Only the results on new points decide this verdict, so the training accuracy is left to its panel."""
+    heading, tone = fit_sentences.HEADINGS[Verdict.GOOD]
+    return about_fit(
+        span(f"{heading}: ", tone=tone),
+        *(f"{subject} is ", strong(value(1 - judgement.model.new)), " on unlimited new points. "),
+        *("The best possible rule gets ", strong(value(1 - judgement.best.new)), "."),
+        verdict=Verdict.GOOD,
+    )
 
 
 def _at_another_tau(judgement: Judgement, sweep: Sweep) -> Node:
     return about_fit(
-        *("At this τ, training accuracy is ", strong(_train_accuracy(sweep))),
+        *("At this τ, training accuracy is ", strong(value(sweep.at("train_accuracy")))),
         *(" and test accuracy is ", strong(value(sweep.at("test_accuracy"))), ". "),
         *("The best possible rule gets ", strong(value(1 - judgement.best.new)), " on unlimited new points."),
     )
@@ -63,7 +69,7 @@ def _measured(experiment: Experiment, sweep: Sweep) -> tuple[Node, Sweep]:
     """The facts about points whose best possible rule is unknown."""
     points = experiment.points
     if points.test is None:
-        facts = fit_sentences.untested_sentence(_train_accuracy(sweep))
+        facts = fit_sentences.untested_sentence(value(sweep.at("train_accuracy")))
     else:
         findings = accuracy_findings(
             points.train,
