@@ -30,7 +30,9 @@ def test_the_first_screen_is_calm_and_answers_under_its_question(app):
     rail = app.page.inner_text(".kviz .rail")
     assert re.search(r"wiggly\s+smooth", rail)
     assert "γ" not in rail
-    assert app.text("counts").count("accuracy") == 1
+    for split in ("train", "test"):
+        assert app.page.locator(f'[data-metric="{split}_accuracy"]').count() == 1
+        assert f"{app.metric(f'{split}_accuracy'):.3f}" not in app.status()
     assert app.metric("accuracy") == app.metric("test_accuracy")
     assert app.overflowing() == []
 
@@ -95,3 +97,16 @@ def test_the_sheet_prints_on_one_light_page(app):
     assert app.page.evaluate("getComputedStyle(document.querySelector('.kviz')).colorScheme") == "light"
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", app.page.pdf(format=paper))) == 1
+
+
+def test_a_handout_prints_every_step_with_its_picture_and_can_add_the_answers(app):
+    app.open("/teach").page.locator("tr", has_text="The ROC curve and AUC").get_by_text("handout").click()
+    app.page.wait_for_selector('[data-panel="step4"]')
+    pictures = app.wait().page.locator(".kviz canvas").count()
+    assert pictures >= 4
+    assert "✓" not in app.text()
+    pdf = app.page.pdf(format="A4")
+    assert 1 <= len(re.findall(rb"/Type /Page\b", pdf)) <= 3
+    assert len(re.findall(rb"/Subtype /Image", pdf)) >= pictures
+    app.set("answers", True).page.wait_for_selector(".kviz :text('✓')")
+    assert "✓" in app.reload().text()

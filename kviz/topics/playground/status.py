@@ -42,8 +42,19 @@ def status(experiment: Experiment, split: str, sweep: Sweep, settings: Settings)
     moved = _at_another_tau(judgement, sweep)
     if judgement.verdict is Verdict.GOOD:
         elsewhere, sweep = _following_tau(moved, shown, sweep, offers_tau=True)
-        return [switch(sweep.at("is_at_zero"), [span(*elsewhere), judged])], sweep
+        return [switch(sweep.at("is_at_zero"), [span(*elsewhere), _praise(judgement, subject)])], sweep
     return _following_tau(switch(sweep.at("is_at_zero"), [moved, judged]), shown, sweep, offers_tau=True)
+
+
+def _praise(judgement: Judgement, subject: str) -> Node:
+    """Only the results on new points decide this verdict, so the training accuracy is left to its panel."""
+    heading, tone = fit_sentences.HEADINGS[Verdict.GOOD]
+    return about_fit(
+        span(f"{heading}: ", tone=tone),
+        *(f"{subject} is ", strong(value(1 - judgement.model.new)), " on unlimited new points. "),
+        *("The best possible rule gets ", strong(value(1 - judgement.best.new)), "."),
+        verdict=Verdict.GOOD,
+    )
 
 
 def _at_another_tau(judgement: Judgement, sweep: Sweep) -> Node:
