@@ -133,6 +133,13 @@ MODEL_ENTRIES = (
     ),
 )
 
+# Each kernel's definition in LaTeX, by its name. It has symbols and no numbers, so it is set only once.
+KERNEL_LATEX = {
+    "linear": r"K(x, x') = \langle x, x' \rangle",
+    "polynomial": r"K(x, x') = (\langle x, x' \rangle + c)^M",
+    "gaussian": r"K(x, x') = \exp({-}\|x - x'\|^2 / \sigma)",
+}
+
 KERNELS = {entry.name: entry for entry in KERNEL_ENTRIES}
 MODELS = {entry.name: entry for entry in MODEL_ENTRIES}
 FLEXIBILITIES = [entry.flexibility for entry in KERNEL_ENTRIES if entry.flexibility]

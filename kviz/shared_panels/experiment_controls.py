@@ -8,7 +8,7 @@ from kviz.data.dataset import Dataset
 from kviz.data.generators import GENERATORS
 from kviz.errors import KvizError
 from kviz.experiment import settings as shared
-from kviz.experiment.catalogue import FORMULA, KERNELS
+from kviz.experiment.catalogue import FORMULA, KERNEL_LATEX, KERNELS
 from kviz.experiment.drawing import Drawing
 from kviz.experiment.fit import make_kernel
 from kviz.experiment.penalty import BIAS, LAM
@@ -20,7 +20,7 @@ from kviz.experiment.userdata import Data, file_in
 from kviz.shared_panels.column_choices import CHOOSE_COLUMN, point_choices
 from kviz.shared_panels.upload_controls import choose_column, file_upload, use_labels_file
 from kviz.stage.controls import MAX_SIDE_BY_SIDE, button, choice, entry, slider, toggle, twin
-from kviz.stage.nodes import row, text
+from kviz.stage.nodes import equation, row, text
 from kviz.stage.protocol import Event, Node, Patch
 from kviz.stage.screen import simple_only, under_more
 from kviz.stage.view import Action
@@ -139,11 +139,12 @@ def flexibility_control(settings: Settings) -> Node:
 
 
 def kernel_options(settings: Settings, formula: bool = True) -> list[Node]:
-    """The kernel's own controls, and its formula with the current numbers."""
+    """The kernel's own controls, and its formula. A kernel without LaTeX gives its formula as plain text."""
     kernel = kernel_entry(settings)
     controls = [kernel_setting_control(own, settings) for own in kernel.settings]
     if formula and not kernel.is_typed:
-        controls.append(text(make_kernel(settings).formula(), tone="formula"))
+        latex = KERNEL_LATEX.get(kernel.name)
+        controls.append(equation(latex) if latex else text(make_kernel(settings).formula(), tone="muted"))
     return controls
 
 

@@ -26,6 +26,16 @@ def test_dragging_c_narrows_the_margin(app):
     assert app.overflowing() == []
 
 
+def test_explain_shows_the_primal_and_the_dual_at_full_size_on_a_small_laptop(app):
+    app.sized(1366, 640).open("/margins").press("Explain")
+    problems = app.page.locator('.popup [data-math][aria-label*="subject to"]')
+    assert problems.count() == 2
+    shares = problems.evaluate_all("""all => all.map(e =>
+        e.getBoundingClientRect().width / parseFloat(e.style.width) / parseFloat(getComputedStyle(e).fontSize))""")
+    assert shares == pytest.approx([1, 1], abs=0.01)
+    assert app.page.locator(".popup").first.evaluate("e => e.scrollHeight <= e.clientHeight + 1")
+
+
 def test_a_dragged_point_breaks_the_hard_margin_and_undo_mends_it(app):
     app.open("/margins").press("Explain", "Demonstrations", "Hard margin")
     width = app.metric("width")

@@ -53,6 +53,13 @@ def test_the_four_routes_follow_lambda(app):
     assert app.metric("warm_objective") == pytest.approx(app.metric("cold_objective"))
 
 
+def test_platt_by_hand_gives_its_answer_only_when_asked(app):
+    opening = app.open("/probabilities?view=platt").text()
+    answer = f"{app.press('Let it fit').metric('best_a'):.3g}"
+    assert answer in app.status()
+    assert answer not in opening
+
+
 def test_platt_is_dragged_by_hand_and_then_fitted(app):
     app.open("/probabilities?view=platt&detail=1").set("platt.smooth", False).set("platt.cv", False)
     own, f = (svm(5).decision_function(part.X) for part in (TRAIN, TEST))

@@ -16,7 +16,7 @@ from kviz.shared_panels.plane import MOVE_STAR, class_marks, mark_size, shading,
 from kviz.shared_panels.surface import data_notes, plane_panel
 from kviz.stage.controls import threshold
 from kviz.stage.frame import axis, figure, typeset
-from kviz.stage.nodes import divider, span, strong, switch, table, text, value
+from kviz.stage.nodes import divider, equation, math, span, strong, switch, table, value
 from kviz.stage.protocol import Node, Panel, PanelLayout, Scene, Sweep
 from kviz.stage.screen import Screen, simple_only, under_more
 from kviz.stage.style import CLASS_COLOUR, INK, MUTED
@@ -41,7 +41,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         experiment_controls.kernel_choice(settings),
         simple_only(
             experiment_controls.flexibility_control(settings),
-            text("f(x) = Σₙ αₙ·K(xₙ, x) + b", tone="formula"),
+            equation(guides.SCORE),
         ),
         under_more(*experiment_controls.model_options(settings), divider(), threshold()),
     ]
@@ -114,7 +114,7 @@ def _sum_panel(shares: Shares, y: Vector, limit: float) -> Panel:
     heights = axis("running total", (-max(low, high / 8), max(high, low / 8)))
     chart = figure(traces, axis(order, (0, 1.06 * end), ticks={}), heights)
     headline = [
-        "Σ αₙ K(xₙ, x) + b = " if shares.bias else "Σ αₙ K(xₙ, x) = ",
+        "total, with the bias " if shares.bias else "total ",
         strong(value(shares.total, metric="sum")),
     ]
     alt = "Each term as a bar that starts where the last one ended. They finish at the score."
@@ -140,7 +140,8 @@ def _table_panel(shares: Shares, y: Vector) -> Panel:
     rows.append(["f(x)", "", "", value(shares.total, ".4g")])
     # The rows that are not points get negative ids, which light nothing.
     ids = [*first.tolist(), *(-1 - extra for extra in range(len(rows) - len(first)))]
-    listing = table(["point", "αₙ", "× K(xₙ, x)", "= term"], rows, ids=ids, marked=[len(rows) - 1])
+    header = ["point", math(r"\alpha_n"), span("× ", math("K(x_n, x)")), "= term"]
+    listing = table(header, rows, ids=ids, marked=[len(rows) - 1])
     return Panel(name="shares", title="The largest terms", tag="training", body=[listing])
 
 

@@ -19,7 +19,7 @@ from kviz.kernels.validity import check_kernel
 from kviz.shared_panels.experiment_controls import data_controls, preset_button
 from kviz.stage.controls import button, entry, slider, toggle
 from kviz.stage.frame import typeset
-from kviz.stage.nodes import divider, menu, row, span, strong, table, text, value
+from kviz.stage.nodes import divider, equation, math, menu, row, span, strong, table, text, value
 from kviz.stage.protocol import Node, Panel, PanelLayout, Patch, Scene, Trace
 from kviz.stage.screen import Screen, simple_only, under_more
 from kviz.stage.style import BAD, INK, PAPER
@@ -53,7 +53,14 @@ def _formula_buttons(formulas: dict[str, str], settings: Settings) -> Node:
 def controls(settings: Settings, data: Data) -> list[Node]:
     return [
         entry(FORMULA, "Type K(x, x′) ="),
-        text("d is the distance ‖x − x′‖, and dot is the inner product ⟨x, x′⟩.", tone="muted"),
+        text(
+            "d is the distance ",
+            math(r"\|x - x'\|"),
+            ", and dot is the inner product ",
+            math(r"\langle x, x' \rangle"),
+            ".",
+            tone="muted",
+        ),
         text("Try a kernel:"),
         _formula_buttons(KERNELS, settings),
         text("Try a formula that is not a kernel:"),
@@ -114,7 +121,7 @@ def _disproof_body(gram: SortedGram, found: Disproof) -> list[Node]:
         simple = table(header, rows, ids=ids.tolist())
     total = span(strong(value(found.total, ".3g", metric="disproof")), tone="bad")
     return [
-        text("Σᵢ Σⱼ cᵢ cⱼ K(xᵢ, xⱼ) = ", total, tone="formula"),
+        equation(guides.WEIGHTED_SUM, " = ", total),
         text("For a kernel, this sum is a squared length and is never negative."),
         simple_only(simple),
         under_more(full),
@@ -184,7 +191,8 @@ def build(settings: Settings, data: Data) -> Scene:
         status = _disproof_status(least, len(found.points))
     else:
         body, status = _further_checks(kernel, points, settings)
-        verdict = Panel(name="verdict", title="Result of the check", body=body)
+        condition = equation(guides.WEIGHTED_SUM, " must never be negative.")
+        verdict = Panel(name="verdict", title="Result of the check", body=[condition, *body])
     panels = [
         similarity_panel(points, kernel, gram, probe_in(points, data), *marks),
         gram_panel(gram),
@@ -193,9 +201,9 @@ def build(settings: Settings, data: Data) -> Scene:
     ]
     return Scene(
         panels=panels,
-        areas=("similarity gram", "verdict eigenvalues"),
-        columns="1fr 1fr",
-        rows="1.5fr 1fr",
+        areas=("similarity gram eigenvalues", "similarity verdict verdict"),
+        columns="1.5fr 1fr 1.1fr",
+        rows="1fr 1fr",
         main_layout=PanelLayout(
             areas=("similarity eigenvalues", "similarity verdict"), columns="1fr 1fr", rows="1fr 1fr"
         ),

@@ -5,7 +5,10 @@ from dataclasses import replace
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.settings import kernel_entry
 from kviz.stage.guide import Guide
-from kviz.stage.nodes import strong, text
+from kviz.stage.nodes import equation, math, strong, text
+
+SCORE = r"f(x) = \sum_n \alpha_n K(x_n, x) + b"
+WEIGHTED_SUM = r"\sum_{i, j} c_i c_j K(x_i, x_j)"
 
 TRICK = Guide(
     question="Can we get the inner product ⟨φ(x), φ(x′)⟩ without computing the features φ?",
@@ -15,8 +18,9 @@ TRICK = Guide(
             "A feature map φ turns a point into a list of features. Many models need only the inner product "
             "of two such lists. A kernel K gives that number directly from the two points:"
         ),
-        text("K(x, x′) = ⟨φ(x), φ(x′)⟩", tone="formula"),
-        text("This is the kernel trick. For example, K = ⟨x, x′⟩² has φ(x) = (x₁², √2·x₁x₂, x₂²)."),
+        equation(r"K(x, x') = \langle \phi(x), \phi(x') \rangle"),
+        text("This is the kernel trick. For example, this kernel has three features:"),
+        equation(r"K = \langle x, x' \rangle^2, \quad \phi(x) = (x_1^2,\ \sqrt{2}\, x_1 x_2,\ x_2^2)"),
         text(strong("With the kernel. "), "Put the two points into the kernel's formula."),
         text(
             strong("With the features. "),
@@ -29,6 +33,7 @@ TRICK = Guide(
         ),
     ],
     lesson="trick",
+    keywords="kernel trick feature map phi dot product polynomial kernel degree M expansion infinite dimensions",
 )
 SIMILARITY = Guide(
     question="What does a kernel say about two points?",
@@ -38,8 +43,12 @@ SIMILARITY = Guide(
             "A kernel gives a number that says how similar two points are. The Gaussian (RBF) kernel is 1 "
             "for equal points, and falls towards 0 as their distance grows:"
         ),
-        text("K(x, x′) = exp(−‖x − x′‖² / σ)", tone="formula"),
-        text("σ sets how fast it falls. At the distance √σ, which the dashed lines mark, K is 1/e, or 0.37."),
+        equation(r"K(x, x') = \exp\left({-}\frac{\|x - x'\|^2}{\sigma}\right)"),
+        text(
+            "σ sets how fast it falls. The dashed lines mark the distance ",
+            math(r"\sqrt{\sigma}"),
+            ", where K is 0.37.",
+        ),
         text(strong("Similarity to the star. "), "The colour of each place is its K with the star x."),
         text(
             strong("K against distance. "),
@@ -59,17 +68,21 @@ SIMILARITY = Guide(
         ),
     ],
     lesson="sigma",
+    keywords="similarity Gaussian RBF radial basis function gamma bandwidth distance Gram kernel matrix",
 )
 BUMPS = Guide(
     question="How does a kernel model compute the score f(x) of a new point x?",
     first_step="Drag the star.",
     explanation=[
-        text("The score is a sum, with one term for each training point xₙ:"),
-        text("f(x) = Σₙ αₙ·K(xₙ, x) + b", tone="formula"),
+        text("The score is a sum, with one term for each training point:"),
+        equation(SCORE),
         text(
-            "Training chooses the coefficients αₙ, and the bias b if the model has one. With a Gaussian "
-            "kernel, each term is a bump around its training point. The bump goes up if αₙ is positive, "
-            "and down if αₙ is negative. For an SVM, αₙ here includes the sign of the label yₙ."
+            "Training chooses the coefficients ",
+            math(r"\alpha_n"),
+            ", and the bias b if the model has one. "
+            "With a Gaussian kernel, each term is a bump around its training point. The bump goes up if its "
+            "coefficient is positive, and down if it is negative. For an SVM, the coefficient here includes "
+            "the sign of the label.",
         ),
         text(
             strong("Decision surface. "),
@@ -86,16 +99,17 @@ BUMPS = Guide(
         ),
     ],
     lesson="representer",
+    keywords="prediction predict decision function weighted sum coefficients alpha 3D surface landscape",
 )
 FORMULA = Guide(
     question="Is every formula for similarity a kernel?",
     first_step="Press a formula on the left, or type your own.",
     explanation=[
         text(
-            "A kernel must be an inner product of some features: K(x, x′) = ⟨φ(x), φ(x′)⟩. Then, for any "
-            "points xᵢ and any weights cᵢ, this sum is a squared length and cannot be negative:"
+            "A kernel must be an inner product of some features φ. Then, for any points and any weights c, "
+            "this sum is a squared length and cannot be negative:"
         ),
-        text("Σᵢ Σⱼ cᵢ cⱼ K(xᵢ, xⱼ) = ‖Σᵢ cᵢ φ(xᵢ)‖² ≥ 0", tone="formula"),
+        equation(WEIGHTED_SUM + r" = \Big‖ \sum_i c_i \phi(x_i) \Big‖^2 \ge 0"),
         text(
             "In other words, every Gram matrix must be positive semidefinite: it has no negative eigenvalue. "
             "This is Mercer's condition."
@@ -112,6 +126,7 @@ FORMULA = Guide(
         ),
     ],
     lesson="trick",
+    keywords="valid kernel Mercer condition positive semidefinite definite PSD eigenvalues custom Laplacian tanh",
 )
 OBJECTS = Guide(
     question="Can a kernel model classify strings, trees or graphs?",
@@ -121,7 +136,7 @@ OBJECTS = Guide(
             "A kernel model uses its data only through K, so the data does not have to be vectors. "
             "These kernels cut each object into small parts, and count the pairs of equal parts:"
         ),
-        text("K(a, b) = Σₚ (count of p in a) × (count of p in b)", tone="formula"),
+        equation(r"K(a, b) = \sum_p \mathrm{count}(p, a) \times \mathrm{count}(p, b)"),
         text(
             "This is the inner product of two lists of counts, so it is a kernel. A part p is a substring "
             "(spectrum kernel), a subtree (subtree kernel), or a node with its neighbours "
@@ -138,6 +153,7 @@ OBJECTS = Guide(
         ),
     ],
     lesson="trick",
+    keywords="string spectrum subtree graph kernel Weisfeiler Lehman text DNA sequences molecules structured",
 )
 
 

@@ -42,6 +42,7 @@ SIZES = {
         title="substring length k",
         default=4,
         help="The length of the substrings that are counted.",
+        ends=("single letters", "long parts"),
         low=1,
         high=8,
     ),
@@ -51,6 +52,7 @@ SIZES = {
         title="subtree height",
         default=2,
         help="Subtrees up to this height are counted. A single word has height 0.",
+        ends=("single words", "large subtrees"),
         low=0,
         high=5,
     ),
@@ -60,6 +62,7 @@ SIZES = {
         title="rounds of neighbours",
         default=1,
         help="A part is a node with its neighbours, up to this many edges away.",
+        ends=("single nodes", "large parts"),
         low=0,
         high=3,
     ),
@@ -69,6 +72,7 @@ FIRST = Setting(
     label="first line",
     default=1,
     help="The line number of the first object that is compared.",
+    ends=("top of list", "end of list"),
     low=1,
     high=100_000,
 )
@@ -77,6 +81,7 @@ SECOND = Setting(
     label="second line",
     default=21,
     help="The line number of the second object that is compared.",
+    ends=FIRST.ends,
     low=1,
     high=100_000,
 )
@@ -134,7 +139,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         choice(KIND),
         slider(SIZES[kind]),
         simple_only(
-            editor(SLOTS[kind], label, generated, lines=8), text(rule, tone="muted") if rule else None
+            editor(SLOTS[kind], label, generated, lines=6), text(rule, tone="muted") if rule else None
         ),
         under_more(
             editor(SLOTS[kind], label, generated, lines=5),
@@ -229,7 +234,7 @@ def build(settings: Settings, data: Data) -> Scene:
         _gram_panel(fitted, pair),
         measures.roc_panel(ranking, "test"),
         measures.counts_panel("test"),
-        measures.scores_panel(ranking, task.lines[task.held_out], sweep, "test"),
+        measures.scores_panel(ranking, task.lines[task.held_out], sweep, "test", hollow=True),
     ]
     matches = strong(value(sum(part.matches for part in parts), "d"))
     status = [
@@ -243,7 +248,7 @@ def build(settings: Settings, data: Data) -> Scene:
         panels=panels,
         areas=("first second parts", "gram roc counts", "scores scores scores"),
         columns="1.25fr 1.25fr 1fr",
-        rows="1fr 1.4fr 6.4em",
+        rows="1.15fr 1.4fr 6.4em",
         main_layout=PanelLayout(
             areas=("first parts", "second parts", "scores scores"), columns="1.8fr 1fr", rows="1fr 1fr 7em"
         ),

@@ -14,7 +14,7 @@ from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.plane import class_marks
 from kviz.stage.controls import toggle
 from kviz.stage.frame import axis, figure
-from kviz.stage.nodes import divider, span, strong, value
+from kviz.stage.nodes import divider, math, span, strong, value
 from kviz.stage.protocol import Axis, Node, Panel, PanelLayout, Scene, Trace
 from kviz.stage.protocol.nodes import ColourTone
 from kviz.stage.screen import Screen, simple_only, under_more
@@ -25,6 +25,7 @@ from kviz.stage.view import View
 from kviz.topics.kernels import guides
 from kviz.topics.kernels.gram_figures import class_axis
 from kviz.topics.kernels.gram_panels import caveats, eigenvalue_panel, gram_panel, similarity_panel
+from kviz.topics.kernels.kernel_controls import kernel_controls
 from kviz.topics.kernels.maths.eigenvalues import directions_needed
 from kviz.topics.kernels.maths.gram import SortedGram, sorted_gram
 from kviz.topics.kernels.maths.profile import Profile, profile_of
@@ -41,7 +42,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         under_more(
             *experiment_controls.source_options(settings, data), toggle(shared.STANDARDIZE), divider()
         ),
-        *experiment_controls.kernel_controls(settings),
+        *kernel_controls(settings),
     ]
 
 
@@ -61,7 +62,15 @@ def _width_ring(points: Points, probe: Vector, width: float) -> Trace:
 
 def _width_words(width: float) -> list[Node]:
     distance = strong(value(width, ".3g", metric="width"))
-    return [" K falls to ", value(K_AT_WIDTH, ".2f"), " at the distance √σ = ", distance, "."]
+    return [
+        " K falls to ",
+        value(K_AT_WIDTH, ".2f"),
+        " at the distance ",
+        math(r"\sqrt{\sigma}"),
+        " = ",
+        distance,
+        ".",
+    ]
 
 
 def _profile_panel(gram: SortedGram, profile: Profile, similarities: Vector, width: float | None) -> Panel:

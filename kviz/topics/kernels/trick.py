@@ -11,17 +11,17 @@ from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.settings import kernel_entry
 from kviz.experiment.userdata import Data, rows_in
 from kviz.kernels.vector import Gaussian, Linear, Polynomial
-from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.stage.controls import slider
 from kviz.stage.frame import axis, figure, typeset
-from kviz.stage.nodes import divider, grid, span, stack, strong, table, text, tile, value
+from kviz.stage.nodes import divider, grid, math, span, stack, strong, table, text, tile, value
 from kviz.stage.protocol import Event, Node, Panel, PanelLayout, Patch, Scene
 from kviz.stage.screen import Screen, under_more
 from kviz.stage.style import ACCENT, GOOD, INK, MUTED, PAPER, TEAL
 from kviz.stage.traces import labels, line, markers, rule
 from kviz.stage.view import View
 from kviz.topics.kernels import guides
+from kviz.topics.kernels.kernel_controls import kernel_controls
 from kviz.topics.kernels.maths.trick import Terms, expand
 from kviz.topics.kernels.sum_figures import waterfall
 
@@ -30,6 +30,7 @@ TERMS = Setting(
     label="features up to degree",
     default=4,
     help="The Gaussian kernel has infinitely many features. Only those up to this degree are added.",
+    ends=("few features", "many features"),
     low=0,
     high=20,
 )
@@ -39,6 +40,7 @@ INPUTS = Setting(
     default=100,
     title="number of inputs D",
     help="How many inputs x has, in the chart of the number of features.",
+    ends=("few", "many"),
     low=1,
     high=1000,
     log=True,
@@ -72,7 +74,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     is_endless = issubclass(kernel_entry(settings).kernel_class, Gaussian)
     note = "D changes only the chart of the number of features. x and x′ keep two inputs."
     return [
-        *experiment_controls.kernel_controls(settings),
+        *kernel_controls(settings),
         slider(TERMS, play=8) if is_endless else None,
         under_more(divider(), slider(INPUTS), text(note, tone="muted")),
     ]
@@ -126,19 +128,23 @@ def _beside(working: list[Node], result: Node) -> Node:
 
 def _kernel_panel(kernel: Expandable, pair: Matrix, direct: float) -> Panel:
     (a, b), (c, d) = pair
+    first: list[Node]
     second: list[Node]
     if isinstance(kernel, Gaussian):
         squared = _number((a - c) ** 2 + (b - d) ** 2, 6)
-        first = f"‖x − x′‖² = {_factor(a - c)}² + {_factor(b - d)}² = {squared}"
+        first = [math(r"\|x - x'\|^2"), f" = {_factor(a - c)}² + {_factor(b - d)}² = {squared}"]
         second = [f"K = exp(−{squared} / {kernel.sigma:g})"]
     else:
         dot = _number(round(a * c + b * d, 12), 6)
-        first = f"⟨x, x′⟩ = {_factor(a)} × {_factor(c)} + {_factor(b)} × {_factor(d)} = {dot}"
-        second = ["K = ⟨x, x′⟩"]
+        first = [
+            math(r"\langle x, x' \rangle"),
+            f" = {_factor(a)} × {_factor(c)} + {_factor(b)} × {_factor(d)} = {dot}",
+        ]
+        second = [f"K = {dot}"]
         if isinstance(kernel, Polynomial):
             second = [f"K = ({dot} + {kernel.offset:g})", span(str(kernel.degree), tone="sup")]
-    result = tile("K(x, x′)", value(direct, ".6g", metric="kernel"), tone="good")
-    working = [text(first), text(*second, tone="large")]
+    result = tile(math("K(x, x')"), value(direct, ".6g", metric="kernel"), tone="good")
+    working = [text(*first), text(*second, tone="large")]
     return Panel(name="direct", title="With the kernel", body=[_beside(working, result)])
 
 
@@ -168,7 +174,7 @@ def _terms_panel(kernel: Expandable, terms: Terms, direct: float) -> Panel:
     ]
     total = terms.products.sum()
     result = tile(
-        "⟨φ(x), φ(x′)⟩",
+        math(r"\langle \phi(x), \phi(x') \rangle"),
         value(total, ".6g", metric="inner_product"),
         tone="good" if _look_equal(direct, total) else "accent",
     )
@@ -176,7 +182,7 @@ def _terms_panel(kernel: Expandable, terms: Terms, direct: float) -> Panel:
     if len(rows) <= MAX_WRITTEN:
         working.append(text(" + ".join(_factor(product, digits) for product in terms.products), tone="large"))
     if isinstance(kernel, Gaussian):
-        working.append(text(f"g stands for exp(−‖x‖² / {kernel.sigma:g}).", tone="muted"))
+        working.append(text("g stands for ", math(r"\exp({-}\|x\|^2 / \sigma)"), ".", tone="muted"))
     listing = table(["feature", "at x", "× at x′", "= product"], rows, ids=list(range(len(rows))))
     return Panel(name="terms", title="With the features", body=[_beside(working, result), listing])
 
@@ -280,8 +286,10 @@ def build(settings: Settings, data: Data) -> Scene:
         panels=panels,
         areas=("pair direct terms", "pair sum terms", "count sum terms"),
         columns="0.95fr 1.1fr 1.3fr",
-        rows="0.55fr 0.95fr 1.05fr",
-        main_layout=PanelLayout(areas=("pair direct", "pair terms"), columns="1fr 1fr", rows="1fr 2.8fr"),
+        rows="auto 1fr 1.1fr",
+        main_layout=PanelLayout(
+            areas=("pair direct", "pair terms", "pair ."), columns="1fr 1fr", rows="auto auto 1fr"
+        ),
         status=_status(kernel, pair, terms, direct),
     )
 
@@ -291,7 +299,7 @@ VIEW = View(
     title="The trick",
     screens=Screen(build=build, controls=controls, guide=guides.TRICK),
     uses_points=lambda settings: False,
-    example={"kernel": "polynomial", "degree": 2, "offset": 0.0},
+    example={"kernel": "polynomial", "degree": 2, "offset": 0.0, TERMS.name: 3},
     settings=(TERMS, INPUTS),
     actions={"point": move, **DEMONSTRATIONS.actions},
     slots=(PAIR,),

@@ -35,6 +35,7 @@ COST = Setting(
     title="cost of slack C",
     default=1.0,
     help="The weight of the total slack in the objective. A larger C regularises less.",
+    ends=("wide margin", "narrow margin"),
     low=1e-4,
     high=1e4,
     log=True,

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from kviz.shared_panels.plane import class_marks, mark_size
 from kviz.shared_panels.surface import plane_panel
-from kviz.stage.nodes import strong, table, text, value
+from kviz.stage.nodes import equation, math, strong, table, text, value
 from kviz.stage.protocol import Node, Panel
 from kviz.stage.protocol.figures import Symbol
 from kviz.stage.style import ACCENT, BAD, GOLD, GOOD
 from kviz.stage.traces import contour
+from kviz.topics.margins import latex
 from kviz.topics.margins import margin_figures as figures
 from kviz.topics.margins.common import Problem
 from kviz.topics.margins.maths.c_path import CPath
@@ -19,7 +20,8 @@ class Way(NamedTuple):
     name: str
     glyph: str
     label: str
-    objective: str
+    objective: str  # in words, for a tooltip
+    problem: str  # the same in LaTeX
     colour: str
     symbol: Symbol
     size: int
@@ -34,7 +36,8 @@ BY_LIMIT = Way(
     name="limit",
     glyph="■",
     label="Norm limit",
-    objective="min Σξ, with ‖w‖² ≤ limit",
+    objective="the smallest loss within the limit",
+    problem=r"\min\ \sum \xi_n \ \text{ with } \|w\|^2 \le \text{limit}",
     colour=GOLD,
     symbol="square",
     size=22,
@@ -44,7 +47,8 @@ BY_PENALTY = Way(
     name="penalty",
     glyph="◆",
     label="Penalty λ",
-    objective="min Σξ + λ‖w‖²",
+    objective="the smallest sum of the loss and the penalty",
+    problem=r"\min\ \sum \xi_n + \lambda \|w\|^2",
     colour=ACCENT,
     symbol="diamond",
     size=19,
@@ -54,7 +58,8 @@ SOFT = Way(
     name="soft",
     glyph="●",
     label="Soft margin",
-    objective="min ½‖w‖² + C·Σξ",
+    objective="the smallest objective of the soft-margin SVM",
+    problem=r"\min\ \frac{1}{2} \|w\|^2 + C \, \sum \xi_n",
     colour=GOOD,
     symbol="circle",
     size=14,
@@ -64,7 +69,8 @@ HARD = Way(
     name="hard",
     glyph="★",
     label="Hard margin",
-    objective="min ½‖w‖², with Σξ = 0",
+    objective="the widest margin with no loss",
+    problem=r"\min\ \frac{1}{2} \|w\|^2 \ \text{ with } \sum \xi_n = 0",
     colour=BAD,
     symbol="star",
     size=20,
@@ -81,15 +87,17 @@ def _hinge(way: Way, fit: Margin) -> Node:
 
 
 def way_panel(problem: Problem, path: CPath, way: Way, fit: Margin | None) -> Panel:
-    objective = text(way.objective, tone="formula")
+    objective = equation(rf"\textstyle {way.problem}")
     if fit is None:
         return Panel(name=way.name, title=way.title, body=[text(str(path.obstacle), tone="warn"), objective])
     traces = figures.margin_lines(problem.grid(fit.model, coarseness=2), way.colour)
     traces += class_marks(
         problem.points.train, problem.ids, legend=False, size=0.65 * mark_size(len(problem.y))
     )
-    numbers = text("‖w‖² = ", strong(_norm(way, fit)), ",  Σξ = ", strong(_hinge(way, fit)))
-    alt = f"The margin that solves: {way.objective}."
+    numbers = text(
+        math(latex.SQUARED_NORM), " = ", strong(_norm(way, fit)), ",  loss = ", strong(_hinge(way, fit))
+    )
+    alt = f"The model with {way.objective}."
     return plane_panel(
         problem.points, traces, name=way.name, title=way.title, body=[objective, numbers], alt=alt, axes=False
     )
@@ -121,6 +129,6 @@ def objectives_panel(fits: dict[Way, Margin]) -> Panel:
     rows: list[list[Node]] = []
     for way in (BY_LIMIT, BY_PENALTY, SOFT, HARD):
         numbers = [_norm(way, fits[way]), _hinge(way, fits[way])] if way in fits else ["none", "none"]
-        rows.append([way.title, way.objective, *numbers])
-    body = [table(["", "problem", "‖w‖²", "loss Σξ"], rows)]
+        rows.append([way.title, math(way.problem), *numbers])
+    body = [table(["", "problem", math(latex.SQUARED_NORM), "loss"], rows)]
     return Panel(name="objectives", title="What each way minimises", body=body, tag="training")

@@ -1,30 +1,66 @@
 """Each tab's question, its first step, and its Explain text."""
 
+from collections.abc import Sequence
+
 from kviz.stage.guide import Guide
-from kviz.stage.nodes import strong, text
+from kviz.stage.nodes import equation, math, strong, text
+from kviz.stage.protocol import Node
+from kviz.topics.margins import latex
+
+
+def _problem(goal: str, objective: str, constraints: str) -> Node:
+    """An optimisation problem, with its constraints under its objective."""
+    return equation(
+        rf"\begin{{array}}{{cl}} \displaystyle {goal} \;\; & \displaystyle {objective} \\ "
+        rf"\text{{subject to}} \;\; & {constraints} \end{{array}}"
+    )
+
+
+def _dual(bounds: str) -> Node:
+    objective = r"\sum_n \alpha_n - \frac{1}{2} \, \sum_{n, m} \alpha_n \alpha_m y_n y_m K(x_n, x_m)"
+    return _problem(r"\max_\alpha", objective, rf"\sum_n y_n \alpha_n = 0, \quad {bounds}")
+
+
+_MARGIN = ["The margin is the band between f = −1 and f = +1. Its width is ", math(latex.WIDTH), ". "]
+_SCALED_SCORE = r"y_n (w^\top \phi(x_n) + b)"
+_SUPPORT_VECTORS = text("The support vectors have α > 0, and are marked. The boundary depends only on them.")
 
 SOFT = Guide(
     question="How does C change the margin of an SVM?",
     first_step="Drag C, then drag a point.",
     explanation=[
         text(
-            "The margin is the band between the lines f = −1 and f = +1. Its width is 2/‖w‖. "
-            "A point that is inside the band, or beyond it on the wrong side, has the slack ξ = 1 − y·f. "
-            "A soft-margin SVM wants a wide margin and little slack, so it minimises"
+            *_MARGIN,
+            "A point on the wrong side of its own edge has a slack ξ, drawn in red. The ",
+            strong("primal problem"),
+            " asks for a wide margin and little slack:",
         ),
-        text("½‖w‖² + C·Σₙ ξₙ", tone="formula"),
-        text("A larger C gives the slack more weight. A hard margin allows no slack."),
+        _problem(
+            r"\min_{w, b, \xi}",
+            latex.NORM_TERM + r" + C \, \sum_n \xi_n",
+            rf"{_SCALED_SCORE} \ge 1 - \xi_n, \quad \xi_n \ge 0",
+        ),
+        text("The ", strong("dual problem"), " gives the same w, and needs only the kernel:"),
+        _dual(r"0 \le \alpha_n \le C"),
+        _SUPPORT_VECTORS,
+        text("A point outside the margin has α = 0, and a point with slack has α = C. More shows every α."),
+    ],
+    lesson="margins",
+    keywords="support vector machine soft hard maximum margin slack primal dual quadratic program Lagrange KKT",
+)
+
+HARD = Guide(
+    question="Which points decide the boundary of a hard-margin SVM?",
+    first_step="Drag a marked point, then any other point.",
+    explanation=[
         text(
-            strong("Margin. "),
-            "Each red line joins a point with slack to its own edge of the margin. "
-            "The support vectors are marked. The boundary depends only on them.",
+            *_MARGIN, "The ", strong("primal problem"), " asks for the widest margin with no point inside it:"
         ),
-        text(strong("Objective. "), "The bar shows the share of each of the two terms."),
-        text(strong("Slack. "), "There is one bar for each red line. A slack of 1 or more is a mistake."),
-        text(
-            strong("Dual variables, under More. "),
-            "A point has α = 0 outside the margin, and α = C if it has slack. Support vectors have α > 0.",
-        ),
+        _problem(r"\min_{w, b}", latex.NORM_TERM, rf"{_SCALED_SCORE} \ge 1"),
+        text("The ", strong("dual problem"), " gives the same w, and needs only the kernel:"),
+        _dual(r"\alpha_n \ge 0"),
+        _SUPPORT_VECTORS,
+        text("If the classes cannot be separated, there is no solution."),
     ],
     lesson="margins",
 )
@@ -41,7 +77,7 @@ HAND_SIGN = Guide(
     first_step="Drag the purple handles to make fewer mistakes. Then choose objective.",
     explanation=[
         text("A linear classifier gives each point x a score f(x), and predicts the sign of that score:"),
-        text("f(x) = wᵀx + b = w₁x₁ + w₂x₂ + b", tone="formula"),
+        equation(r"f(x) = w^\top x + b = w_1 x_1 + w_2 x_2 + b"),
         text(
             "The line is where f = 0. The arrow shows the direction of w, which points to the positive side. "
             "Changing the bias b moves the line without turning it."
@@ -51,6 +87,7 @@ HAND_SIGN = Guide(
         _ALWAYS_LINEAR,
     ],
     lesson="margins",
+    keywords="linear classifier hyperplane weight vector normal bias intercept sign",
 )
 
 HAND_OBJECTIVE = Guide(
@@ -58,14 +95,16 @@ HAND_OBJECTIVE = Guide(
     first_step="Drag the purple handles to make your objective small.",
     explanation=[
         text(
-            "Any w and b give each point a score f = wᵀx + b, and so a slack ξ = max(1 − y·f, 0). "
-            "So every line has an objective, and the SVM needs no constraints. It minimises"
+            "Any w and b give each point a score, and so a slack ξ, which is the max in this formula. "
+            "So every line has an objective, and the SVM needs no constraints:"
         ),
-        text("½‖w‖² + C·Σₙ max(1 − yₙ(wᵀxₙ + b), 0)", tone="formula"),
+        equation(r"\min_{w, b}\ \frac{1}{2} \|w\|^2 + C \, \sum_n \max(1 - y_n (w^\top x_n + b),\ 0)"),
         text(
             strong("Your line. "),
             "The arrow shows the direction of w. The margin lies between the dashed lines f = ±1. "
-            "Its width is 2/‖w‖, so a wider margin has a smaller ½‖w‖². Drag a diamond to change it.",
+            "Its width is ",
+            math(latex.WIDTH),
+            ", so a wider margin makes the first term smaller. Drag a diamond to change it.",
         ),
         text(
             strong("Slack. "), "Each red line joins a point to its own edge of the margin, and has one bar."
@@ -74,6 +113,7 @@ HAND_OBJECTIVE = Guide(
         _ALWAYS_LINEAR,
     ],
     lesson="margins",
+    keywords="SVM objective function unconstrained form optimisation exercise game",
 )
 
 HAND_LINES = Guide(
@@ -94,6 +134,7 @@ HAND_LINES = Guide(
         _ALWAYS_LINEAR,
     ],
     lesson="margins",
+    keywords="why large maximum margin fat separating hyperplanes linearly separable VC dimension",
 )
 
 WAYS = Guide(
@@ -101,43 +142,64 @@ WAYS = Guide(
     first_step="Drag a mark along the curve, then press Match.",
     explanation=[
         text(
-            "We want a small training loss Σξ, and also a small ‖w‖², which means a wide margin. "
-            "We can limit ‖w‖², add λ‖w‖² to the loss, multiply the loss by C, or allow no loss. "
-            "Each norm limit that is reached matches one λ and one C, and all three give the same w:"
+            "We want a small training loss ",
+            math(latex.TOTAL_SLACK),
+            ", and also a small squared norm ",
+            math(latex.SQUARED_NORM),
+            ", which means a wide margin. We can limit the norm, add ",
+            math(latex.PENALTY),
+            " to the loss, multiply the loss by C, or allow no loss. "
+            "Each norm limit that is reached matches one λ and one C, and all three give the same w:",
         ),
-        text("λ = 1/(2C)", tone="formula"),
+        equation(r"\lambda = \frac{1}{2C}"),
         text(
             strong("The curve. "),
-            "It shows the smallest possible loss for each ‖w‖². Each way chooses one point on it. "
+            "It shows the smallest possible loss for each norm. Each way chooses one point on it. "
             "The hard margin is the point where the loss reaches 0.",
         ),
         text(strong("The other panels. "), "They show the model that each way gives, and what it minimises."),
         text(
             strong("Dashed lines, under More. "),
-            "The vertical line is the norm limit. The other two touch the curve, with the slopes −λ and −1/(2C).",
+            "The vertical line is the norm limit. The other two touch the curve, with the slopes −λ and ",
+            math("-1 / (2C)"),
+            ".",
         ),
     ],
     lesson="margins",
+    keywords="C versus lambda λ convert regularisation path penalty constraint weight decay L2 norm",
 )
 
-LOSSES_EXPLANATION = [
-    text(
-        "A point's margin is m = y·f(x). It is positive when the point is on the correct side of the boundary. "
-        "A loss function turns m into a cost, and training makes the total cost small."
-    ),
-    text("0/1: 1 if m ≤ 0, and 0 otherwise", tone="formula"),
-    text("hinge (SVM): max(1 − m, 0)", tone="formula"),
-    text("cross-entropy (logistic regression): log₂(1 + e⁻ᵐ)", tone="formula"),
-    text("squared (ridge): (1 − m)²", tone="formula"),
-    text("The last three are never below the 0/1 loss. They are convex, so they are easier to minimise."),
-    text(
-        strong("Loss of each point. "),
-        "Each training point is drawn at its margin. The shading is the amount above the 0/1 loss.",
-    ),
-    text(
-        strong("Boundaries. "), "Each line belongs to the model that minimises the loss of the same colour."
-    ),
-]
+_LOSS_FORMULAS = {
+    "0/1": r"\text{0/1 loss} = 1 \text{ if } m \le 0, \text{ and } 0 \text{ otherwise}",
+    "hinge": r"\text{hinge loss} = \max(1 - m,\ 0)",
+    "cross-entropy": r"\text{cross-entropy} = \log_2(1 + e^{-m})",
+    "squared": r"\text{squared loss} = (1 - m)^2",
+}
+_BOUNDS = "Each later loss is never below the 0/1 loss. It is convex, so it is easier to minimise."
+
+
+def losses_explanation(shown: Sequence[str]) -> list[Node]:
+    """It defines the losses that are on screen."""
+    return [
+        text(
+            "A point's margin is ",
+            math(r"m = y\, f(x)"),
+            ". It is positive when the point is on the correct side of the boundary. "
+            "A loss function turns m into a cost, and training makes the total cost small.",
+        ),
+        *(equation(_LOSS_FORMULAS[loss]) for loss in shown),
+        text(_BOUNDS if len(shown) > 1 else "The total 0/1 loss is the number of mistakes."),
+        text(
+            strong("Loss of each point. "),
+            "Each training point is drawn at its margin. Any shading is the amount above the 0/1 loss.",
+        ),
+        text(
+            strong("Boundaries. "),
+            "The SVM minimises the hinge loss, logistic regression the cross-entropy, and ridge the squared "
+            "loss. A model's line has the colour of its loss.",
+        ),
+    ]
+
 
 SIDE_BY_SIDE = Guide(
     question="How do the perceptron, the SVM and logistic regression differ?",
@@ -151,7 +213,9 @@ SIDE_BY_SIDE = Guide(
         ),
         text(
             strong("SVM and logistic regression. "),
-            "They minimise λ‖w‖² plus the total hinge loss or cross-entropy. These losses are convex, so the "
+            "They minimise ",
+            math(latex.PENALTY),
+            " plus the total hinge loss or cross-entropy. These losses are convex, so the "
             "minimum is easy to find. They are alike, so the two boundaries are often close.",
         ),
         text("Far on the wrong side, both of these losses are much larger than the 0/1 loss."),
@@ -160,10 +224,10 @@ SIDE_BY_SIDE = Guide(
 )
 
 STEPS_EXPLANATION = [
-    text("These algorithms start from f = 0. Each step changes the coefficient βₙ of one training point in"),
-    text("f(x) = Σₙ βₙ·K(xₙ, x)", tone="formula"),
+    text("These algorithms start from f = 0. Each step changes the coefficient β of one training point in"),
+    equation(r"f(x) = \sum_n \beta_n K(x_n, x)"),
     text(
-        "The perceptron finds a mistake, a point with y·f ≤ 0, and adds that point's label, +1 or −1, to βₙ. "
+        "The perceptron finds a mistake, a point with y·f ≤ 0, and adds that point's label, +1 or −1, to its β. "
         "Pocket does the same, and also remembers the model with the fewest mistakes. "
         "Stochastic gradient descent (SGD) trains logistic regression: it takes the points in a random order, "
         "and adds more when y·f is lower."
@@ -175,13 +239,18 @@ STEPS_EXPLANATION = [
 
 REPRESENTER_EXPLANATION = [
     text(
-        "Split w into a weighted sum of the training points, and a part w⊥ at right angles to all of them. "
-        "The part w⊥ changes no training score, but it makes ‖w‖² larger. So the best w has w⊥ = 0:"
+        "Split w into a weighted sum of the training points, and a part ",
+        math(latex.PERP),
+        " at right angles to all of them. That part changes no training score, but it makes w longer. "
+        "So the best w has no such part:",
     ),
-    text("w = Σₙ βₙ·φ(xₙ)", tone="formula"),
+    equation(r"w = \sum_n \beta_n \phi(x_n)"),
     text(
-        "This is the representer theorem. It lets any linear model with the penalty λ‖w‖² use a kernel. "
-        "It does not hold for the lasso's penalty, λ(|w₁| + |w₂|)."
+        "This is the representer theorem. It lets any linear model with the penalty ",
+        math(latex.PENALTY),
+        " use a kernel. It does not hold for the lasso's penalty, ",
+        math(r"\lambda (|w_1| + |w_2|)"),
+        ".",
     ),
     text(
         strong("Weights. "),
@@ -190,7 +259,7 @@ REPRESENTER_EXPLANATION = [
     text(strong("Error and penalty. "), "The curves show what happens as w moves along the dotted line."),
     text(
         strong("Why one point? "),
-        "Two points usually span the whole plane, and then there is no w⊥. "
+        "Two points usually span the whole plane, and then no part is at right angles. "
         "So this tab always uses one training point, also with My data.",
     ),
 ]

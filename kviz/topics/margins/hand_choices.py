@@ -28,6 +28,7 @@ REQUIRED = Setting(
     title="required margin, in %",
     default=60,
     help="The margin that a line must have, as a percentage of the widest possible margin.",
+    ends=("any line", "only the widest"),
     low=0,
     high=100,
 )

@@ -22,6 +22,7 @@ ANGLE = Setting(
     title="direction of w, in degrees",
     default=60.0,
     help="The direction of the arrow. It points to the right at 0, and up at 90.",
+    ends=("clockwise", "anticlockwise"),
     low=-180,
     high=180,
     step=0.5,
@@ -31,12 +32,13 @@ ACROSS, UP = (
         name,
         label=label,
         default=0.0,
-        help=f"The place of the square handle: 0 is the middle of the plot, and 1 is its {edge} edge.",
+        help=f"The place of the square handle: 0 is the middle of the plot, and 1 is its {ends[1]} edge.",
+        ends=ends,
         low=-0.85,
         high=0.85,
         step=0.005,
     )
-    for name, label, edge in (("hand.x", "across", "right"), ("hand.y", "up", "top"))
+    for name, label, ends in (("hand.x", "across", ("left", "right")), ("hand.y", "up", ("bottom", "top")))
 )
 WIDTH = Setting(
     "hand.width",
@@ -44,6 +46,7 @@ WIDTH = Setting(
     title="margin, as a share of the plot",
     default=0.25,
     help="The distance between the dashed lines, divided by the height of the plot.",
+    ends=("narrow", "wide"),
     low=0.002,
     high=4,
     log=True,

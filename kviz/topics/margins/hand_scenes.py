@@ -8,11 +8,12 @@ from kviz.experiment.userdata import Data
 from kviz.shared_panels.cautions import not_converged
 from kviz.shared_panels.plane import class_marks, fixed_mistakes, mark_size
 from kviz.stage.frame import axis, figure
-from kviz.stage.nodes import grid, span, strong, tile, value
+from kviz.stage.nodes import grid, math, span, strong, tile, value
 from kviz.stage.number_formats import adds_up, form_that_adds_up, form_that_separates
 from kviz.stage.protocol import Figure, Node, Panel, Scene, Trace
 from kviz.stage.style import ACCENT, BAD, CLASS_COLOUR, GOOD, INK, MUTED, PAPER, translucent
 from kviz.stage.traces import bars, labels, line_through, rule
+from kviz.topics.margins import latex
 from kviz.topics.margins.board import solve
 from kviz.topics.margins.common import COST
 from kviz.topics.margins.hand_line import HandLine, hand_line, handle_traces
@@ -71,14 +72,18 @@ def sign_scene(settings: Settings, data: Data) -> Scene:
         problem.panel(traces, title="Your line", headline=_weights(hand), alt=alt),
         Panel(
             name="signs",
-            title="Score f = wᵀx + b",
+            title="Score of each point",
             figure=_scores_figure(scores, problem.y, problem.ids),
             tag="training",
             alt="The score of each point, lowest first. Its sign is the predicted class.",
         ),
     ]
     status = [
-        strong("It predicts the sign of wᵀx + b, which is positive on the side that w points to. "),
+        strong(
+            "It predicts the sign of ",
+            math(r"w^\top x + b"),
+            ", which is positive on the side that w points to. ",
+        ),
         "Your line is wrong for ",
         value(int(wrong.sum()), "d", metric="mistakes"),
         f" of the {len(wrong)} points.",
@@ -124,8 +129,8 @@ def _objective_panel(norm_term: float, slack_term: float, best: float) -> Panel:
     equals = "=" if adds_up([norm_term, slack_term], form) else "≈"
     best_form = form if objective < 2 * best else ".4g"
     tiles = [
-        tile("½‖w‖²", value(norm_term, form, metric="norm_term"), tone="accent"),
-        tile("+ C·Σξ", value(slack_term, form, metric="slack_term"), tone="bad"),
+        tile(math(latex.NORM_TERM), value(norm_term, form, metric="norm_term"), tone="accent"),
+        tile(["+ ", math(latex.SLACK_TERM)], value(slack_term, form, metric="slack_term"), tone="bad"),
         tile(f"{equals} yours", value(objective, form, metric="objective")),
         tile("solver’s", value(best, best_form, metric="best_objective"), tone="good"),
     ]

@@ -40,8 +40,8 @@ from kviz.topics.margins.losses_stages import (
     NAMES,
     OWN_LOSS,
     STAGE,
-    STAGE_OF_LOSS,
     STAGES,
+    LossStage,
     chosen_model,
     guide,
     main_loss,
@@ -60,6 +60,7 @@ DISTANCE = Setting(
     title="distance of the far points",
     default=20.0,
     help="The distance from the middle of the two classes, in standard deviations.",
+    ends=("near", "far"),
     low=2,
     high=40,
     step=0.5,
@@ -242,8 +243,8 @@ def _far_status(problem: Problem, far: Matrix, before: Fits, after: Fits) -> lis
     return [strong(verdict), f" Predictions changed: {shares}."]
 
 
-def _loss_status(loss: str, margins: Vector) -> list[Node]:
-    answer, error_rate = strong(STAGE_OF_LOSS[loss].answer), _mean_loss("0/1", margins)
+def _loss_status(stage: LossStage, margins: Vector) -> list[Node]:
+    loss, answer, error_rate = stage.loss, strong(stage.answer), _mean_loss("0/1", margins)
     if loss == "0/1":
         return [answer, " Its mean is the error rate, ", error_rate, "."]
     return [
@@ -282,7 +283,7 @@ def build(settings: Settings, data: Data) -> Scene:
         after = {name: _fit(problem.points, model, far) for name, model in models.items()}
         status = _far_status(problem, far, before, after)
     else:
-        status = _loss_status(main_loss(settings), after[chosen].margins)
+        status = _loss_status(STAGES[settings[STAGE]], after[chosen].margins)
     ids = np.r_[problem.ids, -1 - np.arange(len(far))]
     return Scene(
         panels=[

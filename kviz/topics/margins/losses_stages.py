@@ -5,7 +5,7 @@ from typing import NamedTuple
 from kviz.experiment.screen_settings import DETAIL
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.stage.guide import Guide
-from kviz.topics.margins.guides import LOSSES_EXPLANATION, SIDE_BY_SIDE
+from kviz.topics.margins.guides import SIDE_BY_SIDE, losses_explanation
 
 # The tab compares these three models of the catalogue, one for each loss.
 NAMES = {"ridge": "ridge", "svm": "SVM", "klr": "logistic"}
@@ -18,6 +18,7 @@ class LossStage(NamedTuple):
     question: str
     answer: str
     first_step: str
+    keywords: str
 
 
 STAGES = {
@@ -27,6 +28,7 @@ STAGES = {
         question="Why is the number of mistakes hard to minimise?",
         answer="The 0/1 loss is flat on both sides of 0, so its slope does not show how to improve.",
         first_step="Drag a point across the line. Then choose hinge.",
+        keywords="zero-one 0/1 loss function error rate misclassification surrogate not convex",
     ),
     "hinge": LossStage(
         loss="hinge",
@@ -34,6 +36,7 @@ STAGES = {
         question="What does the SVM minimise in place of the 0/1 loss?",
         answer="The SVM minimises the hinge loss, which falls until y·f reaches 1.",
         first_step="Drag a point. Then choose cross-entropy.",
+        keywords="hinge loss function SVM convex upper bound",
     ),
     "cross_entropy": LossStage(
         loss="cross-entropy",
@@ -41,6 +44,7 @@ STAGES = {
         question="How does the loss of logistic regression compare with the hinge loss?",
         answer="The cross-entropy is close to the hinge loss, but it never reaches 0.",
         first_step="Drag a point. Then choose squared.",
+        keywords="cross-entropy logistic loss function logistic regression versus SVM",
     ),
     "squared": LossStage(
         loss="squared",
@@ -48,9 +52,9 @@ STAGES = {
         question="How does the squared loss treat points that are easy to classify?",
         answer="The squared loss grows again when y·f is above 1, where points are correct.",
         first_step="Press Add far-away positives.",
+        keywords="squared error least squares loss function ridge outliers robust",
     ),
 }
-STAGE_OF_LOSS = {stage.loss: stage for stage in STAGES.values()}
 STAGE = Setting(
     "loss.stage",
     label="losses",
@@ -81,7 +85,7 @@ COMPARE = Setting(
 
 
 def shown_losses(settings: Settings) -> list[str]:
-    in_order = list(STAGE_OF_LOSS)
+    in_order = [stage.loss for stage in STAGES.values()]
     return in_order[: in_order.index(STAGES[settings[STAGE]].loss) + 1]
 
 
@@ -91,7 +95,7 @@ def chosen_model(settings: Settings) -> str:
 
 
 def main_loss(settings: Settings) -> str:
-    """The loss that the screen is about: the chosen model's own, once it is shown."""
+    """The loss that is shaded: the chosen model's own, once it is shown."""
     own, shown = OWN_LOSS[chosen_model(settings)], shown_losses(settings)
     return own if own in shown else shown[-1]
 
@@ -108,5 +112,11 @@ def guide(stage: LossStage, settings: Settings) -> Guide:
     if settings[FAR]:
         question, first_step = "Which boundary moves when we add positives far from it?", "Drag the distance."
     else:
-        question, first_step = STAGE_OF_LOSS[main_loss(settings)].question, stage.first_step
-    return Guide(question=question, first_step=first_step, explanation=LOSSES_EXPLANATION, lesson="losses")
+        question, first_step = stage.question, stage.first_step
+    return Guide(
+        question=question,
+        first_step=first_step,
+        explanation=losses_explanation(shown_losses(settings)),
+        lesson="losses",
+        keywords=stage.keywords,
+    )

@@ -9,16 +9,17 @@ from kviz.data.dataset import Dataset
 from kviz.experiment.sources import Points
 from kviz.shared_panels.plane import class_marks, mark_size
 from kviz.stage.frame import axis, figure
-from kviz.stage.nodes import strong, value
+from kviz.stage.nodes import math, strong, value
 from kviz.stage.protocol import Figure, Panel, Trace
 from kviz.stage.protocol.figures import TextPosition
 from kviz.stage.style import ACCENT, BAD, GOOD, INK, MUTED, PAPER
 from kviz.stage.sweep import round_up
 from kviz.stage.traces import bars, contour, heatmap, labels, line, line_through, marks_at, rule, segments
+from kviz.topics.margins import latex
 from kviz.topics.margins.maths.margin import Margin, nearest_on_level
 
 Grid = tuple[Vector, Vector, Matrix]
-LABEL_ROOM = 0.28  # the share of the plane's width that the margin's label may need
+LABEL_ROOM = 0.38  # the share of the plane's width that the margin's label needs on a phone
 
 
 def margin_lines(grid: Grid, colour: str = INK, named: bool = False) -> list[Trace]:
@@ -150,7 +151,12 @@ def slack_panel(slacks: Vector, ids: Vector) -> Panel:
         name="slacks",
         title="Slack",
         figure=figure(traces, x, axis("slack ξ", (0, top))),
-        headline=["total Σξ = ", strong(value(slacks.sum(), ".3g", metric="total_slack"))],
+        headline=[
+            "total ",
+            math(latex.TOTAL_SLACK),
+            " = ",
+            strong(value(slacks.sum(), ".3g", metric="total_slack")),
+        ],
         tag="training",
         alt="The slack ξ = 1 − y·f of each point with y·f below 1, largest first.",
     )

@@ -10,10 +10,11 @@ from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.stage.controls import button, choice, slider
 from kviz.stage.guide import Guide
-from kviz.stage.nodes import divider, grid, strong, text, tile, value
+from kviz.stage.nodes import divider, equation, grid, math, strong, tile, value
 from kviz.stage.protocol import Event, Node, Panel, PanelLayout, Patch, Scene
 from kviz.stage.screen import Screen, under_more
 from kviz.stage.view import View
+from kviz.topics.margins import latex
 from kviz.topics.margins import representer_figures as figures
 from kviz.topics.margins.guides import REPRESENTER_EXPLANATION
 from kviz.topics.margins.maths.representer import OnePoint
@@ -32,6 +33,7 @@ PERP = Setting(
     title="perpendicular part w⊥",
     default=-0.35,
     help="The part of w at right angles to the training point x.",
+    ends=("w turns left", "w turns right"),
     low=-5,
     high=5,
     step=0.01,
@@ -49,6 +51,7 @@ X1 = Setting(
     step=0.1,
 )
 X2 = replace(X1, name="span.x2", label="x₂", default=1.0, help="The training point's second input.")
+_W_PERP = math(latex.PERP)
 
 
 def _problem(settings: Settings) -> OnePoint:
@@ -56,10 +59,10 @@ def _problem(settings: Settings) -> OnePoint:
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
-    formula = "min (1 − w·x)² + λ‖w‖" + ("₁" if settings[PENALTY] == "lasso" else "²")
+    penalty = r"\lambda \|w\|_1" if settings[PENALTY] == "lasso" else latex.PENALTY
     return [
         choice(PENALTY),
-        text(formula, tone="formula"),
+        equation(r"\min_w\ (1 - w^\top x)^2 + " + penalty),
         under_more(*map(slider, (LAM, X1, X2)), divider()),
     ]
 
@@ -73,6 +76,7 @@ def guide(settings: Settings) -> Guide:
         first_step="Drag w along the dotted line.",
         explanation=REPRESENTER_EXPLANATION,
         lesson="representer",
+        keywords="span linear combination orthogonal perpendicular kernelise L2 L1 penalty lasso proof",
     )
 
 
@@ -103,15 +107,27 @@ def go_to_optimum(event: Event, settings: Settings, data: Data) -> Patch:
 def _status(problem: OnePoint, perp: float, lasso: bool) -> list[Node]:
     if not lasso:
         extra = value(problem.lam * perp**2, ".3g", metric="extra")
-        cost = ["w⊥ does not change the training score, but it adds λ‖w⊥‖² = ", extra, " to the penalty. "]
-        best = [strong("So the best w has w⊥ = 0"), ": it is βx, with β = ", value(problem.beta, ".3g"), "."]
+        cost = [
+            _W_PERP,
+            " does not change the training score, but it adds ",
+            math(r"\lambda \|w_\perp\|^2"),
+            " = ",
+            extra,
+            " to the penalty. ",
+        ]
+        best = [
+            strong("So the best w has ", _W_PERP, " = 0"),
+            ": it is βx, with β = ",
+            value(problem.beta, ".3g"),
+            ".",
+        ]
         return [*cost, *best]
     best_perp = problem.outside(problem.lasso)
     if not best_perp or abs(problem.x[0]) == abs(problem.x[1]):
         return ["Here a multiple of x is as good as any other w. Try x = (2, 1) and a small λ."]
     verdict = strong("The lasso's best w is not a multiple of x")
     where = value(best_perp, ".3g", metric="best_perp")
-    return [verdict, ": the penalty is smallest at w⊥ = ", where, ", where one weight is 0."]
+    return [verdict, ": the penalty is smallest at ", _W_PERP, " = ", where, ", where one weight is 0."]
 
 
 def _weights_panel(problem: OnePoint, inside: Vector, w: Vector, lasso: bool, both_optima: bool) -> Panel:
@@ -121,7 +137,7 @@ def _weights_panel(problem: OnePoint, inside: Vector, w: Vector, lasso: bool, bo
         name="weights",
         title="Weights",
         figure=figures.weights_figure(problem, inside, w, lasso=lasso, both_optima=both_optima),
-        headline=["w = βx + w⊥ = (", w1, ", ", w2, ")"],
+        headline=["w = βx + ", _W_PERP, " = (", w1, ", ", w2, ")"],
         alt="w as a part along the training point and a part at right angles to it. Drag w.",
     )
 

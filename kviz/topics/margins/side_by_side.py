@@ -94,4 +94,6 @@ def side_by_side(problem: Problem, fitted: Mapping[str, KernelMachine], bias: bo
         outcome = f"The perceptron stops at its first boundary with no mistake, after {corrections}. "
     status = [strong(outcome), "The other two minimise a convex loss plus a penalty."]
     warning = first_not_converged({METHODS[name].title: model for name, model in others.items()})
-    return Scene(panels=panels, areas=[" ".join(METHODS)], columns="1fr 1fr 1fr", status=warning or status)
+    return Scene(
+        panels=panels, areas=[" ".join(METHODS)], columns="1fr 1fr 1fr", rows="auto", status=warning or status
+    )

@@ -10,14 +10,15 @@ from kviz.shared_panels.cautions import not_converged
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.plane import class_marks, mark_size
 from kviz.stage.controls import button, choice, slider
-from kviz.stage.nodes import grid, row, span, strong, text, tile, value
+from kviz.stage.guide import Guide
+from kviz.stage.nodes import grid, math, row, span, strong, text, tile, value
 from kviz.stage.number_formats import ALL_DIGITS, IN_FULL, adds_up, form_that_adds_up, up_to_digits
 from kviz.stage.protocol import Node, Panel, PanelLayout, Patch, Scene
 from kviz.stage.screen import Screen, simple_only, under_more
 from kviz.stage.style import BAD, CLASS_COLOUR, GOOD, translucent
 from kviz.stage.traces import line_through
 from kviz.stage.view import View
-from kviz.topics.margins import guides
+from kviz.topics.margins import guides, latex
 from kviz.topics.margins import margin_figures as figures
 from kviz.topics.margins.common import (
     COST,
@@ -67,7 +68,9 @@ def _cost_controls(settings: Settings) -> list[Node]:
     ]
     return [
         simple_only(slider(COST, low=0.01, high=1000)),
-        under_more(slider(COST, "λ = 1/(2C) = ", value(1 / (2 * C), ".3g")), row(*presets)),
+        under_more(
+            slider(COST, math(r"\lambda = 1 / (2C)"), " = ", value(1 / (2 * C), ".3g")), row(*presets)
+        ),
     ]
 
 
@@ -78,6 +81,10 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         *_cost_controls(settings),
         simple_only(*main_kernel_controls(settings)),
     ]
+
+
+def guide(settings: Settings) -> Guide:
+    return guides.SOFT if settings[KIND] == "soft" else guides.HARD
 
 
 def _surface_panel(problem: Problem, fit: Margin, *, marks_roles: bool) -> Panel:
@@ -95,7 +102,7 @@ def _surface_panel(problem: Problem, fit: Margin, *, marks_roles: bool) -> Panel
         *(figures.role_marks(fit, X, size) if marks_roles else [support]),
         *(figures.width_arrow(points, scores, fit.width) if flat and fit.width else []),
     ]
-    headline = [" width 2/‖w‖ = ", strong(value(fit.width, ".3g", metric="width"))]
+    headline = [" width ", math(latex.WIDTH), " = ", strong(value(fit.width, ".3g", metric="width"))]
     if not flat:
         headline.append(span(" in feature space", tone="muted"))
     alt = "The boundary, the margin's two edges, and a segment for each slack. Drag any point."
@@ -109,8 +116,8 @@ def _objective_panel(fit: Margin) -> Panel:
     form = form_that_adds_up(terms, digits=4)
     equals = "=" if adds_up(terms, form) else "≈"
     tiles = [
-        tile("½‖w‖²", value(norm_term, form, metric="norm_term")),
-        tile("+ C·Σξ", value(slack_term, form, metric="slack_term")),
+        tile(math(latex.NORM_TERM), value(norm_term, form, metric="norm_term")),
+        tile(["+ ", math(latex.SLACK_TERM)], value(slack_term, form, metric="slack_term")),
     ]
     total = value(sum(terms), form, metric="primal")
     dual = tile("dual", value(fit.model.dual_, form, metric="dual"))
@@ -243,7 +250,7 @@ def build(settings: Settings, data: Data) -> Scene:
 VIEW = View(
     name="margins.soft",
     title="Hard and soft",
-    screens=Screen(build=build, controls=controls, guide=guides.SOFT),
+    screens=Screen(build=build, controls=controls, guide=guide),
     example=FEW_BLOBS | {COST.name: 3.0},
     settings=(KIND, COST),
     actions={"move": drawing_tools.move_point, **DEMONSTRATIONS.actions},

@@ -34,7 +34,15 @@ LEARNER = Setting(
     help="The rule that makes each step.",
     options={"perceptron": "perceptron", "pocket": "pocket", "sgd": "SGD"},
 )
-STEP = Setting("steps.at", label="step", default=1, help="How many steps have been taken.", low=0, high=5000)
+STEP = Setting(
+    "steps.at",
+    label="step",
+    default=1,
+    help="How many steps have been taken.",
+    ends=("start", "end"),
+    low=0,
+    high=5000,
+)
 LIMIT = Setting(
     "steps.limit",
     label="max steps",
@@ -114,6 +122,7 @@ def guide(settings: Settings) -> Guide:
         first_step="Press › for one step, or press Play.",
         explanation=STEPS_EXPLANATION,
         lesson="losses",
+        keywords="perceptron PLA pocket algorithm stochastic gradient descent SGD learning rate update converge",
     )
 
 

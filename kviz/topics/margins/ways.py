@@ -33,6 +33,7 @@ LIMIT = Setting(
     title="norm limit on ‖w‖²",
     default=10.0,
     help="The largest ‖w‖² that is allowed.",
+    ends=COST.ends,
     low=1e-12,
     high=1e12,
     log=True,
@@ -138,7 +139,7 @@ def _status(path: CPath, fits: list[Margin]) -> list[Node]:
         hard = ["Every C of ", enough, " or more gives the hard margin, whose largest α is ", largest, "."]
         return [*start, *hard]
     if isinstance(path.obstacle, NotSeparable):
-        return [*start, span("The classes are not separable, so Σξ never reaches 0.", tone="warn")]
+        return [*start, span("The classes are not separable, so the loss never reaches 0.", tone="warn")]
     return [*start, span("Rounding error prevents kviz from computing a hard margin.", tone="warn")]
 
 
@@ -173,7 +174,7 @@ def build(settings: Settings, data: Data) -> Scene:
         areas, columns, rows = ["path limit penalty", "path soft hard"], "1.9fr 1fr 1fr", ""
     else:
         panels = [four_ways.together_panel(problem, fits), four_ways.objectives_panel(fits)]
-        areas, columns, rows = ["path together", "path objectives"], "1.1fr 1fr", "1fr 11.2em"
+        areas, columns, rows = ["path together", "path objectives"], "1.1fr 1fr", "1fr auto"
     return Scene(
         panels=[_path_panel(problem, path, fits, settings), *panels],
         areas=areas,

@@ -14,8 +14,8 @@ from kviz.shared_panels.plane import class_marks, mark_size, thinned
 from kviz.shared_panels.ranking_figures import UNIT_TICKS
 from kviz.stage.frame import axis, figure
 from kviz.stage.protocol import Figure, Trace
-from kviz.stage.protocol.figures import Colour, Dash, Symbol
-from kviz.stage.style import ACCENT, FAINT, GOLD, GOOD, INK, MUTED, PAPER, SEQUENTIAL, SERIES, translucent
+from kviz.stage.protocol.figures import Colour, ColourScale, Dash, Symbol
+from kviz.stage.style import ACCENT, FAINT, GOLD, GOOD, INK, MUTED, PAPER, SERIES, translucent
 from kviz.stage.sweep import round_up
 from kviz.stage.traces import contour, heatmap, labels, line, markers, rule, segments
 from kviz.topics.probabilities.maths.likelihood import flips, observed_shares
@@ -162,20 +162,36 @@ def sigmoid_figure(
     return figure(traces, x_axis, axis("probability p", (-0.24, 1.24), ticks=UNIT_TICKS, grid=False))
 
 
-def likelihood_figure(a: Vector, b: Vector, heights: Matrix, link: Platt, best: Platt | None) -> Figure:
-    """Draw the log-likelihood at each A and B. A dot beyond the axes is drawn at their edge."""
+def _likelihood_shading(a: Vector, b: Vector, heights: Matrix, top: float) -> Trace:
+    """All heights from `top` upwards get the same colour."""
+    scale: ColourScale = [(0, PAPER), (1, translucent(ACCENT, 0.6))]
+    return heatmap(
+        a, b, heights, low=top - 0.5, high=top, scale=scale, title="mean log-likelihood", bar=False
+    )
+
+
+def likelihood_up_to(a: Vector, b: Vector, heights: Matrix, level: float) -> list[Trace]:
+    """The log-likelihood, with one line around all that is above `level`. It does not show the maximum."""
+    return [_likelihood_shading(a, b, heights, level), contour(a, b, heights, level, INK, width=1.5)]
+
+
+def whole_likelihood(a: Vector, b: Vector, heights: Matrix, best: Platt | None) -> list[Trace]:
+    """The log-likelihood with its contours, and a star at its maximum if it has one."""
     top = float(heights.max())
-    here = np.clip([link.a], a[0], a[-1]), np.clip([link.b], b[0], b[-1])
-    title = "mean log-likelihood"
     traces = [
-        heatmap(a, b, heights, low=top - 0.5, high=top + 0.3, scale=SEQUENTIAL, title=title, bar=False),
+        _likelihood_shading(a, b, heights, top),
         *(contour(a, b, heights, top - drop, PAPER, width=1) for drop in (0.01, 0.04, 0.1, 0.2)),
         *(contour(a, b, heights, top - drop, FAINT, width=1) for drop in (0.4, 0.8, 1.6)),
     ]
     if best is not None:
         traces.append(
-            markers([best.a], [best.b], PAPER, symbol="star", size=20, outline=INK, hover="most likely")
+            markers([best.a], [best.b], PAPER, symbol="star", size=28, outline=INK, hover="most likely")
         )
-    traces.append(markers(*here, INK, size=11, width=1.5, handle="place"))
+    return traces
+
+
+def likelihood_figure(a: Vector, b: Vector, traces: list[Trace], link: Platt) -> Figure:
+    """A dot at the present A and B, over these traces. A dot beyond the axes is drawn at their edge."""
+    here = np.clip([link.a], a[0], a[-1]), np.clip([link.b], b[0], b[-1])
     x, y = axis("steepness A", (a[0], a[-1]), grid=False), axis("shift B", (b[0], b[-1]), grid=False)
-    return figure(traces, x, y, plane="place")
+    return figure([*traces, markers(*here, INK, size=11, width=1.5, handle="place")], x, y, plane="place")

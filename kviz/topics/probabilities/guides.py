@@ -1,12 +1,14 @@
 """What each tab of the Probabilities page asks, and its Explain text."""
 
 from kviz.stage.guide import Guide
-from kviz.stage.nodes import strong, text
+from kviz.stage.nodes import equation, math, strong, text
 from kviz.stage.protocol import Node
 
+_PLATT_PROBABILITY = r"p = \theta(A\, f(x) + B)"
 _SCORES = text(
-    "An SVM gives a score f, which can be any number. The sigmoid θ(s) = 1/(1 + exp(−s)) turns any number "
-    "into one between 0 and 1."
+    "An SVM gives a score f, which can be any number. The sigmoid ",
+    math(r"\theta(s) = 1 / (1 + e^{-s})"),
+    " turns any number into one between 0 and 1.",
 )
 _RELIABILITY = text(
     strong("Reliability. "),
@@ -28,7 +30,7 @@ _LOGISTIC = text(
 )
 _PLATT = text(
     strong("3. Platt scaling "),
-    "keeps the SVM, and fits two numbers A and B so that θ(A·f + B) is accurate.",
+    "keeps the SVM, and fits two numbers A and B to make the probability accurate.",
 )
 _KLR = text(
     strong("4. Kernel logistic regression (KLR) "),
@@ -37,8 +39,14 @@ _KLR = text(
 )
 
 
-def _route_guide(question: str, first_step: str, *explanation: Node) -> Guide:
-    return Guide(question=question, first_step=first_step, explanation=explanation, lesson="probabilities")
+def _route_guide(question: str, first_step: str, *explanation: Node, keywords: str) -> Guide:
+    return Guide(
+        question=question,
+        first_step=first_step,
+        explanation=explanation,
+        lesson="probabilities",
+        keywords=keywords,
+    )
 
 
 ROUTE_GUIDES = {
@@ -47,37 +55,43 @@ ROUTE_GUIDES = {
         "Compare the dots with the diagonal, then go to route 2.",
         _SCORES,
         _SIGMOID,
-        text("p = θ(f(x))", tone="formula"),
+        equation(r"p = \theta(f(x))"),
         _RELIABILITY,
         _LOG_LOSS,
+        keywords="calibration curve calibrated reliability diagram confidence logistic function",
     ),
     "logistic": _route_guide(
         "Does logistic regression give a different model if it starts from the SVM?",
         "Follow both paths to the star.",
         _LOGISTIC,
-        text("minimise Σₙ ln(1 + exp(−yₙf(xₙ))) + λ‖w‖²", tone="formula"),
+        equation(r"\min_{w, b}\ \sum_n \ln(1 + e^{-y_n f(x_n)}) + \lambda \|w\|^2"),
         text(
             strong("Two starts. "),
-            "Each mark is one step of Newton's method. The axes show the sum of the losses, and ‖w‖².",
+            "Each mark is one step of Newton's method. The axes show the sum of the losses, and ",
+            math(r"\|w\|^2"),
+            ".",
         ),
         _LOG_LOSS,
+        keywords="warm start initialisation Newton method convex unique minimum",
     ),
     "platt": _route_guide(
         "Does Platt scaling, θ(A·f + B), give better probabilities than θ(f)?",
         "Switch between routes 1 and 3.",
         _SCORES,
         _PLATT,
-        text("p = θ(A·f(x) + B)", tone="formula"),
+        equation(_PLATT_PROBABILITY),
         _RELIABILITY,
         _LOG_LOSS,
+        keywords="calibrate calibration probabilistic SVM predict_proba",
     ),
     "klr": _route_guide(
         "How good are the probabilities of kernel logistic regression (KLR), which needs no SVM?",
         "Drag λ.",
         _KLR,
-        text("p = θ(Σₙ βₙ·K(xₙ, x))", tone="formula"),
+        equation(r"p = \theta \, \Big( \sum_n \beta_n K(x_n, x) \Big)"),
         _RELIABILITY,
         _LOG_LOSS,
+        keywords="KLR kernelised logistic regression log odds",
     ),
     "all": _route_guide(
         "How can we get accurate probabilities from an SVM's scores?",
@@ -87,8 +101,8 @@ ROUTE_GUIDES = {
         _LOGISTIC,
         _PLATT,
         _KLR,
-        _RELIABILITY,
         _LOG_LOSS,
+        keywords="convert score to probability log loss Brier score soft classification",
     ),
 }
 PLATT_GUIDE = Guide(
@@ -96,40 +110,43 @@ PLATT_GUIDE = Guide(
     first_step="Drag A until the curve follows the green diamonds.",
     explanation=[
         _SCORES,
-        text("p = θ(A·f + B)", tone="formula"),
+        equation(_PLATT_PROBABILITY),
         text(
             "A sets how steep the curve is, and B moves it sideways. Platt scaling chooses the A and B that "
             "make the training labels most likely."
         ),
         text(
             strong("From score to probability. "),
-            "Each training point stands at its score, with positives above and negatives below. A diamond is "
-            "the share of positives among points with similar scores. A cross-validated score comes from an "
-            "SVM that was trained without that point.",
+            "A diamond is the share of positives among points with similar scores. A cross-validated score "
+            "comes from an SVM that was trained without that point.",
         ),
         text(
             strong("Likelihood. "),
-            "Darker is more likely. The dot is your A and B, and the star is the best.",
+            "The dot is your A and B. Every place inside the line is more likely. "
+            "“Let it fit” shows the best A and B as a star.",
         ),
         text(
             strong("Two boundaries. "),
-            "The SVM's is at f = 0, and Platt's is at f = −B/A. Between them the prediction changes. "
-            "With A > 0 the order of the points stays, and so does the AUC.",
+            "The SVM's is at f = 0, and Platt's is at ",
+            math("f = -B / A"),
+            ". With A > 0 the order of the points stays, and so does the AUC.",
         ),
         _LOG_LOSS,
     ],
     lesson="probabilities",
+    keywords="Platt scaling fit sigmoid maximum likelihood two-level learning smoothed targets exercise",
 )
 SPARSE_GUIDE = Guide(
     question="How many training points do the SVM and kernel logistic regression (KLR) need to keep?",
     first_step="Drag λ, and watch the grey points.",
     explanation=[
-        text("Both models have one coefficient for each training point: αₙyₙ in the SVM, and βₙ in KLR."),
-        text("f(x) = Σₙ coefficientₙ·K(xₙ, x) + b", tone="formula"),
-        text("A larger mark has a larger coefficient. A grey point has coefficient 0, so it is not needed."),
+        text("Both models have one coefficient for each training point:"),
+        equation(r"\text{SVM:} \quad f(x) = \sum_n \alpha_n y_n K(x_n, x) + b"),
+        equation(r"\text{KLR:} \quad f(x) = \sum_n \beta_n K(x_n, x) + b"),
         text(
             strong("The SVM is sparse. "),
-            "Its hinge loss is 0 beyond the margin, so a point there has α = 0. The others are the support vectors.",
+            "Its hinge loss is 0 beyond the margin, so a point there has α = 0, and is grey. "
+            "The others are the support vectors.",
         ),
         text(
             strong("KLR is dense. "),
@@ -138,9 +155,15 @@ SPARSE_GUIDE = Guide(
         ),
         text(
             strong("Under More, "),
-            "KLR is shown as a linear model with weights β and N features K(x₁, x), K(x₂, x), … Its penalty is "
-            "βᵀKβ. Ordinary logistic regression on those features penalises βᵀβ, so it is a different model.",
+            "KLR is a linear model with the N features ",
+            math("K(x_n, x)"),
+            " and the penalty ",
+            math(r"\beta^\top K \beta"),
+            ". Ordinary logistic regression on them penalises ",
+            math(r"\beta^\top \beta"),
+            ", so it is a different model.",
         ),
     ],
     lesson="representer",
+    keywords="sparsity sparse dense zero coefficients alpha beta memory SVM versus KLR",
 )

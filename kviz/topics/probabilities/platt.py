@@ -72,15 +72,10 @@ def _log_losses(state: PlattState, split: str, *, fitted: bool) -> list[Node]:
     if fitted:
         return [*now, ". With θ(f) it is ", loss_value(log_loss(y, f), "log_loss_sigmoid"), "."]
     return [
-        "It is highest at A = ",
-        value(best.a, ".3g", metric="best_a"),
-        " and B = ",
-        value(best.b, ".2g", metric="best_b"),
-        ". ",
         *now,
-        " now, and ",
+        " with your A and B, and ",
         loss_value(best_loss, "best_log_loss"),
-        " there.",
+        " with the most likely ones.",
         _why_best_loses(split) if best_loss > loss else None,
     ]
 
@@ -117,7 +112,8 @@ def _status(state: PlattState, split: str, *, shortfall: float, fitted: bool) ->
             under_more("Switch on smoothed targets."),
         ]
     if fitted:
-        opening = span("These A and B have the highest likelihood. ", tone="good")
+        a, b = value(link.a, ".3g", metric="best_a"), value(link.b, ".3g", metric="best_b")
+        opening = span("A = ", a, " and B = ", b, " have the highest likelihood. ", tone="good")
     elif shortfall <= NEAR:
         opening = span("The likelihood is close to its highest value. ", tone="good")
     else:
@@ -127,7 +123,7 @@ def _status(state: PlattState, split: str, *, shortfall: float, fitted: bool) ->
         opening,
         simple_only(*_log_losses(state, split, fitted=fitted)),
         under_more(
-            "The boundary is at f = −B/A = ",
+            "The boundary is at f = ",
             value(0.0 - link.b / link.a, ".2g"),
             ", so ",
             value(share, ".1%", metric="flip_share"),
@@ -169,7 +165,7 @@ def build(settings: Settings, data: Data) -> Scene:
         panels=[
             sigmoid_panel(state, shows_targets=settings[DETAIL]),
             surface_panel(state, split),
-            likelihood_panel(state, now=now, highest=highest),
+            likelihood_panel(state, now=now, highest=highest, fitted=fitted),
             ways_panel(state, split, fitted),
         ],
         areas=("sigmoid sigmoid surface", "likelihood ways surface"),

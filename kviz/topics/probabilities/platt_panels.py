@@ -11,7 +11,7 @@ from kviz.shared_panels.measures import SPLIT_TAG, loss_value
 from kviz.shared_panels.plane import class_marks, mark_size
 from kviz.shared_panels.surface import data_notes, plane_panel
 from kviz.stage.controls import button
-from kviz.stage.nodes import grid, span, strong, table, text, tile, value
+from kviz.stage.nodes import equation, grid, span, strong, table, text, tile, value
 from kviz.stage.protocol import Node, Panel, Patch
 from kviz.stage.screen import simple_only, under_more
 from kviz.stage.style import ACCENT, INK
@@ -47,18 +47,24 @@ def sigmoid_panel(state: PlattState, *, shows_targets: bool) -> Panel:
     )
 
 
-def likelihood_panel(state: PlattState, *, now: float, highest: float) -> Panel:
+def likelihood_panel(state: PlattState, *, now: float, highest: float, fitted: bool) -> Panel:
+    """The map of the likelihood. It shows where the maximum is only once the user lets it fit."""
     a_values, b_values = (np.linspace(*ends, GRID_SIZE) for ends in state.window)
     heights = _log_likelihood_grid(
         state.scores, state.experiment.points.train.y, a_values, b_values, state.way.smooth
     )
     best = state.best.link if state.best.optimal else None
     top = [", highest ", value(highest, metric="best_log_likelihood")] if best else [", no maximum"]
-    key = "● your A and B,  ☆ the most likely" if best else "● your A and B"
+    if fitted:
+        key = "☆ the most likely A and B" if best else "● your A and B"
+        traces = figures.whole_likelihood(a_values, b_values, heights, best)
+    else:
+        key = "● your A and B. Inside the line is better."
+        traces = figures.likelihood_up_to(a_values, b_values, heights, now)
     return Panel(
         name="likelihood",
         title="Likelihood",
-        figure=figures.likelihood_figure(a_values, b_values, heights, link=state.link, best=best),
+        figure=figures.likelihood_figure(a_values, b_values, traces, state.link),
         headline=[simple_only(span(key, tone="muted"))],
         body=[under_more(text("mean log-likelihood ", strong(loss_value(now, "log_likelihood")), *top))],
         tag="training",
@@ -122,7 +128,7 @@ def surface_panel(state: PlattState, split: str) -> Panel:
         figures.flip_rings(part.X, flipped, size, "prediction changes"),
     ]
     body = [
-        text("p = θ(Σₙ A·αₙyₙK(xₙ, x) + A·b + B)", tone="formula"),
+        equation(r"p = \theta \, \Big( \sum_n A \alpha_n y_n K(x_n, x) + A b + B \Big)"),
         _boundaries_table(part.y, ranking, link),
     ]
     headline = [

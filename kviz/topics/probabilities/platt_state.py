@@ -29,6 +29,7 @@ A = Setting(
     title="steepness A",
     default=1.0,
     help="How steep the curve θ(A·f + B) is.",
+    ends=("falls", "rises steeply"),
     low=-LIMIT,
     high=LIMIT,
 )
@@ -38,6 +39,7 @@ B = Setting(
     title="shift B",
     default=0.0,
     help="It moves the curve θ(A·f + B) sideways.",
+    ends=("lower probability", "higher probability"),
     low=-LIMIT,
     high=LIMIT,
 )

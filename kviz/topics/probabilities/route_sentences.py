@@ -80,7 +80,7 @@ def _about_two_starts(routes: Comparison) -> list[Node]:
         return [span("Rounding error keeps the two paths apart here. ", tone="warn"), "Try a larger λ."]
     return [
         strong("No. Both starts reach the same minimum, "),
-        "where loss + λ‖w‖² = ",
+        "where the loss plus the penalty is ",
         value(warm, ".4g"),
         ". The result does not depend on the SVM.",
     ]

@@ -151,16 +151,18 @@ def _measures_panel(routes: Comparison) -> Panel:
 
 
 def _log_loss_panel(stage: str, routes: Comparison) -> Panel:
-    """List the log loss of each route up to this stage."""
+    """List the log loss of each route up to this stage. The later routes keep their rows, so nothing moves."""
     place = list(STAGES).index(stage)
     rows = [
         [STAGES[name], loss_value(quality.log_loss, f"{name}_log_loss")]
-        for name, quality in routes.qualities.items()
+        if number <= place
+        else [span(STAGES[name], tone="muted"), span("?", tone="muted")]
+        for number, (name, quality) in enumerate(routes.qualities.items())
     ]
     return Panel(
         name="measures",
         title="Log loss",
-        body=[table(["route", "log loss"], rows[: place + 1], marked=[place] if stage in ROUTES else [])],
+        body=[table(["route", "log loss"], rows, marked=[place] if stage in ROUTES else [])],
         headline=[span("lower is better", tone="muted")],
         tag=routes.tag,
     )
@@ -211,7 +213,7 @@ def _stage_scene(stage: str, routes: Comparison) -> Scene:
         panels=[_surface_panel(name, routes, is_small=False), evidence, _log_loss_panel(stage, routes)],
         areas=(f"{name} {evidence.name}", f"{name} measures"),
         columns="1fr 1fr",
-        rows="1fr 11em",
+        rows="1fr auto",
         status=route_status(stage, routes),
     )
 

@@ -17,7 +17,7 @@ from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.shared_panels.plane import MOVE_STAR, place_at, shading, shares_of, star
 from kviz.shared_panels.surface import data_notes, plane_panel
-from kviz.stage.nodes import grid, span, strong, text, tile, value
+from kviz.stage.nodes import equation, grid, span, strong, text, tile, value
 from kviz.stage.protocol import Event, Node, Panel, PanelLayout, Patch, Scene
 from kviz.stage.screen import Screen
 from kviz.stage.style import GOOD, INK
@@ -151,7 +151,7 @@ def _linear_panels(klr: Experiment, probe: Vector) -> list[Panel]:
     else:
         summary = text("This sum has a large rounding error, so kviz computes f from w.", tone="warn")
     total = [
-        text("f(x) = Σₙ βₙ·K(xₙ, x) + b" if model.bias else "f(x) = Σₙ βₙ·K(xₙ, x)", tone="formula"),
+        equation(r"f(x) = \sum_n \beta_n K(x_n, x)" + (" + b" if model.bias else "")),
         summary,
         grid(
             2,
@@ -234,7 +234,7 @@ def build(settings: Settings, data: Data) -> Scene:
         panels=panels,
         areas=AREAS,
         columns="1fr 1fr 0.95fr",
-        rows="2.05fr 0.95fr 1.15fr",
+        rows="2.05fr 0.95fr 1.3fr",
         main_layout=PanelLayout(areas=("svm klr",), columns="1fr 1fr"),
         status=_status(svm, klr, split, share, klr_bias=settings[BIAS]),
     )

@@ -108,8 +108,8 @@ def test_the_dashed_lines_mark_where_the_gaussian_kernel_falls_to_one_over_e(sta
     )
     assert np.exp(-(offsets**2).sum(axis=1) / 0.25) == pytest.approx(1 / np.e)
     assert (corner["x"][1], corner["y"][1]) == pytest.approx((0.5, 1 / np.e))
-    assert "0.37 at the distance √σ = 0.5" in tab.words()
-    assert "√σ" not in first_view("kernels.similarity", kernel="linear").words()
+    assert r"0.37 at the distance \sqrt{\sigma} = 0.5" in tab.words()
+    assert "sqrt" not in first_view("kernels.similarity", kernel="linear").words()
 
 
 @pytest.mark.parametrize("formula", [NOT_KERNELS["cone"], "max(0, 1-d)", "max(1 - 5*d, 0)", "d < 0.05"])

@@ -38,13 +38,28 @@ def test_the_first_route_is_not_judged_on_training_points():
     assert "cannot show" in route("sigmoid", split="train").words()
 
 
-def test_platt_opens_far_from_the_fit_and_names_it():
+def test_platt_opens_far_from_the_fit_and_holds_it_back():
     tab = first_view("probabilities.platt")
     shown, fitted = tab.metrics(), first_view("probabilities.platt", **{"platt.fit": True}).metrics()
     assert "can still rise" in tab.words()
-    assert (shown["best_a"], shown["best_log_loss"]) == (fitted["a"], fitted["log_loss"])
+    assert {fitted["a"], fitted["b"]}.isdisjoint(shown.values())
+    assert shown["best_log_loss"] == fitted["log_loss"]
+    assert (fitted["best_a"], fitted["best_b"]) == (fitted["a"], fitted["b"])
     assert fitted["log_loss"] < 0.6 * shown["log_loss"]
     assert fitted["log_loss_sigmoid"] == shown["log_loss"]
+
+
+@pytest.mark.parametrize("detail", [False, True])
+def test_the_likelihood_map_shows_its_maximum_only_after_the_fit(detail):
+    def traces(**changes):
+        tab = first_view("probabilities.platt", detail=detail, **changes)
+        return tab.scene().panel("likelihood").figure["data"]
+
+    shading, line, dot = traces()
+    own = first_view("probabilities.platt", detail=True).metrics()["log_likelihood"]
+    assert (shading["zmax"], line["contours"]["start"]) == pytest.approx((own, own))
+    assert (dot["x"][0], dot["y"][0]) == (1, 0)
+    assert "star" in [trace.get("marker", {}).get("symbol") for trace in traces(**{"platt.fit": True})]
 
 
 def test_the_svm_keeps_few_points_and_klr_keeps_all():
