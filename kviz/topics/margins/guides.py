@@ -161,7 +161,7 @@ WAYS = Guide(
         text(
             strong("Dashed lines, under More. "),
             "The vertical line is the norm limit. The other two touch the curve, with the slopes −λ and ",
-            math("-1 / (2C)"),
+            math("{-}1 / (2C)"),
             ".",
         ),
     ],

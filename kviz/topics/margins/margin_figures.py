@@ -19,7 +19,7 @@ from kviz.topics.margins import latex
 from kviz.topics.margins.maths.margin import Margin, nearest_on_level
 
 Grid = tuple[Vector, Vector, Matrix]
-LABEL_ROOM = 0.38  # the share of the plane's width that the margin's label needs on a phone
+LABEL_ROOM = 0.28  # the share of the plane's width that the margin's label may need
 
 
 def margin_lines(grid: Grid, colour: str = INK, named: bool = False) -> list[Trace]:
@@ -89,7 +89,7 @@ def width_arrow(points: Points, grid: Grid, width: float) -> list[Trace]:
     along = np.array([-rise[1], rise[0]]) * (1 if rise[0] >= 0 else -1)
     centre = middle - score * step + 0.42 * sides * (along / np.abs(along).max())
     arrows = [line_through([centre, centre + side * step], ACCENT, width=2, arrow=True) for side in (1, -1)]
-    return [*arrows, _label_beside(np.array([centre - step, centre + step]), f" width {width:.3g} ", points)]
+    return [*arrows, _label_beside(np.array([centre - step, centre + step]), f" {width:.3g} ", points)]
 
 
 def _label_beside(ends: Matrix, words: str, points: Points) -> Trace:

@@ -128,7 +128,7 @@ PLATT_GUIDE = Guide(
         text(
             strong("Two boundaries. "),
             "The SVM's is at f = 0, and Platt's is at ",
-            math("f = -B / A"),
+            math("f = {-}B / A"),
             ". With A > 0 the order of the points stays, and so does the AUC.",
         ),
         _LOG_LOSS,
