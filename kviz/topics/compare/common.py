@@ -7,10 +7,19 @@ from kviz.experiment.fit import Experiment
 from kviz.metrics.ranking import Ranking
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.shared_panels.surface import data_notes
-from kviz.stage.nodes import grid, strong, tile, value
+from kviz.shared_panels.upload_controls import FORMATS, file_upload
+from kviz.stage.nodes import grid, menu, strong, text, tile, value
 from kviz.stage.protocol import Node, Panel
 from kviz.topics.compare.figures import small_surface
 from kviz.topics.compare.maths.standings import Standings
+
+OWN_DATA = menu(
+    "Use your own data",
+    text("A table needs two columns of numbers and a column of labels."),
+    text(FORMATS, tone="muted"),
+    file_upload(),
+    id="own_data",
+)
 
 
 def auc_tiles(rankings: Mapping[str, Ranking], metric: str) -> Node:

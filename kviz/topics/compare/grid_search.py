@@ -33,7 +33,7 @@ from kviz.stage.screen import Screen, simple_only, under_more
 from kviz.stage.style import GOLD, INK
 from kviz.stage.traces import markers
 from kviz.stage.view import View
-from kviz.topics.compare.common import current_panel
+from kviz.topics.compare.common import OWN_DATA, current_panel
 from kviz.topics.compare.figures import cell_axis, curves_figure, map_traces, measure_axis, spread_band
 from kviz.topics.compare.guides import grid_search_guide
 from kviz.topics.compare.maths.tuning import Cell, TuningMap, reached_by_luck, tuning_map
@@ -121,6 +121,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     across = Grid.of(settings).setting
     return [
         experiment_controls.source_choice(settings, data),
+        OWN_DATA,
         under_more(*experiment_controls.source_options(settings, data), divider()),
         experiment_controls.model_choice(),
         experiment_controls.kernel_choice(settings),
@@ -324,7 +325,7 @@ def build(settings: Settings, data: Data) -> Scene:
         areas=("map curves", "map surface"),
         columns="1.45fr 1fr",
         rows="1fr 1fr",
-        main_layout=PanelLayout(areas=("map surface",), columns="1.4fr 1fr"),
+        main_layout=PanelLayout(areas=("map surface", "map ."), columns="1.25fr 1fr", rows="auto 1fr"),
         status=_status(search, grid, best, settings, points=used),
         controls=[_buttons(search)],
     )

@@ -1,7 +1,7 @@
 """What each tab of the Compare page asks, and its Explain text."""
 
 from kviz.stage.guide import Guide
-from kviz.stage.nodes import strong, text
+from kviz.stage.nodes import equation, math, strong, text
 
 _AUC = text(
     strong("AUC "),
@@ -16,7 +16,7 @@ PIN_GUIDE = Guide(
             "The pinned model keeps its settings while you change those of the current model. "
             "It is drawn with green dashes. Both models always use the same points."
         ),
-        text("change = current − pinned", tone="formula"),
+        equation(r"\text{change} = \text{current} - \text{pinned}"),
         _AUC,
         text(
             strong("Chance. "),
@@ -26,6 +26,7 @@ PIN_GUIDE = Guide(
         ),
     ],
     lesson="sigma",
+    keywords="compare two models kernels before after versus overlay",
 )
 
 
@@ -39,7 +40,7 @@ def row_guide(name: str) -> Guide:
                 "These models differ in one setting only. Each picture shows the training points, "
                 "and the boundary where the score is 0:"
             ),
-            text("f(x) = Σₙ αₙ·K(xₙ, x) + b = 0", tone="formula"),
+            equation(r"f(x) = \sum_n \alpha_n K(x_n, x) + b = 0"),
             text(
                 strong("Overfitting. "),
                 "A very flexible model follows the noise. Its training AUC is high, but its test AUC is lower.",
@@ -49,6 +50,7 @@ def row_guide(name: str) -> Guide:
             text("To choose a setting, use Grid search, which does not look at the test points."),
         ],
         lesson="sigma",
+        keywords="side by side small large values σ λ degree M",
     )
 
 
@@ -63,7 +65,7 @@ def grid_search_guide(names: str) -> Guide:
                 "The training points are split into five groups, called folds. A model is trained on four "
                 "folds and measured on the fifth. Each fold is left out once."
             ),
-            text("cross-validated AUC = (AUC₁ + … + AUC₅) / 5", tone="formula"),
+            equation(r"\text{mean AUC} = \frac{\text{AUC}_1 + \cdots + \text{AUC}_5}{5}"),
             text(
                 strong("The grid. "),
                 "Each cell is one combination. The star marks the best cell, and the dot marks your model.",
@@ -76,6 +78,7 @@ def grid_search_guide(names: str) -> Guide:
             _AUC,
         ],
         lesson="sigma",
+        keywords="cross-validation k-fold tune tuning hyperparameters model selection γ C",
     )
 
 
@@ -85,8 +88,13 @@ def others_guide(question: str, first_step: str) -> Guide:
         first_step=first_step,
         explanation=[
             text("All the models learn from the same training points. A kernel model adds up similarities:"),
-            text("f(x) = Σₙ αₙ·K(xₙ, x) + b", tone="formula"),
-            text(strong("A decision tree "), "asks a series of questions such as “is x₁ above 0.5?”."),
+            equation(r"f(x) = \sum_n \alpha_n K(x_n, x) + b"),
+            text(
+                strong("A decision tree "),
+                "asks a series of questions such as “is ",
+                math("x_1"),
+                " above 0.5?”.",
+            ),
             text(
                 strong("A random forest "),
                 "averages many trees, each trained on a random sample of the points.",
@@ -97,10 +105,13 @@ def others_guide(question: str, first_step: str) -> Guide:
             ),
             text(
                 strong("A neural network "),
-                "adds up smooth steps, tanh(⟨w, x⟩ + b): one for each hidden unit.",
+                "adds up smooth steps, ",
+                math(r"\tanh(\langle w, x \rangle + b)"),
+                ": one for each hidden unit.",
             ),
             _AUC,
             text("No model here is tuned, so other settings can give another winner."),
         ],
         lesson="sigma",
+        keywords="random forest gradient boosting XGBoost neural network MLP deep learning",
     )

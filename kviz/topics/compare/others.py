@@ -24,7 +24,7 @@ from kviz.stage.nodes import divider, grid, row, span, table, value
 from kviz.stage.protocol import Figure, Node, Panel, Scene
 from kviz.stage.screen import Screen, simple_only, under_more
 from kviz.stage.view import View
-from kviz.topics.compare.common import auc_tiles, doubt_about_lead, highest_auc
+from kviz.topics.compare.common import OWN_DATA, auc_tiles, doubt_about_lead, highest_auc
 from kviz.topics.compare.figures import overlaid_pr, overlaid_roc, small_surface
 from kviz.topics.compare.guides import others_guide
 from kviz.topics.compare.maths import rivals
@@ -53,6 +53,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     ]
     return [
         experiment_controls.source_choice(settings, data),
+        OWN_DATA,
         simple_only(
             experiment_controls.flexibility_control(settings),
             divider(),

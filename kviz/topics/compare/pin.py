@@ -26,6 +26,7 @@ from kviz.stage.style import GOOD
 from kviz.stage.sweep import at, sweep_of
 from kviz.stage.traces import contour, markers
 from kviz.stage.view import View
+from kviz.topics.compare.common import OWN_DATA
 from kviz.topics.compare.guides import PIN_GUIDE
 
 ON = Setting("pin.on", label="pinned", default=False, help="Whether a model is pinned.")
@@ -81,7 +82,9 @@ def _buttons(settings: Settings) -> Node:
 def controls(settings: Settings, data: Data) -> list[Node]:
     return [
         _buttons(settings),
-        under_more(*experiment_controls.data_controls(settings, data)),
+        under_more(experiment_controls.source_choice(settings, data)),
+        OWN_DATA,
+        under_more(*experiment_controls.source_options(settings, data)),
         divider(),
         *experiment_controls.marked_model_controls(settings),
         under_more(divider(), experiment_controls.split_choice(), threshold()),
@@ -225,7 +228,7 @@ def build(settings: Settings, data: Data) -> Scene:
         columns="2.4fr 1fr 1fr",
         rows="1fr 16.5em",
         main_layout=PanelLayout(
-            areas=("surface roc", "surface changes"), columns="1.45fr 1fr", rows="1fr 10.5em"
+            areas=("surface roc", "surface changes"), columns="1.45fr 1fr", rows="1fr auto"
         ),
         sweep=sweep,
         status=status,

@@ -24,7 +24,7 @@ from kviz.stage.nodes import divider, grid, span
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.screen import Screen, simple_only, under_more
 from kviz.stage.view import View
-from kviz.topics.compare.common import auc_tiles, current_panel, doubt_about_lead, highest_auc
+from kviz.topics.compare.common import OWN_DATA, auc_tiles, current_panel, doubt_about_lead, highest_auc
 from kviz.topics.compare.figures import curves_figure, measure_axis, small_surface
 from kviz.topics.compare.guides import row_guide
 from kviz.topics.compare.maths.standings import standings
@@ -103,6 +103,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
     return [
         simple_only(*along, divider()),
         experiment_controls.source_choice(settings, data),
+        OWN_DATA,
         under_more(*experiment_controls.source_options(settings, data), divider()),
         experiment_controls.model_choice(),
         under_more(
@@ -196,7 +197,7 @@ def build(settings: Settings, data: Data) -> Scene:
     status = _summary(rankings, points)
     if not detail:
         names = " ".join(card.name for card in cards)
-        return Scene(panels=cards, areas=(names,), columns="1fr " * len(cards), status=status)
+        return Scene(panels=cards, areas=(names,), columns="1fr " * len(cards), rows="auto", status=status)
     aucs = {split: [ranking.auc for ranking in named.values()] for split, named in rankings.items()}
     top = [card.name for card in cards] + ["."] * (LENGTH - len(cards))
     return Scene(

@@ -1,7 +1,7 @@
 """What the Data page asks about points and about a score table, and its Explain texts."""
 
 from kviz.stage.guide import Guide
-from kviz.stage.nodes import strong, text
+from kviz.stage.nodes import equation, math, strong, text
 
 _NOTES = text(
     strong("What kviz assumed or left out. "),
@@ -12,10 +12,16 @@ POINTS = Guide(
     first_step="Upload a file or paste a table. Then check the line below.",
     explanation=[
         text(
-            "Each row of a table is one point. kviz uses two columns of numbers as the inputs x₁ and x₂, "
-            "and one column as the label:"
+            "Each row of a table is one point. kviz uses two columns of numbers as the inputs ",
+            math("x_1"),
+            " and ",
+            math("x_2"),
+            ", and one column as the label y. The positive class is drawn as ▲, and the negative class as ●.",
         ),
-        text("y = +1 for the positive class ▲,  y = −1 for the negative class ●", tone="formula"),
+        equation(
+            r"y = \begin{cases} +1 & \text{for the positive class} \\ "
+            r"-1 & \text{for the negative class} \end{cases}"
+        ),
         text(
             strong("Points. "),
             "A model learns from the training points, which are filled. "
@@ -26,6 +32,7 @@ POINTS = Guide(
         text("The Playground uses these points. On the other tabs, press “My data” to use them."),
     ],
     lesson="classifier",
+    keywords="upload import load open paste own file CSV Excel spreadsheet dataset columns split",
 )
 SCORES = Guide(
     question="How was the table of scores read?",
@@ -35,7 +42,7 @@ SCORES = Guide(
             "Use this if you already have a model. Each row needs the true label of one item, and the score "
             "that your model gave it. Nothing is fitted."
         ),
-        text("predicted positive  when  score ≥ τ", tone="formula"),
+        equation(r"\text{predicted positive when score} \geq \tau"),
         text("If you choose that low values are positive, the rule is score ≤ τ."),
         text(strong("Table. "), "The score and the label come first. A row that lacks one is dropped."),
         _NOTES,
@@ -45,4 +52,5 @@ SCORES = Guide(
         ),
     ],
     lesson="thresholds",
+    keywords="upload import paste own predictions probabilities labels evaluate existing model",
 )

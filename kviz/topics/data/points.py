@@ -39,7 +39,7 @@ from kviz.stage.protocol.figures import Symbol
 
 AREAS = ("plot table", "plot notes")
 COLUMNS = "1fr 1.08fr"
-ROWS = "2.1fr 1fr"
+ROWS = "minmax(50%,1fr) auto"
 HOLLOW: dict[int, Symbol] = {1: "triangle-up-open", -1: "circle-open"}
 TO_PLAYGROUND = Patch(own=True, goto="playground")
 
@@ -158,10 +158,10 @@ def _as_table(points: Points) -> tuple[Table, Fates]:
 
 
 def _hollow_test_marks(points: Points) -> list[Trace]:
-    """Hollow marks for the test points, as large as those of the training points."""
-    size = mark_size(min(len(points.train.y), MAX_MARKS))
+    """Hollow marks for the test points. They are smaller and paler, so that the training points lead."""
+    size = 0.7 * mark_size(min(len(points.train.y), MAX_MARKS))
     traces = class_marks(
-        points.part("test"), points.ids("test"), legend=False, size=size, width=1.2, opacity=0.7
+        points.part("test"), points.ids("test"), legend=False, size=size, width=1, opacity=0.5
     )
     for trace, label in zip(traces, (1, -1), strict=True):
         trace["marker"]["symbol"] = HOLLOW[label]

@@ -64,7 +64,9 @@ def build(settings: Settings, data: Data) -> Scene:
         columns="1.7fr 1fr 1.04fr",
         rows="1fr 0.45fr 0.65fr 7.4em",
         main_layout=PanelLayout(
-            areas=("table roc", "notes roc", "scores scores"), columns="1.6fr 1fr", rows="2fr 1fr 7.4em"
+            areas=("table roc", "notes roc", "scores scores"),
+            columns="1.6fr 1fr",
+            rows="minmax(40%,1fr) auto 7.4em",
         ),
         sweep=sweep,
         status=_status(column, ranking, sweep),

@@ -25,6 +25,7 @@ from kviz.stage.view import View
 from kviz.topics.features import boundary, guides, regression
 from kviz.topics.features.boundary import CIRCLES, FEW_CIRCLES, XOR, Classifier, separates, verdict_sentence
 from kviz.topics.features.figures import MAX_STRIP_POINTS, strips_figure
+from kviz.topics.features.formulas import fitted_formula
 from kviz.topics.features.maths.chosen_features import FeatureModel
 from kviz.topics.features.regression import STAGE, feature_controls
 
@@ -40,6 +41,7 @@ TICKS = {
 }
 MAIN_FEATURES = ("x1", "x2", "x1sq", "x2sq", "x1x2", "sinx1")
 MAX_LISTED = 200
+MAX_LARGE_TERMS = 4  # a longer formula is set in the usual size
 ADVICE = Advice(simpler="fewer features or a larger λ", more_flexible="other features or a smaller λ")
 
 
@@ -124,7 +126,7 @@ def _undefined_list(points: Points, model: FeatureModel) -> Node:
     return menu("Which points?", listing, rest, id="which_points")
 
 
-def _status(classifier: Classifier, model: FeatureModel, split: str) -> list[Node]:
+def _status(classifier: Classifier, model: FeatureModel) -> list[Node]:
     if model.undefined:
         return [
             span("A feature is left out: ", tone="warn"),
@@ -143,13 +145,13 @@ def _status(classifier: Classifier, model: FeatureModel, split: str) -> list[Nod
     shape = " A straight boundary is enough for these points."
     if curved := [TRANSFORMS[name].label for name in model.names if name not in ("x1", "x2")]:
         shape = f" The model is linear in its features, but {curved[0]} is not linear in x, so the boundary can curve."
-    return [about_fit(span(heading, tone="good"), *_mistakes(classifier, split), shape, verdict=Verdict.GOOD)]
+    return [about_fit(span(heading, tone="good"), *classifier.accuracies(), ".", shape, verdict=Verdict.GOOD)]
 
 
-def _mistakes(classifier: Classifier, split: str, *, metric: str | None = None) -> list[Node]:
+def _mistakes(classifier: Classifier, split: str) -> list[Node]:
     correct = classifier.is_correct(split)
     return [
-        value(int((~correct).sum()), "d", metric=metric),
+        value(int((~correct).sum()), "d", metric="mistakes"),
         f" of {len(correct):,} {SPLIT_TAG[split]} points are on the wrong side.",
     ]
 
@@ -161,7 +163,7 @@ def _surface_panel(classifier: Classifier, model: FeatureModel, split: str) -> P
     )
     if model.undefined:
         return replace(panel, headline=[_undefined_list(points, model), " ", *panel.headline])
-    return replace(panel, body=[text(*_mistakes(classifier, split, metric="mistakes"))])
+    return replace(panel, body=[text(*_mistakes(classifier, split))])
 
 
 def _features_panel(classifier: Classifier, model: FeatureModel, split: str) -> Panel:
@@ -172,7 +174,7 @@ def _features_panel(classifier: Classifier, model: FeatureModel, split: str) -> 
         shown=part.take(kept),
         ids=points.ids(split)[kept],
         features=transform(model.names, points.inputs(part.X[kept])),
-        names=[TRANSFORMS[name].label for name in model.names],
+        names=model.labels,
         scores=classifier.scores[split][kept],
     )
     return Panel(
@@ -189,12 +191,12 @@ def _formula_panel(classifier: Classifier, model: FeatureModel, split: str) -> P
     points = classifier.points
     columns = points.part(split).feature_names
     inputs = "  ".join(f"{x} is {name}." for x, name in zip(("x₁", "x₂"), columns, strict=True) if x != name)
-    formula = text(model.formula(), tone="large" if len(model.names) < 7 else None)
+    formula = fitted_formula("f(x)", model.w, model.labels, model.b)
     return Panel(
         name="formula",
         title="Fitted formula, in standardised inputs" if points.standardize else "Fitted formula",
-        body=[text(formula, tone="formula")],
-        headline=[span(inputs + "  ", tone="muted"), *classifier.accuracies(prefix="")],
+        body=[text(formula, tone="large" if len(model.names) <= MAX_LARGE_TERMS else None)],
+        headline=[span(inputs + "  ", tone="muted"), under_more(*classifier.accuracies(prefix=""))],
     )
 
 
@@ -210,10 +212,10 @@ def build(settings: Settings, data: Data) -> Scene:
             _features_panel(classifier, model, split),
             _formula_panel(classifier, model, split),
         ],
-        areas=("surface features", "formula formula"),
-        columns="1.2fr 1fr",
-        rows="1fr 6em",
-        status=_status(classifier, model, split),
+        areas=("surface features", "surface formula"),
+        columns="1.1fr 1fr",
+        rows="1fr auto",
+        status=_status(classifier, model),
     )
 
 
@@ -223,7 +225,7 @@ VIEW = View(
     title="Choose features",
     screens=Stages(STAGE, {"classification": SCREEN, "regression": regression.SCREEN}),
     uses_points=lambda settings: settings[STAGE] != "regression",
-    example=FEW_CIRCLES | _tick_only("x1sq", "x2sq"),
+    example=FEW_CIRCLES | regression.EXAMPLE,  # both stages open on a straight line, which does not fit
     settings=(STAGE, *TICKS.values(), boundary.LOSS, boundary.BIAS, *regression.SETTINGS),
     actions=DEMONSTRATIONS.actions,
     demonstrations=DEMONSTRATIONS.buttons,

@@ -16,14 +16,14 @@ from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.shared_panels.fit_sentences import Advice
 from kviz.shared_panels.measures import SPLIT_TAG
 from kviz.stage.controls import button, choice, slider, toggle
-from kviz.stage.nodes import divider, grid, span, strong, text, tile, value
+from kviz.stage.nodes import divider, equation, grid, math, span, strong, text, tile, value
 from kviz.stage.protocol import Node, Panel, PanelLayout, Patch, Scene
 from kviz.stage.protocol.nodes import ColourTone
 from kviz.stage.screen import Screen, Stages, simple_only, under_more
 from kviz.stage.view import View
 from kviz.topics.features import boundary, guides, planted
 from kviz.topics.features.boundary import CIRCLES, FEW_CIRCLES, XOR, Classifier, verdict_sentence
-from kviz.topics.features.maths.chosen_features import formula
+from kviz.topics.features.formulas import fitted_formula
 from kviz.topics.features.maths.cross_terms import Quadratic, fit_factorized, fit_full
 from kviz.topics.features.planted import LAM, PROBLEM, RANK
 
@@ -34,6 +34,10 @@ FORM = Setting(
     help="The usual form adds a bias and linear terms to xᵀWx.",
     options={"bare": "xᵀWx only", "usual": "usual"},
 )
+FORMULAS = {
+    "bare": r"f = x^\top W x = \text{Trace}(W^\top x x^\top)",
+    "usual": r"f = b + \langle w, x \rangle + x^\top W x",
+}
 SETTINGS = (PROBLEM, FORM, *planted.SETTINGS)
 NOTICEABLE_AUC = 0.02  # a smaller difference is not worth a word
 ADVICE = Advice(simpler="a larger λ", more_flexible="a smaller λ, or data with a quadratic boundary")
@@ -75,7 +79,6 @@ DEMONSTRATIONS = Demonstrations(
 
 
 def controls(settings: Settings, data: Data) -> list[Node]:
-    form = "f = b + ⟨w, x⟩ + xᵀWx" if settings[FORM] == "usual" else "f = xᵀWx = Trace(Wᵀxxᵀ)"
     return [
         choice(PROBLEM),
         divider(),
@@ -84,7 +87,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
             *experiment_controls.source_options(settings, data),
             divider(),
             choice(FORM),
-            text(form, tone="formula"),
+            equation(FORMULAS[settings[FORM]]),
             slider(RANK),
         ),
         slider(LAM),
@@ -103,22 +106,20 @@ def _rounded_weights(model: Quadratic) -> Matrix:
     return np.where(np.abs(model.W) > 1e-9 * np.abs(model.w).max(), model.W, 0.0)
 
 
-def _formula_and_accuracy(name: str, classifier: Classifier, model: Quadratic) -> list[Node]:
+def _formula_and_accuracy(name: str, classifier: Classifier, model: Quadratic, *, usual: bool) -> list[Node]:
+    """The formula keeps a term whose weight has shrunk to 0, so that it holds still while λ moves."""
     W = _rounded_weights(model)
-    weights = [*model.w, W[0, 0], W[1, 1], 2 * W[0, 1]]
-    terms = {label: w for label, w in zip(("x₁", "x₂", "x₁²", "x₂²", "x₁x₂"), weights, strict=True) if w}
-    return [
-        text(formula(list(terms.values()), list(terms), model.b), tone="formula"),
-        text(*classifier.accuracies(f"{name}_")),
-    ]
+    linear = {"x₁": model.w[0], "x₂": model.w[1]} if usual else {}
+    squares = {} if usual and name == "machine" else {"x₁²": W[0, 0], "x₂²": W[1, 1]}
+    terms = {**linear, **squares, "x₁x₂": 2 * W[0, 1]}
+    return [fitted_formula("f(x)", terms.values(), terms, model.b), text(*classifier.accuracies(f"{name}_"))]
 
 
-def _surface_panel(name: str, title: str, classifier: Classifier, model: Quadratic, split: str) -> Panel:
-    body = [simple_only(*_formula_and_accuracy(name, classifier, model))]
-    return replace(classifier.panel(name=name, title=title, split=split), body=body)
+def _surface_panel(name: str, title: str, classifier: Classifier, split: str, words: list[Node]) -> Panel:
+    return replace(classifier.panel(name=name, title=title, split=split), body=[simple_only(*words)])
 
 
-def _weights_panel(name: str, title: str, classifier: Classifier, model: Quadratic) -> Panel:
+def _weights_panel(name: str, title: str, model: Quadratic, words: list[Node]) -> Panel:
     W = _rounded_weights(model)
 
     def entry(i: int, j: int) -> Node:
@@ -126,8 +127,7 @@ def _weights_panel(name: str, title: str, classifier: Classifier, model: Quadrat
         label = f"x{'₁₂'[i]}x{'₁₂'[j]}"
         return tile(label, value(number, ".3g", metric=f"{name}_w{i + 1}{j + 1}"), tone=_sign_tone(number))
 
-    words = grid(1, *_formula_and_accuracy(name, classifier, model))
-    body = grid("11em 1fr", grid(2, *(entry(i, j) for i in (0, 1) for j in (0, 1))), words)
+    body = grid("11em 1fr", grid(2, *(entry(i, j) for i in (0, 1) for j in (0, 1))), grid(1, *words))
     count = [strong(value(model.parameters, "d", metric=f"{name}_parameters")), " parameters"]
     return Panel(name=f"{name}_w", title=title, body=[body], headline=count)
 
@@ -138,7 +138,8 @@ def _status(full: Classifier, machine: Classifier, usual: bool) -> list[Node]:
     if not usual:
         return [
             span("This factorization machine cannot classify: ", tone="warn"),
-            "xᵀUUᵀx = ‖Uᵀx‖² is never negative, so every point is predicted positive.",
+            math(r"x^\top U U^\top x = \|U^\top x\|^2"),
+            " is never negative, so every point is predicted positive.",
         ]
     split = "test" if "test" in full.rankings else "train"
     with_squares, without = full.rankings[split], machine.rankings[split]
@@ -168,13 +169,15 @@ def build(settings: Settings, data: Data) -> Scene:
     free = cached(fit_full)(X, y, lam=settings[LAM], usual=usual)
     factorized = cached(fit_factorized)(X, y, rank=rank, lam=settings[LAM], usual=usual)
     full, machine = Classifier(points, free), Classifier(points, factorized)
+    full_words = _formula_and_accuracy("full", full, free, usual=usual)
+    machine_words = _formula_and_accuracy("machine", machine, factorized, usual=usual)
     machine_title = "W = UUᵀ without its diagonal" if usual else "W = UUᵀ"
     return Scene(
         panels=[
-            _surface_panel("full", "Full model", full, free, split),
-            _surface_panel("machine", f"Factorization machine, k = {rank}", machine, factorized, split),
-            _weights_panel("full", "W, learned entry by entry", full, free),
-            _weights_panel("machine", machine_title, machine, factorized),
+            _surface_panel("full", "Full model", full, split, full_words),
+            _surface_panel("machine", f"Factorization machine, k = {rank}", machine, split, machine_words),
+            _weights_panel("full", "W, learned entry by entry", free, full_words),
+            _weights_panel("machine", machine_title, factorized, machine_words),
         ],
         areas=("full machine", "full_w machine_w"),
         columns="1fr 1fr",

@@ -20,7 +20,7 @@ from kviz.kernels.vector import FiniteKernel
 from kviz.shared_panels import experiment_controls
 from kviz.shared_panels.demonstrations import Demonstration, Demonstrations
 from kviz.stage.controls import button, choice, slider
-from kviz.stage.nodes import divider, span, strong, text, value
+from kviz.stage.nodes import divider, equation, span, strong, text, value
 from kviz.stage.protocol import Figure, Node, Panel, PanelLayout, Patch, Scene
 from kviz.stage.screen import Screen, Stages, simple_only, under_more
 from kviz.stage.view import View
@@ -125,7 +125,7 @@ def _primal_panel(primal: Solution | None, kernel: KernelEntry) -> Panel:
         name="primal",
         title="Primal",
         figure=matrix_figure(primal.matrix, sides=("one weight per feature", "features"), title="ΦᵀΦ + λI"),
-        body=[text("w = (ΦᵀΦ + λI)⁻¹Φᵀy", tone="formula")],
+        body=[equation(r"w = (\Phi^\top \Phi + \lambda I)^{-1} \Phi^\top y")],
         headline=_size("D", primal, "features"),
         tag="training",
         alt="The primal system's matrix, with a row and a column for each feature.",
@@ -139,7 +139,7 @@ def _dual_panel(dual: Solution, x: Vector) -> Panel:
         name="dual",
         title="Dual",
         figure=matrix_figure(matrix, sides=("one weight per point", "points"), ids=order, title="K + λI"),
-        body=[text("α = (K + λI)⁻¹y, where K = ΦΦᵀ", tone="formula")],
+        body=[equation(r"\alpha = (K + \lambda I)^{-1} y \qquad K = \Phi \Phi^\top")],
         headline=_size("N", dual, "points"),
         tag="training",
         alt="The dual system's matrix, with a row and a column for each point, from left to right.",

@@ -21,6 +21,7 @@ from kviz.stage.screen import Screen, simple_only, under_more
 from kviz.stage.view import View
 from kviz.topics.features import boundary, guides
 from kviz.topics.features.boundary import CIRCLES, FEW_CIRCLES, XOR, Classifier, separates, verdict_sentence
+from kviz.topics.features.formulas import fitted_formula
 from kviz.topics.features.lift_figures import MAX_LIFTED, lift_figure
 from kviz.topics.features.maths.chosen_features import FeatureModel
 
@@ -38,6 +39,7 @@ RISE = Setting(
     title="lift the points",
     default=1.0,
     help="At 0 each point is at its inputs x. At 1 it is at its features φ(x).",
+    ends=("inputs x", "features φ(x)"),
     low=0,
     high=1,
     step=0.01,
@@ -153,7 +155,10 @@ def build(settings: Settings, data: Data) -> Scene:
     classifier = Classifier(points, model)
     split = points.shown(settings)
     flat = classifier.panel(name="surface", title="Input space", split=split)
-    fitted = [text(model.formula(), tone="formula"), text(*classifier.accuracies(prefix=""))]
+    fitted = [
+        fitted_formula("f(x)", model.w, model.labels, model.b),
+        under_more(text(*classifier.accuracies(prefix=""))),
+    ]
     return Scene(
         panels=[_space_panel(classifier, model, split, settings), replace(flat, body=fitted)],
         areas=("space surface",),

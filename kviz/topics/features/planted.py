@@ -10,7 +10,7 @@ from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
 from kviz.stage.controls import button, choice, slider
 from kviz.stage.frame import axis, figure
-from kviz.stage.nodes import divider, grid, span, strong, text, tile, value
+from kviz.stage.nodes import divider, equation, grid, span, strong, text, tile, value
 from kviz.stage.protocol import Axis, Node, Panel, PanelLayout, Scene, Trace
 from kviz.stage.screen import Screen, simple_only, under_more
 from kviz.stage.style import ACCENT, GOLD, INK, MUTED, TEAL
@@ -36,6 +36,7 @@ RANK = Setting(
     label="rank k",
     default=2,
     help="The number of columns of U, in W = UUᵀ. A larger k gives more parameters.",
+    ends=("fewer parameters", "more parameters"),
     low=RANKS[0],
     high=RANKS[-1],
 )
@@ -45,12 +46,20 @@ LAM = Setting(
     title="regularisation λ",
     default=1.0,
     help="How strongly large parameters are penalised.",
+    ends=("larger weights", "smaller weights"),
     low=1e-3,
     high=1e3,
     log=True,
 )
 INPUTS = Setting(
-    "fm.inputs", label="D", title="inputs D", default=20, help="The number of inputs.", low=2, high=50
+    "fm.inputs",
+    label="D",
+    title="inputs D",
+    default=20,
+    help="The number of inputs.",
+    ends=("few", "many"),
+    low=2,
+    high=50,
 )
 TRUE_RANK = Setting(
     "fm.true_rank",
@@ -79,7 +88,7 @@ def controls(settings: Settings, data: Data) -> list[Node]:
         divider(),
         simple_only(*map(slider, (N, RANK, INPUTS))),
         under_more(
-            text("y = xᵀWx + noise", tone="formula"),
+            equation(r"y = x^\top W x + \text{noise}"),
             *map(slider, (INPUTS, TRUE_RANK, NOISE)),
             button("↻ New problem", "resample"),
             divider(),
@@ -241,7 +250,7 @@ def build(settings: Settings, data: Data) -> Scene:
         areas=("truth machine full", "parameters by_rank by_size"),
         columns="1fr 1fr 1fr",
         rows="1fr 1fr",
-        main_layout=PanelLayout(areas=("truth machine full",), columns="1fr 1fr 1fr", rows="1fr"),
+        main_layout=PanelLayout(areas=("truth machine full",), columns="1fr 1fr 1fr", rows="auto"),
         status=_status(problem, rank, machine, full),
     )
 

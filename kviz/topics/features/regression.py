@@ -6,7 +6,7 @@ import numpy as np
 
 from kviz.arrays import Vector
 from kviz.experiment import settings as shared
-from kviz.experiment.setting_types import AnySetting, Setting, Settings
+from kviz.experiment.setting_types import AnySetting, Setting, Settings, SettingValue
 from kviz.experiment.sources import TEST_POINTS, TEST_SEED_OFFSET
 from kviz.experiment.userdata import Data
 from kviz.experiment.verdict import Verdict
@@ -19,6 +19,7 @@ from kviz.stage.screen import Screen, simple_only, under_more
 from kviz.stage.style import INK
 from kviz.stage.traces import line, markers
 from kviz.topics.features import guides
+from kviz.topics.features.formulas import fitted_formula
 from kviz.topics.features.maths.curve_features import (
     CURVES,
     FEATURES,
@@ -63,6 +64,7 @@ NOISE = Setting(
     step=0.01,
 )
 SETTINGS: tuple[AnySetting, ...] = (*TICKS.values(), CURVE, NOISE)
+EXAMPLE: dict[str, SettingValue] = {TICKS["x"].name: True, TICKS["log"].name: False}
 TRAINING_POINTS = 25
 CLOSE = 1.3  # an error of up to so many times the noise is close to it
 GRID = np.linspace(LOW, HIGH, 200)
@@ -112,7 +114,7 @@ def _straight_panel(model: CurveModel, x: Vector, y: Vector) -> Panel:
     if not model.names:
         return Panel(name="straight", title="y against the features", body=[text("No feature is chosen.")])
     is_single = len(model.names) == 1
-    title = model.labels[0] if is_single else "the weighted sum of the features"
+    title = f"the feature {model.labels[0]}" if is_single else "the weighted sum of the features"
     weights = np.ones(1) if is_single else model.w
     places, along = (features_of(model.names, inputs) @ weights for inputs in (x, GRID))
     return Panel(
@@ -164,14 +166,14 @@ def build(settings: Settings, data: Data) -> Scene:
     formula = Panel(
         name="formula",
         title="Fitted formula",
-        body=[text(text(model.formula(), tone="large"), tone="formula")],
+        body=[text(fitted_formula("f(x)", model.w, model.labels, model.b), tone="large")],
         headline=error_headline(train_error, test_error),
     )
     return Scene(
         panels=[fitted, _straight_panel(model, x, y), formula],
         areas=("curve straight", "formula formula"),
         columns="1fr 1fr",
-        rows="1fr 6em",
+        rows="1fr auto",
         status=_status(model, train_error=train_error, test_error=test_error, noise=noise),
     )
 

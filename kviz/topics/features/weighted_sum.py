@@ -8,13 +8,13 @@ from kviz.experiment.userdata import Data
 from kviz.kernels.vector import Linear
 from kviz.stage.controls import choice, slider
 from kviz.stage.frame import axis, figure
-from kviz.stage.nodes import divider, span, strong, text, value
+from kviz.stage.nodes import divider, span, strong, value
 from kviz.stage.protocol import Figure, Node, Panel, Scene, Trace
 from kviz.stage.screen import Screen
 from kviz.stage.style import ACCENT, CLASS_COLOUR, CLASS_SYMBOL, INK
 from kviz.stage.traces import labels, line_through, marks_at
 from kviz.topics.features import guides
-from kviz.topics.features.maths.chosen_features import formula
+from kviz.topics.features.formulas import fitted_formula
 from kviz.topics.features.maths.primal_dual import solve_dual, solve_primal
 from kviz.topics.features.moves import Moves
 
@@ -31,6 +31,7 @@ LAM = Setting(
     title="regularisation λ",
     default=2.0,
     help="How strongly large weights are penalised. A larger λ gives a shorter w.",
+    ends=("longer w", "shorter w"),
     low=0.1,
     high=100,
     log=True,
@@ -112,7 +113,7 @@ def build(settings: Settings, data: Data) -> Scene:
     w = solve_primal(Linear(), X, TARGETS, settings[LAM]).solution
     alpha = solve_dual(Linear(), X, TARGETS, settings[LAM]).solution
     terms = alpha[:, None] * X
-    written = formula(alpha, [f"x{subscript}" for subscript in SUBSCRIPTS], bias=0, name="w")
+    written = fitted_formula("w", alpha, [f"x{subscript}" for subscript in SUBSCRIPTS])
     panels = [
         Panel(
             name="inputs",
@@ -131,7 +132,7 @@ def build(settings: Settings, data: Data) -> Scene:
         Panel(
             name="formula",
             title="The sum, with the weights αₙ from the dual",
-            body=[text(text(written, tone="large"), tone="formula")],
+            body=[text(written, tone="large")],
         ),
     ]
     status = [
@@ -146,7 +147,7 @@ def build(settings: Settings, data: Data) -> Scene:
         panels=panels,
         areas=("inputs arrows", "formula formula"),
         columns="1fr 1fr",
-        rows="1fr 6em",
+        rows="1fr auto",
         status=status,
     )
 

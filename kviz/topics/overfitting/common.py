@@ -164,7 +164,7 @@ def population_of(points: Points, settings: Settings) -> Population:
 
 
 def tight_box(*parts: Dataset) -> Box:
-    """A box that is no taller than the points, for a wide panel."""
+    """A box that just holds the points. A picture stretches it to fill its card."""
     return box_around(np.vstack([part.X for part in parts]), equal_axes=False)
 
 

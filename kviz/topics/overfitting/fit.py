@@ -61,7 +61,14 @@ def _with_many_test_points(population: Generated, n: int, n_test: int) -> Points
     """A sample with thousands of test points. The first `n_test` are those of the other pages, and are drawn."""
     train, test = population.sample(n, 0), population.test_points(max(n_test, SMOOTH_TEST_POINTS))
     box = common.tight_box(train, test.take(np.arange(n_test)))
-    return Points(train, test, box, standardize=population.standardize, distribution=population.distribution)
+    return Points(
+        train,
+        test,
+        box,
+        equal_axes=False,
+        standardize=population.standardize,
+        distribution=population.distribution,
+    )
 
 
 def _number(number: float | None, measure: str, *, metric: str) -> Node:
@@ -171,7 +178,13 @@ def build(settings: Settings, data: Data) -> Scene:
     if isinstance(population, Generated):
         points = _with_many_test_points(population, settings[shared.N], settings[shared.N_TEST])
     else:
-        points = replace(given, train=population.points, test=None)
+        points = replace(
+            given,
+            train=population.points,
+            test=None,
+            box=common.tight_box(population.points),
+            equal_axes=False,
+        )
     model = make_model(settings)
     # Pass a copy of the points: their cached properties would change the key of the job.
     current = jobs.result(examine, replace(points), model, heavy=_is_heavy(points, [model]))

@@ -2,7 +2,7 @@
 
 from kviz.experiment.setting_types import Settings
 from kviz.stage.guide import Guide
-from kviz.stage.nodes import strong, text
+from kviz.stage.nodes import equation, strong, text
 from kviz.topics.overfitting.common import Varied
 
 LESSON = "overfitting"
@@ -25,10 +25,10 @@ def fit_guide(settings: Settings) -> Guide:
         first_step=f"Drag {Varied.of(settings).setting.label}, or drag along the curves.",
         explanation=[
             text(
-                "The model learns from the training points on the left. The test points on the right are new "
-                "to it. Both pictures show the same boundary, and a red outline marks each mistake."
+                "The model learns from the training points. The test points are new to it. "
+                "Both pictures show the same boundary, and a red outline marks each mistake."
             ),
-            text("error = wrong predictions / all predictions", tone="formula"),
+            equation(r"\text{error} = \frac{\text{wrong predictions}}{\text{all predictions}}"),
             text(
                 strong("Overfitting. "),
                 "A very flexible model follows the noise in its training points. "
@@ -48,6 +48,7 @@ def fit_guide(settings: Settings) -> Guide:
             _CROSS_VALIDATION,
         ],
         lesson=LESSON,
+        keywords="overfit underfit generalisation generalization validation curve σ λ degree M effect",
     )
 
 
@@ -60,7 +61,7 @@ def samples_guide(settings: Settings) -> Guide:
                 "Each thin line is the same model, trained on another random sample. Their average, the thick "
                 "line, predicts the class that most of the models predict."
             ),
-            text("test error = best possible error + model bias + variance", tone="formula"),
+            equation(r"\text{test error} = \text{best possible error} + \text{model bias} + \text{variance}"),
             text(
                 strong("Model bias "),
                 "is the models' extra error in the places where their average disagrees with the best possible "
@@ -79,6 +80,7 @@ def samples_guide(settings: Settings) -> Guide:
             ),
         ],
         lesson=LESSON,
+        keywords="bias-variance trade-off tradeoff decomposition stability bootstrap",
     )
 
 
@@ -92,7 +94,7 @@ def size_guide(settings: Settings) -> Guide:
                 "A flexible model can fit a few points perfectly, together with their noise. It cannot do that "
                 "with many points. So the training error rises with N, and the test error falls."
             ),
-            text("gap = test error − training error", tone="formula"),
+            equation(r"\text{gap} = \text{test error} - \text{training error}"),
             text(
                 strong("Learning curve. "),
                 "The lines are averages over several samples of each size. "
@@ -107,4 +109,5 @@ def size_guide(settings: Settings) -> Guide:
             _CROSS_VALIDATION,
         ],
         lesson=LESSON,
+        keywords="learning curve sample size how much more data enough",
     )

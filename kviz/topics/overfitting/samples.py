@@ -161,7 +161,7 @@ def _summary(parts: ErrorParts, *, count: int, knows_best: bool) -> list[Node]:
 
 
 def build(settings: Settings, data: Data) -> Scene:
-    frame = two_class_points(settings, data)
+    frame = replace(two_class_points(settings, data), equal_axes=False)
     population, count = common.population_of(frame, settings), settings[COUNT]
     if isinstance(population, Generated):
         n = settings[shared.N]
@@ -185,7 +185,7 @@ def build(settings: Settings, data: Data) -> Scene:
         ],
         areas=("sample boundaries", "parts parts"),
         columns="1fr 1.15fr",
-        rows="1fr 8.6em",
+        rows="1fr auto",
         status=not_converged(found.stop_reason) or summary,
     )
 

@@ -165,6 +165,7 @@ def _summary(sizes: list[int], errors: Errors, current: OneSize, *, n: int, is_g
 
 def _frame(points: Points, population: Population, n: int) -> Points:
     """The training points, in a box that holds still while N changes."""
+    points = replace(points, equal_axes=False)
     if isinstance(population, Generated):
         return replace(points, box=common.tight_box(population.sample(max(n, USUAL_LARGEST), 0)))
     return replace(points, train=sample(population.points, min(n, population.largest_trial), population.seed))
@@ -199,7 +200,7 @@ def build(settings: Settings, data: Data) -> Scene:
             _best_panel(varied, sizes, best, n=len(frame.train.y), progress=common.working(search)),
         ],
         areas=("surface curves", "surface best"),
-        columns="1fr 1.1fr",
+        columns="1.25fr 1fr",
         rows="1.4fr 1fr",
         status=not_converged(current.stop_reason)
         or _summary(sizes, errors, current, n=n, is_generated=is_generated),

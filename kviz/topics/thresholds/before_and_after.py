@@ -14,7 +14,7 @@ from kviz.stage.nodes import heading, span, strong, switch, text, value
 from kviz.stage.number_formats import form_that_adds_up, formatted
 from kviz.stage.protocol import Event, Node, Panel, PanelLayout, Patch, Scene, Sweep
 from kviz.stage.screen import simple_only, under_more
-from kviz.stage.sweep import at, round_up, sweep_of
+from kviz.stage.sweep import round_up, sweep_of
 from kviz.topics.thresholds import comparison
 from kviz.topics.thresholds.band import band_height, band_panel, band_remarks
 from kviz.topics.thresholds.comparison import change_words, changes_panel, curve_panels, differ
@@ -37,6 +37,7 @@ SHIFT = Setting(
     title="number to add",
     default=1.0,
     help="The number added to every score.",
+    ends=("lower scores", "higher scores"),
     low=-1e12,
     high=1e12,
 )
@@ -46,6 +47,7 @@ STEP = Setting(
     title="round to multiples of",
     default=1.0,
     help="Scores are rounded to multiples of this.",
+    ends=("fine", "coarse"),
     low=1e-12,
     high=1e12,
     log=True,
@@ -56,6 +58,7 @@ SHARE = Setting(
     title="share of positives",
     default=0.05,
     help="The share of positives, after reweighting.",
+    ends=("rare", "common"),
     low=0.001,
     high=0.9,
     log=True,
@@ -78,13 +81,12 @@ def _order_sentence(name: str, before: Ranking, after: Ranking, sweep: Sweep) ->
         pairs = " more pair is tied" if new_ties == 1 else " more pairs are tied"
         words = [value(new_ties, "d", metric="new_ties"), pairs, ", and a tie counts ½. "]
         return [strong(f"{cause} makes some scores equal. "), *words, *auc_change, "."]
-    moved = span("changes from ", value(sweep.at("accuracy_before")), " to ", value(at("accuracy")), ".")
     return [
         strong("AUC depends only on the order. "),
         "No pair has changed its order, so ",
         *auc_change,
         ". Accuracy at this τ ",
-        switch(sweep.at("accuracy_moved"), ["is also the same.", moved]),
+        switch(sweep.at("accuracy_moved"), ["is also the same.", "does change."]),
     ]
 
 
@@ -148,7 +150,7 @@ def order_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
         columns="1fr 1fr minmax(20em,1.05fr)",
         rows=f"1.3fr 1fr {band_height(scores)}",
         main_layout=PanelLayout(
-            areas=("roc changes", "roc before", "roc scores"), columns="1fr 1.35fr", rows="8.6em 1fr 1fr"
+            areas=("roc changes", "roc before", "roc scores"), columns="1fr 1.35fr", rows="auto 1fr 1fr"
         ),
         sweep=sweep,
         status=unless_outside(sweep, *_order_sentence(name, before, after, sweep)),
@@ -171,17 +173,13 @@ def _rarity_panel(scores: Scores, share: float) -> Panel:
     )
 
 
-def _imbalance_sentence(before: Ranking, after: Ranking, sweep: Sweep, share: float) -> list[Node]:
+def _imbalance_sentence(before: Ranking, after: Ranking, sweep: Sweep) -> list[Node]:
     return [
         strong("The ROC curve does not change. "),
         *change_words("AP", before.average_precision, after.average_precision),
-        ". Accuracy is ",
-        value(at("accuracy")),
-        ". Always predicting “negative” gives ",
-        value(1 - share),
-        ", which is ",
-        switch(sweep.at("beaten"), ["lower", span("higher", tone="bad"), span("the same", tone="warn")]),
-        ".",
+        ". Compared with this τ, always predicting “negative” has ",
+        switch(sweep.at("beaten"), ["a lower", span("a higher", tone="bad"), span("the same", tone="warn")]),
+        " accuracy.",
     ]
 
 
@@ -220,7 +218,7 @@ def imbalance_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
             rows=f"1fr {band_height(scores, to_scale=True)}",
         ),
         sweep=sweep,
-        status=unless_outside(sweep, *_imbalance_sentence(before, after, sweep, share)),
+        status=unless_outside(sweep, *_imbalance_sentence(before, after, sweep)),
         controls=[under_more(heading("Make positives rare")), slider(SHARE, was), simple_only(threshold())],
     )
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from kviz.arrays import Vector
 from kviz.errors import KvizError
-from kviz.experiment.screen_settings import START
+from kviz.experiment.screen_settings import DETAIL, START
 from kviz.experiment.setting_types import Changes, Setting, Settings
 from kviz.experiment.settings import TAU
 from kviz.experiment.userdata import Data
@@ -41,7 +41,7 @@ EXAMPLES: dict[str, Changes] = {
     "f": {SOURCE.name: "twelve", TAU.name: 0.85},
 }
 AREAS = ("list roc pr pairs", "list counts fractions fractions", "scores scores scores scores")
-MAIN_AREAS = ("list roc pr", "scores scores scores")
+MAX_SHORT_LIST = 6
 MAX_WRITTEN_PAIRS = 99  # up to here, AUC is also written as a fraction
 FRACTIONS: tuple[MeasureName, ...] = ("precision", "recall", "fpr", "f_measure", "accuracy")
 CONVENTIONS = menu(
@@ -190,14 +190,26 @@ def _order_controls() -> list[Node]:
     return [heading("Change the order"), row(*buttons)]
 
 
+def _main_layout(scores: Scores) -> PanelLayout:
+    """A short list keeps the height of its rows, and is not stretched to that of the curves."""
+    is_short = len(scores.ranking.order) <= MAX_SHORT_LIST
+    return PanelLayout(
+        areas=("list roc pr", f"{'.' if is_short else 'list'} roc pr", "scores scores scores"),
+        columns="minmax(19em,0.6fr) 1fr 1fr",
+        rows=f"{'auto' if is_short else '1fr'} 1fr {band_height(scores)}",
+    )
+
+
 def _curves_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
     ranking, tag = scores.ranking, scores.tag
     held_top = edits_of(scores.as_list, data).held_top
     columns = _list_columns(ranking, held_top) | _fraction_columns(ranking) | _step_columns(ranking)
     sweep = scores.sweep().with_columns(columns)
+    listed, (roc, pr) = _list_panel(scores, sweep, settings[TAU]), _curve_panels(ranking, sweep, tag)
     panels = [
-        _list_panel(scores, sweep, settings[TAU]),
-        *_curve_panels(ranking, sweep, tag),
+        # A phone has room for only the first panel above τ's slider.
+        *((listed, roc) if settings[DETAIL] else (roc, listed)),
+        pr,
         measures.pairs_panel(ranking, scores.ids, tag),
         confusion_panel(scores),
         _fractions_panel(sweep, tag),
@@ -208,7 +220,7 @@ def _curves_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
         areas=AREAS,
         columns="0.95fr 1.04fr 0.96fr 1.05fr",
         rows=f"1.55fr 1fr {band_height(scores)}",
-        main_layout=PanelLayout(areas=MAIN_AREAS, columns="0.8fr 1fr 1fr", rows=f"1fr {band_height(scores)}"),
+        main_layout=_main_layout(scores),
         sweep=sweep,
         status=_last_step(ranking, sweep),
         controls=[simple_only(threshold()), *_order_controls()],

@@ -1,4 +1,4 @@
-"""Another sample: an interval for AUC, a paired test between two scorings, and AP against the trapezoid area."""
+"""How certain AUC is: its interval on Another sample, and the paired test on Two models."""
 
 from dataclasses import replace
 
@@ -13,7 +13,8 @@ from kviz.shared_panels import measures
 from kviz.shared_panels.ranking_figures import roc_line
 from kviz.stage.controls import button, slider
 from kviz.stage.nodes import grid, span, strong, text, tile, value
-from kviz.stage.protocol import Node, Panel, Scene, Trace
+from kviz.stage.protocol import Node, Panel, PanelLayout, Scene, Trace
+from kviz.stage.screen import simple_only
 from kviz.stage.style import GOLD, MUTED, TEAL
 from kviz.stage.traces import line, markers
 from kviz.topics.thresholds import paired_test, source_controls
@@ -25,6 +26,7 @@ from kviz.topics.thresholds.phrases import interval_words, unless_outside, with_
 from kviz.topics.thresholds.scores import COUNT, Scores
 
 AREAS = ("roc pr", "interval areas", "scores scores")
+MAIN_AREAS = ("roc interval", "scores scores")
 RESAMPLES = 20
 MAX_RESAMPLED = 2000  # a longer list's resamples would hide behind its own curve
 FEW = 10  # with fewer of a class, a normal approximation is rough
@@ -117,7 +119,7 @@ def _resampled_scene(scores: Scores) -> Scene:
         interval = with_traces(interval, below=[dots])
     return Scene(
         panels=[roc, interval, band_panel(scores, sweep)],
-        areas=("roc interval", "scores scores"),
+        areas=MAIN_AREAS,
         columns="1fr 1fr",
         rows=f"1fr {band_height(scores)}",
         sweep=sweep,
@@ -126,13 +128,14 @@ def _resampled_scene(scores: Scores) -> Scene:
     )
 
 
-def certainty_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
-    """The simple screen draws resamples of one list. The full screen compares that list with a rival."""
-    if not settings[DETAIL]:
-        return _resampled_scene(scores)
+def _compared_scene(scores: Scores, settings: Settings, data: Data, *, invents_rival: bool) -> Scene:
+    """The list against its rival, in every panel. If it has none, the panel of intervals says why."""
     question = None
     try:
-        rivals = paired_test.rivals_of(scores, settings, data)
+        if invents_rival:
+            rivals = paired_test.against_noisy_copy(scores.ranking)
+        else:
+            rivals = paired_test.rivals_of(scores, settings, data)
         words = paired_test.result_words(rivals)
         scores = _on_shared_rows(scores, rivals)
     except KvizError as error:
@@ -140,6 +143,8 @@ def certainty_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
         words = [text(str(error), tone="muted")]
         if isinstance(error, RivalNeeded):
             question = span(f" {error}", tone="warn")
+    if rivals and invents_rival:
+        words.append(text("Model B has the scores of Model A, with noise added.", tone="muted"))
     ranking, tag = scores.ranking, scores.tag
     sweep = with_outside_column(scores.sweep())
     headline = measures.auc_headline(ranking)
@@ -161,3 +166,17 @@ def certainty_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
         status=unless_outside(sweep, *_sentence(scores, rivals), question),
         controls=paired_test.rival_controls(scores, rivals, settings, data),
     )
+
+
+def sample_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
+    """The simple screen draws resamples. The full screen has every panel, as its links and lesson steps expect."""
+    if settings[DETAIL]:
+        return _compared_scene(scores, settings, data, invents_rival=False)
+    return _resampled_scene(scores)
+
+
+def paired_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
+    scene = _compared_scene(scores, settings, data, invents_rival=scores.is_example)
+    count = simple_only(slider(COUNT)) if scores.bells else None
+    layout = PanelLayout(areas=MAIN_AREAS, columns="1fr 1fr", rows=f"1fr {band_height(scores)}")
+    return replace(scene, main_layout=layout, controls=[count, *scene.controls])

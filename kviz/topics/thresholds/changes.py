@@ -13,7 +13,7 @@ from kviz.stage.controls import choice
 from kviz.stage.protocol import Node
 from kviz.stage.screen import Stages
 from kviz.topics.thresholds import before_and_after, guides, paired_test
-from kviz.topics.thresholds.certainty import certainty_scene
+from kviz.topics.thresholds.certainty import paired_scene, sample_scene
 from kviz.topics.thresholds.plotted_tables import plotted_tables
 from kviz.topics.thresholds.scores import COUNT, SOURCE, TABLES, load_scores, table_reading
 from kviz.topics.thresholds.tab_frame import scores_screen, scores_view, source_line
@@ -22,13 +22,20 @@ IDEA = Setting(
     "change.idea",
     label="idea",
     default="order",
-    help="What to vary: the scores, the share of positives, or the sample.",
-    options={"order": "Changed scores", "imbalance": "Rare positives", "sample": "Another sample"},
+    help="What to vary: the scores, the share of positives, the sample, or the model.",
+    options={
+        "order": "Changed scores",
+        "imbalance": "Rare positives",
+        "sample": "Another sample",
+        "paired": "Two models",
+    },
 )
 
 
 def _is_paired(settings: Settings) -> bool:
-    return settings[IDEA] == "sample" and settings[DETAIL] and settings[SOURCE] in TABLES
+    """Whether two columns of a table are compared."""
+    has_test = settings[IDEA] == "paired" or (settings[IDEA] == "sample" and settings[DETAIL])
+    return has_test and settings[SOURCE] in TABLES
 
 
 def reading(settings: Settings, data: Data) -> Changes:
@@ -71,7 +78,8 @@ _VIEW = scores_view(
         {
             "order": scores_screen(before_and_after.order_scene, guides.ORDER),
             "imbalance": scores_screen(before_and_after.imbalance_scene, guides.IMBALANCE),
-            "sample": scores_screen(certainty_scene, guides.SAMPLE),
+            "sample": scores_screen(sample_scene, guides.SAMPLE),
+            "paired": scores_screen(paired_scene, guides.PAIRED),
         },
     ),
     example={SOURCE.name: "bells", COUNT.name: 20},

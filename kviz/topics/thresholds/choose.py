@@ -44,6 +44,7 @@ def _cost(cell: CellName, default: float) -> Setting[float]:
         title=f"{measures.CELL_NAMES[cell]} cost",
         default=default,
         help=f"The cost of one {measures.CELL_NAMES[cell]}.",
+        ends=("cheap", "costly"),
         low=1e-3,
         high=1e6,
         log=True,
@@ -284,7 +285,7 @@ def draw(scores: Scores, settings: Settings, data: Data) -> Scene:
         confusion_panel(scores),
     ]
     areas, rows = ["measures rules roc", "measures rules counts"], "1fr 9.6em"
-    main_areas, main_rows = ["measures rules", "measures counts"], "12.4em 1fr"
+    main_areas, main_rows = ["measures rules", "measures counts"], "auto 1fr"
     if not settings[PRESENT]:  # large type leaves no room for the band
         panels.append(band_panel(scores, sweep))
         areas, rows = [*areas, "scores scores scores"], f"{rows} {band_height(scores)}"

@@ -39,6 +39,7 @@ PREVALENCE = Setting(
     label="prevalence",
     default=0.1,
     help="The share of people who are ill, among those who take the test.",
+    ends=("rare illness", "common illness"),
     low=1e-6,
     high=0.999,
     log=True,

@@ -1,4 +1,4 @@
-"""The paired test of Another sample: the two scorings that are compared, their controls and the verdict."""
+"""The paired test: the two scorings that are compared, their controls and the verdict."""
 
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from kviz.stage.nodes import row, span, strong, text, value
 from kviz.stage.number_formats import adds_up, form_that_separates, formatted
 from kviz.stage.protocol import Event, Node, Patch
 from kviz.stage.view import Action
+from kviz.topics.thresholds.maths.rescoring import with_noise
 from kviz.topics.thresholds.phrases import interval_words, shortened, shortened_pair
 from kviz.topics.thresholds.scores import SECOND, SOURCE, Scores, as_upload
 
@@ -114,6 +115,14 @@ def _against_another_column(
             n_shared_rows=len(np.unique(column.rows[ours])),
             n_rows=table.n_rows + table.n_skipped,
         ),
+    )
+
+
+def against_noisy_copy(ranking: Ranking) -> Rivals:
+    """Compare an example, which has one score for each item, with its scores plus noise."""
+    second = with_noise(ranking)
+    return Rivals(
+        names=("Model A", "Model B"), first=ranking, second=second, test=compare_auc(ranking, second)
     )
 
 

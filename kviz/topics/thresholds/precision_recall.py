@@ -153,8 +153,13 @@ def sets_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
         value(ranking.n_positive, "d"),
         " really positive.",
     ]
-    fractions = _fractions_panel(scores, sweep)
-    return _scene(scores, sweep, left=sets, right=fractions, status=status)
+    layout = PanelLayout(
+        areas=("sets fractions", "sets counts", "scores scores"),
+        columns="1.5fr 1fr",
+        rows=f"1fr 1fr {band_height(scores)}",
+    )
+    scene = _scene(scores, sweep, left=sets, right=_fractions_panel(scores, sweep), status=status)
+    return replace(scene, main_layout=layout)
 
 
 def f_scene(scores: Scores, settings: Settings, data: Data) -> Scene:

@@ -101,6 +101,7 @@ COUNT = Setting(
     title="items in each class",
     default=200,
     help="The number of scores under each curve. They are evenly spaced quantiles, not a random sample.",
+    ends=("few", "many"),
     low=2,
     high=5000,
     log=True,
@@ -139,6 +140,10 @@ class Scores:
     @property
     def as_list(self) -> EditedList:
         return EditedList(self.original, is_table=self.column is not None)
+
+    @property
+    def is_example(self) -> bool:
+        return self.experiment is None and self.column is None
 
     @property
     def is_edited(self) -> bool:

@@ -1,6 +1,6 @@
 """A linear model on features that the user chose: f(x) = ⟨w, φ(x)⟩ + b."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 
@@ -28,6 +28,10 @@ class FeatureModel:
     undefined: dict[str, Vector]
     converged: bool
 
+    @property
+    def labels(self) -> list[str]:
+        return [TRANSFORMS[name].label for name in self.names]
+
     def scores(self, X: Matrix) -> Vector:
         return transform(self.names, X) @ self.w + self.b
 
@@ -35,9 +39,6 @@ class FeatureModel:
         """Scores on a grid in the plane: len(ys) × len(xs)."""
         grid = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
         return self.scores(grid).reshape(len(ys), len(xs))
-
-    def formula(self) -> str:
-        return formula(self.w, [TRANSFORMS[name].label for name in self.names], self.b)
 
 
 def fit_features(
@@ -57,15 +58,6 @@ def fit_features(
     return FeatureModel(
         names=used, w=weights[:-1], b=float(weights[-1]), undefined=undefined, converged=stop is None
     )
-
-
-def formula(weights: Iterable[float], labels: Sequence[str], bias: float, name: str = "f(x)") -> str:
-    """Such as "f(x) = 1.5·x₁² − 0.25·x₁x₂ + 2". A bias of exactly 0 is left out."""
-    terms = [(weight, f"·{label}") for weight, label in zip(weights, labels, strict=True)]
-    if bias or not terms:
-        terms.append((bias, ""))
-    text = " ".join(f"{'−' if weight < 0 else '+'} {abs(weight):.3g}{label}" for weight, label in terms)
-    return f"{name} = " + (text[2:] if text[0] == "+" else "−" + text[2:])
 
 
 def plane_in_box(w: Vector, b: float, low: Vector, high: Vector) -> Matrix:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from kviz.arrays import Matrix, Vector
-from kviz.topics.features.maths.chosen_features import formula
 
 LOW, HIGH = 0.2, 4.0  # x stays above 0, where every transform is defined
 
@@ -60,9 +59,6 @@ class CurveModel:
     def error(self, x: Vector, y: Vector) -> float:
         """The root mean squared error."""
         return float(np.sqrt(np.mean((self.predict(x) - y) ** 2)))
-
-    def formula(self) -> str:
-        return formula(self.w, self.labels, self.b)
 
 
 def fit_curve(names: Sequence[str], x: Vector, y: Vector) -> CurveModel:

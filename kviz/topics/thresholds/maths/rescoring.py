@@ -4,11 +4,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, ndtri
 
 from kviz.arrays import Vector
 from kviz.metrics.direction import direction_of
 from kviz.metrics.ranking import Ranking
+
+GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 class Transform(NamedTuple):
@@ -39,6 +41,16 @@ def transformed(ranking: Ranking, name: str, amount: float = 1.0) -> Ranking:
     with np.errstate(over="ignore"):
         scores = TRANSFORMS[name].apply(ranking.scores, amount)
     return direction_of(ranking).ranking(ranking.positive, scores, ranking.weights)
+
+
+def with_noise(ranking: Ranking) -> Ranking:
+    """A second scoring of the same items: each score plus normal noise, which is as wide as the scores are.
+
+    The noise is evenly spread and not random, so that a longer list gives nearly the same AUC.
+    """
+    shares = (np.arange(1, len(ranking.scores) + 1) * GOLDEN_RATIO) % 1
+    noisy = ranking.scores + ranking.scores.std() * ndtri(shares)
+    return direction_of(ranking).ranking(ranking.positive, noisy)
 
 
 def reweighted(ranking: Ranking, positive_share: float, total: float = 1.0) -> Ranking:
