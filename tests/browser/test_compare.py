@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from pytest import approx
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics import make_scorer, roc_auc_score
@@ -73,3 +74,13 @@ def test_a_pin_ties_on_breast_cancer_and_the_best_cell_brings_its_own_tau(app):
     app.page.wait_for_selector("[data-status]:has-text('Best:')")
     app.press("Use the best")
     assert (app.metric("current"), app.setting("tau")) == (app.metric("best"), 0)
+
+
+@pytest.mark.parametrize("tab", ["pin", "row", "map", "others"])
+def test_a_file_is_uploaded_without_leaving_the_tab(app, tab):
+    rows = [f"{x},{y},{label}" for (x, y), label in zip(TRAIN.X[:40], TRAIN.y, strict=False)]
+    app.open(f"/compare?view={tab}").press("Use your own data")
+    app.upload("mine.csv", "\n".join(["width,height,label", *rows]).encode())
+    assert "mine.csv" in app.reading()[0]
+    assert app.page.get_attribute("[data-stage]", "data-stage") == f"compare.{tab}"
+    assert app.problem() == ""

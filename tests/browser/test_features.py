@@ -8,11 +8,19 @@ from kviz.topics.features.maths.planted import Planted
 from kviz.topics.features.maths.primal_dual import sample_curve
 
 
-def test_a_feature_button_removes_and_adds_its_feature(app):
-    assert app.open("/features?view=choose").metric("mistakes") == 0
-    assert app.press("x₁²").metric("mistakes") > 10
-    assert "x₁²" not in app.text("formula")
-    assert app.press("x₁²").metric("mistakes") == 0
+def typeset_in(app, panel):
+    return [
+        one.get_attribute("aria-label")
+        for one in app.page.locator(f'[data-panel="{panel}"] [data-math]').all()
+    ]
+
+
+def test_feature_buttons_solve_the_example_and_my_data_starts_with_the_inputs(app):
+    app.open("/features?view=choose").press("My data")
+    assert typeset_in(app, "formula") == ["f(x)", "x_1", "x_2"]
+    assert app.press("Example").metric("mistakes") > 10
+    assert app.press("x₁²", "x₂²", "x₁").metric("mistakes") == 0
+    assert typeset_in(app, "formula") == ["f(x)", "x_2", "x_1^2", "x_2^2"]
     assert app.overflowing() == []
 
 
@@ -32,7 +40,8 @@ def test_ticking_a_product_solves_xor(app):
     features, test_features = (np.column_stack([part.X, part.X.prod(axis=1)]) for part in (train, test))
     reference = LogisticRegression(C=5, tol=1e-10).fit(features, train.y)
     assert app.metric("test_accuracy") == pytest.approx(reference.score(test_features, test.y))
-    assert f"{reference.coef_[0, 2]:.3g}·x₁x₂" in app.text("formula")
+    assert f"{reference.coef_[0, 2]:.3g}·" in app.text("formula")
+    assert typeset_in(app, "formula")[-1] == "x_1x_2"
     app.hover("surface", *test.X[0])
     assert app.lit("features") == 4
     assert app.slide("lam", 0.5, 0.8) > 0
@@ -107,7 +116,8 @@ def test_dragging_a_point_refits_the_curve_both_ways(app):
 
 def test_the_regression_stage_fits_a_curve_with_the_pressed_features(app):
     app.open("/features?view=choose").set("phi.stage", "regression")
-    assert "A good fit" in app.status()
+    assert "Not a close fit" in app.status()
+    assert "A good fit" in app.press("log x").status()
     assert "Not a close fit" in app.set("regression.curve", "growing").status()
     assert "A good fit" in app.press("eˣ").status()
     assert app.overflowing() == []

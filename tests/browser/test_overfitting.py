@@ -1,3 +1,5 @@
+import json
+
 from pytest import approx
 
 
@@ -30,3 +32,11 @@ def test_a_slow_curve_is_completed_by_a_worker(app):
     app.open("/overfitting?view=fit&n=150&model=svm")
     app.page.wait_for_selector("[data-metric=best_setting]")
     assert app.overflowing() == []
+
+
+def test_the_training_and_test_pictures_fill_their_cards(app):
+    app.sized(1366, 640).open("/overfitting")
+    for name in ("train", "test"):
+        card = app.page.locator(f'[data-panel="{name}"]')
+        frame = json.loads(card.locator(".figure").get_attribute("data-frame"))
+        assert frame["right"] - frame["left"] > 0.9 * card.bounding_box()["width"]

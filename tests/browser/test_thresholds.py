@@ -113,7 +113,7 @@ def test_an_uploaded_table_gets_exact_counts_intervals_and_the_paired_test(app):
         assert app.set("tau", typed).metric("tau") == typed
         assert (app.metric("tp"), app.metric("fp")) == ((a >= typed)[y].sum(), (a >= typed)[~y].sum())
 
-    app.tab("What changes AUC").press("My data", "More").set("change.idea", "sample")
+    app.tab("What changes AUC").press("My data").set("change.idea", "paired")
     assert app.metric("p_value") == approx(compare_auc(Ranking(y, a), Ranking(y, b)).p_value)
     assert "<b>a</b>" in app.status()
     assert app.overflowing() == []
@@ -146,3 +146,17 @@ def test_a_table_whose_low_values_are_positive_is_turned_round_in_its_own_units(
     assert app.setting("tau") == approx(5, rel=0.05)
     assert (app.reload().metric("tp"), app.metric("fp")) == (1, 0)
     assert app.tab("Diagnostic test").press("My data", "1").set("tau", 15).metric("specificity") == 4 / 5
+
+
+def test_on_a_phone_the_roc_curve_is_seen_above_the_slider_for_tau(app):
+    app.sized(390, 740).open("/thresholds")
+    curve = app.page.locator('[data-panel="roc"] .figure').bounding_box()
+    assert curve["y"] + curve["height"] <= app.page.locator(".kviz .rail").bounding_box()["y"]
+
+
+def test_a_short_list_is_not_stretched_on_a_large_screen(app):
+    app.sized(1920, 1080).open("/thresholds")
+    listed, curve = (app.page.locator(f'[data-panel="{name}"]').bounding_box() for name in ("list", "roc"))
+    assert listed["height"] < 0.6 * curve["height"]
+    assert app.drag("list", (0.17, 2.5), (0.17, 1.5)) > 0
+    assert app.metric("auc") == 1

@@ -159,7 +159,8 @@ DUAL = Guide(
         ),
         text(strong("Primal. "), "Solve D equations, to find one weight w for each feature:"),
         equation(
-            r"w = (\Phi^\top \Phi + \lambda I)^{-1} \Phi^\top y \qquad f(x) = \langle w, \phi(x) \rangle"
+            r"\begin{aligned} w &= (\Phi^\top \Phi + \lambda I)^{-1} \Phi^\top y \\ "
+            r"f(x) &= \langle w, \phi(x) \rangle \end{aligned}"
         ),
         text(
             strong("Dual. "),
@@ -167,8 +168,8 @@ DUAL = Guide(
             "So we can instead solve N equations, to find one weight α for each point:",
         ),
         equation(
-            r"\alpha = (K + \lambda I)^{-1} y \qquad "
-            r"f(x) = \sum_n \alpha_n \langle \phi(x_n), \phi(x) \rangle"
+            r"\begin{aligned} \alpha &= (K + \lambda I)^{-1} y \\ "
+            r"f(x) &= \sum_n \alpha_n \langle \phi(x_n), \phi(x) \rangle \end{aligned}"
         ),
         text(
             math(r"K = \Phi \Phi^\top"),

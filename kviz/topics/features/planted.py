@@ -234,8 +234,8 @@ def build(settings: Settings, data: Data) -> Scene:
     full = fit_planted(problem, n, None, lam)
     limit = round_up(float(np.quantile(np.abs(problem.truth().W), 0.95)))
     panels = [
-        _truth_panel(problem, limit),
         _fitted_panel("machine", "Factorization machine", machine, limit),
+        _truth_panel(problem, limit),
         _fitted_panel("full", "Full model", full, limit),
     ]
     if settings[DETAIL]:  # These panels need many more fits.

@@ -8,7 +8,7 @@ from kviz.experiment.userdata import Data
 from kviz.kernels.vector import Linear
 from kviz.stage.controls import choice, slider
 from kviz.stage.frame import axis, figure
-from kviz.stage.nodes import divider, span, strong, value
+from kviz.stage.nodes import divider, span, strong, text, value
 from kviz.stage.protocol import Figure, Node, Panel, Scene, Trace
 from kviz.stage.screen import Screen
 from kviz.stage.style import ACCENT, CLASS_COLOUR, CLASS_SYMBOL, INK

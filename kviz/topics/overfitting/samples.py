@@ -179,8 +179,8 @@ def build(settings: Settings, data: Data) -> Scene:
     summary = _summary(found.parts, count=len(found.surfaces), knows_best=best is not None)
     return Scene(
         panels=[
-            _sample_panel(frame, found, is_generated=best is not None),
             _boundaries_panel(frame, population, found, common.working(progress)),
+            _sample_panel(frame, found, is_generated=best is not None),
             _parts_panel(found, best),
         ],
         areas=("sample boundaries", "parts parts"),

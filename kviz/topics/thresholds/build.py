@@ -7,7 +7,7 @@ import numpy as np
 
 from kviz.arrays import Vector
 from kviz.errors import KvizError
-from kviz.experiment.screen_settings import DETAIL, START
+from kviz.experiment.screen_settings import START
 from kviz.experiment.setting_types import Changes, Setting, Settings
 from kviz.experiment.settings import TAU
 from kviz.experiment.userdata import Data
@@ -205,10 +205,10 @@ def _curves_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
     held_top = edits_of(scores.as_list, data).held_top
     columns = _list_columns(ranking, held_top) | _fraction_columns(ranking) | _step_columns(ranking)
     sweep = scores.sweep().with_columns(columns)
-    listed, (roc, pr) = _list_panel(scores, sweep, settings[TAU]), _curve_panels(ranking, sweep, tag)
+    roc, pr = _curve_panels(ranking, sweep, tag)
     panels = [
-        # A phone has room for only the first panel above τ's slider.
-        *((listed, roc) if settings[DETAIL] else (roc, listed)),
+        roc,  # a phone has room for only the first panel above τ's slider
+        _list_panel(scores, sweep, settings[TAU]),
         pr,
         measures.pairs_panel(ranking, scores.ids, tag),
         confusion_panel(scores),

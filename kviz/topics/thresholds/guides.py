@@ -237,10 +237,8 @@ DIAGNOSTIC = Guide(
             r"{p \cdot \text{sensitivity} + (1 - p)(1 - \text{specificity})}"
         ),
         text("A result multiplies the odds of illness, ", math("p / (1 - p)"), ", by its likelihood ratio:"),
-        equation(
-            r"\text{LR}{+} = \frac{\text{sensitivity}}{1 - \text{specificity}} \qquad "
-            r"\text{LR}{-} = \frac{1 - \text{sensitivity}}{\text{specificity}}"
-        ),
+        equation(r"\text{LR}{+} = \frac{\text{sensitivity}}{1 - \text{specificity}}"),
+        equation(r"\text{LR}{-} = \frac{1 - \text{sensitivity}}{\text{specificity}}"),
         text(
             strong("1,000 people. "),
             "Each mark is one person. Filled marks test positive. "

@@ -18,25 +18,25 @@ def press(tab, label):
     return tab
 
 
-def test_two_squares_separate_the_circles_and_the_plain_inputs_do_not():
+def test_the_example_opens_unsolved_and_two_squares_solve_it():
     tab = first_view("features.choose")
-    assert tab.metrics()["mistakes"] == 0
+    assert tab.words().startswith("Underfitting")
+    assert press(tab, "x₁²").metrics()["mistakes"] > 10
+    assert press(tab, "x₂²").metrics()["mistakes"] == 0
     assert "the boundary can curve" in tab.words()
-    for label in ("x₁²", "x₂²", "x₁", "x₂"):
-        press(tab, label)
-    assert tab.metrics()["test_accuracy"] < 0.6
 
 
 def test_every_feature_in_use_has_a_pressed_button():
     buttons = buttons_of(first_view("features.choose", **{"phi.expx2": True}))
-    assert [label for label, node in buttons.items() if node["pressed"]] == ["x₁²", "x₂²", "exp x₂"]
+    assert [label for label, node in buttons.items() if node["pressed"]] == ["x₁", "x₂", "exp x₂"]
 
 
 def test_a_plane_separates_the_lifted_circles_and_xor_needs_the_product():
     assert first_view("features.lift").words().startswith("A flat plane separates all")
     xor = first_view("features.lift", data="xor")
-    assert xor.metrics()["test_accuracy"] < 0.7
-    assert press(xor, "(x₁, x₂, x₁x₂)").metrics()["test_accuracy"] > 0.85
+    assert xor.words().startswith("Underfitting")
+    press(xor, "(x₁, x₂, x₁x₂)").raw["detail"] = True
+    assert xor.metrics()["test_accuracy"] > 0.85
 
 
 def test_the_factorization_machine_wins_with_far_fewer_parameters():

@@ -25,7 +25,7 @@ def build(tab, raw, data=()):
     [
         (choose, "circles", "test_accuracy", 0.97, 1, "‖x‖² is not linear in x"),
         (choose, "squares", "test_accuracy", 0.4, 0.62, "Underfitting"),
-        (choose, "product", "test_accuracy", 0.95, 1, "wrong side"),
+        (choose, "product", "test_accuracy", 0.95, 1, "Almost solved"),
         (choose, "moons", "test_accuracy", 0.91, 1, "Close to the best"),
         (choose, "undefined", "test_accuracy", 0.8, 0.9, "undefined where x₁ ≤ 0"),
         (lift, "cone", "test_accuracy", 0.97, 1, "A flat plane separates"),
@@ -55,7 +55,7 @@ def test_each_demonstration_shows_what_it_says(tab, title, metric, low, high, wo
         (lift, {"data": "circles", "noise": 0.1, "phi.bias": 0}, "Poor threshold", "separates"),
         (lift, {"data": "circles", "noise": 0}, "A flat plane separates all", "almost"),
         (lift, {"data": "moons"}, "Underfitting", "separates"),
-        (choose, {"data": "blobs", "noise": 0.05}, "Solved: 0 of 400", "Try"),
+        (choose, {"data": "blobs", "noise": 0.05}, "Solved: training accuracy 1.000, test 1.000", "Try"),
         (choose, {"data": "blobs", "noise": 0.4}, "Close to the best possible", "Try"),
         (choose, {"data": "xor", "noise": 0}, "Underfitting", "olved"),
         (choose, {"data": "moons", "noise": 0.1}, "Underfitting", "olved"),

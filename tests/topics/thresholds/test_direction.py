@@ -19,7 +19,7 @@ SCREENS = [
     ("pairs", {"pairs.item": 6, "pairs.draws": 30}),
     ("pairs", {"pairs.item": 6, "pairs.other": 7}),
     ("changes", {"change.transform": "cube"}),
-    *(("changes", {"change.idea": idea}) for idea in ("imbalance", "sample")),
+    *(("changes", {"change.idea": idea}) for idea in ("imbalance", "sample", "paired")),
     ("choose", {}),
     ("diagnostic", {}),
 ]

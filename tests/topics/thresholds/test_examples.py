@@ -10,7 +10,7 @@ from kviz.topics.thresholds.scores import SOURCES
 from tests.helpers import Tab, find_button, first_view
 from tests.topics.test_first_views import count_controls, outside_menus
 
-IDEAS = [{"change.idea": idea} for idea in ("order", "imbalance", "sample")]
+IDEAS = [{"change.idea": idea} for idea in ("order", "imbalance", "sample", "paired")]
 SCREENS = [
     *(("build", {"build.idea": idea}) for idea in ("curves", "sets", "f")),
     ("pairs", {}),
@@ -101,7 +101,7 @@ def test_choose_opens_on_the_least_cost_and_each_rule_has_its_own_tau():
 def test_each_idea_has_its_own_question():
     tabs = [first_view("thresholds.changes", **idea) for idea in IDEAS]
     guides = [tab.view.guide_for(tab.settings) for tab in tabs]
-    assert len({guide.question for guide in guides}) == 3
+    assert len({guide.question for guide in guides}) == len(IDEAS)
     assert all(len(f"{guide.question} {guide.first_step}") <= 130 for guide in guides)
 
 

@@ -5,14 +5,15 @@ from sklearn.metrics import roc_auc_score
 
 from kviz.shell.links import link
 from kviz.stage.node_text import elements, plain
-from tests.topics.thresholds.test_sentences import SAMPLE, noisy
+from tests.helpers import first_view
+from tests.topics.thresholds.test_sentences import PAIRED, noisy
 from tests.topics.thresholds.test_views import as_table, tab_of
 
 (Y, HIGH), (_, LOW), (_, WEAK) = noisy(200, 1.6), noisy(200, -1.6, seed=1), noisy(200, 0.6, seed=2)
 
 
 def paired(raw=(), **columns):
-    return tab_of("changes", SAMPLE | {"tau": 0.1} | dict(raw), as_table(label=Y, **columns))
+    return tab_of("changes", PAIRED | {"tau": 0.1} | dict(raw), as_table(label=Y, **columns))
 
 
 def make_positive(tab, end):
@@ -66,4 +67,39 @@ def test_a_chosen_direction_stays_with_its_column():
 
 def test_columns_that_share_only_one_class_are_not_compared():
     table = as_table(label=[1, 0, 1, 0, 0], a=[0.9, 0.2, 0.7, 0.3, ""], b=[0.8, "", 0.6, "", 0.1])
-    assert "no paired test" in str(tab_of("changes", SAMPLE, table).scene().panel("interval").body)
+    assert "no paired test" in str(tab_of("changes", PAIRED, table).scene().panel("interval").body)
+
+
+def example(n):
+    return first_view("thresholds.changes", **{"change.idea": "paired", "bells.n": n})
+
+
+def test_the_example_shows_a_difference_that_becomes_clear_with_more_items():
+    few, many = example(20), example(200)
+    assert few.words().startswith("There is no clear difference. Model A has a higher AUC than Model B")
+    assert many.words().startswith("There is a clear difference.")
+    assert few.metrics()["second_auc"] == pytest.approx(many.metrics()["second_auc"], abs=0.04)
+    assert "with noise added" in few.words("interval")
+
+
+def test_the_intervals_can_overlap_when_the_difference_is_clear():
+    found = example(80).metrics()
+    assert found["p_value"] < 0.01
+    assert found["second_auc_high"] > found["auc_low"]
+
+
+def test_the_simple_screen_compares_two_columns_and_a_link_names_the_second():
+    tab = paired({"detail": False}, a=HIGH, b=WEAK)
+    assert tab.metrics()["second_auc"] == pytest.approx(roc_auc_score(Y, WEAK))
+    assert link(tab.view, tab.settings, tab.data)["fixed"]["scores.second"] == "b"
+
+
+def test_a_table_with_one_column_gets_no_invented_rival():
+    tab = paired(a=HIGH)
+    assert "second_auc" not in tab.metrics()
+    assert "needs two scores" in tab.words("interval")
+
+
+def test_links_and_steps_from_before_the_stage_still_show_the_test():
+    earlier = paired({"change.idea": "sample"}, a=HIGH, b=WEAK)
+    assert earlier.metrics()["p_value"] == paired(a=HIGH, b=WEAK).metrics()["p_value"]

@@ -15,7 +15,7 @@ from kviz.topics.thresholds.phrases import shortened_pair
 from tests.helpers import Tab
 from tests.topics.thresholds.test_views import FIVE, as_table, tab_of
 
-SAMPLE = {"change.idea": "sample", "typed.label": "label", "typed.score": "a"}
+PAIRED = {"change.idea": "paired", "typed.label": "label", "typed.score": "a"}
 COLUMNS = {"typed.label": "label", "typed.score": "score"}
 
 
@@ -97,10 +97,10 @@ def test_tau_is_not_called_above_every_score_while_shifted_scores_reach_it():
     assert "above every score" in tab_of("changes", {**FIVE, "tau": 2}).words()
 
 
-@pytest.mark.parametrize(("share", "word"), [(0.05, "higher"), (0.25, "the same"), (0.5, "lower")])
+@pytest.mark.parametrize(("share", "word"), [(0.05, "a higher"), (0.25, "the same"), (0.5, "a lower")])
 def test_accuracy_is_compared_with_always_negative(share, word):
     tab = tab_of("changes", {**FIVE, "change.idea": "imbalance", "change.share": share})
-    assert tab.words().endswith(f"which is {word}.")
+    assert tab.words().endswith(f"“negative” has {word} accuracy.")
 
 
 def test_imbalance_leaves_a_perfect_ap():
@@ -113,7 +113,7 @@ def test_imbalance_leaves_a_perfect_ap():
 
 def test_both_aucs_and_their_difference_come_from_the_same_rows():
     (y, a), (_, b) = noisy(60, gap=2), noisy(60, gap=1, seed=1)
-    found = tab_of("changes", SAMPLE, as_table(label=y, a=a, b=[*b[:40], *[""] * 20])).metrics()
+    found = tab_of("changes", PAIRED, as_table(label=y, a=a, b=[*b[:40], *[""] * 20])).metrics()
     assert found["auc"] == Ranking(y[:40], a[:40]).auc
     assert found["difference"] == pytest.approx(found["auc"] - found["second_auc"])
 
@@ -129,12 +129,12 @@ def test_both_aucs_and_their_difference_come_from_the_same_rows():
 )
 def test_a_difference_is_as_sure_as_its_evidence(count, gaps, seed, words):
     (y, a), (_, b) = noisy(count, gaps[0]), noisy(count, gaps[1], seed)
-    assert words in tab_of("changes", {**SAMPLE, "tau": 1.5}, as_table(label=y, a=a, b=b)).words()
+    assert words in tab_of("changes", {**PAIRED, "tau": 1.5}, as_table(label=y, a=a, b=b)).words()
 
 
 def test_an_interval_without_width_is_not_called_certain():
     y, a = noisy(40, gap=50)
-    assert "cannot show how much" in tab_of("changes", SAMPLE, as_table(label=y, a=a)).words()
+    assert "cannot show how much" in tab_of("changes", PAIRED, as_table(label=y, a=a)).words()
 
 
 @pytest.mark.parametrize("ending", ["", "_on_the_test_set"])

@@ -18,7 +18,7 @@ STATES = [
     ("pairs", {"pairs.item": 1, "pairs.draws": 30}),
     ("choose", {}),
     *(("changes", {"change.transform": name}) for name in ("shift", "cube", "squash", "negate", "round")),
-    *(("changes", {"change.idea": idea}) for idea in ("imbalance", "sample")),
+    *(("changes", {"change.idea": idea}) for idea in ("imbalance", "sample", "paired")),
 ]
 
 

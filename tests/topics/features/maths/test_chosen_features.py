@@ -6,7 +6,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 from kviz.data.generators import make_dataset
 from kviz.kernels.transforms import TRANSFORMS, transform
-from kviz.topics.features.maths.chosen_features import fit_features, formula, plane_in_box
+from kviz.topics.features.maths.chosen_features import fit_features, plane_in_box
 
 NAMES = ("x1", "x2sq", "x1x2", "expx1", "sinx2")
 MOONS = make_dataset("moons")
@@ -58,11 +58,6 @@ def test_the_surface_holds_the_scores():
 def test_any_features_at_any_scale_give_finite_scores(names, power, loss):
     X = np.abs(MOONS.X[:30]) * 10.0**power
     assert np.isfinite(fit_features(sorted(names), X, MOONS.y[:30], loss).scores(X)).all()
-
-
-def test_the_formula_reads_as_arithmetic():
-    assert formula(np.array([-1.5, 0.25]), ["x₁", "log x₂"], -2) == "f(x) = −1.5·x₁ + 0.25·log x₂ − 2"
-    assert formula(np.array([]), [], 0) == "f(x) = 0"
 
 
 def test_a_plane_through_a_cubes_centre_cuts_a_regular_hexagon():
