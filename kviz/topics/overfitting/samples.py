@@ -161,7 +161,7 @@ def _summary(parts: ErrorParts, *, count: int, knows_best: bool) -> list[Node]:
 
 
 def build(settings: Settings, data: Data) -> Scene:
-    frame = two_class_points(settings, data)
+    frame = replace(two_class_points(settings, data), equal_axes=False)
     population, count = common.population_of(frame, settings), settings[COUNT]
     if isinstance(population, Generated):
         n = settings[shared.N]
@@ -179,13 +179,13 @@ def build(settings: Settings, data: Data) -> Scene:
     summary = _summary(found.parts, count=len(found.surfaces), knows_best=best is not None)
     return Scene(
         panels=[
-            _sample_panel(frame, found, is_generated=best is not None),
             _boundaries_panel(frame, population, found, common.working(progress)),
+            _sample_panel(frame, found, is_generated=best is not None),
             _parts_panel(found, best),
         ],
         areas=("sample boundaries", "parts parts"),
         columns="1fr 1.15fr",
-        rows="1fr 8.6em",
+        rows="1fr auto",
         status=not_converged(found.stop_reason) or summary,
     )
 
