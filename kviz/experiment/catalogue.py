@@ -38,7 +38,7 @@ OFFSET = Setting(
     title="constant c",
     default=1.0,
     help="The constant in the polynomial kernel. If it is above 0, the lower powers are included too.",
-    ends=("only the power M", "lower powers too"),
+    ends=("power M only", "lower powers too"),
     low=0,
     high=10,
     step=0.1,
@@ -55,12 +55,14 @@ KERNEL_ENTRIES = (
         name="linear",
         title="linear",
         kernel_class=Linear,
+        latex=r"K(x, x') = \langle x, x' \rangle",
         code=lambda settings: "return A @ B.T",
     ),
     KernelEntry(
         name="polynomial",
         title="polynomial",
         kernel_class=Polynomial,
+        latex=r"K(x, x') = (\langle x, x' \rangle + c)^M",
         settings=(DEGREE, OFFSET),
         flexibility=Flexibility(
             setting=DEGREE,
@@ -75,6 +77,7 @@ KERNEL_ENTRIES = (
         name="gaussian",
         title="Gaussian",
         kernel_class=Gaussian,
+        latex=r"K(x, x') = \exp(-\|x - x'\|^2 / \sigma)",
         settings=(SIGMA,),
         flexibility=Flexibility(
             setting=SIGMA,
@@ -132,13 +135,6 @@ MODEL_ENTRIES = (
         uses_platt=True,
     ),
 )
-
-# Each kernel's definition in LaTeX, by its name. It has symbols and no numbers, so it is set only once.
-KERNEL_LATEX = {
-    "linear": r"K(x, x') = \langle x, x' \rangle",
-    "polynomial": r"K(x, x') = (\langle x, x' \rangle + c)^M",
-    "gaussian": r"K(x, x') = \exp({-}\|x - x'\|^2 / \sigma)",
-}
 
 KERNELS = {entry.name: entry for entry in KERNEL_ENTRIES}
 MODELS = {entry.name: entry for entry in MODEL_ENTRIES}

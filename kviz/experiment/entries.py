@@ -48,6 +48,7 @@ class KernelEntry:
     name: str  # the value of the key `kernel` in links
     title: str
     kernel_class: type[Kernel]
+    latex: str = ""  # its definition, in symbols and without the present numbers
     settings: Sequence[AnySetting] = ()  # the arguments of the class, in order
     flexibility: Flexibility | None = None
     # The body of `def kernel(A, B)` in an exported script, which may use `np` and scikit-learn's `metrics`.

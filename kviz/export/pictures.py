@@ -6,13 +6,15 @@ from collections.abc import Iterator, Sequence
 
 from kviz.data.wording import counted
 from kviz.stage.frame import axis, figure
-from kviz.stage.node_text import plain
+from kviz.stage.node_text import elements, plain
 from kviz.stage.nodes import present
 from kviz.stage.number_formats import tau_text
 from kviz.stage.protocol import Figure, Node, Panel
+from kviz.stage.protocol.nodes import Latex
 from kviz.stage.protocol.sweep import Row
 from kviz.stage.still import PlotlyFigure, still
 from kviz.stage.traces import labels
+from kviz.stage.typesetting import as_text
 
 WIDTH, HEIGHT, LINE_HEIGHT = 900, 720, 34
 LINE_LENGTH = 100  # characters
@@ -25,7 +27,11 @@ _CONTROLS = {"menu", "button", "upload", "undo", "slider", "threshold", "choice"
 
 def _words(nodes: Sequence[Node], row: Row) -> str:
     kept = [node for node in nodes if not (isinstance(node, dict) and node["kind"] in _CONTROLS)]
-    return " ".join(plain(kept, row).split())
+    words = plain(kept, row)
+    sources = {plain(node) for node in elements(kept) if node["kind"] == "math"}
+    for source in sorted(sources, key=len, reverse=True):
+        words = words.replace(source, as_text(Latex(source, is_displayed=False)))
+    return " ".join(words.split())
 
 
 def _lines(nodes: Sequence[Node], row: Row) -> Iterator[list[str]]:

@@ -11,7 +11,7 @@ from kviz.data.wording import listed
 from kviz.lessons.attempt import Attempt, find_control, step_settings
 from kviz.lessons.conditions import Condition
 from kviz.lessons.lesson import Step
-from kviz.lessons.placeholders import filled, number, paragraphs, short_text
+from kviz.lessons.placeholders import filled, number, paragraphs, said, short_text
 from kviz.lessons.progress import Mark
 from kviz.stage.controls import button
 from kviz.stage.nodes import divider, on_phones, present, row, span, stack, strong, switch, text, tile
@@ -63,8 +63,8 @@ class Card:
             opening.append(text(lead("Predict."), *filled(step.question, attempt)))
             if self.mark.answer is None:
                 return [*opening, *map(self._answer_button, range(len(step.answers)))]
-            said = filled(step.answers[self.mark.answer].say, attempt)
-            opening.append(text(f"You said {letter_of(self.mark.answer)}: ", *said, tone="muted"))
+            chosen = said(step.answers[self.mark.answer], attempt)
+            opening.append(text(f"You said {letter_of(self.mark.answer)}: ", *chosen, tone="muted"))
         return [*opening, *self.trying(), divider(), self.outcome()]
 
     def situation(self) -> list[Node]:
@@ -96,7 +96,7 @@ class Card:
         return self.either(solved, otherwise, stack(*nodes) if present(nodes) else None)
 
     def _answer_button(self, index: int) -> Node:
-        words = span(lead(letter_of(index)), *filled(self.step.answers[index].say, self.attempt))
+        words = span(lead(letter_of(index)), *said(self.step.answers[index], self.attempt))
         return button(words, "lesson.answer", (self.step.question_id, index))
 
     def strayed_note(self) -> Node:
@@ -130,8 +130,8 @@ class Card:
         holds = goal.holds(self.attempt.at_every_tau)
         now = number(self.attempt, goal.subject) if goal.subject else None
         aside = span("  (now ", now, ")", tone="muted") if isinstance(now, dict) else None
-        said = short_text(words, self.step)
-        return self.either(holds, text("○ ", *said, aside), text("✓ ", strong(*said), aside, tone="good"))
+        label = short_text(words, self.step)
+        return self.either(holds, text("○ ", *label, aside), text("✓ ", strong(*label), aside, tone="good"))
 
     def _verdict(self) -> list[Node]:
         step, attempt = self.step, self.attempt
@@ -144,9 +144,7 @@ class Card:
         right = next(index for index, other in enumerate(step.answers) if other.right)
         return [
             text(lead(f"✗ {letter} is not correct.", "bad"), *filled(answer.why, attempt)),
-            text(
-                lead(f"The answer is {letter_of(right)}:", "good"), *filled(step.answers[right].say, attempt)
-            ),
+            text(lead(f"The answer is {letter_of(right)}:", "good"), *said(step.answers[right], attempt)),
             *self.explanation(),
         ]
 

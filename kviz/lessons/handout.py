@@ -13,7 +13,7 @@ from kviz.experiment.userdata import Data
 from kviz.lessons import library
 from kviz.lessons.attempt import Attempt, solution
 from kviz.lessons.card import chosen_controls, lead, letter_of
-from kviz.lessons.placeholders import filled, number, paragraphs, short_text
+from kviz.lessons.placeholders import filled, number, paragraphs, said, short_text
 from kviz.lessons.places import HANDOUT, LESSON, TO_TEACH
 from kviz.stage.controls import button, toggle
 from kviz.stage.frozen import frozen_panel
@@ -80,10 +80,7 @@ def _asking(attempt: Attempt) -> list[Node]:
     return [
         *_paragraphs(step.text, attempt),
         text(strong(*filled(step.question, attempt))) if step.answers else None,
-        *(
-            text(lead(letter_of(index)), *filled(answer.say, attempt))
-            for index, answer in enumerate(step.answers)
-        ),
+        *(text(lead(letter_of(index)), *said(answer, attempt)) for index, answer in enumerate(step.answers)),
         *([] if step.answers else _task(attempt)),
         *([] if step.asks else _paragraphs(step.explain, attempt)),
     ]
@@ -92,7 +89,7 @@ def _asking(attempt: Attempt) -> list[Node]:
 def _answering(start: Attempt, solved: Attempt) -> list[Node]:
     step = start.step
     right = [
-        text(lead(f"✓ {letter_of(index)}", "good"), *filled(answer.say, start))
+        text(lead(f"✓ {letter_of(index)}", "good"), *said(answer, start))
         for index, answer in enumerate(step.answers)
         if answer.right
     ]

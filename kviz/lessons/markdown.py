@@ -41,9 +41,9 @@ def paragraphs(source: str, words: Words) -> list[list[Node]]:
     return [_nodes(block, words) for block in _tree(source).children]
 
 
-def line(source: str) -> list[Node]:
+def line(source: str, words: Words = lambda words: [words]) -> list[Node]:
     """The parts of one line, which is never a list."""
-    return _nodes(SyntaxTreeNode(_PARSER.parseInline(source)), lambda words: [words])
+    return _nodes(SyntaxTreeNode(_PARSER.parseInline(source.strip())), words)
 
 
 def _latex(part: SyntaxTreeNode) -> Latex:

@@ -9,7 +9,7 @@ from kviz.experiment.settings import TAU
 from kviz.lessons import markdown
 from kviz.lessons.attempt import START, Attempt
 from kviz.lessons.conditions import NAME
-from kviz.lessons.lesson import Step
+from kviz.lessons.lesson import Answer, Step
 from kviz.stage.nodes import strong, text, value
 from kviz.stage.number_formats import tau_text
 from kviz.stage.protocol import Node
@@ -62,6 +62,13 @@ def filled(source: str, attempt: Attempt) -> list[Node]:
         return _filled_words(re.sub(r"[ \t\r\n]+", " ", source).strip(), attempt)
     first, *others = paragraphs(source, attempt) or [[]]
     return [*first, *(text(*parts) for parts in others)]
+
+
+def said(answer: Answer, attempt: Attempt) -> list[Node]:
+    """The parts of an answer. It is one line, so "0." and "- 1" are not lists."""
+    if attempt.step.is_markdown:
+        return markdown.line(answer.say, partial(_filled_words, attempt=attempt))
+    return filled(answer.say, attempt)
 
 
 def paragraphs(source: str, attempt: Attempt) -> list[list[Node]]:

@@ -2,7 +2,7 @@
 
 from kviz.lessons.attempt import Attempt
 from kviz.lessons.card import Card, chosen_controls, lead, letter_of, show_me
-from kviz.lessons.placeholders import filled
+from kviz.lessons.placeholders import filled, said
 from kviz.lessons.places import REVEAL
 from kviz.lessons.progress import Mark
 from kviz.stage.controls import button
@@ -49,4 +49,4 @@ class Slide(Card):
         return [self.strayed_note(), self._question(), card(answer)], self.trying()
 
     def _said(self, index: int) -> list[Node]:
-        return filled(self.step.answers[index].say, self.attempt)
+        return said(self.step.answers[index], self.attempt)

@@ -8,9 +8,8 @@ from kviz.data.dataset import Dataset
 from kviz.data.generators import GENERATORS
 from kviz.errors import KvizError
 from kviz.experiment import settings as shared
-from kviz.experiment.catalogue import FORMULA, KERNEL_LATEX, KERNELS
+from kviz.experiment.catalogue import FORMULA, KERNELS
 from kviz.experiment.drawing import Drawing
-from kviz.experiment.fit import make_kernel
 from kviz.experiment.penalty import BIAS, LAM
 from kviz.experiment.setting_types import AnySetting, Changes, Setting, Settings, SettingValue
 from kviz.experiment.settings import adds_bias, kernel_entry, model_entry, standardized_by_default
@@ -139,12 +138,11 @@ def flexibility_control(settings: Settings) -> Node:
 
 
 def kernel_options(settings: Settings, formula: bool = True) -> list[Node]:
-    """The kernel's own controls, and its formula. A kernel without LaTeX gives its formula as plain text."""
+    """The kernel's own controls, and its formula."""
     kernel = kernel_entry(settings)
     controls = [kernel_setting_control(own, settings) for own in kernel.settings]
-    if formula and not kernel.is_typed:
-        latex = KERNEL_LATEX.get(kernel.name)
-        controls.append(equation(latex) if latex else text(make_kernel(settings).formula(), tone="muted"))
+    if formula and kernel.latex:
+        controls.append(equation(kernel.latex))
     return controls
 
 

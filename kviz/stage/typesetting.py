@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import ziamath
@@ -23,6 +24,15 @@ MAX_WIDTH, MAX_HEIGHT = 60, 30  # em
 _DEFINITION = re.compile(r"\\((re)?new(command|environment)|[egx]?def|let|DeclareMathOperator)(?![a-zA-Z])")
 _DECIMAL = re.compile(r"\d+\.\d+")
 _ROWS = ("mrow", "mtd", "msqrt", "menclose", "mpadded", "mphantom")
+_OPENING = set("([{⟨,=<>≤≥≈×⋅")  # a sign that follows one of these belongs to its number
+_LINE_FORMS = {
+    "mfrac": "({}/{})",
+    "msup": "{}^{}",
+    "msub": "{}_{} ",
+    "munder": "{}_{} ",
+    "msubsup": "{}_{}^{} ",
+    "munderover": "{}_{}^{} ",
+}
 _SPLIT = "Split it into several smaller formulas."
 _CHECK = "Check that each {, \\left and \\begin has its partner, and that no argument is missing."
 _FONT_FILE = threading.Lock()  # ziamath reads its font through one open file
@@ -57,12 +67,12 @@ def check_amount(formulas: Sequence[Latex]) -> None:
 @lru_cache(maxsize=1024)
 def _work_for(latex: Latex) -> int:
     try:
-        return _work(ElementTree.fromstring(_checked_mathml(latex)))
+        return _work(_checked_mathml(latex))
     except Exception:  # it will not be set
         return 0
 
 
-def _checked_mathml(latex: Latex) -> str:
+def _checked_mathml(latex: Latex) -> ElementTree.Element:
     source = latex.source
     if len(source) > MAX_CHARACTERS:
         raise KvizError(f"It is too large: a formula may have {MAX_CHARACTERS} characters. {_SPLIT}")
@@ -75,13 +85,46 @@ def _checked_mathml(latex: Latex) -> str:
     if "<mi>&</mi>" in mathml:
         raise KvizError(r"Use & only between \begin{aligned} and \end{aligned}, or in a matrix.")
     tree = ElementTree.fromstring(mathml)
+    _mend_operators(tree)
     _check_symbols(tree)
     if _work(tree) > MAX_WORK:
         raise KvizError(f"It is too large, or nested too deeply. {_SPLIT}")
     lengths = (text for part in tree.iter() for name, text in part.items() if not name.startswith("math"))
     if any(float(number) > MAX_LENGTH for text in lengths for number in re.findall(r"\d+\.?\d*", text)):
         raise KvizError(f"A space or a rule in it is too large. Use a length below {MAX_LENGTH}.")
-    return mathml
+    return tree
+
+
+def _mend_operators(tree: ElementTree.Element) -> None:
+    r"""The converter leaves the delimiter in \Big\| as it was typed, and spaces the sign of -1 as a subtraction."""
+    for parent in tree.iter():
+        for before, part in pairwise([None, *parent]):
+            if part is None or _tag(part) != "mo" or not part.text:
+                continue
+            if part.text.startswith("\\") and len(part.text) > 1:
+                part.text = "".join(ElementTree.fromstring(tex2mml(part.text)).itertext())
+            follows_operator = before is not None and _tag(before) == "mo" and before.text in _OPENING
+            if part.text in ("+", "−", "±") and follows_operator:
+                part.set("form", "prefix")
+
+
+def _tag(part: ElementTree.Element) -> str:
+    return part.tag.rpartition("}")[2]
+
+
+def as_text(latex: Latex) -> str:
+    """The formula on one line of ordinary characters, for a place that cannot show outlines."""
+    return _one_line(_checked_mathml(latex)).replace("^′", "′")
+
+
+def _one_line(part: ElementTree.Element) -> str:
+    inside, form = [_one_line(child) for child in part], _LINE_FORMS.get(_tag(part))
+    if form:
+        return form.format(*(one if re.fullmatch(r"[\d.]+|[^\W_]+|.", one) else f"({one})" for one in inside))
+    words = (part.text or "") + ("; " if _tag(part) == "mtable" else "").join(inside)
+    if _tag(part) == "msqrt":
+        return f"√({words})"
+    return f" {words} " if _tag(part) == "mspace" or (_tag(part) == "mo" and words in "=≥≤≈+") else words
 
 
 def _check_symbols(tree: ElementTree.Element) -> None:

@@ -103,13 +103,6 @@ def test_formulas_are_typeset_and_fit_the_card(name):
 
 
 @every_short_lesson
-def test_no_answer_is_read_as_a_list(name):
-    """Markdown takes “0.” for the first item of a list."""
-    for answer in (answer for step in LESSONS[name].steps for answer in step.answers):
-        assert markdown.paragraphs(answer.say, lambda words: [words]) == [markdown.line(answer.say)]
-
-
-@every_short_lesson
 def test_a_step_whose_goal_is_a_measured_number_has_numbers_to_watch(name):
     for step in LESSONS[name].steps:
         start = Attempt.fresh(step)

@@ -104,3 +104,9 @@ def test_a_step_may_have_no_picture():
     assert (list(scene.panels), plain(scene.controls)) == ([], "Done.")
     with pytest.raises(KvizError, match="no picture, so it cannot use “controls”"):
         read_lesson("mine", f'{source}\ncontrols = ["tau"]')
+
+
+def test_an_answer_is_never_a_list():
+    lesson = lesson_with('question = "How many?"\nanswer = [{ say = "0.", right = true }, { say = "- {n}" }]')
+    scene = OpenStep(lesson, 1).scene(Attempt.fresh(lesson.steps[0]), Showing())
+    assert [plain(node) for node in of_kind("button", scene.controls)] == ["(A) 0.", "(B) - 80"]

@@ -5,7 +5,7 @@ import pytest
 from kviz.errors import KvizError
 from kviz.stage.nodes import math
 from kviz.stage.protocol.nodes import Latex
-from kviz.stage.typesetting import UNITS, check_amount, typeset
+from kviz.stage.typesetting import UNITS, as_text, check_amount, typeset
 from kviz.stage.wire import split
 
 
@@ -62,3 +62,20 @@ def test_a_formula_is_not_sent_again_when_the_number_beside_it_changes():
     before, after = (split({"controls": [math(r"\sigma ="), number]}) for number in ("1", "2"))
     assert b"glyphs" in after.to_bytes()
     assert b"glyphs" not in after.to_bytes(held=before.names)
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        (r"\frac{TP}{TP + FN}", "(TP/(TP + FN))"),
+        (r"\Big\| x \Big\|^2", "‖x‖^2"),
+        (r"\Big\{ \sqrt{a + 1} \Big\}", "{√(a + 1)}"),
+    ],
+)
+def test_a_formula_reads_as_one_line_of_text(source, text):
+    assert as_text(Latex(source, is_displayed=False)) == text
+
+
+def test_the_sign_of_a_number_is_not_spaced_as_a_subtraction():
+    widths = [typeset(Latex(source, is_displayed=False)).box[2] for source in ("y = -1", "y = {-1}")]
+    assert widths[0] == pytest.approx(widths[1], abs=10)

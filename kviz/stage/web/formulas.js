@@ -18,11 +18,12 @@ export function formulaPicture({ source, is_displayed: isDisplayed, box, glyphs,
     viewBox: box.join(" "),
     style: `width:${width / UNITS}em;vertical-align:${-(top + height) / UNITS}em`,
   };
-  return h(
+  const picture = h(
     "svg",
     props,
     h("path", { d: glyphs }),
     bars && h("path", { d: bars }),
     lines && h("path", { d: lines, fill: "none", stroke: "currentColor", "stroke-width": LINE_WIDTH }),
   );
+  return isDisplayed ? picture : h("span", { class: "inline-math" }, picture);
 }

@@ -1,6 +1,6 @@
 """The kernel's controls, for the tabs that fit no model."""
 
-from kviz.experiment.catalogue import DEGREE, OFFSET, SIGMA
+from kviz.experiment.catalogue import DEGREE, SIGMA
 from kviz.experiment.setting_types import Settings
 from kviz.shared_panels import experiment_controls
 from kviz.stage.node_text import elements
@@ -9,7 +9,6 @@ from kviz.stage.protocol import Node
 ENDS = {
     SIGMA.name: ("narrow", "wide"),
     DEGREE.name: ("few features", "many features"),
-    OFFSET.name: ("power M only", "lower powers too"),
 }
 
 

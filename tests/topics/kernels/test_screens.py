@@ -2,7 +2,7 @@
 
 import pytest
 
-from kviz.experiment.catalogue import KERNEL_ENTRIES, KERNEL_LATEX
+from kviz.experiment.catalogue import KERNEL_ENTRIES
 from kviz.finding.search import search
 from kviz.lessons.screens import ListedScreen
 from tests.topics import calm_screens
@@ -60,7 +60,7 @@ def test_every_built_in_kernel_shows_its_own_formula():
     for kernel in KERNEL_ENTRIES:
         if not kernel.is_typed:
             shown = calm_screens.formulas(opened("kernels.similarity", kernel=kernel.name))
-            assert KERNEL_LATEX[kernel.name] in {formula.source for formula in shown}
+            assert kernel.latex in {formula.source for formula in shown}
 
 
 def test_a_tab_without_a_boundary_describes_the_kernel_at_the_ends_of_sigma():
