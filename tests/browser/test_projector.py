@@ -1,0 +1,37 @@
+"""Every step of the shipped lectures, on a projector of 1024 × 768."""
+
+import pytest
+
+from kviz.lessons.library import lectures
+
+pytestmark = pytest.mark.thorough
+LEAST_TYPE = 18  # pixels, for a step's own words and formulas
+
+# A formula that is wider than its place is scaled down, so its size is measured as drawn.
+SMALLEST_TYPE = """() => Math.min(...[...document.querySelectorAll('.kviz .rail :is(p, [data-math])')]
+    .filter(e => e.checkVisibility())
+    .map(e => e.matches('p') ? parseFloat(getComputedStyle(e).fontSize)
+        : e.getBoundingClientRect().width / parseFloat(e.style.width)))"""
+SCROLLING = """() => [...document.querySelectorAll('.kviz :is(.table, .panels, .tools)')]
+    .filter(e => e.scrollHeight > e.clientHeight + 2 || e.scrollWidth > e.clientWidth + 2)
+    .map(e => `${e.closest('[data-panel]')?.dataset.panel ?? ''} ${e.className}`)"""
+
+
+def faults_of(app):
+    """What scrolls, is cut off or is too small. A table must fit too, because a class cannot scroll it."""
+    faults = [*app.overflowing(), *app.page.evaluate(SCROLLING)]
+    size = app.page.evaluate(SMALLEST_TYPE)
+    return faults if size >= LEAST_TYPE else [*faults, f"type of {size:.1f} pixels"]
+
+
+@pytest.mark.parametrize("name", lectures())
+def test_every_step_fits_and_can_be_read_before_and_after_reveal(app, name):
+    app.sized(1024, 768).open(f"/lessons?lesson={name}&step=1&present=1")
+    found = {}
+    for number, step in enumerate(lectures()[name].steps, 1):
+        assert app.wait().page.inner_text(".kviz .tools > .title") == step.title
+        found[f"step {number}"] = faults_of(app)
+        if step.answers:
+            found[f"step {number}, revealed"] = faults_of(app.press("Reveal the answer"))
+        app.page.keyboard.press("PageDown")
+    assert {place: faults for place, faults in found.items() if faults} == {}
