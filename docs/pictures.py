@@ -46,8 +46,8 @@ def save(app: App, name: str) -> None:
 
 
 def save_lecture(app: App) -> None:
-    save(app.open("/lessons?lesson=measures-lecture&step=12&present=1"), "lecture")
-    save(app.open("/teach?present=0").press("Edit a copy", "12. "), "editor")
+    save(app.open("/lessons?lesson=measures-lecture&step=14&present=1"), "lecture")
+    save(app.open("/teach?present=0").press("Edit a copy", "14. "), "editor")
 
 
 def main() -> None:

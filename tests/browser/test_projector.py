@@ -1,8 +1,8 @@
-"""Every step of the shipped lectures, on a projector of 1024 × 768."""
+"""Every step of the shipped lectures and lessons, on a projector of 1024 × 768."""
 
 import pytest
 
-from kviz.lessons.library import lectures
+from kviz.lessons.library import built_in, find_lesson, lectures
 
 pytestmark = pytest.mark.thorough
 LEAST_TYPE = 18  # pixels, for a step's own words and formulas
@@ -24,11 +24,11 @@ def faults_of(app):
     return faults if size >= LEAST_TYPE else [*faults, f"type of {size:.1f} pixels"]
 
 
-@pytest.mark.parametrize("name", lectures())
+@pytest.mark.parametrize("name", [*lectures(), *built_in()])
 def test_every_step_fits_and_can_be_read_before_and_after_reveal(app, name):
     app.sized(1024, 768).open(f"/lessons?lesson={name}&step=1&present=1")
     found = {}
-    for number, step in enumerate(lectures()[name].steps, 1):
+    for number, step in enumerate(find_lesson(name, {}).steps, 1):
         assert app.wait().page.inner_text(".kviz .tools > .title") == step.title
         found[f"step {number}"] = faults_of(app)
         if step.answers:

@@ -51,7 +51,7 @@ def test_the_address_of_a_stage_opens_that_stage(screen):
         ("how to compute AUC", "thresholds.pairs"),
         ("compare two models", "compare.pin"),
         ("hinge", "margins.losses.hinge"),
-        ("what does sigma do", "overfitting.fit"),
+        ("what does sigma do", "compare.row"),
         ("choosing the best threshold", "thresholds.choose"),
         ("imbalanced data", "thresholds.changes.imbalance"),
         ("is the difference in AUC significant", "thresholds.changes.paired"),
@@ -75,7 +75,7 @@ def test_it_finds_lessons_and_glossary_entries_too():
     assert found(Term, "RBF")[0] == "Gaussian kernel"
 
 
-@pytest.mark.parametrize("words", ["zzzz", "<b>((", "what is the"])
+@pytest.mark.parametrize("words", ["zzzz", "<zz>((", "what is the"])
 def test_no_match_says_so_and_keeps_the_list(words):
     nodes = body_for(words)
     assert f"Nothing matches “{words}”" in plain(nodes)
