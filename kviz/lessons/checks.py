@@ -8,10 +8,10 @@ from kviz.data.wording import named, quoted
 from kviz.errors import KvizError
 from kviz.experiment import jobs
 from kviz.experiment.cost import is_heavy
-from kviz.lessons import library, markdown
+from kviz.lessons import markdown
 from kviz.lessons.attempt import Attempt, find_control, solution
 from kviz.lessons.lesson import Step
-from kviz.lessons.lesson_file import naming_step
+from kviz.lessons.lesson_file import naming_step, read_lesson
 from kviz.lessons.placeholders import check_places, filled
 from kviz.stage.node_text import elements, id_of
 from kviz.stage.typesetting import check_amount, typeset
@@ -105,7 +105,7 @@ def _refuse(*job: Any) -> NoReturn:
 def _play(name: str, source: str) -> tuple[int, ...]:
     token, unchecked = jobs.RUNNER.set(_refuse), []
     try:
-        for number, step in enumerate(library.read_source(name, source).steps, 1):
+        for number, step in enumerate(read_lesson(name, source).steps, 1):
             unchecked.append(number)
             with contextlib.suppress(jobs.Pending), naming_step(number, step.title):
                 check_step(step)
@@ -125,5 +125,5 @@ def check_lesson(name: str, source: str) -> tuple[int, ...]:
 
     The job takes the text, because a `Lesson` has cached properties, which would change the job's key.
     """
-    pictures = sum(map(_picture_count, library.read_source(name, source).steps))
+    pictures = sum(map(_picture_count, read_lesson(name, source).steps))
     return jobs.result(_play, name, source, heavy=is_heavy(pictures * _PICTURE_SECONDS))

@@ -1,5 +1,6 @@
 """The changes that the editor makes. Each names its lecture and its step's id, so it is safe late or twice."""
 
+import copy
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -8,35 +9,134 @@ from typing import Any
 from kviz.errors import KvizError
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data
-from kviz.lessons.draft import Draft
-from kviz.lessons.lesson_file import MAX_ITEMS
+from kviz.lessons.draft import FIRST_TITLE, UNTITLED, Draft, StepTable
+from kviz.lessons.lesson import NO_PICTURE
+from kviz.lessons.lesson_file import MAX_ITEMS, MAX_TEXT, STEP_KEYS
+from kviz.lessons.migrations import ids_in_lesson
 from kviz.lessons.places import EDIT, LESSON, going_to_edit
 from kviz.stage.protocol import Event, Patch
 from kviz.stage.view import Action
 
-_SETTABLE = {"title": str, "text": str, "question": str, "explain": str, "panels": list, "controls": list}
+# The keys of each part that a step can do without.
+PARTS = {
+    "question": ("question", "answer", "first_panels"),
+    "task": ("task",),
+    "goal": ("goal", "solution", "press"),
+    "explain": ("explain",),
+    "checks": ("checks", "elsewhere"),
+}
+
+
+def _set_head(draft: Draft, key: str, words: str) -> None:
+    if key not in ("title", "summary"):
+        raise KvizError("The editor cannot change that.")
+    draft.head[key] = FIRST_TITLE if key == "title" and not words.strip() else words[:MAX_TEXT]
 
 
 def _set_key(draft: Draft, step_id: str, key: str, value: Any) -> None:
-    if not isinstance(value, _SETTABLE.get(key, ())):
+    if key not in STEP_KEYS or key == "id":
         raise KvizError("The editor cannot change that.")
-    draft.step_with(step_id)[key] = value
+    draft.step_with(step_id)[key] = UNTITLED if key == "title" and not value.strip() else value
 
 
-def _set_answer(draft: Draft, step_id: str, index: int, say: str) -> None:
-    """Empty answers at the end are dropped."""
-    if index >= MAX_ITEMS:
+def _add_part(draft: Draft, step_id: str, part: str) -> None:
+    """The form has a box for a part as long as the step has its key, even if that is empty."""
+    draft.step_with(step_id).setdefault(PARTS[part][0], "")
+
+
+def _remove_part(draft: Draft, step_id: str, part: str) -> None:
+    for key in PARTS[part]:
+        draft.step_with(step_id).pop(key, None)
+
+
+def _store(step: StepTable, key: str, items: list[Any] | dict[str, Any]) -> None:
+    if len(items) > MAX_ITEMS:
+        raise KvizError(f"A step may have {MAX_ITEMS} of these at most.")
+    step[key] = items
+    if not items:
+        del step[key]
+
+
+def _write_answer(key: str, draft: Draft, step_id: str, index: int, words: str) -> None:
+    """The last answer is dropped once it holds nothing. The form always has an empty line in its place."""
+    if not 0 <= index < MAX_ITEMS:
         raise KvizError(f"A question may have {MAX_ITEMS} answers.")
-    answers = draft.step_with(step_id).setdefault("answer", [])
+    step = draft.step_with(step_id)
+    answers = step.get("answer", [])
     answers += [{"say": ""} for _ in range(len(answers), index + 1)]
-    answers[index]["say"] = str(say)
-    while answers and not answers[-1]["say"]:
+    answers[index][key] = str(words)
+    if index == len(answers) - 1 and not any(answers[index].values()):
         answers.pop()
+    step.setdefault("question", "")
+    _store(step, "answer", answers)
 
 
 def _set_right(draft: Draft, step_id: str, index: int) -> None:
     for position, answer in enumerate(draft.step_with(step_id).get("answer", [])):
-        answer["right"] = position == index
+        if position == index:
+            answer["right"] = True
+        else:
+            answer.pop("right", None)
+
+
+def _delete_answer(draft: Draft, step_id: str, index: int, count: int) -> None:
+    """`count` is the number of answers that the teacher saw."""
+    step = draft.step_with(step_id)
+    if len(answers := step.get("answer", [])) == count:
+        _store(step, "answer", answers[:index] + answers[index + 1 :])
+
+
+def _tick(draft: Draft, step_id: str, key: str, name: str, is_on: bool, otherwise: list[str]) -> None:
+    """Adds a panel or a control, or takes it out. `otherwise` is what a step without that key shows."""
+    step = draft.step_with(step_id)
+    names = step.get(key) or otherwise
+    ids = ids_in_lesson(draft.view_of(step), names) if key == "controls" else names
+    if is_on:
+        _store(step, key, names if name in ids else [*names, name])
+    else:
+        _store(step, key, [written for written, id in zip(names, ids, strict=True) if id != name])
+
+
+def _unused(label: str, others: list[str]) -> str:
+    """Labels are the keys of a table. One that equals another gets a blank, so that neither is lost."""
+    while label in others:
+        label += " "
+    return label
+
+
+def _set_label(draft: Draft, step_id: str, key: str, index: int, words: str) -> None:
+    """Changes the words of a goal, or of a watched number."""
+    step = draft.step_with(step_id)
+    labels = list(step.get(key, {}))
+    if index < len(labels):
+        labels[index] = _unused(words, labels[:index] + labels[index + 1 :])
+        step[key] = dict(zip(labels, step[key].values(), strict=True))
+
+
+def _watch(draft: Draft, step_id: str, name: str, is_on: bool) -> None:
+    step = draft.step_with(step_id)
+    watched = {label: one for label, one in step.get("watch", {}).items() if is_on or one != name}
+    if is_on and name not in watched.values():
+        watched[_unused(draft.literal(name.replace("_", " ")), list(watched))] = name
+    _store(step, "watch", watched)
+
+
+def _has(draft: Draft, step_id: str) -> bool:
+    return any(step["id"] == step_id for step in draft.steps)
+
+
+def _add(draft: Draft, after_id: str, new_id: str) -> int:
+    if not _has(draft, new_id):
+        position = draft.number_of(after_id) if _has(draft, after_id) else len(draft.steps)
+        draft.steps.insert(position, {"id": new_id, "title": UNTITLED, "view": NO_PICTURE})
+    return draft.number_of(new_id)
+
+
+def _duplicate(draft: Draft, step_id: str, new_id: str) -> int:
+    if not _has(draft, new_id):
+        draft.steps.insert(draft.number_of(step_id), copy.deepcopy(draft.step_with(step_id)) | {"id": new_id})
+        draft.origins[new_id] = draft.origins[step_id]
+    return draft.number_of(new_id)
 
 
 def _move(draft: Draft, step_id: str, to_number: int) -> int:
@@ -45,29 +145,45 @@ def _move(draft: Draft, step_id: str, to_number: int) -> int:
 
 
 def _delete(draft: Draft, step_id: str) -> int | None:
-    if all(step["id"] != step_id for step in draft.steps):
+    if not _has(draft, step_id):
         return None
     number = draft.number_of(step_id)
     del draft.steps[number - 1]
     return max(min(number, len(draft.steps)), 1)
 
 
-def _editing(edit: Callable[..., int | None], event: Event, settings: Settings, data: Data) -> Patch:
+def _editing(
+    edit: Callable[..., int | None], message: str, event: Event, settings: Settings, data: Data
+) -> Patch:
     """An edit that gives a number opens that step, if the lecture is still in the editor."""
     name, *arguments = event.value
     draft = Draft.open(name, data)
     number = edit(draft, *arguments)
     is_open = settings.by_name.get(EDIT.name) and settings[LESSON] == name
     if number is None or not is_open:
-        return Patch(data=draft.kept())
-    message = "Step deleted. Undo brings it back." if edit is _delete else ""
+        return Patch(data=draft.kept(), message=message)
     return replace(going_to_edit(name, number), goto="", data=draft.kept(), message=message)
 
 
+def _action(edit: Callable[..., int | None], message: str = "") -> Action:
+    return partial(_editing, edit, message)
+
+
 EDIT_ACTIONS: dict[str, Action] = {
-    "edit.set": partial(_editing, _set_key),
-    "edit.answer": partial(_editing, _set_answer),
-    "edit.right": partial(_editing, _set_right),
-    "edit.move": partial(_editing, _move),
-    "edit.delete": partial(_editing, _delete),
+    "edit.head": _action(_set_head),
+    "edit.formulas": _action(Draft.allow_formulas, "Formulas are allowed now. Your texts read as before."),
+    "edit.set": _action(_set_key),
+    "edit.add_part": _action(_add_part),
+    "edit.remove_part": _action(_remove_part, "Removed. Undo brings it back."),
+    "edit.answer": _action(partial(_write_answer, "say")),
+    "edit.why": _action(partial(_write_answer, "why")),
+    "edit.right": _action(_set_right),
+    "edit.delete_answer": _action(_delete_answer),
+    "edit.tick": _action(_tick),
+    "edit.label": _action(_set_label),
+    "edit.watch": _action(_watch),
+    "edit.add": _action(_add),
+    "edit.duplicate": _action(_duplicate),
+    "edit.move": _action(_move),
+    "edit.delete": _action(_delete, "Step deleted. Undo brings it back."),
 }

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 
 from kviz.data.wording import listed, quoted
 from kviz.errors import KvizError
+from kviz.experiment.jobs import TryAgain
 from kviz.experiment.setting_types import RawSettings
 from kviz.experiment.userdata import Data, File
 from kviz.lessons import library, migrations, progress
 from kviz.lessons.bounded_toml import check_bounds
 from kviz.lessons.checks import check_lesson
-from kviz.lessons.draft import Draft
+from kviz.lessons.lesson_file import lesson_table
 from kviz.lessons.places import LESSON, going_to_edit
 from kviz.stage.protocol import Patch
 
@@ -73,23 +74,29 @@ def import_saved(incoming: Data, held: Data) -> Imported:
     return replace(lessons, data=changes)
 
 
+def _is_from_editor(source: str) -> bool:
+    """The editor gives every step an id."""
+    steps = lesson_table(source).get("step")
+    return isinstance(steps, list) and {isinstance(step, dict) and "id" in step for step in steps} == {True}
+
+
 def load_file(file: File, settings: RawSettings, data: Data) -> Patch:
-    """Checks a teacher's file, and keeps it. One that was saved unfinished opens in the editor."""
+    """Checks a teacher's file, and keeps it. With a fault it is refused, unless the editor wrote it."""
     try:
-        name, marked_source = library.decode_file(file)
-        source = library.without_unfinished_mark(marked_source)
-        incoming = {library.slot_of(name): source}
-        imported = import_saved(incoming, data)
-        if source != marked_source:
-            title = quoted(Draft.open(name, incoming).title)
-            message = f"Loaded {title}, which was saved unfinished. {imported.message}".strip()
+        name, source = library.decode_file(file)
+        imported = import_saved({library.slot_of(name): source}, data)
+        title = quoted(library.read_source(name, source).title)
+        try:
+            unchecked = check_lesson(name, source)
+        except KvizError as fault:
+            if isinstance(fault, TryAgain) or not _is_from_editor(source):
+                raise
+            message = f"Loaded {title}, which is unfinished. {fault} {imported.message}".strip()
             return replace(going_to_edit(imported.names[name], 1), data=imported.data, message=message)
-        lesson, _ = library.read_file(file)
-        unchecked = check_lesson(name, source)
     except KvizError as error:
         raise KvizError(f"{file.name} was not loaded. {error}") from error
     sentences = [
-        f"Loaded {quoted(lesson.title)}. The link of any of its steps carries the whole lesson.",
+        f"Loaded {title}. The link of any of its steps carries the whole lesson.",
         imported.message,
         f"Too slow to check now, so try it yourself: step {listed(unchecked)}." if unchecked else "",
     ]

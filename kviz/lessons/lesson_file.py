@@ -2,6 +2,8 @@
 
 import contextlib
 from collections.abc import Iterator
+from dataclasses import replace
+from string import ascii_uppercase
 from typing import Any
 
 from kviz.data.wording import listed, quoted
@@ -9,6 +11,7 @@ from kviz.errors import KvizError
 from kviz.experiment.packed_data import check_name, from_fragment
 from kviz.experiment.setting_types import RawSettings
 from kviz.experiment.userdata import KEPT_PREFIX, Data
+from kviz.lessons import markdown
 from kviz.lessons.bounded_toml import check_backslashes, parse_toml
 from kviz.lessons.conditions import parse_condition
 from kviz.lessons.lesson import NO_PICTURE, Answer, Check, Lesson, Step
@@ -54,6 +57,9 @@ _STEP = {
     "elsewhere": [dict],
     "tests": [str],
 }
+LESSON_KEYS, STEP_KEYS = list(_LESSON), list(_STEP)
+# What an unfinished step still shows. The other keys ask something, or would give an answer away.
+_SHOWN_UNFINISHED = ("id", "title", "view", "setup", "data", "simple", "panels", "controls", "text")
 _ANSWER = {"say": str, "why": str, "right": bool}
 _ELSEWHERE = {"at": dict, "check": str}
 _KINDS = {
@@ -94,14 +100,41 @@ def is_markdown(table: dict[str, Any]) -> bool:
     return number > 1
 
 
-def read_lesson(name: str, source: str) -> Lesson:
+def read_lesson(name: str, source: str, *, allows_unfinished: bool = False) -> Lesson:
+    """With `allows_unfinished`, a step that has a fault says so when it is shown, and the others can be used."""
     table = lesson_table(source)
     lesson = _fields(table, _LESSON, "title", "step")
     view, setup, steps = lesson["view"] or "playground", flat_settings(lesson["setup"]), []
+    read = _read_unfinished if allows_unfinished else read_step
     for number, step in enumerate(lesson["step"], 1):
         with naming_step(number, isinstance(step, dict) and step.get("title")):
-            steps.append(read_step(step, view, setup, is_markdown=is_markdown(table)))
+            steps.append(read(step, view, setup, is_markdown=is_markdown(table)))
     return Lesson(name, lesson["title"], lesson["summary"], lesson["group"], steps)
+
+
+def step_with_fault(title: Any, fault: KvizError) -> Step:
+    """Stands in for a step that cannot be shown at all."""
+    words = title.strip()[:MAX_TEXT] if isinstance(title, str) else ""
+    step = read_step({"title": words or "Untitled"}, NO_PICTURE, {})
+    return replace(step, text=f"⚠ This step is unfinished. {fault}")
+
+
+def _read_unfinished(table: Any, view: str, setup: RawSettings, *, is_markdown: bool) -> Step:
+    """A step with a fault asks nothing. Its text says what it lacks, and ends with its question so far."""
+    try:
+        return read_step(table, view, setup, is_markdown=is_markdown)
+    except KvizError as fault:
+        stand_in = step_with_fault(isinstance(table, dict) and table.get("title"), fault)
+    with contextlib.suppress(KvizError):
+        given = _fields(table, _STEP)
+        shown = {key: given[key] for key in _SHOWN_UNFINISHED}
+        shown["panels"] = given["first_panels"] or given["panels"]
+        step = read_step(shown, view, setup, is_markdown=is_markdown)
+        said = [_fields(answer, _ANSWER)["say"] for answer in given["answer"]]
+        answers = [f"({letter}) {words}" for letter, words in zip(ascii_uppercase, said, strict=False)]
+        note = markdown.escaped(stand_in.text) if is_markdown else stand_in.text
+        return replace(step, text="\n\n".join(filter(None, [note, step.text, given["question"], *answers])))
+    return stand_in
 
 
 def _fields(table: Any, shapes: dict[str, Any], *required: str) -> dict[str, Any]:
@@ -156,17 +189,16 @@ def _data(packed: str) -> Data:
 
 def read_step(table: Any, view: str, setup: RawSettings, *, is_markdown: bool = False) -> Step:
     step = _fields(table, _STEP, "title")
-    answers = [Answer(**_fields(answer, _ANSWER, "say")) for answer in step.pop("answer")]
-    is_whole = step["question"] and len(answers) >= 2 and sum(answer.right for answer in answers) == 1
-    if (answers or step["question"]) and not is_whole:
-        raise KvizError("A prediction needs a question and two answers or more, one with right = true.")
+    answers = [Answer(**_fields(answer, _ANSWER)) for answer in step.pop("answer")]
+    if answers or step["question"]:
+        _check_prediction(step["question"], answers)
     goals = step.pop("goal")
     if len(goals) > MAX_ITEMS or not all(isinstance(source, str) for source in goals.values()):
         raise KvizError(f'It may have {MAX_ITEMS} goals, each like goal."recall above 0.9" = "recall > 0.9".')
-    if goals and not (step["task"] and (step["solution"] or step["press"])):
-        raise KvizError(
-            "A goal needs a “task” that says what to do, and a “solution” or a button to “press”."
-        )
+    if goals and not step["task"]:
+        raise KvizError("A goal needs a “task” that says what to do.")
+    if goals and not (step["solution"] or step["press"]):
+        raise KvizError("A goal needs a “solution”, or a button to “press”.")
     checks = [Check(parse_condition(source)) for source in step["checks"]]
     for elsewhere in (_fields(item, _ELSEWHERE, "check") for item in step.pop("elsewhere")):
         checks.append(Check(parse_condition(elsewhere["check"]), flat_settings(elsewhere["at"])))
@@ -191,6 +223,18 @@ def read_step(table: Any, view: str, setup: RawSettings, *, is_markdown: bool = 
         "checks": checks,
     }
     return Step(**step)
+
+
+def _check_prediction(question: str, answers: list[Answer]) -> None:
+    if not question:
+        raise KvizError("A prediction needs a question for its answers.")
+    for letter, answer in zip(ascii_uppercase, answers, strict=False):
+        if not answer.say:
+            raise KvizError(f"Answer ({letter}) has nothing to “say”. Write its words, or delete it.")
+    if len(answers) < 2:
+        raise KvizError("A prediction needs two answers or more.")
+    if sum(answer.right for answer in answers) != 1:
+        raise KvizError("A prediction needs one answer that is marked as correct (in a file, right = true).")
 
 
 def _check_has_only_words(step: dict[str, Any]) -> None:

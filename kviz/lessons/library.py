@@ -19,7 +19,6 @@ from kviz.lessons.lesson_file import read_lesson
 FOLDER = Path(__file__).parent
 _SLOT = "kept.lesson."
 _SAVED_SLOT = "kept.saved."  # then a name: the digest of the text that was last in a file
-UNFINISHED = "unfinished = true\n"  # the first line of a file that only the editor can open
 _COPY = "."  # between a lesson's id and the number of another version, as in "week-3.2"
 DRAFT_SLOT = "kept.draft"  # the name of the lesson that "Add to my lecture" adds to
 
@@ -41,12 +40,12 @@ def lectures() -> dict[str, Lesson]:
 
 
 def source_of(name: str, data: Data) -> str:
-    """The text of a lesson that this browser keeps, or of a built-in lecture."""
+    """The text of a lesson that this browser keeps, or of a built-in lesson or lecture."""
     if name in loaded_names(data):
         return str(data[slot_of(name)])
-    if name not in lectures():
+    if name not in built_in() and name not in lectures():
         raise KvizError(f"There is no lesson called {quoted(name)} here. Choose one, or load its file.")
-    return next((FOLDER / "lectures").glob(f"??-{name}.toml")).read_text(encoding="utf-8")
+    return next(FOLDER.glob(f"*/??-{name}.toml")).read_text(encoding="utf-8")
 
 
 def new_name() -> str:
@@ -113,9 +112,10 @@ def removed(name: str, data: Data) -> Data:
 
 @cached
 def read_source(name: str, source: object) -> Lesson:
+    """A lesson that a browser keeps. It may still be being written, so it may have unfinished steps."""
     if not isinstance(source, str):
         raise KvizError("The stored lesson is damaged. Load its file again.")
-    return read_lesson(name, source)
+    return read_lesson(name, source, allows_unfinished=True)
 
 
 def find_lesson(name: str, data: Data) -> Lesson:
@@ -155,15 +155,9 @@ def decode_file(file: File) -> tuple[str, str]:
         raise KvizError("It is not UTF-8 text. Save it again with that encoding.") from error
 
 
-def without_unfinished_mark(source: str) -> str:
-    return re.sub(rf"\A{UNFINISHED.strip()}\r?\n", "", source)
-
-
 def read_file(file: File) -> tuple[Lesson, str]:
-    """A teacher's lesson and its text."""
+    """A teacher's lesson and its text. It raises at the first step that cannot be read."""
     name, source = decode_file(file)
-    if source != without_unfinished_mark(source):
-        raise KvizError("It was saved unfinished. Load it on the Learn page, finish it, and save it again.")
     return read_lesson(name, source), source
 
 

@@ -27,7 +27,7 @@ def _entry(name: str, data: Data) -> LectureEntry:
     try:
         draft = Draft.open(name, data)
     except KvizError:
-        draft = Draft(name, title=name, summary="", steps=[])
+        draft = Draft(name, {"title": name}, steps=[])
     return LectureEntry(
         name=name,
         title=draft.title,
@@ -42,7 +42,7 @@ def lecture_entries(data: Data) -> list[LectureEntry]:
 
 
 def _open(event: Event, settings: Settings, data: Data) -> Patch:
-    """The lecture that is being written opens in the editor, and so does an unfinished one."""
+    """The lecture that is being written opens in the editor, and so does one that has no steps."""
     name = str(event.value)
     readable = {lesson.name: lesson for lesson in library.loaded(data)}
     if name in readable and name != data.get(library.DRAFT_SLOT):
@@ -67,21 +67,17 @@ def _rename(event: Event, settings: Settings, data: Data) -> Patch:
 
 
 def _download(event: Event, settings: Settings, data: Data) -> Patch:
-    """A lecture with a fault is marked as unfinished, so that its file can be loaded again."""
     name = str(event.value)
     source, title, message = library.source_of(name, data), _entry(name, data)["title"], "The file is saved."
-    saved = library.saved(name, source)
     try:
         check_lesson(name, source)
     except jobs.TryAgain:
         raise
     except KvizError as error:
-        source = library.UNFINISHED + source
         message = f"The file is saved, but the lecture is unfinished. {error}"
     file = File(f"{library.name_from(title)}.toml", source.encode())
-    return Patch(
-        download=file, data=saved, message=f"{message} {describe_contents({library.slot_of(name): source})}"
-    )
+    contents = describe_contents({library.slot_of(name): source})
+    return Patch(download=file, data=library.saved(name, source), message=f"{message} {contents}")
 
 
 def _remove(event: Event, settings: Settings, data: Data) -> Patch:

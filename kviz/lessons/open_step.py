@@ -11,8 +11,8 @@ from kviz.lessons import library, navigation, progress
 from kviz.lessons.attempt import Attempt, solution, step_settings, view_of
 from kviz.lessons.card import Card, chosen_controls, title
 from kviz.lessons.lesson import Lesson, Step
-from kviz.lessons.lesson_file import naming_step
-from kviz.lessons.places import LESSON, REVEAL, STEP, TO_CONTENTS, going_to
+from kviz.lessons.lesson_file import naming_step, step_with_fault
+from kviz.lessons.places import LESSON, REVEAL, STEP, TO_CONTENTS, going_to, going_to_edit
 from kviz.lessons.progress import Mark
 from kviz.lessons.slide import Slide
 from kviz.shared_panels.reading_line import reading_line
@@ -48,9 +48,13 @@ class OpenStep:
         return self.lesson.steps[self.number - 1]
 
     def view(self) -> View:
-        with naming_step(self.number, self.step.title):
+        try:
             check_amount(self.step.formulas)
             real, own = view_of(self.step), step_settings(self.step)
+        except KvizError as fault:
+            steps = list(self.lesson.steps)
+            steps[self.number - 1] = step_with_fault(self.step.title, fault)
+            return OpenStep(replace(self.lesson, steps=steps), self.number).view()
         actions: dict[str, Action] = {
             "lesson.answer": self._answer,
             "lesson.check": self._check,
@@ -78,7 +82,7 @@ class OpenStep:
             fixed={DETAIL.name: False},  # the card looks the same however the step was reached
             shows_work=False,
             place=f"{self.lesson.name}/{self.number}",
-            tools=lambda settings, data: self.tools(is_presented=settings[PRESENT]),
+            tools=self._tools_in_app,
             link_keys=link_keys,
         )
 
@@ -150,6 +154,14 @@ class OpenStep:
     def tools(self, *, is_presented: bool) -> list[Node]:
         tools_of = navigation.slide_tools if is_presented else navigation.study_tools
         return tools_of(self.lesson, self.number)
+
+    def _tools_in_app(self, settings: Settings, data: Data) -> list[Node]:
+        """After Exit, the lecture that is being written has a way back to its editor."""
+        tools = self.tools(is_presented=settings[PRESENT])
+        if settings[PRESENT] or data.get(library.DRAFT_SLOT) != self.lesson.name:
+            return tools
+        editing = going_to_edit(self.lesson.name, self.number)
+        return [*tools, button("Edit this step", editing, id="edit_step", primary=True)]
 
     def _marked(self, mark: Mark) -> Data:
         return progress.marked(self.step, mark)

@@ -12,9 +12,9 @@ from kviz.experiment.settings import DATA, resolve
 from kviz.experiment.userdata import Data
 from kviz.lessons.data_contents import Item, in_words, uploads_in
 from kviz.lessons.draft import Draft, StepTable
-from kviz.lessons.editor import update_step
 from kviz.lessons.lesson_file import MAX_ITEMS, MAX_PACKED_DATA
 from kviz.lessons.places import going_to_edit
+from kviz.lessons.step_pictures import add_step, update_step
 from kviz.shared_panels.plotted_data import plotted_data
 from kviz.shell import links
 from kviz.shell.header import view_controls
@@ -86,10 +86,10 @@ def keep_as_step(view: View, event: Event, settings: Settings, data: Data) -> Pa
     if "step" in asked:
         controls = elements([view_controls(view, settings, plotted), view.build(settings, plotted).controls])
         offered = list(filter(None, map(setting_of, controls)))
-        return update_step(asked["name"], asked["step"], picture, offered, data)
+        return update_step(Draft.open(asked["name"], data), asked["step"], picture, settings, offered)
     draft = Draft.current(data) or Draft.new(data)
     guide = view.guide_for(settings)
-    draft.steps.append({"title": guide.question if guide else view.title, **picture})
+    add_step(draft, guide.question if guide else view.title, picture)
     message = (
         f"Added as step {len(draft.steps)} of {quoted(draft.title)}. "
         "To give it a title and text, choose Share → Edit my lecture."

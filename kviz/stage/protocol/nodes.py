@@ -281,6 +281,20 @@ class Writing(_Parent):
     limit: int
 
 
+class Moment(TypedDict):
+    """A presented step at one moment, such as after Reveal."""
+
+    label: str
+    reply: Any  # the Reply that shows it
+
+
+class Preview(_Parent):
+    """A step as a projector shows it, scaled down. The browser says whether it fits."""
+
+    kind: Literal["preview"]
+    moments: list[Moment]
+
+
 class Button(_Parent):
     """It has either a `patch`, which the browser applies, or an `action`, which the server runs."""
 
@@ -322,6 +336,7 @@ Element: TypeAlias = (
     | Table
     | Menu
     | Image
+    | Preview
     | Control
 )
 # A string is always shown as typed. None shows nothing, and a list shows its nodes in turn.

@@ -8,6 +8,7 @@ import { formulaPicture } from "./formulas.js";
 import { glossary, hoverProps, withTerms } from "./glossary.js";
 import { lookedUp } from "./lookups.js";
 import { myWorkButton } from "./my_work.js";
+import { preview } from "./preview.js";
 import { slider } from "./sliders.js";
 import { redraw, state, update } from "./state.js";
 import { currentSweep, currentTau, isLive, tauText, valueAtTau } from "./sweep.js";
@@ -231,6 +232,7 @@ const RENDERERS = {
   switch: ({ children, index }, place) => render(children[Number(valueAtTau(index))], place),
   lookup: (node, place) => render(lookedUp(node), place),
   writing,
+  preview,
   tile,
   grid: ({ columns, children }, place) =>
     h("div", { class: "grid", style: `grid-template-columns:${columns}` }, render(children, place)),

@@ -105,7 +105,7 @@ export interface Editor extends _Parent {
   placeholder: string;
 }
 
-export type Element = Text | Span | Group | Math | Anchor | Value | Switch | Lookup | Tile | Grid | Table | Menu | Image | Control;
+export type Element = Text | Span | Group | Math | Anchor | Value | Switch | Lookup | Tile | Grid | Table | Menu | Image | Preview | Control;
 
 export interface Entry extends _SettingControl {
   kind: "entry";
@@ -277,6 +277,12 @@ export interface Menu extends _Parent {
   id?: string;
 }
 
+/** A presented step at one moment, such as after Reveal. */
+export interface Moment {
+  label: string;
+  reply: unknown;
+}
+
 export type Node = string | Element | Node[] | null;
 
 export type Numbers = NumericArray | number[];
@@ -351,6 +357,12 @@ export interface Picture {
 export interface Place {
   axes: GridAxis[];
   first_answer: number;
+}
+
+/** A step as a projector shows it, scaled down. The browser says whether it fits. */
+export interface Preview extends _Parent {
+  kind: "preview";
+  moments: Moment[];
 }
 
 /** The line above the picture. */

@@ -1,0 +1,83 @@
+// Runs in a frame of preview.js: draws the reply that it is handed, and measures whether all of it fits.
+import { plotlySource } from "./plotly.js";
+import { drawScreen } from "./screen.js";
+import { Session } from "./session.js";
+import { root, setUp } from "./stage.js";
+import { onRedraw, redraw, state, update } from "./state.js";
+import { keptSlots, memoryStorage } from "./storage.js";
+import { readTheme } from "./theme.js";
+import { Workspaces } from "./workspaces.js";
+
+/** @import { Reply, Rules } from "./protocol.js" */
+/** @import { Appearance } from "./types.js" */
+/** @typedef {"words" | "formula" | "cut" | "small"} Misfit */
+/**
+ * @typedef {object} Showing
+ * @property {Reply} reply
+ * @property {Appearance} appearance
+ * @property {Rules} rules
+ * @property {string} plotlyUrl
+ * @property {(found: Misfit[]) => void} onMeasured
+ */
+
+const UNNOTICED_PIXELS = 4;
+const LEAST_FIGURE = { width: 240, height: 150 }; // a smaller one is mostly its own axes and labels
+const LEAST_FORMULA_SHARE = 0.7; // of the size of the words around it
+
+/** @param {Element} box */
+const overflows = (box) =>
+  Math.max(box.scrollHeight - box.clientHeight, box.scrollWidth - box.clientWidth) > UNNOTICED_PIXELS;
+
+/** @param {Element} figure */
+const isSmall = (figure) =>
+  figure.clientWidth < LEAST_FIGURE.width || figure.clientHeight < LEAST_FIGURE.height;
+
+/** @param {Element} formula its own width is in em, and a narrow box scales it down */
+function isShrunk(formula) {
+  const wanted = parseFloat(/** @type {SVGElement} */ (formula).style.width);
+  const width = formula.getBoundingClientRect().width / parseFloat(getComputedStyle(formula).fontSize);
+  return width > 0 && width < LEAST_FORMULA_SHARE * wanted;
+}
+
+/** @type {[Misfit, string, (element: Element) => boolean][]} */
+const TESTS = [
+  ["words", ".top, .status, .rail", overflows],
+  ["formula", ".math", isShrunk],
+  ["cut", ".panel, .body, .table", overflows],
+  ["small", ".panel:not(.band) > .figure", isSmall],
+];
+
+/** @returns {Misfit[]} */
+const measure = () =>
+  TESTS.filter(([, selector, fails]) => [...root.querySelectorAll(selector)].some(fails)).map(
+    ([name]) => name,
+  );
+
+/** @param {Showing} showing */
+function start({ appearance, rules, plotlyUrl, onMeasured }) {
+  const forget = () => {};
+  const session = new Session(
+    rules,
+    new Workspaces(memoryStorage(), forget),
+    keptSlots(memoryStorage(), forget),
+  );
+  update({ view: "lessons", session, isRecorded: true, busy: false });
+  plotlySource.url = plotlyUrl;
+  setUp(appearance);
+  onRedraw(() => {
+    drawScreen(root, []);
+    onMeasured(measure());
+  });
+  document.body.dataset.testid = "stMainBlockContainer"; // which gives it the margins of the real page
+  document.body.style.background = "var(--st-background-color)";
+  document.body.append(root);
+  readTheme(root);
+}
+
+document.addEventListener("kviz-preview", (event) => {
+  const showing = /** @type {CustomEvent<Showing>} */ (event).detail;
+  if (!root.isConnected) start(showing);
+  if (showing.reply === state.reply) return;
+  update({ reply: showing.reply, settings: showing.reply.settings, answers: state.answers + 1 });
+  redraw();
+});
