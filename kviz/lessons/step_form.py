@@ -6,7 +6,7 @@ from typing import Any
 
 from kviz.lessons.attempt import Attempt, find_control
 from kviz.lessons.card import letter_of
-from kviz.lessons.draft import MAX_TITLE, Draft
+from kviz.lessons.draft import MAX_TITLE, UNTITLED, Draft
 from kviz.lessons.edits import PARTS
 from kviz.lessons.lesson import NO_PICTURE
 from kviz.lessons.lesson_file import MAX_TEXT
@@ -36,7 +36,7 @@ class StepForm:
         return [
             text(f"Step {self.number}", tone="title"),
             self._picture_row(),
-            self._box("Title of the step", "title", lines=1, limit=MAX_TITLE),
+            self._title_box(),
             self._box("Text", "text", lines=4),
             self._about_formulas(),
             self._part("question", "Question", *self._question()),
@@ -60,10 +60,14 @@ class StepForm:
     def _has(self, part: str) -> bool:
         return any(key in self.draft.step(self.number) for key in PARTS[part])
 
-    def _box(self, label: str, key: str, lines: int = 2, limit: int = _MOST_TYPED) -> Node:
-        return writing(
-            label, self._value(key, str), "edit.set", *self._address, key, lines=lines, limit=limit
-        )
+    def _title_box(self) -> Node:
+        title = self._value("title", str)
+        shown = "" if title == UNTITLED else title
+        return writing("Title of the step", shown, "edit.set", *self._address, "title", limit=MAX_TITLE)
+
+    def _box(self, label: str, key: str, lines: int = 2) -> Node:
+        words = self._value(key, str)
+        return writing(label, words, "edit.set", *self._address, key, lines=lines, limit=_MOST_TYPED)
 
     def _part(self, part: str, title: str, *nodes: Node) -> Node:
         if not self._has(part):
@@ -79,8 +83,17 @@ class StepForm:
 
     def _about_formulas(self) -> Node:
         if self.draft.is_markdown:
-            typed = span(f"${_EXAMPLE}$", tone="typed")
-            return text("For a formula, type ", typed, " to get ", math(_EXAMPLE), ".", tone="muted")
+            inline, displayed = span(f"${_EXAMPLE}$", tone="typed"), span("$$…$$", tone="typed")
+            parts = [
+                "Type ",
+                inline,
+                " for ",
+                math(_EXAMPLE),
+                ", or ",
+                displayed,
+                " for a formula on its own line.",
+            ]
+            return text(*parts, tone="muted")
         allowing = button("Allow formulas", "edit.formulas", [self.draft.name], help="In the whole lecture")
         return text("This lecture shows its texts as typed. ", allowing, tone="muted")
 

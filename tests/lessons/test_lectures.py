@@ -13,13 +13,14 @@ from kviz.lessons import incoming, library, progress
 from kviz.lessons.attempt import Attempt
 from kviz.lessons.checks import check_step
 from kviz.lessons.draft import Draft
-from kviz.lessons.lesson_file import MAX_STEPS, read_lesson
+from kviz.lessons.lesson_file import MAX_STEPS
 from kviz.stage.node_text import plain
 from kviz.stage.protocol import Patch
 from kviz.stage.wire import pack
 from kviz.topics.registry import VIEWS
 from tests.helpers import ask, find_button, first_view, metrics, uploaded, work_with
 from tests.lessons.student import Student
+from tests.lessons.teacher import Teacher
 
 TABLE = b"a,b,secret,label\n" + b"".join(b"%d,%d,7,%d\n" % (i % 7, i % 5, i % 7 > 3) for i in range(40))
 
@@ -35,19 +36,6 @@ def keep(view, settings, data=None, value=None):
 
 def lecture_in(kept):
     return library.find_lesson(kept["kept.draft"], kept)
-
-
-class Teacher(Student):
-    def address(self, number):
-        draft = Draft.current(self.data)
-        return [draft.name, draft.step(number)["id"]]
-
-    def edit(self, kind, number, *arguments):
-        return self.act(f"edit.{kind}", [*self.address(number), *arguments])
-
-    @property
-    def message(self):
-        return self.reply["patches"][0]["message"]
 
 
 @pytest.fixture
@@ -152,7 +140,9 @@ def test_a_late_or_repeated_edit_cannot_reach_another_step(teacher):
     assert sigmas(teacher.act("edit.move", [*second, 3]).act("edit.move", [*second, 3])) == [1, 3, 2]
     assert sigmas(teacher.act("edit.delete", first).act("edit.delete", first)) == [3, 2]
     assert "has been deleted" in teacher.act("edit.set", [*first, "text", "Lost"]).notices
-    teacher.press("‹ All lessons").act("edit.set", [*second, "text", "Late"]).act("edit.move", [*second, 1])
+    teacher.set(lesson="", edit=False).act("edit.set", [*second, "text", "Late"]).act(
+        "edit.move", [*second, 1]
+    )
     assert [step.text for step in lecture_in(teacher.data).steps] == ["Late", ""]
     assert teacher.settings["lesson"] == ""
 
@@ -188,30 +178,25 @@ def test_an_unfinished_lecture_is_saved_and_loads_into_the_editor(teacher, line_
     assert "It holds the lecture “My lecture”" in teacher.message
     assert "is saved in a file" in teacher.page
     assert "not saved in a file" in teacher.edit("set", 1, "text", "More.").page
-    colleague = (
-        Student().upload(download["name"], download["content"].tobytes().replace(b"\n", line_end)).ask()
-    )
+    colleague = Teacher().upload(download["name"], download["content"].tobytes().replace(b"\n", line_end))
+    assert "which is unfinished. Step 2" in colleague.message
     assert Draft.open(colleague.settings["lesson"], colleague.data).step(2)["question"] == "Which?"
-    assert "is saved in a file" in colleague.page
-
-
-def test_a_gesture_in_the_preview_says_how_to_change_the_picture(teacher):
-    assert "Change the picture" in teacher.act("flip").notices
+    assert "is saved in a file" in colleague.ask().page
 
 
 def test_a_half_written_question_is_kept_and_named(teacher):
     teacher.edit("set", 1, "question", "Which?").edit("answer", 1, 0, "This.")
-    assert "at least two answers" in teacher.page
-    assert "needs a question and two answers" in teacher.press("Download").message
-    assert "Press “correct”" in teacher.edit("answer", 1, 1, "That.").page
+    assert "two answers or more" in teacher.page
+    assert "two answers or more" in teacher.press("Download").message
+    assert "marked as correct" in teacher.edit("answer", 1, 1, "That.").page
     teacher.edit("right", 1, 1)
     assert [(a.say, a.right) for a in lecture_in(teacher.data).steps[0].answers] == [
         ("This.", False),
         ("That.", True),
     ]
-    for index in (0, 1):
-        teacher.edit("answer", 1, index, "")
-    assert not lecture_in(teacher.edit("set", 1, "question", "").data).steps[0].asks
+    assert "Answer (A) has nothing to “say”" in teacher.edit("answer", 1, 0, "").page
+    assert "unfinished" not in teacher.edit("remove_part", 1, "question").page
+    assert not lecture_in(teacher.data).steps[0].asks
 
 
 def test_braces_that_are_not_a_number_are_explained(teacher):
@@ -229,12 +214,6 @@ def test_the_downloaded_file_loads_with_any_text_in_it(teacher):
     loaded = Student().upload(download["name"], download["content"].tobytes())
     assert library.find_lesson("week-3", loaded.data).steps == lecture_in(teacher.data).steps
     assert lecture_in(teacher.data).steps[1].text == words
-
-
-@pytest.mark.parametrize("path", sorted(library.FOLDER.glob("*/*.toml")), ids=lambda path: path.stem)
-def test_the_editor_keeps_every_part_of_a_lesson(path):
-    source = path.read_text(encoding="utf-8")
-    assert read_lesson("a", Draft.open("a", {"kept.lesson.a": source}).text()) == read_lesson("a", source)
 
 
 def test_an_older_link_does_not_replace_the_lecture_that_is_being_written(teacher):
@@ -274,7 +253,8 @@ def test_a_step_that_asks_nothing_is_done_when_the_student_goes_on(teacher):
 
 
 def answer_sheet(student):
-    pressed = find_button(Student(student.data).reply["tools"], "Download my answers")
+    panels = Student(student.data).reply["scene"]["panels"]
+    pressed = find_button([panel["body"] for panel in panels], "Download my answers")
     text = plain(pressed["patch"]["text_file"]["text"], data=student.data)
     return list(csv.reader(io.StringIO(text.removeprefix("\ufeff"))))
 

@@ -11,16 +11,16 @@ import { theme } from "./theme.js";
 const STREAMLIT_STYLES = ["--st-font", "--st-code-font", "--st-background-color"];
 /** @type {Record<Misfit, string>} */
 const ADVICE = {
-  words: "Its words and controls need scrolling. Shorten the text, offer fewer controls, or split the step.",
+  words: "Its words and controls do not all show. Shorten the text, offer fewer controls, or split the step.",
   formula: "A formula is too wide, so it is set very small. Split it into shorter formulas.",
-  cut: "A panel is cut off. Choose fewer panels, or shorten the text.",
-  small: "A panel is too small to read. Choose fewer panels, or shorten the text.",
+  cut: "A panel is cut off. Choose fewer panels or controls, or shorten the text.",
+  small: "A panel is too small to read. Choose fewer panels or controls, or shorten the text.",
 };
 
 /** @type {WeakSet<Document>} the documents of frames in which the stage has started */
 const started = new WeakSet();
-/** @type {Map<string, Misfit[]>} by a moment's label, what its frame found when it last drew */
-const misfits = new Map();
+/** @type {Map<string, {reply: Reply, misfit: Misfit | null}>} by a moment's label, its frame's latest finding */
+const findings = new Map();
 let chosenLabel = "";
 
 /**
@@ -62,9 +62,9 @@ function showInFrame(frame, { label, reply }) {
     appearance: { palette: theme.palette, glossary },
     rules: currentSession().rules,
     plotlyUrl: plotlySource.url,
-    onMeasured(found) {
-      if (String(found) !== String(misfits.get(label) ?? "unknown")) redraw();
-      misfits.set(label, found);
+    onMeasured(measured, misfit) {
+      findings.set(label, { reply: measured, misfit });
+      redraw();
     },
   };
   inner.dispatchEvent(new CustomEvent("kviz-preview", { detail }));
@@ -87,18 +87,20 @@ function frameFor(moment, isChosen) {
   });
 }
 
-/** @param {Moment[]} moments */
+/**
+ * The last finding stays in sight until the next, so that the line does not blink while the teacher types.
+ * @param {Moment[]} moments
+ */
 function verdict(moments) {
-  const found = moments.map(({ label }) => misfits.get(label));
-  const worst = found.findIndex((one) => one?.length);
-  if (worst < 0) {
-    const isKnown = found.every(Boolean);
-    const props = { class: "muted", role: "status", "data-fits": isKnown && "true" };
-    return h("p", props, isKnown && "This step fits the projector.");
-  }
-  const when = worst > 0 ? ` ${moments[worst].label.replace("After", "after")}` : "";
-  const words = `This step does not fit the projector${when}. ${ADVICE[found[worst]?.[0] ?? "words"]}`;
-  return h("p", { class: "warn strong", role: "status", "data-fits": "false" }, words);
+  const isCurrent = moments.every(({ label, reply }) => findings.get(label)?.reply === reply);
+  const failing = moments.find(({ label }) => findings.get(label)?.misfit);
+  const misfit = failing && findings.get(failing.label)?.misfit;
+  const props = { role: "status", "data-fits": isCurrent && String(!misfit) };
+  if (!misfit)
+    return h("p", { ...props, class: "muted" }, findings.size > 0 && "This step fits the projector.");
+  const when = failing === moments[0] ? "" : ` ${failing.label.replace("After", "after")}`;
+  const words = `This step does not fit the projector${when}. ${ADVICE[misfit]}`;
+  return h("p", { ...props, class: "warn strong" }, words);
 }
 
 /** @type {ResizeObserver | undefined} */

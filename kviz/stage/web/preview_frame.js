@@ -17,20 +17,31 @@ import { Workspaces } from "./workspaces.js";
  * @property {Appearance} appearance
  * @property {Rules} rules
  * @property {string} plotlyUrl
- * @property {(found: Misfit[]) => void} onMeasured
+ * @property {(reply: Reply, misfit: Misfit | null) => void} onMeasured
  */
 
 const UNNOTICED_PIXELS = 4;
-const LEAST_FIGURE = { width: 240, height: 150 }; // a smaller one is mostly its own axes and labels
+const LEAST_FIGURE = { width: 240, height: 170 }; // a smaller one is mostly its own axes and labels
+const LEAST_STRIP_HEIGHT = 80; // for a figure whose vertical axis has no title
 const LEAST_FORMULA_SHARE = 0.7; // of the size of the words around it
+const SETTLING_MS = 150;
 
 /** @param {Element} box */
 const overflows = (box) =>
   Math.max(box.scrollHeight - box.clientHeight, box.scrollWidth - box.clientWidth) > UNNOTICED_PIXELS;
 
+/** @param {Element} part what sticks out above a box does not make that scroll */
+function sticksOutOfRail(part) {
+  const { top, height } = part.getBoundingClientRect();
+  return height > 0 && top < Number(part.closest(".rail")?.getBoundingClientRect().top) - UNNOTICED_PIXELS;
+}
+
 /** @param {Element} figure */
-const isSmall = (figure) =>
-  figure.clientWidth < LEAST_FIGURE.width || figure.clientHeight < LEAST_FIGURE.height;
+function isSmall(figure) {
+  const isStrip = JSON.parse(figure.getAttribute("data-frame") ?? "{}").yTitle?.length === 0;
+  const leastHeight = isStrip ? LEAST_STRIP_HEIGHT : LEAST_FIGURE.height;
+  return figure.clientWidth < LEAST_FIGURE.width || figure.clientHeight < leastHeight;
+}
 
 /** @param {Element} formula its own width is in em, and a narrow box scales it down */
 function isShrunk(formula) {
@@ -41,17 +52,16 @@ function isShrunk(formula) {
 
 /** @type {[Misfit, string, (element: Element) => boolean][]} */
 const TESTS = [
-  ["words", ".top, .status, .rail", overflows],
-  ["formula", ".math", isShrunk],
-  ["cut", ".panel, .body, .table", overflows],
   ["small", ".panel:not(.band) > .figure", isSmall],
+  ["words", ".top, .status, .rail", overflows],
+  ["words", ".rail > .stack > *", sticksOutOfRail],
+  ["cut", ".panel, .body, .table", overflows],
+  ["formula", ".math", isShrunk],
 ];
 
-/** @returns {Misfit[]} */
-const measure = () =>
-  TESTS.filter(([, selector, fails]) => [...root.querySelectorAll(selector)].some(fails)).map(
-    ([name]) => name,
-  );
+/** @returns {Misfit | null} */
+const firstMisfit = () =>
+  TESTS.find(([, selector, fails]) => [...root.querySelectorAll(selector)].some(fails))?.[0] ?? null;
 
 /** @param {Showing} showing */
 function start({ appearance, rules, plotlyUrl, onMeasured }) {
@@ -64,9 +74,15 @@ function start({ appearance, rules, plotlyUrl, onMeasured }) {
   update({ view: "lessons", session, isRecorded: true, busy: false });
   plotlySource.url = plotlyUrl;
   setUp(appearance);
+  let timer = 0;
   onRedraw(() => {
     drawScreen(root, []);
-    onMeasured(measure());
+    const { reply } = state;
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      if (readTheme(root) || document.fonts.status === "loading") redraw();
+      else onMeasured(reply, firstMisfit());
+    }, SETTLING_MS);
   });
   document.body.dataset.testid = "stMainBlockContainer"; // which gives it the margins of the real page
   document.body.style.background = "var(--st-background-color)";
