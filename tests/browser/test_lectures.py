@@ -27,10 +27,10 @@ def write(app, label, words):
 def test_a_lecture_is_built_presented_and_passed_on(app, new_app):
     app.open("/?detail=0&n=60&sigma=2&tau=0.3&hide=pr,pairs").press("Share", "Add to my lecture")
     seen = app.metric("tp"), app.metric("auc")
-    app.set("sigma", 0.01).press("Share", "Add to my lecture", "Save", "Add to my lecture")
+    app.set("sigma", 0.01).press("Share", "Add to my lecture", "Share", "Add to my lecture")
     arrive(app.press("Share", "Edit my lecture (3 steps)"), "lessons")
     write(app, "Title of the step", "Last <b>")
-    write(app, "Question (optional)", "Is it overfitting?")
+    write(app.press("+ Question"), "What the class is asked", "Is it overfitting?")
     write(write(app, "(A)", "No"), "(B)", "Yes").page.get_by_title("Make (B) the correct answer").click()
     app.wait().page.get_by_title("Move step 3 up").click()
     app.wait().page.get_by_title("Delete step 2").hover()
@@ -39,7 +39,7 @@ def test_a_lecture_is_built_presented_and_passed_on(app, new_app):
         app.page.mouse.up(click_count=click_count)
         app.wait()
     assert "Last <b>" not in app.text("steps")
-    assert app.page.get_by_title("Delete step").count() == 2
+    assert app.page.locator('[data-panel="steps"] .stack > button').count() == 2
     assert "2. Last <b>" in app.press("Undo").reload().text("steps")
 
     app.press("Present from the start")
@@ -70,9 +70,101 @@ def test_a_lecture_is_built_presented_and_passed_on(app, new_app):
     assert "Back to step" not in app.text()
 
 
+def fits(app):
+    """The editor's sentence about the projector, once the open step has been measured."""
+    return app.wait().page.inner_text("[data-fits]")
+
+
+def preview(app):
+    return app.page.query_selector(".projector > .chosen").content_frame()
+
+
+def fill(app, label, words):
+    app.page.get_by_label(label, exact=True).fill(words)
+    return app.wait()
+
+
+def open_editor(app, *steps):
+    """Each step is the TOML of its keys. With ids, a file that has faults loads too."""
+    source = 'format = 2\ntitle = "Mine"\nsetup.n = 60\n' + "".join(
+        f'[[step]]\nid = "{number}"\ntitle = "Step"\nsimple = true\n{keys}\n'
+        for number, keys in enumerate(steps, 1)
+    )
+    app.open("/teach").upload("mine.toml", source.encode(), "load_lesson")
+    return arrive(app.press("Edit"), "lessons")
+
+
+QUESTION = """question = 'Is $\\sigma$ small?'
+answer = [{ say = "Yes", right = true }, { say = "No" }]"""
+BOXES = """() => [...document.querySelectorAll(".kviz :is(.top, .rail, .rail p, .panel, .figure, .math)")]
+    .map((box) => box.getBoundingClientRect())
+    .flatMap(({ x, y, width, height }) => [x, y, width, height])"""
+
+
+def test_the_preview_has_the_layout_of_the_projector_before_and_after_reveal(app):
+    keys = f'panels = ["surface", "roc"]\ncontrols = ["tau"]\nstatus = true\nexplain = "So."\n{QUESTION}'
+    open_editor(app, keys)
+    assert fits(app) == "This step fits the projector."
+    before = preview(app).evaluate(BOXES)
+    assert preview(app).get_attribute("[data-math]", "aria-label") == r"\sigma"
+    assert "✓" not in preview(app).inner_text("body")
+    after = preview(app.press("After Reveal")).evaluate(BOXES)
+    assert "✓ (A) Yes" in preview(app).inner_text("body")
+    app.press("Present this step").resize(1024, 768)
+    assert app.page.evaluate(BOXES) == pytest.approx(before, abs=1)
+    assert app.press("Reveal").wait().page.evaluate(BOXES) == pytest.approx(after, abs=1)
+
+
+def test_a_step_that_does_not_fit_the_projector_says_so_until_it_is_mended(app):
+    lines = "\\n\\n".join(["A line."] * 30)
+    open_editor(
+        app,
+        'controls = ["sigma", "lam", "tau"]',
+        f'view = "none"\ntext = "{lines}"',
+        f'panels = ["roc"]\nexplain = "{lines}"\n{QUESTION}',
+        f"panels = ['roc']\ntext = '$${'x+' * 20}x$$'",
+        'panels = ["surface", "roc"]\ncontrols = ["data", "model", "kernel", "sigma", "lam", "noise", "tau"]',
+    )
+    assert "does not fit the projector. A panel is too small to read. Choose fewer panels" in fits(app)
+    assert (
+        fits(app.press("Panels", "☑ Precision", "☑ Pairs", "☑ Confusion", "☑ Scores"))
+        == "This step fits the projector."
+    )
+    assert "Its words and controls do not all show" in fits(app.press("2. "))
+    assert app.press("Present this step").resize(1024, 768).overflowing() == [" rail"]
+    app.press("Exit", "Edit this step").resize(1366, 768)
+    assert fits(fill(app, "Text", "A line.")) == "This step fits the projector."
+    assert app.press("Present this step").resize(1024, 768).overflowing() == []
+    app.press("Exit", "Edit this step").resize(1366, 768)
+    assert "does not fit the projector after Reveal." in fits(app.press("3. "))
+    assert "A formula is too wide" in fits(app.press("4. "))
+    assert "Its words and controls do not all show" in fits(app.press("5. "))
+
+
+def test_typing_goes_on_while_the_form_and_the_preview_change(app, other):
+    open_editor(app, 'panels = ["roc"]', 'view = "none"\ntext = "The end."').press("+ Question")
+    typed = {
+        "What the class is asked": r"Is $\frac{1}{\nu}$ 'small'?",
+        "(A)": "Yes, it is.",
+        "(B)": "No, it is not.",
+        "Why (A) is not correct (optional)": "Look again.",
+        "Text": "One.\n\nTwo.",
+    }
+    for label, words in typed.items():
+        app.page.get_by_label(label, exact=True).click()
+        app.page.keyboard.type(words, delay=15)  # a box that lost the focus would miss some of it
+    assert "Step 1 is unfinished. A prediction needs one answer" in app.wait().status()
+    app.reload()
+    assert {label: app.page.get_by_label(label, exact=True).input_value() for label in typed} == typed
+    app.press("Share", "Copy link").page.get_by_text("Link copied").wait_for()
+    other.open(app.page.evaluate("navigator.clipboard.readText()"))
+    assert "This step is unfinished." in other.text()
+    assert "The end." in other.press("Next step").text()
+
+
 def test_embed_code_gives_only_the_picture_and_its_controls(app):
     app.open("/?detail=0&n=60&hide=pr,pairs,counts").press(
-        "Share", "Layout", "☑ model", "☑ data", "Save", "Copy embed code"
+        "Share", "Layout", "☑ model", "☑ data", "Copy embed code"
     )
     app.page.get_by_text("Embed code copied").wait_for()
     code = app.page.evaluate("navigator.clipboard.readText()")

@@ -16,6 +16,7 @@ from kviz.lessons.placeholders import filled, paragraphs, short_text
 from kviz.lessons.step_pictures import add_step
 from kviz.recording.command import find_lessons
 from kviz.stage.node_text import elements, plain
+from kviz.stage.nodes import present
 from kviz.stage.protocol import Patch
 from kviz.stage.wire import pack
 from tests.helpers import ask, find_button
@@ -288,8 +289,9 @@ def test_the_preview_is_what_presenting_shows_at_each_moment():
     lecturer = Student(teacher.data, lesson="a", step=1, present=True)
     assert list(teacher.moments) == ["At the start", "After Reveal", "After Show me"]
     for shown, press in zip(teacher.moments.values(), ("Reveal", "Show me", "Exit"), strict=True):
-        for part in ("controls", "tools", "settings"):
-            assert pack(shown[part]) == pack(lecturer.reply[part])
+        assert shown["settings"] == lecturer.reply["settings"]
+        for part in ("controls", "tools"):
+            assert pack(present(shown[part])) == pack(present(lecturer.reply[part]))
         figures = ([panel["figure"] for panel in one["scene"]["panels"]] for one in (shown, lecturer.reply))
         assert len(set(map(pack, figures))) == 1
         lecturer.press(press)

@@ -204,7 +204,7 @@ def test_braces_that_are_not_a_number_are_explained(teacher):
     assert "write {{x}}" in teacher.press("Download").message
     teacher.edit("set", 1, "text", "The set {{x}}, at {sigma}.")
     assert "unfinished" not in teacher.press("Download").message
-    assert "The set {x}, at 1." in teacher.set(edit=False).card
+    assert "The set {x}, at 1." in teacher.press("Present this step").card
 
 
 def test_the_downloaded_file_loads_with_any_text_in_it(teacher):
