@@ -32,7 +32,11 @@ class StepForm:
     picture: Attempt | None  # if the step has one, and it can be drawn now
 
     def nodes(self) -> list[Node]:
-        wanted = [part for part in _OFFERS if not self._has(part)]
+        offers = [
+            button(words, "edit.add_part", (*self._address, part))
+            for part, words in _OFFERS.items()
+            if not self._has(part)
+        ]
         return [
             text(f"Step {self.number}", tone="title"),
             self._picture_row(),
@@ -45,7 +49,7 @@ class StepForm:
             self._part("explain", "Explanation", self._box("What is shown at the end", "explain")),
             stack(*self._watched()),
             self._part("checks", "Checks", self._checks()),
-            row(*(button(_OFFERS[part], "edit.add_part", (*self._address, part)) for part in wanted)),
+            row(*offers, self._watch_menu()),
         ]
 
     @property
@@ -200,17 +204,15 @@ class StepForm:
             )
             for name in dict.fromkeys([*labels, *chosen])
         ]
-        watching = self._watch_menu(self.picture)
-        return menu(f"Controls ({len(chosen)})", *boxes, divider(), watching, id="choose.controls")
+        return menu(f"Controls ({len(chosen)})", grid(2, *boxes), id="choose.controls")
 
-    def _watch_menu(self, picture: Attempt) -> Node:
+    def _watch_menu(self) -> Node:
+        nodes = self.picture.nodes if self.picture else []
         chosen = [str(name) for name in self._value("watch", dict).values()]
-        shown = [
-            metric for node in picture.nodes if node["kind"] == "value" and (metric := node.get("metric"))
-        ]
+        shown = [metric for node in nodes if node["kind"] == "value" and (metric := node.get("metric"))]
         boxes = [
             _checkbox(name, name in chosen, "edit.watch", (*self._address, name, name not in chosen))
             for name in sorted({*shown, *chosen})
         ]
-        label = f"Numbers beside them on a phone ({len(chosen)})"
-        return menu(label, *boxes, id="choose.watch") if boxes else None
+        label = f"Numbers on a phone ({len(chosen)})"
+        return menu(label, grid(2, *boxes), id="choose.watch") if boxes else None

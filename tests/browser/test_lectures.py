@@ -102,7 +102,7 @@ BOXES = """() => [...document.querySelectorAll(".kviz :is(.top, .rail, .rail p, 
 
 
 def test_the_preview_has_the_layout_of_the_projector_before_and_after_reveal(app):
-    keys = f'panels = ["surface", "roc"]\ncontrols = ["tau"]\nstatus = true\nexplain = "So."\n{QUESTION}'
+    keys = f'panels = ["surface", "roc"]\ncontrols = ["tau"]\nstatus = true\nexplain = "- So."\n{QUESTION}'
     open_editor(app, keys)
     assert fits(app) == "This step fits the projector."
     before = preview(app).evaluate(BOXES)
@@ -119,7 +119,7 @@ def test_a_step_that_does_not_fit_the_projector_says_so_until_it_is_mended(app):
     lines = "\\n\\n".join(["A line."] * 30)
     open_editor(
         app,
-        'controls = ["sigma", "lam", "tau"]',
+        'controls = ["tau"]',
         f'view = "none"\ntext = "{lines}"',
         f'panels = ["roc"]\nexplain = "{lines}"\n{QUESTION}',
         f"panels = ['roc']\ntext = '$${'x+' * 20}x$$'",

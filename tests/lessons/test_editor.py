@@ -289,7 +289,7 @@ def test_the_preview_is_what_presenting_shows_at_each_moment():
     lecturer = Student(teacher.data, lesson="a", step=1, present=True)
     assert list(teacher.moments) == ["At the start", "After Reveal", "After Show me"]
     for shown, press in zip(teacher.moments.values(), ("Reveal", "Show me", "Exit"), strict=True):
-        assert shown["settings"] == lecturer.reply["settings"]
+        assert shown["settings"] | {"lesson": "a"} == lecturer.reply["settings"]
         for part in ("controls", "tools"):
             assert pack(present(shown[part])) == pack(present(lecturer.reply[part]))
         figures = ([panel["figure"] for panel in one["scene"]["panels"]] for one in (shown, lecturer.reply))

@@ -13,6 +13,7 @@ from kviz.lessons.incoming import import_saved
 from kviz.lessons.lesson_file import read_lesson
 from kviz.lessons.my_lectures import lecture_entries
 from kviz.shell.saved_work import open_work
+from tests.helpers import ask
 from tests.lessons.student import Student
 
 RELEASE_2 = Path(__file__).parents[1] / "compatibility" / "release_2"
@@ -130,8 +131,11 @@ def test_a_link_opens_however_many_lessons_are_kept():
 
 @pytest.mark.parametrize("original", [None, "svm-lecture"])
 def test_untouched_lectures_do_not_pile_up(original):
-    data = Student().act("lecture.edit", original).data
-    assert len(lecture_entries(Student(data).act("lecture.edit", original).data)) == 1
+    data = {}
+    for _ in range(2):
+        reply = ask("teach", {}, data, events=[{"action": "lecture.edit", "value": original}])
+        data |= reply["patches"][0]["data"]
+    assert len(lecture_entries(data)) == 1
 
 
 def test_a_damaged_lecture_can_be_listed_saved_and_deleted():

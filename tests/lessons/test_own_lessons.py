@@ -33,8 +33,8 @@ def test_a_file_cannot_take_a_built_in_lesson_s_name():
 
 def test_text_stays_text():
     words = "<b>x</b> $a$ {0} {−1, +1} {x: x > 0}"
-    student = Student().upload("a.toml", EXAMPLE.replace("A point is predicted", words)).press("Start")
-    assert words in student.card
+    source = f'title = "T"\n[[step]]\ntitle = "S"\ntext = "{words}"'
+    assert words in Student().upload("a.toml", source).press("Start").card
 
 
 @pytest.mark.slow

@@ -40,7 +40,9 @@ async function startStage({ contentDocument: inner }) {
   const src = new URL("preview_frame.js", import.meta.url).href;
   const script = Object.assign(inner.createElement("script"), { type: "module", src });
   const parts = [...[...document.styleSheets].map(copyOf), script];
-  const loading = parts.map((part) => new Promise((done) => (part.onload = part.onerror = done)));
+  const loading = parts
+    .filter((part) => part.localName !== "style")
+    .map((part) => new Promise((done) => (part.onload = part.onerror = done)));
   inner.head.append(...parts);
   await Promise.all(loading);
   started.add(inner);
