@@ -15,11 +15,12 @@ from kviz.lessons.lesson_file import MAX_TEXT, read_lesson
 from kviz.lessons.placeholders import filled, paragraphs, short_text
 from kviz.lessons.step_pictures import add_step
 from kviz.recording.command import find_lessons
+from kviz.server.answer import build_answer
 from kviz.stage.node_text import elements, plain
 from kviz.stage.nodes import present
 from kviz.stage.protocol import Patch
 from kviz.stage.wire import pack
-from tests.helpers import ask, find_button
+from tests.helpers import ask, find_button, request_for, unpack
 from tests.lessons.student import Student
 from tests.lessons.teacher import Teacher
 
@@ -296,6 +297,15 @@ def test_the_preview_is_what_presenting_shows_at_each_moment():
         assert len(set(map(pack, figures))) == 1
         lecturer.press(press)
     assert "Title of the step" in Teacher(teacher.data, **lecturer.press("Edit this step").settings).boxes
+
+
+def test_the_form_is_there_while_a_slow_picture_is_computed():
+    data = {"kept.lesson.a": BY_HAND.replace("n = 20", "n = 4321").replace('"linear"', '"gaussian"')}
+    answer = build_answer(request_for("lessons", {"lesson": "a", "edit": True}, data), {}, None)
+    reply = unpack(answer.parts.to_bytes())
+    assert "progress" in reply
+    assert "being computed" in plain(reply["scene"]["panels"][1]["body"])
+    assert "Lower it." in [node.get("text") for node in elements(reply["controls"])]
 
 
 def test_a_lecture_whose_steps_all_ask_can_be_presented():
