@@ -296,7 +296,7 @@ def test_the_preview_is_what_presenting_shows_at_each_moment():
         figures = ([panel["figure"] for panel in one["scene"]["panels"]] for one in (shown, lecturer.reply))
         assert len(set(map(pack, figures))) == 1
         lecturer.press(press)
-    assert "Title of the step" in Teacher(teacher.data, **lecturer.press("Edit this step").settings).boxes
+    assert "On a projector" in lecturer.press("Edit this step").reply["scene"]["panels"][1]["title"]
 
 
 def test_the_form_is_there_while_a_slow_picture_is_computed():
