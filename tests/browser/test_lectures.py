@@ -124,8 +124,12 @@ def test_a_step_that_does_not_fit_the_projector_says_so_until_it_is_mended(app):
         f'panels = ["roc"]\nexplain = "{lines}"\n{QUESTION}',
         f"panels = ['roc']\ntext = '$${'x+' * 20}x$$'",
         'panels = ["surface", "roc"]\ncontrols = ["data", "model", "kernel", "sigma", "lam", "noise", "tau"]',
+        'view = "kernels.trick"\nsetup = { kernel = "polynomial", degree = 8 }\npanels = ["terms"]',
     )
-    assert "does not fit the projector. A panel is too small to read. Choose fewer panels" in fits(app)
+    assert (
+        "does not fit the projector. A panel is too small to read from far away. Choose fewer panels"
+        in fits(app)
+    )
     assert (
         fits(app.press("Panels", "☑ Precision", "☑ Pairs", "☑ Confusion", "☑ Scores"))
         == "This step fits the projector."
@@ -139,6 +143,7 @@ def test_a_step_that_does_not_fit_the_projector_says_so_until_it_is_mended(app):
     assert "does not fit the projector after Reveal." in fits(app.press("3. "))
     assert "A formula is too wide" in fits(app.press("4. "))
     assert "Its words and controls do not all show" in fits(app.press("5. "))
+    assert "A panel is cut off" in fits(app.press("6. "))
 
 
 def test_typing_goes_on_while_the_form_and_the_preview_change(app, other):

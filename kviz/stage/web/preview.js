@@ -14,7 +14,7 @@ const ADVICE = {
   words: "Its words and controls do not all show. Shorten the text, offer fewer controls, or split the step.",
   formula: "A formula is too wide, so it is set very small. Split it into shorter formulas.",
   cut: "A panel is cut off. Choose fewer panels or controls, or shorten the text.",
-  small: "A panel is too small to read. Choose fewer panels or controls, or shorten the text.",
+  small: "A panel is too small to read from far away. Choose fewer panels or controls, or shorten the text.",
 };
 
 /** @type {WeakSet<Document>} the documents of frames in which the stage has started */
