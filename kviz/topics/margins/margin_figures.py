@@ -9,12 +9,13 @@ from kviz.data.dataset import Dataset
 from kviz.experiment.sources import Points
 from kviz.shared_panels.plane import class_marks, mark_size
 from kviz.stage.frame import axis, figure
-from kviz.stage.nodes import strong, value
+from kviz.stage.nodes import math, strong, value
 from kviz.stage.protocol import Figure, Panel, Trace
 from kviz.stage.protocol.figures import TextPosition
 from kviz.stage.style import ACCENT, BAD, GOOD, INK, MUTED, PAPER
 from kviz.stage.sweep import round_up
 from kviz.stage.traces import bars, contour, heatmap, labels, line, line_through, marks_at, rule, segments
+from kviz.topics.margins import latex
 from kviz.topics.margins.maths.margin import Margin, nearest_on_level
 
 Grid = tuple[Vector, Vector, Matrix]
@@ -88,7 +89,7 @@ def width_arrow(points: Points, grid: Grid, width: float) -> list[Trace]:
     along = np.array([-rise[1], rise[0]]) * (1 if rise[0] >= 0 else -1)
     centre = middle - score * step + 0.42 * sides * (along / np.abs(along).max())
     arrows = [line_through([centre, centre + side * step], ACCENT, width=2, arrow=True) for side in (1, -1)]
-    return [*arrows, _label_beside(np.array([centre - step, centre + step]), f" width {width:.3g} ", points)]
+    return [*arrows, _label_beside(np.array([centre - step, centre + step]), f" {width:.3g} ", points)]
 
 
 def _label_beside(ends: Matrix, words: str, points: Points) -> Trace:
@@ -150,7 +151,12 @@ def slack_panel(slacks: Vector, ids: Vector) -> Panel:
         name="slacks",
         title="Slack",
         figure=figure(traces, x, axis("slack ξ", (0, top))),
-        headline=["total Σξ = ", strong(value(slacks.sum(), ".3g", metric="total_slack"))],
+        headline=[
+            "total ",
+            math(latex.TOTAL_SLACK),
+            " = ",
+            strong(value(slacks.sum(), ".3g", metric="total_slack")),
+        ],
         tag="training",
         alt="The slack ξ = 1 − y·f of each point with y·f below 1, largest first.",
     )
