@@ -143,7 +143,8 @@ def test_a_formula_is_written_as_it_was_typed():
 
 def test_two_labels_that_become_equal_are_both_kept():
     teacher = Teacher.editing(BY_HAND).write("The words for the goal fn < 1", "some wrong")
-    assert [str(goal) for goal in steps_of(teacher)[0].goals.values()] == ["fn < 1", "fp > 0"]
+    goals = [(words.strip(), str(goal)) for words, goal in steps_of(teacher)[0].goals.items()]
+    assert goals == [("some wrong", "fn < 1"), ("some wrong", "fp > 0")]
 
 
 @pytest.mark.parametrize("name", SHIPPED)
