@@ -19,7 +19,7 @@ def _entry(lesson: Lesson) -> list[Node]:
     return [
         text(strong(lesson.title)),
         text(lesson.summary, tone="muted") if lesson.summary else None,
-        row("Steps:", *step_buttons(lesson), present_button(lesson) if lesson.is_lecture else None),
+        row("Steps:", *step_buttons(lesson), present_button(lesson)),
         divider(),
     ]
 

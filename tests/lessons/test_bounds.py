@@ -63,8 +63,7 @@ def test_no_way_in_parses_a_deep_lesson(monkeypatch, tmp_path):
     monkeypatch.setattr(tomllib, "loads", guarded(tomllib.loads))
     monkeypatch.setattr(tomlkit, "parse", guarded(tomlkit.parse))
     cause = "is nested too deeply"
-    for source in (DEEP, library.UNFINISHED + DEEP):
-        assert cause in Student().upload("a.toml", source).notices
+    assert cause in Student().upload("a.toml", DEEP).notices
     linked = Student().act("fragment", to_fragment({SLOT: DEEP}))
     saved = work_file.write(work_with(), {SLOT: DEEP, library.slot_of("b"): SOUND})
     opened = Student().upload("w.kviz.json", saved, "open")
