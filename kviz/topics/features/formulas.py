@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from kviz.stage.nodes import math, text, value
 from kviz.stage.protocol import Node
 
-TIMES = "·\N{WORD JOINER}"  # a line does not break between a weight and its feature
 _LATEX = {
     "₁": "_1",
     "₂": "_2",
@@ -29,7 +28,7 @@ def latex_of(label: str) -> str:
 def fitted_formula(name: str, weights: Iterable[float], labels: Iterable[str], bias: float = 0.0) -> Node:
     """Such as f(x) = 1.5·x₁² − 0.25·x₁x₂ + 2. A bias of exactly 0 is left out, unless it is the only term."""
     terms: list[tuple[float, list[Node]]] = [
-        (weight, [TIMES, math(latex_of(label))]) for weight, label in zip(weights, labels, strict=True)
+        (weight, ["·", math(latex_of(label))]) for weight, label in zip(weights, labels, strict=True)
     ]
     if bias or not terms:
         terms.append((bias, []))

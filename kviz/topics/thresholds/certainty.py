@@ -13,7 +13,7 @@ from kviz.shared_panels import measures
 from kviz.shared_panels.ranking_figures import roc_line
 from kviz.stage.controls import button, slider
 from kviz.stage.nodes import grid, span, strong, text, tile, value
-from kviz.stage.protocol import Node, Panel, PanelLayout, Scene, Trace
+from kviz.stage.protocol import Node, Panel, Scene, Trace
 from kviz.stage.screen import simple_only
 from kviz.stage.style import GOLD, MUTED, TEAL
 from kviz.stage.traces import line, markers
@@ -178,5 +178,10 @@ def sample_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
 def paired_scene(scores: Scores, settings: Settings, data: Data) -> Scene:
     scene = _compared_scene(scores, settings, data, invents_rival=scores.is_example)
     count = simple_only(slider(COUNT)) if scores.bells else None
-    layout = PanelLayout(areas=MAIN_AREAS, columns="1fr 1fr", rows=f"1fr {band_height(scores)}")
-    return replace(scene, main_layout=layout, controls=[count, *scene.controls])
+    return replace(
+        scene,
+        panels=[scene.panel(name) for name in ("roc", "interval", "scores")],
+        areas=MAIN_AREAS,
+        rows=f"1fr {band_height(scores)}",
+        controls=[count, *scene.controls],
+    )

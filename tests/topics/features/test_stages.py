@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression, Ridge
 
-from kviz.topics.features.formulas import TIMES
 from kviz.topics.features.maths.curve_features import FEATURES, sample
 from kviz.topics.features.weighted_sum import DRAG, INPUTS, TARGETS
 from tests.helpers import first_view
@@ -49,7 +48,7 @@ def test_the_fit_is_linear_regression_on_the_transforms():
     tab = regression("valley", FEATURES)
     error = np.sqrt(np.mean((reference.predict(features) - y) ** 2))
     assert tab.metrics()["train_error"] == pytest.approx(error)
-    assert rf"{abs(reference.coef_[2]):.3g}{TIMES}\log x" in tab.words("formula")
+    assert rf"{abs(reference.coef_[2]):.3g}·\log x" in tab.words("formula")
 
 
 @pytest.mark.parametrize(("curve", "needed"), NEEDED.items())
