@@ -195,7 +195,7 @@ def _main_layout(scores: Scores) -> PanelLayout:
     is_short = len(scores.ranking.order) <= MAX_SHORT_LIST
     return PanelLayout(
         areas=("list roc pr", f"{'.' if is_short else 'list'} roc pr", "scores scores scores"),
-        columns="minmax(19em,0.6fr) 1fr 1fr",
+        columns="minmax(15em,0.68fr) 1fr 1fr",
         rows=f"{'auto' if is_short else '1fr'} 1fr {band_height(scores)}",
     )
 
