@@ -32,7 +32,7 @@ def shown(tab):
 
 
 def formulas(nodes):
-    return {node["formula"] for node in elements(nodes) if node["kind"] == "math"}
+    return [node["formula"] for node in elements(nodes) if node["kind"] == "math"]
 
 
 def sliders(tab):
@@ -51,7 +51,7 @@ def test_every_displayed_formula_is_typeset_and_fits_a_phone(name):
 
 
 @pytest.mark.parametrize("name", [name for name in SCREENS if name.startswith(("thresholds", "features"))])
-def test_no_slider_changes_the_set_of_formulas(name):
+def test_no_slider_changes_the_formulas(name):
     before = formulas(shown(opened(name)))
     for slider in sliders(opened(name)):
         for end in ("low", "high"):
