@@ -51,7 +51,10 @@ def _screen_entry(screen: ListedScreen) -> _Entry:
     guide, terms = screen.guide, [term for term in glossary.TERMS if term.see == screen.name]
     names = [screen.title, guide.keywords, *(name for term in terms for name in term.names)]
     mentions = [TOPICS.get(screen.page, ""), guide.first_step, *map(plain, guide.explanation)]
-    return _entry(screen, names=names, mentions=mentions, main=guide.question)
+    entry = _entry(screen, names=names, mentions=mentions, main=guide.question)
+    # The glossary says where each term is best seen, which outweighs a question that only uses the term.
+    whole_names = (_stems(name) for term in terms for name in term.names)
+    return _Entry(screen, entry.weights | {stems[0]: NAMING + 1 for stems in whole_names if len(stems) == 1})
 
 
 def _lesson_entry(lesson: Lesson) -> _Entry:

@@ -6,7 +6,9 @@ from string import ascii_uppercase
 from kviz.data.spreadsheet import csv_cells
 from kviz.lessons import progress
 from kviz.lessons.lesson import Lesson, Step
+from kviz.lessons.placeholders import short_text
 from kviz.stage.controls import button
+from kviz.stage.node_text import plain
 from kviz.stage.nodes import lookup
 from kviz.stage.protocol import Node, Patch
 from kviz.stage.protocol.nodes import TextFile
@@ -37,7 +39,7 @@ def _goal_cell(step: Step) -> Node:
 
 def _line(lesson: Lesson, number: int) -> Node:
     step = lesson.steps[number - 1]
-    named = csv_cells(lesson.title, number, step.title)
+    named = csv_cells(lesson.title, number, plain(short_text(step.title, step)))
     return [named, ",", _answer_cells(step), ",", _goal_cell(step), _LINE_END]
 
 

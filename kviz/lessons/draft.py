@@ -142,6 +142,14 @@ class Draft:
             texts.append(text_of(section, old, step, STEP_KEYS))
         return "".join(texts)
 
+    def retitled(self, title: str) -> str:
+        """The text that it was opened from, with nothing changed but the title."""
+        head, *steps = sections(self.source)
+        text = revised(head, {"title": self.head.get("title")}, {"title": title}, LESSON_KEYS)
+        text += "".join(statement.text for step in steps for statement in step)
+        lesson_table(text)  # refuses one that has grown too long
+        return text
+
     def kept(self) -> Data:
         """The change to the data that stores it."""
         text = self.text()

@@ -2,15 +2,12 @@
 
 from dataclasses import replace
 
-import tomlkit
-
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
 from kviz.experiment import jobs
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data, File
 from kviz.lessons import library
-from kviz.lessons.bounded_toml import check_bounds
 from kviz.lessons.checks import check_lesson
 from kviz.lessons.data_contents import describe_contents
 from kviz.lessons.draft import FIRST_TITLE, MAX_TITLE, Draft
@@ -18,8 +15,6 @@ from kviz.lessons.edits import EDIT_ACTIONS
 from kviz.lessons.places import going_to, going_to_edit
 from kviz.stage.protocol import Event, LectureEntry, Patch
 from kviz.stage.view import Action
-
-_HEAVY_CHARACTERS = 20_000  # tomlkit can take seconds over a longer text
 
 
 def _entry(name: str, data: Data) -> LectureEntry:
@@ -50,20 +45,11 @@ def _open(event: Event, settings: Settings, data: Data) -> Patch:
     return going_to_edit(Draft.open(name, data).name, 1)
 
 
-def _retitled(source: str, title: str) -> str:
-    """Changes the title alone, so that the author's comments and layout stay."""
-    document = tomlkit.parse(source)
-    document["title"] = title
-    return document.as_string()
-
-
 def _rename(event: Event, settings: Settings, data: Data) -> Patch:
+    """Changes the title alone, so that the author's comments and layout stay."""
     name, typed = event.value
-    Draft.open(name, data)  # refuses a text that is damaged, or too deep for tomlkit
-    source, title = library.source_of(name, data), str(typed)[:MAX_TITLE] or FIRST_TITLE
-    renamed = jobs.result(_retitled, source, title, heavy=len(source) > _HEAVY_CHARACTERS)
-    check_bounds(renamed)
-    return Patch(data={library.slot_of(name): renamed})
+    source = Draft.open(name, data).retitled(str(typed)[:MAX_TITLE] or FIRST_TITLE)
+    return Patch(data={library.slot_of(name): source})
 
 
 def _download(event: Event, settings: Settings, data: Data) -> Patch:

@@ -9,8 +9,10 @@ from kviz.lessons import progress
 from kviz.lessons.attempt import Attempt, step_settings
 from kviz.lessons.card import title
 from kviz.lessons.lesson import Lesson
+from kviz.lessons.placeholders import short_text
 from kviz.lessons.places import BACK_KEYS, NEXT_KEYS, TO_CONTENTS, going_to
 from kviz.stage.controls import button
+from kviz.stage.node_text import plain
 from kviz.stage.nodes import menu, strong
 from kviz.stage.protocol import Node, Patch
 from kviz.stage.protocol.work import FromStep
@@ -21,7 +23,11 @@ MOST_STEP_BUTTONS = 10
 def _arrows(lesson: Lesson, number: int) -> list[Node]:
     last = len(lesson.steps)
     titles = [
-        button(f"{'▸ ' if n == number else ''}{n}. {step.title}", going_to(lesson, n), id=f"step.{n}")
+        button(
+            [f"{'▸ ' if n == number else ''}{n}. ", *short_text(step.title, step)],
+            going_to(lesson, n),
+            id=f"step.{n}",
+        )
         for n, step in enumerate(lesson.steps, 1)
     ]
     back, onward = going_to(lesson, max(number - 1, 1)), going_to(lesson, min(number + 1, last))
@@ -50,7 +56,7 @@ def step_buttons(lesson: Lesson, number: int = 0) -> list[Node]:
             going_to(lesson, n),
             id=f"step.{n}",
             keys=keys.get(n),
-            help=step.title,
+            help=plain(short_text(step.title, step)),
             pressed=n == number,
         )
         for n, step in enumerate(lesson.steps, 1)

@@ -1,10 +1,11 @@
 """Every screen by its name, and the link that leads to it. A tab with stages has a screen for each."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from urllib.parse import urlencode
 
-from kviz.experiment.screen_settings import DETAIL
+from kviz.experiment.screen_settings import DETAIL, START
 from kviz.experiment.setting_types import SettingValue
 from kviz.experiment.settings import resolve
 from kviz.stage.guide import Guide
@@ -42,8 +43,13 @@ class ListedScreen:
         return {stages.setting.name: self.stage} if isinstance(stages, Stages) else {}
 
     @property
+    def _example(self) -> Mapping[str, SettingValue]:
+        stages = self.view.screens
+        return stages.examples.get(self.stage, {}) if isinstance(stages, Stages) else {}
+
+    @property
     def _opening(self) -> dict[str, SettingValue]:
-        return {**self.view.example, **self._choice, DETAIL.name: False}
+        return {**self.view.example, **self._example, **self._choice, DETAIL.name: False}
 
     @cached_property
     def guide(self) -> Guide:
@@ -61,8 +67,12 @@ class ListedScreen:
         return f"{path}?{urlencode(values)}" if values else path
 
     def link(self, *parts: Node, is_found: bool | None = None) -> Node:
-        """A click opens the tab as the user left it, at this stage."""
+        """A click opens the tab as the user left it, at this stage. A stage with an example of its own shows that."""
         patch = Patch(self._choice, goto=self.view.name)
+        if self.view.shows_own_experiment:
+            patch = replace(patch, suggested=self._example)
+        elif self._example:
+            patch = replace(patch, settings={START.name: "example", **self._example, **self._choice})
         return anchor(*parts, href=self.address, patch=patch, is_found=is_found)
 
 

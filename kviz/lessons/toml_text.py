@@ -1,4 +1,7 @@
-"""Changes some keys of a lesson's TOML. The other lines stay as their author wrote them, and so do comments."""
+"""Changes some keys of a lesson's TOML. The other lines stay as their author wrote them, and so do comments.
+
+It runs at every key that a teacher types. tomlkit, which also keeps comments, can take seconds over a lecture.
+"""
 
 import re
 import tomllib

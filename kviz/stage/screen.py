@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from kviz.experiment.setting_types import Setting, Settings
+from kviz.experiment.setting_types import Setting, Settings, SettingValue
 from kviz.experiment.userdata import Data
 from kviz.stage.guide import Guide
 from kviz.stage.protocol import Node, Scene
@@ -28,6 +28,7 @@ class Stages(NamedTuple):
 
     setting: Setting[str]
     screens: Mapping[str, Screen]
+    examples: Mapping[str, Mapping[str, SettingValue]] = {}  # by stage: what it adds to the tab's example
 
 
 class _Marked(list[Node]):

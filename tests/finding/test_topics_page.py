@@ -51,7 +51,7 @@ def test_the_address_of_a_stage_opens_that_stage(screen):
         ("how to compute AUC", "thresholds.pairs"),
         ("compare two models", "compare.pin"),
         ("hinge", "margins.losses.hinge"),
-        ("what does sigma do", "compare.row"),
+        ("what does sigma do", next(term.see for term in glossary.TERMS if "σ" in term.names)),
         ("choosing the best threshold", "thresholds.choose"),
         ("imbalanced data", "thresholds.changes.imbalance"),
         ("is the difference in AUC significant", "thresholds.changes.paired"),

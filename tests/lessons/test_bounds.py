@@ -4,7 +4,6 @@ import tomllib
 
 import pytest
 import tomli_w
-import tomlkit
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -61,7 +60,6 @@ def test_no_way_in_parses_a_deep_lesson(monkeypatch, tmp_path):
         return lambda source: pytest.fail("It was parsed.") if DEEP_KEY in source else parse(source)
 
     monkeypatch.setattr(tomllib, "loads", guarded(tomllib.loads))
-    monkeypatch.setattr(tomlkit, "parse", guarded(tomlkit.parse))
     cause = "is nested too deeply"
     assert cause in Student().upload("a.toml", DEEP).notices
     linked = Student().act("fragment", to_fragment({SLOT: DEEP}))

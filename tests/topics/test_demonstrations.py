@@ -16,9 +16,7 @@ def test_a_demonstration_starts_from_the_defaults():
 @pytest.mark.parametrize("view", [name for name in view_names() if "demonstrate" in Tab(name).view.actions])
 def test_every_demonstration_is_offered_and_names_only_real_settings(view):
     tab = Tab(view)
-    offered = [
-        n["value"] for n in elements(tab.view.tools(tab.settings, {})) if n.get("action") == "demonstrate"
-    ]
+    offered = [n["value"] for n in elements(tab.view.demonstrations) if n.get("action") == "demonstrate"]
     assert offered
     for title in offered:
         assert tab.demonstrate(title).raw.keys() <= tab.settings.by_name.keys()

@@ -8,7 +8,7 @@ from kviz.topics.registry import VIEWS
 from tests.helpers import first_view
 
 MOST_PANELS, MOST_CONTROLS = 3, 5
-PLAYGROUND_PANELS, PLAYGROUND_CONTROLS = 6, 6
+PLAYGROUND_PANELS, PLAYGROUND_CONTROLS = 6, 7  # one is the row of buttons that bring other data
 
 
 def count_controls(nodes):
@@ -31,8 +31,8 @@ def outside_menus(nodes):
 def test_a_tab_opens_within_its_budget_of_panels_and_controls(name):
     tab = first_view(name)
     scene, view = tab.scene(), tab.view
-    is_playground = name == "playground"  # its tools only bring other data
-    tools = view.tools(tab.settings, {}) if view.tools and not is_playground else []
+    is_playground = name == "playground"
+    tools = view.tools(tab.settings, {}) if view.tools else []
     controls = outside_menus(
         [*view.controls(tab.settings.changed({"detail": False}), {}), *scene.controls, *tools]
     )

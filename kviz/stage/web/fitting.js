@@ -46,7 +46,10 @@ export function fitWords(root) {
   for (const grid of within(root, ".body .grid")) {
     shrinkType(grid, 64, () => within(grid, ".tile > *").some(isTooWide));
   }
-  for (const box of within(root, ".rail, .wordy .body, .status")) shrinkType(box, 76, () => overflows(box));
+  for (const box of within(root, ".rail, .wordy .body, .status")) {
+    const parts = [box, ...within(box, ".slide .table")]; // a class cannot scroll a table
+    shrinkType(box, 76, () => parts.some(overflows));
+  }
 }
 
 /**

@@ -54,7 +54,7 @@ export function topLines(tabs, isNarrow) {
   const asked = question && questionLine(question);
   const own = renderNodes(tools, "tools");
   const links = renderNodes(question?.links, "question");
-  const ownBox = h("div", { key: "tools", class: "tools" }, own, isNarrow && links);
+  const ownBox = h("div", { key: "tools", class: "tools" }, isNarrow && links, own);
   const linkBox = question && !isNarrow && h("div", { key: "links", class: "tools" }, links);
   if (!list || isNarrow) return h("div", { key: "top", class: "top" }, list, asked, ownBox, linkBox);
   return [

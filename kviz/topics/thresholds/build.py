@@ -8,7 +8,7 @@ import numpy as np
 from kviz.arrays import Vector
 from kviz.errors import KvizError
 from kviz.experiment.screen_settings import START
-from kviz.experiment.setting_types import Changes, Setting, Settings
+from kviz.experiment.setting_types import Setting, Settings, SettingValue
 from kviz.experiment.settings import TAU
 from kviz.experiment.userdata import Data
 from kviz.metrics.confusion import CELLS, MEASURES, MeasureName
@@ -35,7 +35,7 @@ IDEA = Setting(
     help="What to build from the sorted scores.",
     options={"curves": "Curves", "sets": "Precision and recall", "f": "F1"},
 )
-EXAMPLES: dict[str, Changes] = {
+EXAMPLES: dict[str, dict[str, SettingValue]] = {
     "curves": {SOURCE.name: "five"},
     "sets": {SOURCE.name: "twelve", TAU.name: 0.4},
     "f": {SOURCE.name: "twelve", TAU.name: 0.85},
@@ -287,6 +287,7 @@ VIEW = scores_view(
             "sets": scores_screen(precision_recall.sets_scene, guides.SETS),
             "f": scores_screen(precision_recall.f_scene, guides.F_MEASURE),
         },
+        examples=EXAMPLES,
     ),
     example={SOURCE.name: "five"},
     settings=(IDEA,),

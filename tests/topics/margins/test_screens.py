@@ -1,34 +1,10 @@
-"""The formulas, sliders and keywords of each screen."""
+"""What is particular to the keywords, formulas and sliders of these screens."""
 
 import pytest
 
 from kviz.finding.search import search
 from kviz.lessons.screens import ListedScreen
-from tests.topics import calm_screens
-from tests.topics.calm_screens import opened, screens_of
-
-SCREENS = [(name, {}) for name in screens_of("margins")] + [
-    ("margins.soft", {"margin.kind": "hard"}),
-    ("margins.losses.squared", {"loss.far": True}),
-    ("margins.losses.squared", {"loss.compare": True}),
-    ("margins.representer", {"span.penalty": "lasso"}),
-]
-
-
-@pytest.mark.parametrize("detail", [False, True])
-@pytest.mark.parametrize(("name", "changes"), SCREENS)
-def test_every_displayed_formula_is_typeset(name, changes, detail):
-    calm_screens.check_formulas_are_typeset(opened(name, detail=detail, **changes))
-
-
-@pytest.mark.parametrize(("name", "changes"), SCREENS)
-def test_a_simple_screen_names_the_ends_of_its_sliders(name, changes):
-    calm_screens.check_sliders_name_their_ends(opened(name, **changes))
-
-
-@pytest.mark.parametrize(("name", "changes"), SCREENS)
-def test_a_drag_needs_no_new_formula(name, changes):
-    calm_screens.check_sliders_keep_the_formulas(name, **changes)
+from tests.topics.listed_screens import formulas, opened, sliders
 
 
 @pytest.mark.parametrize(
@@ -58,7 +34,7 @@ def test_each_stage_of_losses_asks_and_answers_a_question_of_its_own(detail):
 
 @pytest.mark.parametrize(("kind", "bounds"), [("soft", r"0 \le \alpha_n \le C"), ("hard", r"\alpha_n \ge 0")])
 def test_explain_gives_the_primal_and_the_dual_of_the_chosen_margin(kind, bounds):
-    shown = calm_screens.formulas(opened("margins.soft", **{"margin.kind": kind}))
+    shown = formulas(opened("margins.soft", **{"margin.kind": kind}))
     dual, primal = sorted(formula.source for formula in shown if "subject to" in formula.source)
     assert bounds in dual
     assert (r"\xi" in primal) == (kind == "soft")
@@ -66,7 +42,7 @@ def test_explain_gives_the_primal_and_the_dual_of_the_chosen_margin(kind, bounds
 
 @pytest.mark.parametrize(("setting", "way"), [("margin.c", "soft"), ("margin.limit", "limit")])
 def test_the_margin_is_wide_at_the_low_end_and_narrow_at_the_high_end(setting, way):
-    (slider,) = (node for node in calm_screens.sliders(opened("margins.ways")) if node["setting"] == setting)
+    (slider,) = (node for node in sliders(opened("margins.ways")) if node["setting"] == setting)
     low, high = (opened("margins.ways", **{setting: slider[end]}).metrics() for end in ("low", "high"))
     assert slider["ends"] == ("wide margin", "narrow margin")
     assert low[f"{way}_norm"] < high[f"{way}_norm"]
