@@ -42,7 +42,7 @@ class Patch:
     _: KW_ONLY
     data: Data = field(default_factory=dict)
     first: Data = field(default_factory=dict)  # for kept slots that are still empty. Undo leaves these
-    suggested: Changes = field(default_factory=dict)  # for settings that have no value yet
+    suggested: Mapping[str, SettingValue] = field(default_factory=dict)  # for settings that have no value yet
     replace: bool = False  # start the tab's example afresh or, on a tab that has none, open a new workspace
     own: bool = False  # first make the tab show the user's experiment
     keeps_earlier: bool = False  # if it takes the place of the user's data, keep that as another workspace

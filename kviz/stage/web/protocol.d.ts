@@ -329,7 +329,7 @@ export interface Patch {
   settings: { [key: string]: SettingValue | null };
   data: Data;
   first: Data;
-  suggested: { [key: string]: number };
+  suggested: { [key: string]: SettingValue };
   replace: boolean;
   own: boolean;
   keeps_earlier: boolean;

@@ -3,7 +3,7 @@
 import pytest
 
 from kviz.finding.search import search
-from kviz.lessons.screens import ListedScreen
+from kviz.lessons.screens import ListedScreen, screens
 from tests.topics.listed_screens import formulas, opened, sliders
 
 
@@ -26,7 +26,7 @@ def test_a_students_words_find_the_screen(words, name):
 
 @pytest.mark.parametrize("detail", [False, True])
 def test_each_stage_of_losses_asks_and_answers_a_question_of_its_own(detail):
-    tabs = [opened(name, detail=detail) for name in screens_of("margins") if ".losses." in name]
+    tabs = [opened(name, detail=detail) for name in screens() if ".losses." in name]
     assert len({tab.view.guide_for(tab.settings).question for tab in tabs}) == 4
     for tab, loss in zip(tabs, ["0/1", "hinge", "cross-entropy", "squared"], strict=True):
         assert loss in tab.words().split(".")[0]
