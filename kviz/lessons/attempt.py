@@ -149,7 +149,14 @@ class Attempt:
             return Readout(self.start.now(name), self.start._own_readout(name).form)
         return self._own_readout(name)
 
+    @cached_property
+    def _in_full(self) -> "Attempt":
+        return replace(self, step=replace(self.step, simple=False), same_picture=None)
+
     def _own_readout(self, name: str) -> Readout:
+        """A step that shows the simple screen can also quote the numbers that are under More."""
+        if self.step.simple and name not in self.readouts:
+            return self._in_full._own_readout(name)
         if self.strict and name not in self.readouts:
             names = ", ".join(sorted(self.readouts.keys() - self.settings.by_name.keys()))
             raise KvizError(

@@ -49,11 +49,11 @@ def test_an_upload_survives_sliders_pages_reloads_and_a_bad_file(app, other, new
     assert set(table["class"]) == {"![a](b)", "'=1+1"}
     assert roc_auc_score(table["class"] == "![a](b)", table.score) == approx(auc)
 
-    other.open(copied_link(app, "Copy link"))
+    other.open(copied_link(app, "Share", "Copy link"))
     assert "needs the file “marks.csv”" in other.problem()
     assert other.upload("marks.csv", AWKWARD).metric("auc") == auc
     app.page.wait_for_selector(".message:has-text('Link copied')", state="detached")
-    assert new_app().open(copied_link(app, "Save", "Copy link with my uploaded data")).metric("auc") == auc
+    assert new_app().open(copied_link(app, "Share", "Copy link with my uploaded data")).metric("auc") == auc
 
 
 def test_drawing_from_a_blank_plane_and_its_link(app, other):
@@ -77,7 +77,7 @@ def test_drawing_from_a_blank_plane_and_its_link(app, other):
 
     points = app.download("Share", "points as CSV")
     assert pd.read_csv(io.BytesIO(points)).iloc[0, :2].tolist() == approx([1.5, -0.5], abs=0.03)
-    assert other.open(copied_link(app, "Copy link")).download("Share", "points as CSV") == points
+    assert other.open(copied_link(app, "Share", "Copy link")).download("Share", "points as CSV") == points
     assert app.go("Margins").reload().go("Playground").download("Share", "points as CSV") == points
 
 

@@ -142,7 +142,7 @@ def test_a_link_sets_the_experiment_and_a_bad_value_falls_back(app):
 def test_typing_keys_reload_and_reset(app):
     app.open(FULL).set("sigma", 0.123)
     entries = app.page.evaluate("history.length")
-    assert "/ 0.123" in app.text()
+    assert app.page.input_value("[data-typed=sigma]") == "0.123"
     app.set("sigma", 5000)
     assert "σ must be a number from" in app.messages()
     app.page.press("input[data-setting=lam]", "ArrowRight")
@@ -160,7 +160,7 @@ def test_the_last_of_two_quick_clicks_wins(app):
         document.querySelector("[data-option=linear]").click();
     }""")
     assert query(app.wait())["kernel"] == "linear"
-    assert "K = ⟨x, x′⟩" in app.text()
+    assert app.page.get_attribute(".rail [data-math]", "aria-label") == r"K(x, x') = \langle x, x' \rangle"
 
 
 def test_a_tau_that_outlives_its_model_is_named_and_reset_by_one_click(app):

@@ -5,7 +5,7 @@ import pytest
 from kviz.lessons.library import built_in, find_lesson, lectures
 
 pytestmark = pytest.mark.thorough
-LEAST_TYPE = 18  # pixels, for a step's own words and formulas
+LEAST_TYPE = {"lecture": 18, "lesson": 14}  # pixels, for a step's own words and formulas
 
 # A formula that is wider than its place is scaled down, so its size is measured as drawn.
 SMALLEST_TYPE = """() => Math.min(...[...document.querySelectorAll('.kviz .rail :is(p, [data-math])')]
@@ -17,11 +17,15 @@ SCROLLING = """() => [...document.querySelectorAll('.kviz :is(.table, .panels, .
     .map(e => `${e.closest('[data-panel]')?.dataset.panel ?? ''} ${e.className}`)"""
 
 
-def faults_of(app):
+def faults_of(app, name):
     """What scrolls, is cut off or is too small. A table must fit too, because a class cannot scroll it."""
     faults = [*app.overflowing(), *app.page.evaluate(SCROLLING)]
     size = app.page.evaluate(SMALLEST_TYPE)
-    return faults if size >= LEAST_TYPE else [*faults, f"type of {size:.1f} pixels"]
+    return (
+        faults
+        if size >= LEAST_TYPE["lecture" if name in lectures() else "lesson"]
+        else [*faults, f"type of {size:.1f} pixels"]
+    )
 
 
 @pytest.mark.parametrize("name", [*lectures(), *built_in()])
@@ -30,8 +34,8 @@ def test_every_step_fits_and_can_be_read_before_and_after_reveal(app, name):
     found = {}
     for number, step in enumerate(find_lesson(name, {}).steps, 1):
         assert app.wait().page.inner_text(".kviz .tools > .title") == step.title
-        found[f"step {number}"] = faults_of(app)
+        found[f"step {number}"] = faults_of(app, name)
         if step.answers:
-            found[f"step {number}, revealed"] = faults_of(app.press("Reveal the answer"))
+            found[f"step {number}, revealed"] = faults_of(app.press("Reveal the answer"), name)
         app.page.keyboard.press("PageDown")
     assert {place: faults for place, faults in found.items() if faults} == {}

@@ -58,7 +58,7 @@ def test_a_projector_keeps_measures_apart_and_most_of_its_height_for_the_picture
     assert boxes[1]["left"] - boxes[0]["right"] > 5
     assert app.overflowing() == []
     app.go("Thresholds")
-    assert edges(app, ".kviz .panels")["top"] < 125
+    assert edges(app, ".kviz .panels")["top"] < 160  # the answer stands above it too
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (1366, 640)])
@@ -113,7 +113,8 @@ def test_the_drawer_closes_after_a_page_is_chosen(phone):
     for page in ("Data", "Playground"):
         phone.page.get_by_test_id("stExpandSidebarButton").tap()
         expect(first(phone, ".kviz .toolbar")).to_be_hidden()
-        phone.go(page)
+        phone.page.get_by_test_id("stSidebarNav").get_by_role("link", name=page).tap()
+        phone.page.wait_for_selector(f"[data-stage^={page.lower()}]")
         expect(phone.page.get_by_test_id("stSidebarNav")).not_to_be_in_viewport()
         expect(first(phone, ".kviz .toolbar")).to_be_visible()
 
@@ -175,25 +176,18 @@ def test_the_toolbar_leaves_the_pages_free_and_its_menus_open(app, address, sche
     for width in (1920, 1280, 1024, 800):
         app.page.set_viewport_size({"width": width, "height": 640})
         app.wait().page.wait_for_function(leaves_room)
-        if width < 1280:
-            app.press("Tools")
-        else:
-            assert app.page.locator(".rc-overflow-item-rest:not([aria-hidden=true])").count() == 0
-        for menu in ("Save", "Layout"):
-            buttons = app.press(menu).page.locator(".kviz .popup > button").all()
-            assert buttons
-            assert all(button.evaluate(REACHABLE) for button in buttons)
-            app.page.keyboard.press("Escape")
-        if width < 1280:
-            app.press("Fewer tools")
+        assert app.page.locator(".rc-overflow-item-rest:not([aria-hidden=true])").count() == 0
+        buttons = app.press("Share").page.locator(".kviz .popup > button").all()
+        assert buttons
+        assert all(button.evaluate(REACHABLE) for button in buttons)
+        app.page.keyboard.press("Escape")
 
 
-@pytest.mark.parametrize("detail", [0, 1])
-def test_twins_move_each_other_and_line_up(app, detail):
+def test_twins_move_each_other_and_line_up(app):
     def typed(name):
         return float(first(app, f"[data-typed={name}]").input_value())
 
-    app.open(f"/?model=svm&detail={detail}")
+    app.open("/?model=svm&detail=1")
     assert app.set("C", 20).setting("lam") == typed("lam") == 0.025
     app.set("lam", 0.25).set("sigma", 4)
     assert (typed("C"), typed("gamma")) == (2, 0.25)

@@ -78,7 +78,7 @@ def test_scores_that_are_brought_to_one_thresholds_tab_show_on_the_others(app):
 
 
 def test_a_link_does_not_use_the_test_file_that_the_browser_holds(app):
-    link = copied_link(app.open(DRAWING).upload("marks.csv", PLAIN), "Copy link")
+    link = copied_link(app.open(DRAWING).upload("marks.csv", PLAIN), "Share", "Copy link")
     app.go("Data").press("More").upload("held.csv", PLAIN, "test_file")
     assert count(app.go("Playground")) == 120
     assert count(app.open(link)) == 36

@@ -109,7 +109,8 @@ def webkit(tmp_path):
 def test_links_copying_and_kept_work_in_webkit(webkit, server):
     webkit.open(f"{server.url}{FULL}&sigma=2")
     assert float(webkit.read("[data-typed=sigma]", "e.value")) == 2
-    webkit.press("Share", "Copy link")
+    webkit.press("Share")
+    webkit.press("Copy link")
     assert "Link copied" in webkit.read(".kviz :is(.message, dialog[open])")
     assert webkit.paste() == webkit.run("return location.href")
 

@@ -13,7 +13,7 @@ from kviz.lessons.checks import check_step
 from kviz.lessons.lesson_file import read_lesson
 from kviz.lessons.library import built_in, example, lectures
 from kviz.lessons.progress import finished, mark_slot
-from kviz.stage.node_text import elements
+from kviz.stage.node_text import elements, plain
 from kviz.stage.typesetting import UNITS, typeset
 from tests.lessons import test_claims
 from tests.lessons.student import Student
@@ -79,8 +79,9 @@ def test_a_student_can_finish_the_step_from_its_short_link(name, number):
     verdict = " is correct." if step.answers else "✓ Solved."
     assert (verdict in student.card) == step.asks
     words = student.card
-    for formula in sorted(step.formulas, key=lambda formula: -len(formula.source)):
-        words = words.replace(formula.source, "")
+    sources = [plain(node) for node in elements(student.reply["controls"]) if node["kind"] == "math"]
+    for source in sorted(sources, key=len, reverse=True):
+        words = words.replace(source, "")
     assert not re.search(r"[{$\\]", words)
     assert ("undefined" in student.card) == (step.title == "When nothing is predicted positive")
     assert {panel["name"] for panel in student.reply["scene"]["panels"]} >= set(step.panels)

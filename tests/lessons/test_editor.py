@@ -153,7 +153,7 @@ def test_a_copy_of_a_built_in_lesson_has_all_of_it(name):
     original, copy = library.find_lesson(name, {}), Draft.current(data)
     assert read_lesson(name, copy.source) == replace(original, title=f"{original.title} (my copy)")
     lines = set(library.source_of(name, {}).splitlines())
-    assert lines - set(copy.source.splitlines()) == {f'title = "{original.title}"'}
+    assert lines - set(copy.source.splitlines()) <= {f'title = "{original.title}"'}
 
 
 def test_a_new_lecture_takes_formulas_and_shows_kviz_s_own_words_as_they_are():

@@ -110,3 +110,11 @@ def test_an_answer_is_never_a_list():
     lesson = lesson_with('question = "How many?"\nanswer = [{ say = "0.", right = true }, { say = "- {n}" }]')
     scene = OpenStep(lesson, 1).scene(Attempt.fresh(lesson.steps[0]), Showing())
     assert [plain(node) for node in of_kind("button", scene.controls)] == ["(A) 0.", "(B) - 80"]
+
+
+def test_a_simple_step_can_quote_a_number_that_is_under_more():
+    step = 'view = "probabilities.platt"\ntext = "{best_a}"\nsimple = '
+    [simple], [full] = (lesson_with(step + form, head="").steps for form in ("true", "false"))
+    check_step(simple)
+    assert "best_a" not in Attempt.fresh(simple).readouts
+    assert Attempt.fresh(simple).now("best_a") == Attempt.fresh(full).now("best_a") > 0

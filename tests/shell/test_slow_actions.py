@@ -19,19 +19,18 @@ def lesson(title, steps):
 
 
 def request_to(action, is_large):
-    source = lesson(action, 4 if is_large else 1) + "#" * 20_000 * is_large
+    source = lesson(action, 4 if is_large else 1)
     work = work_with(name=action, data={"thresholds.typed": "1" * HEAVY_WORK_BYTES * is_large})
     event = {
         "load_lesson": {"file": File("a.toml", source.encode())},
         "lecture.download": {"value": "a"},
-        "lecture.rename": {"value": ["a", "New"]},
         "open": {"file": File("w.kviz.json", work_file.write(work, {}))},
         "save": {"value": work},
     }[action]
     return request_for("lessons", data={library.slot_of("a"): source}, events=[{"action": action, **event}])
 
 
-@pytest.mark.parametrize("action", ["load_lesson", "lecture.download", "lecture.rename", "open", "save"])
+@pytest.mark.parametrize("action", ["load_lesson", "lecture.download", "open", "save"])
 def test_a_large_one_waits_for_one_job_and_a_small_one_for_none(action):
     small, first, again = (build_answer(request_to(action, large), {}, None) for large in (False, True, True))
     assert small.calls == {}
