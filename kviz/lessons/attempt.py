@@ -121,7 +121,10 @@ class Attempt:
     def nodes(self) -> list[Element]:
         """All that the whole view shows, whether or not the step does. A step offers no menu or upload."""
         scene = self.scene
-        shown = [*elements([_words_of(scene.panels), scene.status, scene.controls]), *self.own_controls]
+        shown = [
+            *elements([_words_of(scene.panels), scene.status, scene.controls, scene.held_back]),
+            *self.own_controls,
+        ]
         return [node for node in shown if node["kind"] not in ("menu", "upload")]
 
     def panels(self, names: Sequence[str]) -> list[Panel]:

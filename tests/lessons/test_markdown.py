@@ -113,8 +113,8 @@ def test_an_answer_is_never_a_list():
 
 
 def test_a_simple_step_can_quote_a_number_that_is_under_more():
-    step = 'view = "probabilities.platt"\ntext = "{best_a}"\nsimple = '
+    step = 'view = "features.lift"\ntext = "{test_accuracy}"\nsimple = '
     [simple], [full] = (lesson_with(step + form, head="").steps for form in ("true", "false"))
     check_step(simple)
-    assert "best_a" not in Attempt.fresh(simple).readouts
-    assert Attempt.fresh(simple).now("best_a") == Attempt.fresh(full).now("best_a") > 0
+    assert "test_accuracy" not in Attempt.fresh(simple).readouts
+    assert Attempt.fresh(simple).now("test_accuracy") == Attempt.fresh(full).now("test_accuracy") > 0

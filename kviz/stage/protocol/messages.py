@@ -61,6 +61,7 @@ class Scene:
     status: Sequence[Node] = ()  # the answer, under the question
     controls: Sequence[Node] = ()  # those that need the result; they follow the view's own
     form: Form = "screen"
+    held_back: Sequence[Node] = ()  # an exercise's answers, which are not shown but which a lesson can quote
 
     def panel(self, name: str) -> Panel:
         return next(panel for panel in self.panels if panel.name == name)

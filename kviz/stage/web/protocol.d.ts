@@ -458,6 +458,7 @@ export interface Scene {
   status: Node[];
   controls: Node[];
   form: Form;
+  held_back: Node[];
 }
 
 /** How a view chooses among lists of scores. */

@@ -97,6 +97,11 @@ def _about_own_a(a: float) -> str:
     return f"{effect} Any A above 0 keeps the order of the scores."
 
 
+def _best_pair(state: PlattState) -> tuple[Node, Node]:
+    link = state.best.link
+    return value(link.a, ".3g", metric="best_a"), value(link.b, ".3g", metric="best_b")
+
+
 def _status(state: PlattState, split: str, *, shortfall: float, fitted: bool) -> list[Node]:
     link = state.link
     if stopped := not_converged(state.experiment.model.stop_reason_, "the SVM"):
@@ -112,7 +117,7 @@ def _status(state: PlattState, split: str, *, shortfall: float, fitted: bool) ->
             under_more("Switch on smoothed targets."),
         ]
     if fitted:
-        a, b = value(link.a, ".3g", metric="best_a"), value(link.b, ".3g", metric="best_b")
+        a, b = _best_pair(state)
         opening = span("A = ", a, " and B = ", b, " have the highest likelihood. ", tone="good")
     elif shortfall <= NEAR:
         opening = span("The likelihood is close to its highest value. ", tone="good")
@@ -176,6 +181,7 @@ def build(settings: Settings, data: Data) -> Scene:
         ),
         status=_status(state, split, shortfall=highest - now, fitted=fitted),
         controls=_hand_controls(state, fitted=fitted),
+        held_back=_best_pair(state),
     )
 
 
