@@ -1,6 +1,7 @@
 """Plays each step of a lesson against its real view, to find the faults that reading the file cannot."""
 
 import contextlib
+import re
 from dataclasses import replace
 from typing import Any, NoReturn
 
@@ -17,6 +18,9 @@ from kviz.stage.node_text import elements, id_of
 from kviz.stage.typesetting import check_amount, typeset
 
 _PICTURE_SECONDS = 0.05  # about how long a view takes to build
+
+_DIGIT_BESIDE_FORMULA = re.compile(r"(?<![^\s(])[\d.]+\$\\[a-zA-Z]+|\\[a-zA-Z]+\$\d")
+_PLACE_IN_FORMULA = re.compile(r"\{[\w.]+:\.\d\\?[fg%]\}")
 
 
 def check_step(step: Step) -> None:
@@ -53,8 +57,15 @@ def _check_texts(step: Step) -> None:
     for source in (*step.texts_before, *step.texts_after):
         for words in markdown.plain_runs(source) if step.is_markdown else [source]:
             check_places(words)
+        if step.is_markdown and (found := _DIGIT_BESIDE_FORMULA.search(source)):
+            raise KvizError(
+                f"In {quoted(found[0])}, the dollar sign beside a digit is read as money. "
+                r"Put the digits inside the formula, as in $2 \times 2$."
+            )
     check_amount(step.formulas)
     for formula in step.formulas:
+        if found := _PLACE_IN_FORMULA.search(formula.source):
+            raise KvizError(f"A formula cannot hold the number {found[0]}. Write it after the closing $.")
         if fault := typeset(formula).fault:
             raise KvizError(fault)
 

@@ -121,7 +121,11 @@ class Draft:
         if not self.is_markdown:
             for number, step in enumerate(self.steps, 1):
                 with naming_step(number, step.get("title")):
-                    _escape_texts(step)
+                    try:
+                        _escape_texts(step)
+                    except (TypeError, AttributeError):
+                        self.read(step)  # it names the key whose value is of the wrong kind
+                        raise
             self.head["format"] = NEWEST_FORMAT
 
     def text(self) -> str:

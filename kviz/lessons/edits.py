@@ -57,12 +57,19 @@ def _store(step: StepTable, key: str, items: list[Any] | dict[str, Any]) -> None
         del step[key]
 
 
+def _answers(step: StepTable) -> list[dict[str, Any]]:
+    """A file that was written by hand may have one table, or bare texts, in place of a list of tables."""
+    given = step.get("answer", [])
+    items = given if isinstance(given, list) else [given]
+    return [item if isinstance(item, dict) else {"say": str(item)} for item in items]
+
+
 def _write_answer(key: str, draft: Draft, step_id: str, index: int, words: str) -> None:
     """The last answer is dropped once it holds nothing. The form always has an empty line in its place."""
     if not 0 <= index < MAX_ITEMS:
         raise KvizError(f"A question may have {MAX_ITEMS} answers.")
     step = draft.step_with(step_id)
-    answers = step.get("answer", [])
+    answers = _answers(step)
     answers += [{"say": ""} for _ in range(len(answers), index + 1)]
     answers[index][key] = str(words)
     if index == len(answers) - 1 and not any(answers[index].values()):
@@ -72,7 +79,9 @@ def _write_answer(key: str, draft: Draft, step_id: str, index: int, words: str) 
 
 
 def _set_right(draft: Draft, step_id: str, index: int) -> None:
-    for position, answer in enumerate(draft.step_with(step_id).get("answer", [])):
+    step = draft.step_with(step_id)
+    _store(step, "answer", _answers(step))
+    for position, answer in enumerate(step.get("answer", [])):
         if position == index:
             answer["right"] = True
         else:

@@ -60,7 +60,7 @@ def _block(name: str, words: Sequence[Node], attempt: Attempt, *, holds_back: bo
     status = text(*attempt.scene.status) if step.status and attempt.scene.status and not holds_back else None
     pictures = attempt.panels((holds_back and step.first_panels) or step.panels)
     panels = [
-        Panel(name=name, body=present([*words, _slider_values(attempt), status])),
+        Panel(name=name, body=present([*words, None if holds_back else _slider_values(attempt), status])),
         *(replace(panel, name=f"{name}-{panel.name}") for panel in pictures),
     ]
     strip = strip_of(attempt.scene)

@@ -93,11 +93,15 @@ class Step:
             name: int(value) if isinstance(value, float) and value.is_integer() else value
             for name, value in self.setup.items()
         }
+
+        def words(source: str) -> list[str]:
+            return (markdown.as_typed(source) if self.is_markdown else source).split()
+
         content = {
             "picture": [self.view, setup, data_to_json(self.data), sorted(self.first_panels or self.panels)],
-            "text": self.text.split(),
-            "question": (self.question if self.asks else self.title).split(),
-            "answers": [[answer.say.split(), answer.right] for answer in self.answers],
+            "text": words(self.text),
+            "question": words(self.question if self.asks else self.title),
+            "answers": [[words(answer.say), answer.right] for answer in self.answers],
             "goals": sorted(map(str, self.goals.values())),
         }
         return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from kviz.stage.nodes import anchor, listing, math, span, stack, strong, text
+from kviz.stage.nodes import anchor, bullets, math, numbered, span, stack, strong, text
 from kviz.stage.protocol import Node
 from kviz.stage.protocol.nodes import Latex
 
@@ -70,8 +70,10 @@ def _nodes(part: SyntaxTreeNode, words: Words) -> list[Node]:
             return [anchor(*inside, href=str(part.attrs["href"]))]
         case "list_item":
             return [stack(*(text(*_nodes(block, words)) for block in part.children))]
-        case "bullet_list" | "ordered_list":
-            return [listing(*inside, numbered=part.type == "ordered_list")]
+        case "bullet_list":
+            return [bullets(*inside)]
+        case "ordered_list":
+            return [numbered(*inside, start=int(part.attrs.get("start", 1)))]
     return inside
 
 
@@ -88,3 +90,9 @@ def escaped(source: str) -> str:
     """A text of format 2 that reads as this text of format 1 does."""
     marked = re.sub(r"[\\$*`\[]|<(?=\S)|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", source)
     return re.sub(r"(?m)^(\s*\d*)((?<=\d)[.)]|(?<!\d)[-+])(?=\s|$)", r"\1\\\2", marked)
+
+
+def as_typed(source: str) -> str:
+    """The text of format 1 that `escaped` turns into this one or, if there is none, this one."""
+    typed = re.sub(r"\\(.)", r"\1", source)
+    return typed if escaped(typed) == source else source

@@ -49,14 +49,14 @@ LINES = (
     Line(
         "λ: the weight of the penalty",
         r"\text{loss} + \lambda \|w\|^2",
-        "With a small λ, the model follows every point. A large λ keeps the weights small, and the boundary simple.",
+        "A small λ fits the points closely, and can overfit. A large λ keeps the weights small, and can underfit.",
         "λ",
         {f"{lam:g}": {"sigma": 2, "lam": lam} for lam in (0.0001, 0.1, 10)},
     ),
     Line(
         "C: the cost of slack in an SVM",
         r"\tfrac12 \|w\|^2 + C \textstyle\sum_n \xi_n",
-        "C = 1/(2λ), so it works against λ. With a large C, the model follows every point.",
+        "C = 1/(2λ), so it works against λ. A large C fits the points closely, and can overfit.",
         "C",
         {f"{cost:g}": {"model": "svm", "sigma": 2, "lam": 0.5 / cost} for cost in (0.1, 5, 5000)},
     ),

@@ -16,6 +16,7 @@ from kviz.stage.protocol.nodes import (
     Math,
     Menu,
     Node,
+    Numbered,
     Patch,
     Span,
     SpanTone,
@@ -91,8 +92,12 @@ def anchor(*parts: Node, href: str, patch: Patch | None = None, is_found: bool |
     return without_none(made)
 
 
-def listing(*items: Node, numbered: bool = False) -> Node:
-    return Group(kind="numbered" if numbered else "bullets", children=present(items))
+def bullets(*items: Node) -> Node:
+    return Group(kind="bullets", children=present(items))
+
+
+def numbered(*items: Node, start: int = 1) -> Node:
+    return Numbered(kind="numbered", children=present(items), start=start)
 
 
 def fraction(top: Node, bottom: Node) -> Node:

@@ -14,7 +14,7 @@ from kviz.stage.protocol.sweep import Gaps
 MOST_WHOLE = 1000  # a sweep or a line with no more rows or vertices is sent whole
 STOPS = 400  # at most so many rows are kept along τ's slider, and as many along the ROC curve
 PASSING_STOPS = 100  # along the slider, while something else is dragged
-NEIGHBOURS = 12  # rows on each side of τ's own, for steps that pass one score at a time
+NEIGHBOURS = 12  # scores on each side of τ, for steps that pass one score at a time
 PIXELS = 800  # a line keeps a vertex whenever it has gone this share of an axis
 MOST_WHOLE_CELLS = 5000  # along one side of a grid of items
 
@@ -29,7 +29,7 @@ def _thinned_sweep(sweep: Sweep, tau: float, *, is_settled: bool) -> Sweep:
     last = len(sweep.thresholds)
     if is_settled and last <= MOST_WHOLE:
         return sweep
-    wanted = [np.array([0, last]), sweep.row(tau) + np.arange(-NEIGHBOURS, NEIGHBOURS + 1)]
+    wanted = [np.array([0, last]), _neighbours(sweep, sweep.row(tau))]
     if is_settled:
         wanted += [_along_slider(sweep, STOPS), _along_curve(sweep)]
     else:
@@ -41,6 +41,16 @@ def _thinned_sweep(sweep: Sweep, tau: float, *, is_settled: bool) -> Sweep:
         columns={name: column[rows] for name, column in sweep.columns.items()},
         gaps=Gaps(next_scores=sweep.thresholds[rows[:-1]], tau=tau),
     )
+
+
+def _neighbours(sweep: Sweep, row: int) -> Vector:
+    """This row, and those on both sides of the nearest changes in the counts. Other points' scores make rows too."""
+    if "tp" not in sweep.columns:
+        return row + np.arange(-NEIGHBOURS, NEIGHBOURS + 1)
+    changes = np.flatnonzero(np.diff(sweep.columns["tp"] + sweep.columns["fp"]))
+    place = int(np.searchsorted(changes, row))
+    nearest = changes[max(place - NEIGHBOURS, 0) : place + NEIGHBOURS]
+    return np.concatenate([[row], nearest, nearest + 1])
 
 
 def _along_slider(sweep: Sweep, stops: int) -> Vector:

@@ -81,6 +81,8 @@ def _checked_mathml(latex: Latex) -> ElementTree.Element:
     unescaped = re.sub(r"\\.", "", source)
     if unescaped.count("{") != unescaped.count("}"):
         raise KvizError(_CHECK)
+    if "%" in unescaped:
+        raise KvizError(r"Write \% for a percent sign. A formula cannot hold a comment.")
     mathml = tex2mml(source, inline=not latex.is_displayed)
     if "<mi>&</mi>" in mathml:
         raise KvizError(r"Use & only between \begin{aligned} and \end{aligned}, or in a matrix.")

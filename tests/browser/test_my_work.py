@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.test_own_work import PLAIN, count
 from tests.browser.test_state import DRAWING
@@ -183,4 +184,24 @@ def test_text_typed_without_a_connection_stays_when_its_box_is_left(app):
     app.page.evaluate("new Promise(requestAnimationFrame)")
     assert box.input_value() == "A whole paragraph."
     app.mend_connection()
+    app.wait().forgive_lost_connections()
+
+
+def test_a_box_that_has_the_cursor_shows_what_another_tab_wrote(app):
+    selector = '[data-writing$=" text"]'
+    app.open().press("Share", "Add to my lecture").go("Teach").press("Edit").page.fill(selector, "One.")
+    other = app.wait().new_tab().open("/teach").press("Edit")
+    other.page.fill(selector, "One. Two.")
+    other.wait()
+    expect(app.wait().page.locator(selector)).to_have_value("One. Two.")
+
+
+def test_the_form_waits_while_a_deletion_is_unanswered(app):
+    app.open("/teach").page.locator("tr", has_text="The ROC curve and AUC").get_by_text("Edit a copy").click()
+    app.page.wait_for_selector('[data-action="edit.delete_answer"]')
+    app.wait().cut_connection()
+    app.page.locator('[data-action="edit.delete_answer"]').first.click()
+    app.page.wait_for_selector(".kviz .rail[inert]")
+    app.mend_connection()
+    app.page.wait_for_selector(".kviz .rail:not([inert])")
     app.wait().forgive_lost_connections()

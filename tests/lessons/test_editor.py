@@ -313,3 +313,12 @@ def test_a_lecture_whose_steps_all_ask_can_be_presented():
     source = BY_HAND.partition("# The summary.")[0]
     panels = ask("teach", {}, {"kept.lesson.a": source})["scene"]["panels"]
     assert "present.a" in [node.get("id") for node in elements([panel["body"] for panel in panels])]
+
+
+def test_an_answer_that_was_written_as_one_table_can_be_edited():
+    source = 'title = "T"\n[[step]]\ntitle = "S"\nquestion = "Q"\n[step.answer]\nsay = "One"\n'
+    teacher = Student({library.slot_of("a"): source}, lesson="a", edit=True)
+    assert "“answer”" in teacher.act("edit.formulas", ["a"]).notices
+    step_id = Draft.open("a", teacher.data).steps[0]["id"]
+    edited = teacher.act("edit.answer", ["a", step_id, 1, "Two"]).data
+    assert Draft.open("a", edited).steps[0]["answer"] == [{"say": "One"}, {"say": "Two"}]

@@ -57,7 +57,7 @@ def test_with_answers_each_picture_has_its_own_numbers():
     scene = handout("quiz", QUIZ, answers="1")
     question, answer = (plain(scene.panel(name).body).replace("\u00a0", " ") for name in ("step2", "answer2"))
     assert "Recall is 0.800." in question
-    assert "τ = 0." in question
+    assert "τ =" not in question  # the card hides the controls too, until the student has predicted
     assert "✓ (B) It rises." in answer
     assert "It rose from 0.800 to 1.000." in answer
     assert "τ = −2." in answer

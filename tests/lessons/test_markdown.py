@@ -118,3 +118,28 @@ def test_a_simple_step_can_quote_a_number_that_is_under_more():
     check_step(simple)
     assert "test_accuracy" not in Attempt.fresh(simple).readouts
     assert Attempt.fresh(simple).now("test_accuracy") == Attempt.fresh(full).now("test_accuracy") > 0
+
+
+@pytest.mark.parametrize(
+    ("source", "cure"),
+    [
+        (r"$\text{recall} = 95% \pm 3%$", r"Write \\% for a percent sign"),
+        (r"A 2$\times$2 table has $n$ cells.", "Put the digits inside the formula"),
+        (r"$\mathrm{AUC} = {auc:.2f}$", "Write it after the closing"),
+    ],
+)
+def test_a_formula_that_would_be_garbled_gets_its_cure(source, cure):
+    with pytest.raises(KvizError, match=cure):
+        shown(source)
+
+
+def test_a_numbered_list_goes_on_after_a_displayed_formula():
+    assert [node["start"] for node in of_kind("numbered", shown("1. a\n\n$$x$$\n\n2. b"))] == [1, 2]
+
+
+def test_a_question_keeps_its_id_when_its_lesson_changes_to_format_2():
+    typed = r"1. The score lies in [0, 1], costs $5 and is *not* \tau."
+    [old] = lesson_with(f"text = {json.dumps(typed)}", head="").steps
+    [new] = lesson_with(f"text = '{markdown.escaped(typed)}'").steps
+    assert new.text != old.text
+    assert new.question_id == old.question_id

@@ -98,3 +98,13 @@ def test_a_cell_under_the_pointer_is_a_real_pair_from_that_place():
 def test_a_tab_with_a_long_table_is_a_small_answer(tab):
     scene = thinned_scene(table_scene(f"thresholds.{tab}", SCORES, detail=True), 0.0, is_settled=True)
     assert len(zlib.compress(split(scene).to_bytes(), 1)) < 300_000
+
+
+def test_the_rows_around_the_next_change_of_the_counts_are_sent():
+    scene = scene_of(n=200, n_test=2000, split="train")
+    sweep = thinned_scene(scene, 0.0, is_settled=False).sweep
+    predicted = sweep.columns["tp"] + sweep.columns["fp"]
+    row = sweep.row(0.0)
+    for count in (predicted[row] - 1, predicted[row]):
+        before = np.flatnonzero(predicted == count)[-1]
+        assert sweep.gaps.next_scores[before] == sweep.thresholds[before]

@@ -125,12 +125,16 @@ class Group(_Parent):
         "gallery",
         "on_phones",
         "bullets",
-        "numbered",
         "code",
         "undo",
         "redo",
         "my_work",
     ]
+
+
+class Numbered(_Parent):
+    kind: Literal["numbered"]
+    start: int
 
 
 class Math(_Parent):
@@ -312,7 +316,7 @@ class Button(_Parent):
     primary: bool
     pressed: NotRequired[bool | None]
     disabled: bool
-    once: NotRequired[bool | None]  # it ignores the second click of a double click
+    once: NotRequired[bool | None]  # it ignores a double click, and the controls wait for its answer
     keeps_menu: NotRequired[bool | None]  # its menu stays open, as it does for a button that can be `pressed`
 
 
@@ -328,6 +332,7 @@ Element: TypeAlias = (
     Text
     | Span
     | Group
+    | Numbered
     | Math
     | Anchor
     | Value

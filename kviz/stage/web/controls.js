@@ -137,14 +137,17 @@ export function editor({ slot, label, lines, placeholder, default: initial }) {
 }
 
 /** @param {Button} node */
-export function press({ patch, action, value, sends, copies, pressed, keeps_menu }) {
+export function press({ patch, action, value, sends, copies, pressed, keeps_menu, once }) {
   stopPlaying();
   highlight([]); // what the pointer was over may be about to go
   if (pressed === undefined && !keeps_menu) closeMenu();
   if (copies) reserveClipboard();
   if (patch) return applyUsersPatch(patch);
   showDialog(null);
-  send({ action, value: sends ? SENDABLE[sends]() : value }, Boolean(sends || copies));
+  send(
+    { action, value: sends ? SENDABLE[sends]() : value },
+    { isPassing: Boolean(sends || copies), rearranges: Boolean(once) },
+  );
 }
 
 /**

@@ -52,11 +52,11 @@ export function typeText(part, name, text) {
 
 /**
  * @param {SentEvent} event
- * @param {boolean} isPassing whether it is not worth sending after a reload
+ * @param {Pick<import("./types.js").QueuedEvent, "isPassing" | "rearranges">} [how]
  */
-export function send(event, isPassing = false) {
+export function send(event, { isPassing = false, rearranges = false } = {}) {
   if (event.file) update({ messages: [] });
-  queueEvent({ event, view: state.view, gesture: currentGesture(), isPassing });
+  queueEvent({ event, view: state.view, gesture: currentGesture(), isPassing, rearranges });
 }
 
 /**

@@ -193,7 +193,7 @@ function fraction({ children }, place) {
 }
 
 /**
- * @param {wire.Group} node
+ * @param {wire.Group | wire.Numbered} node
  * @param {Place} place
  */
 const listItems = ({ children }, place) => children.map((item) => h("li", {}, render(item, place)));
@@ -227,7 +227,7 @@ const RENDERERS = {
   math: ({ formula }) => formulaPicture(formula),
   anchor: (node, place) => controls.anchor(node, render(node.children, withoutTerms(place))),
   bullets: (node, place) => h("ul", {}, listItems(node, place)),
-  numbered: (node, place) => h("ol", {}, listItems(node, place)),
+  numbered: (node, place) => h("ol", { start: node.start }, listItems(node, place)),
   fraction,
   switch: ({ children, index }, place) => render(children[Number(valueAtTau(index))], place),
   lookup: (node, place) => render(lookedUp(node), place),

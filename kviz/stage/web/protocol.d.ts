@@ -105,7 +105,7 @@ export interface Editor extends _Parent {
   placeholder: string;
 }
 
-export type Element = Text | Span | Group | Math | Anchor | Value | Switch | Lookup | Tile | Grid | Table | Menu | Image | Preview | Control;
+export type Element = Text | Span | Group | Numbered | Math | Anchor | Value | Switch | Lookup | Tile | Grid | Table | Menu | Image | Preview | Control;
 
 export interface Entry extends _SettingControl {
   kind: "entry";
@@ -180,7 +180,7 @@ export interface GridAxis {
 
 /** A node that is only its children, arranged as its kind says. */
 export interface Group extends _Parent {
-  kind: "heading" | "divider" | "fraction" | "row" | "stack" | "segments" | "card" | "gallery" | "on_phones" | "bullets" | "numbered" | "code" | "undo" | "redo" | "my_work";
+  kind: "heading" | "divider" | "fraction" | "row" | "stack" | "segments" | "card" | "gallery" | "on_phones" | "bullets" | "code" | "undo" | "redo" | "my_work";
 }
 
 export type Id = number | string;
@@ -274,6 +274,11 @@ export interface Moment {
 }
 
 export type Node = string | Element | Node[] | null;
+
+export interface Numbered extends _Parent {
+  kind: "numbered";
+  start: number;
+}
 
 export type Numbers = NumericArray | number[];
 

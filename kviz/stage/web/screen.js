@@ -42,8 +42,9 @@ function rail() {
   const { controls } = state.reply;
   if (!controls?.length) return null;
   const title = controls.filter(isElement).find((node) => node.kind === "text" && node.tone === "title");
+  const inert = state.session?.unsent.some((queued) => queued.rearranges);
   const key = `rail ${state.view} ${title?.children}`;
-  const props = { key, class: "rail", role: "group", "aria-label": "Controls", ref: revealFirstField };
+  const props = { key, class: "rail", role: "group", "aria-label": "Controls", inert, ref: revealFirstField };
   return h("div", props, renderNodes(controls, "rail"));
 }
 

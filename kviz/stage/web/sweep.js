@@ -171,11 +171,12 @@ export function nextTau(sweep, tau, direction) {
   const predictedPositive = (row) => (tp ? tp[row] + fp[row] : row);
   const start = rowOf(sweep, tau);
   for (let row = start; row >= 0 && row <= sweep.thresholds.length; row -= direction * sweep.sign) {
+    if (predictedPositive(row) === predictedPositive(start)) continue;
     const previous = row + direction * sweep.sign;
     const upper = Math.min(row, previous);
-    const isAcrossGap = row !== start && nextScore(sweep, upper) !== sweep.thresholds[upper];
-    if (isAcrossGap) return previous === start ? tau : tauOfRow(sweep, previous);
-    if (predictedPositive(row) !== predictedPositive(start)) return tauOfRow(sweep, row);
+    const isAcrossGap = nextScore(sweep, upper) !== sweep.thresholds[upper];
+    if (!isAcrossGap) return tauOfRow(sweep, row);
+    return previous === start ? tau : tauOfRow(sweep, previous);
   }
   return tau;
 }

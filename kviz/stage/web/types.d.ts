@@ -107,6 +107,8 @@ export interface QueuedEvent {
   gesture: string;
   /** It takes the place of the gesture's earlier event, if that is still waiting. */
   replacesLast?: boolean;
+  /** It adds or removes things, so the controls on screen are out of date until it is answered. */
+  rearranges?: boolean;
   /** It is not worth sending after a reload. */
   isPassing?: boolean;
   /** It is not a step of Undo. */

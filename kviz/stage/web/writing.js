@@ -4,7 +4,10 @@ import { h } from "./dom.js";
 import { currentSession, redraw, state } from "./state.js";
 
 /** @import { Writing } from "./protocol.js" */
-/** @import { Props } from "./types.js" */
+/** @import { InputBox, Props } from "./types.js" */
+
+/** @type {WeakMap<InputBox, string>} the text that the server gave each box after the last typing in it */
+const ownTexts = new WeakMap();
 
 /**
  * What the user has typed stays until the server has caught up with it. Typing in one box is one step of Undo.
@@ -23,8 +26,15 @@ export function writing({ action, names, label, text, lines, limit }) {
     autocomplete: "off",
     oninput({ target }) {
       target.typing = true;
+      ownTexts.delete(target);
       const event = { action, value: [...names, target.value] };
       queueEvent({ event, view: state.view, gesture, replacesLast: true });
+    },
+    ref(element) {
+      if (unanswered) return;
+      const box = /** @type {InputBox} */ (element);
+      if ((ownTexts.get(box) ?? text) !== text) box.typing = false; // another browser tab has changed it
+      if (!state.busy) ownTexts.set(box, text);
     },
     onblur({ target }) {
       whenAnswered(() => {
