@@ -9,11 +9,11 @@ from kviz.data.wording import named, quoted
 from kviz.errors import KvizError
 from kviz.experiment import jobs
 from kviz.experiment.cost import is_heavy
-from kviz.lessons import markdown
 from kviz.lessons.attempt import Attempt, find_control, solution
 from kviz.lessons.lesson import Step
 from kviz.lessons.lesson_file import naming_step, read_lesson
 from kviz.lessons.placeholders import check_places, filled
+from kviz.stage import markdown
 from kviz.stage.node_text import elements, id_of
 from kviz.stage.typesetting import check_amount, typeset
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from kviz.errors import KvizError
 from kviz.experiment.userdata import Data
-from kviz.lessons import library, markdown
+from kviz.lessons import library
 from kviz.lessons.bounded_toml import MAX_CHARACTERS, parse_toml
 from kviz.lessons.lesson import NO_PICTURE, Step
 from kviz.lessons.lesson_file import (
@@ -23,6 +23,7 @@ from kviz.lessons.lesson_file import (
     read_step,
 )
 from kviz.lessons.toml_text import NEW_STEP, Section, revised, sections
+from kviz.stage import markdown
 
 StepTable = dict[str, Any]  # as docs/lessons.md describes it
 FIRST_TITLE, UNTITLED, MAX_TITLE = "My lecture", "Untitled", 120

@@ -10,7 +10,7 @@ from kviz.experiment.jobs import Pending
 from kviz.experiment.screen_settings import PRESENT
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data
-from kviz.lessons import library, markdown
+from kviz.lessons import library
 from kviz.lessons.attempt import Attempt
 from kviz.lessons.checks import check_step
 from kviz.lessons.draft import MAX_TITLE, Draft, StepTable
@@ -20,6 +20,7 @@ from kviz.lessons.places import EDIT, LESSON, STEP, TO_TEACH, going_to_edit
 from kviz.lessons.preview import preview
 from kviz.lessons.step_form import StepForm
 from kviz.lessons.step_pictures import opening_on_tab
+from kviz.stage import markdown
 from kviz.stage.controls import button, writing
 from kviz.stage.node_text import plain
 from kviz.stage.nodes import row, span, stack, text

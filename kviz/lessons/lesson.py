@@ -9,8 +9,8 @@ from functools import cached_property
 from kviz.experiment.packed_data import data_to_json
 from kviz.experiment.setting_types import RawSettings
 from kviz.experiment.userdata import Data
-from kviz.lessons import markdown
 from kviz.lessons.conditions import Condition
+from kviz.stage import markdown
 from kviz.stage.protocol.nodes import Latex
 
 NO_PICTURE = "none"  # the view of a step that has only words

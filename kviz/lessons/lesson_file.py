@@ -11,11 +11,11 @@ from kviz.errors import KvizError
 from kviz.experiment.packed_data import check_name, from_fragment
 from kviz.experiment.setting_types import RawSettings
 from kviz.experiment.userdata import KEPT_PREFIX, Data
-from kviz.lessons import markdown
 from kviz.lessons.bounded_toml import check_backslashes, parse_toml
 from kviz.lessons.conditions import parse_condition
 from kviz.lessons.lesson import NO_PICTURE, Answer, Check, Lesson, Step
 from kviz.lessons.migrations import ids_in_lesson
+from kviz.stage import markdown
 
 MAX_STEPS, MAX_ITEMS, MAX_TEXT = 40, 24, 1000
 NEWEST_FORMAT = 2

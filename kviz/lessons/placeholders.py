@@ -6,10 +6,10 @@ from functools import partial
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
 from kviz.experiment.settings import TAU
-from kviz.lessons import markdown
 from kviz.lessons.attempt import START, Attempt
 from kviz.lessons.conditions import NAME
 from kviz.lessons.lesson import Answer, Step
+from kviz.stage import markdown
 from kviz.stage.nodes import strong, text, value
 from kviz.stage.number_formats import tau_text
 from kviz.stage.protocol import Node

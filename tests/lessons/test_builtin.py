@@ -7,12 +7,12 @@ from importlib.resources import files
 import numpy as np
 import pytest
 
-from kviz.lessons import markdown
 from kviz.lessons.attempt import Attempt, find_control, solution
 from kviz.lessons.checks import check_step
 from kviz.lessons.lesson_file import read_lesson
 from kviz.lessons.library import built_in, example, lectures
 from kviz.lessons.progress import finished, mark_slot
+from kviz.stage import markdown
 from kviz.stage.node_text import elements, plain
 from kviz.stage.typesetting import UNITS, typeset
 from tests.lessons import test_claims

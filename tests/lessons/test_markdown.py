@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kviz.errors import KvizError
-from kviz.lessons import markdown
 from kviz.lessons.attempt import Attempt
 from kviz.lessons.checks import check_step
 from kviz.lessons.lesson_file import read_lesson
 from kviz.lessons.open_step import OpenStep, Showing
 from kviz.lessons.placeholders import paragraphs
+from kviz.stage import markdown
 from kviz.stage.node_text import elements, plain
 
 

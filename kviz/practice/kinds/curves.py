@@ -1,0 +1,5 @@
+"""Problems about the ROC curve and AUC."""
+
+from kviz.practice.kind import Kind
+
+KINDS: list[Kind] = []

@@ -1,0 +1,5 @@
+"""Problems about kernels and kernel ridge."""
+
+from kviz.practice.kind import Kind
+
+KINDS: list[Kind] = []

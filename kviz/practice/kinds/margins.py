@@ -1,0 +1,5 @@
+"""Problems about margins, losses and Platt's probability."""
+
+from kviz.practice.kind import Kind
+
+KINDS: list[Kind] = []
