@@ -13,6 +13,7 @@ from kviz.errors import KvizError
 
 Data: TypeAlias = Mapping[str, Any]  # slot -> a File or plain JSON
 KEPT_PREFIX = "kept."  # slots that all the tabs of a browser share, and that outlive them
+ANSWER_PREFIX = f"{KEPT_PREFIX}answer."  # those of them that hold a student's progress
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from kviz.lessons.glossary_panel import GLOSSARY_FIND, glossary_panel
 from kviz.lessons.lesson import Lesson
 from kviz.lessons.places import LESSON, STEP, going_to
 from kviz.lessons.sheet import SHEET, SHEET_TITLE
+from kviz.practice.places import TO_PRACTICE
 from kviz.stage.controls import button, upload
 from kviz.stage.nodes import heading, menu, row, span, strong, table, text, value
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
@@ -88,12 +89,15 @@ def _next_panel(lessons: Sequence[Lesson], data: Data) -> Panel:
     return Panel(name="next", title="Learn by trying", body=body)
 
 
-def _sheet_panel() -> Panel:
+def _revision_panel() -> Panel:
     body = [
-        text("One page with pictures, and the same settings in scikit-learn and LIBSVM."),
-        row(button("Open the sheet to print", Patch({SHEET.name: True}, replace=True), id="open_sheet")),
+        text(f"Work out problems as in an exam, or print one page: {quoted(SHEET_TITLE)}."),
+        row(
+            button("Practice", TO_PRACTICE, id="to_practice", primary=True),
+            button("Open the sheet to print", Patch({SHEET.name: True}, replace=True), id="open_sheet"),
+        ),
     ]
-    return Panel(name="sheet", title=SHEET_TITLE, body=body)
+    return Panel(name="sheet", title="Prepare for an exam", body=body)
 
 
 def _progress_panel(data: Data) -> Panel:
@@ -121,7 +125,7 @@ def _build(problem: str, settings: Settings, data: Data) -> Scene:
     panels = [
         _next_panel([*own, *library.built_in().values()], data),
         _lessons_panel(data),
-        _sheet_panel(),
+        _revision_panel(),
         _progress_panel(data),
         glossary_panel(settings[GLOSSARY_FIND]),
     ]

@@ -19,7 +19,7 @@ from kviz.stage.still import live_3d
 from kviz.stage.wire import pack
 
 PatchFinder = Callable[[Button], Patch | None]  # what a button does in a recording, if it can do anything
-_POSITIONAL = ("switch", "lookup", "fraction", "grid")  # their children must keep their places
+_POSITIONAL = ("switch", "lookup", "fraction", "grid", "answer")  # their children must keep their places
 
 
 def stays_on_grid(grid: Grid, patch: Patch | None) -> bool:

@@ -19,7 +19,7 @@ ENTRIES = {
     "data": "Data",
     "teach": "Teach",
 }
-PAGES = ENTRIES | TOPICS  # a topic's page is reached from Topics, or by its address
+PAGES = ENTRIES | TOPICS | {"practice": "Practice"}  # the others are reached from Topics and from Learn
 
 _MOUNT = (WEB / "mount.js").read_text(encoding="utf-8")
 

@@ -9,6 +9,7 @@ from kviz.experiment.userdata import Data
 from kviz.lessons.library import built_in
 from kviz.lessons.navigation import back_to_step
 from kviz.lessons.places import going_to
+from kviz.practice.places import practice_menu
 from kviz.shell.links import uploads_in_use
 from kviz.stage.controls import button
 from kviz.stage.nodes import joined, menu, row
@@ -31,6 +32,7 @@ def question_line(view: View, settings: Settings) -> Question | None:
     to_lesson = replace(going_to(lesson, 1), goto="lessons")
     onward = [
         button(f"Lesson {number}: {lesson.title}", to_lesson, id="to_lesson"),
+        practice_menu(view.name),
         menu("Demonstrations", *view.demonstrations, id="demonstrations") if view.demonstrations else None,
         button("Keyboard shortcuts", "keys", help="Or press ?"),
     ]

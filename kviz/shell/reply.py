@@ -12,6 +12,7 @@ from kviz.experiment.setting_types import Settings
 from kviz.experiment.settings import TAU, rejected, resolve
 from kviz.lessons import library, migrations
 from kviz.lessons.my_lectures import LECTURE_ACTIONS, lecture_entries
+from kviz.practice.places import PRACTICE_ACTIONS
 from kviz.shared_panels.experiment_controls import SOURCE_ACTIONS
 from kviz.shared_panels.reading_line import reading_line
 from kviz.shared_panels.upload_controls import problem_nodes
@@ -45,7 +46,7 @@ def failed_reply(error: Exception) -> Reply:
 
 def actions_of(view: View, address: ClassAddress | None) -> dict[str, Action]:
     sharing = sharing_actions(view, address)
-    return {**SOURCE_ACTIONS, **LECTURE_ACTIONS, **toolbar_actions(view), **sharing, **view.actions}
+    return {**SOURCE_ACTIONS, **LECTURE_ACTIONS, **PRACTICE_ACTIONS, **toolbar_actions(view), **sharing, **view.actions}
 
 
 class ReplyBuilder:

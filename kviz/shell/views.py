@@ -5,6 +5,7 @@ from kviz.experiment.userdata import Data
 from kviz.finding.topics_page import TOPICS_PAGE
 from kviz.lessons.contents import open_lessons
 from kviz.lessons.teach import TEACH
+from kviz.practice.page import open_practice
 from kviz.stage.view import View
 from kviz.topics.registry import VIEWS, get_view
 
@@ -12,9 +13,11 @@ _PAGES = {view.name: view for view in (TOPICS_PAGE, TEACH)}
 
 
 def open_view(name: str, raw: RawSettings, data: Data) -> View:
-    """The view with this name. For the Learn page, one is made for the step that the settings name."""
+    """The view with this name. For Learn and Practice, one is made for the step or the problem that is open."""
+    if name == "practice":
+        return open_practice(raw)
     return open_lessons(raw, data) if name == "lessons" else _PAGES.get(name) or get_view(name)
 
 
 def all_views() -> list[View]:
-    return [*VIEWS.values(), open_lessons({}, {}), *_PAGES.values()]
+    return [*VIEWS.values(), open_lessons({}, {}), open_practice({}), *_PAGES.values()]

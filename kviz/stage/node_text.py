@@ -50,6 +50,11 @@ def plain(node: Node, row: Row | None = None, data: Data | None = None) -> str:
         return plain(
             node["children"][node["values"].index(kept) if kept in node["values"] else -1], row, data
         )
+    if node["kind"] in ("first_of", "tally"):
+        shown = [words for child in node["children"] if (words := plain(child, row, data))]
+        return str(len(shown)) if node["kind"] == "tally" else "".join(shown[:1])
+    if node["kind"] == "answer":
+        return plain(node["options"])
     if node["kind"] == "value":
         return tau_text(row) if _is_tau(node) else formatted(number_of(node, row), node["form"])
     if node["kind"] == "table":

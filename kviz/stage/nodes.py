@@ -115,6 +115,16 @@ def lookup(slot: str, cases: Sequence[tuple[Any, Node]], otherwise: Node = "") -
     return Lookup(kind="lookup", children=children, slot=slot, values=[kept for kept, _ in cases])
 
 
+def first_of(*lookups: Node) -> Node:
+    """The first of these that shows anything."""
+    return Group(kind="first_of", children=list(lookups))
+
+
+def tally(*lookups: Node) -> Node:
+    """The number of these that show anything."""
+    return Group(kind="tally", children=list(lookups))
+
+
 def tile(
     label: Node,
     *parts: Node,

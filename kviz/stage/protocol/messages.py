@@ -1,7 +1,7 @@
 """The browser's request, and the server's reply with its scene."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
 from kviz.errors import KvizError
@@ -61,6 +61,8 @@ class Scene:
     status: Sequence[Node] = ()  # the answer, under the question
     controls: Sequence[Node] = ()  # those that need the result; they follow the view's own
     form: Form = "screen"
+    # For each of these kept slots that is empty, the browser draws a whole number below this one, and asks again.
+    draws: Mapping[str, int] = field(default_factory=dict)
     held_back: Sequence[Node] = ()  # an exercise's answers, which are not shown but which a lesson can quote
 
     def panel(self, name: str) -> Panel:

@@ -125,6 +125,8 @@ class Group(_Parent):
         "gallery",
         "on_phones",
         "bullets",
+        "first_of",
+        "tally",
         "code",
         "undo",
         "redo",
@@ -287,6 +289,25 @@ class Writing(_Parent):
     limit: int
 
 
+class Outcome(TypedDict):
+    """What happens to a typed number from `low` to `high`."""
+
+    low: float
+    high: float
+    is_right: bool
+    patch: Patch
+
+
+class AnswerBox(_Parent):
+    """The browser looks a typed number up among the outcomes, and shows the child that has the same position."""
+
+    kind: Literal["answer"]
+    outcomes: list[Outcome]  # the first that holds the number applies
+    options: "list[Node]"  # if there are any, pressing one types its position
+    slot: str  # keeps what was typed last
+    first_slot: NotRequired[str | None]  # keeps what was typed first
+
+
 class Moment(TypedDict):
     """A presented step at one moment, such as after Reveal."""
 
@@ -327,7 +348,7 @@ class Upload(_Parent):
 
 
 SettingControl: TypeAlias = Slider | Threshold | Choice | Toggle | Entry
-Control: TypeAlias = SettingControl | Twin | Editor | Writing | Button | Upload
+Control: TypeAlias = SettingControl | Twin | Editor | Writing | AnswerBox | Button | Upload
 Element: TypeAlias = (
     Text
     | Span

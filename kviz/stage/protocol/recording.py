@@ -1,7 +1,7 @@
 """What a page with no server reads in place of replies. web/recorded.js chooses among them."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from kviz.experiment.setting_types import SettingValue
 from kviz.stage.protocol.messages import Reply
@@ -12,6 +12,7 @@ class GridAxis(TypedDict):
     setting: str
     values: Sequence[SettingValue]
     start: SettingValue
+    slot: NotRequired[str]  # the kept slot that holds its value, in place of a setting
 
 
 class Place(TypedDict):

@@ -126,20 +126,25 @@ export function applyPatch(patch, view, edit) {
 }
 
 /**
- * Moves old marks, drops the settings that the server could not use, and brings out the uploads that a
- * link wants.
+ * Moves old marks, drops the settings that the server could not use, draws a student's own variant, and brings
+ * out the uploads that a link wants.
  * @param {Reply} reply
  * @param {string} view
  * @param {number} number of its request
- * @returns {Promise<boolean>} whether a file was found
+ * @returns {Promise<boolean>} whether the reply is out of date, because a file was found or a number drawn
  */
-async function correctState({ rejected = [], awaited = {}, migration }, view, number) {
+async function correctState({ rejected = [], awaited = {}, migration, scene }, view, number) {
   if (migration) currentSession().edit(view, migration, null);
   const emptied = Object.fromEntries(rejected.map((name) => [name, null]));
   const session = currentSession();
   const opened = session.timesOpened;
   if (rejected.length) session.edit(view, { settings: untouchedSince(emptied, number) }, null);
   let found = false;
+  for (const [slot, count] of Object.entries(scene?.draws ?? {})) {
+    if (slot in session.read(view).data) continue;
+    session.edit(view, { first: { [slot]: Math.floor(Math.random() * count) } }, null);
+    found ||= slot in session.read(view).data;
+  }
   for (const [slot, id] of Object.entries(awaited)) {
     const stored = session.workspaces.list().flatMap(({ work }) => slotValues(work));
     const value = stored.find((one) => Object(one).id === id) ?? (await findFileById(id));
@@ -189,7 +194,7 @@ function requestFor(view, events, work) {
   const { settings, data } = session.read(view, work);
   const stop = session.trail.at(-1);
   const needless = isPassing() ? /^kept\.(answer|lesson)\./ : /^kept\.answer\./;
-  const needsAll = view === "lessons" || events.length > 0;
+  const needsAll = view === "lessons" || view === "practice" || events.length > 0;
   return {
     view,
     settings: { ...settings, present: state.settings.present ?? false },
@@ -233,8 +238,8 @@ async function exchange(queued) {
     applyPatch({ ...patch, settings }, view, (on, change) => session.edit(on, change, gesture));
   }
   const hasMoved = view !== state.view || scope !== session.scopeOf(view) || patches.some(leavesView);
-  const foundFile = session.timesOpened === opened && (await correctState(answer.body, view, number));
-  if (answer.isStale || hasMoved || foundFile) {
+  const hasFilledSlot = session.timesOpened === opened && (await correctState(answer.body, view, number));
+  if (answer.isStale || hasMoved || hasFilledSlot) {
     answerWanted = true;
   } else {
     acceptReply(answer.body, number);

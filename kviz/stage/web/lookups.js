@@ -18,3 +18,18 @@ export function textOf(node) {
   if (Array.isArray(node)) return node.map(textOf).join("");
   return node.kind === "lookup" ? textOf(lookedUp(node)) : "";
 }
+
+/**
+ * The children that show anything, once their lookups are made.
+ * @param {{children: Node[]}} node
+ */
+export const shownChildren = ({ children }) => children.map(resolved).filter(Boolean);
+
+/**
+ * @param {Node | undefined} node
+ * @returns {Node | undefined}
+ */
+function resolved(node) {
+  const isLookup = node && typeof node === "object" && !Array.isArray(node) && node.kind === "lookup";
+  return isLookup ? resolved(lookedUp(node)) : node;
+}

@@ -1,12 +1,13 @@
 // Turns the nodes of kviz/stage/protocol/nodes.py into elements.
 import { twinControls } from "./twins.js";
 import { send } from "./editing.js";
+import { answerBox } from "./answers.js";
 import * as controls from "./controls.js";
 import { classes, h } from "./dom.js";
 import { format } from "./format.js";
 import { formulaPicture } from "./formulas.js";
 import { glossary, hoverProps, withTerms } from "./glossary.js";
-import { lookedUp } from "./lookups.js";
+import { lookedUp, shownChildren } from "./lookups.js";
 import { myWorkButton } from "./my_work.js";
 import { preview } from "./preview.js";
 import { slider } from "./sliders.js";
@@ -231,6 +232,9 @@ const RENDERERS = {
   fraction,
   switch: ({ children, index }, place) => render(children[Number(valueAtTau(index))], place),
   lookup: (node, place) => render(lookedUp(node), place),
+  first_of: (node, place) => render(shownChildren(node)[0], place),
+  tally: (node) => String(shownChildren(node).length),
+  answer: (node, place) => answerBox(node, (part) => render(part, withoutTerms(place))),
   writing,
   preview,
   tile,

@@ -115,7 +115,7 @@ export class Player {
    */
   async answer(request) {
     const { lesson, step = 1 } = request.settings;
-    const { place, positions, isKnown } = this.#locate(request.settings);
+    const { place, positions, isKnown } = this.#locate(request.settings, request.data);
     const bytes = await inflate([await this.#compressed(answerNumber(place, positions))]);
     if (this.#held.size > MOST_PARTS) this.#held.clear();
     const { body: found } = unpack(bytes, this.#held);
@@ -150,12 +150,15 @@ export class Player {
     }
   }
 
-  /** @param {Request["settings"]} settings */
-  #locate(settings) {
+  /**
+   * @param {Request["settings"]} settings
+   * @param {Request["data"]} [data]
+   */
+  #locate(settings, data = {}) {
     const name = `${settings.lesson}/${settings.step ?? 1}`;
     const isKnown = Object.hasOwn(this.places, name);
     const place = this.places[isKnown ? name : ""];
-    return { place, positions: place.axes.map((axis) => positionOn(axis, settings[axis.setting])), isKnown };
+    return { place, positions: place.axes.map((axis) => positionOn(axis, axis.slot ? data[axis.slot] : settings[axis.setting])), isKnown };
   }
 
   /** @param {number} number of an answer */

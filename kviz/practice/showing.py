@@ -1,0 +1,66 @@
+"""A problem on screen: its words, and its worked solution beside its picture. Practice and lessons share them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kviz.errors import KvizError
+from kviz.practice.problem import Problem, written
+from kviz.stage import markdown
+from kviz.stage.controls import button
+from kviz.stage.nodes import row, strong, text, value
+from kviz.stage.protocol import Node, Panel, Patch, Scene
+
+_WAITING = "Work it out on paper, and type your answer. The worked solution and its picture then appear here."
+
+
+def paragraphs(source: str) -> list[Node]:
+    return [text(*parts) for parts in markdown.paragraphs(source, lambda words: [words])]
+
+
+def statement(problem: Problem) -> list[Node]:
+    question = text(strong(*markdown.line(problem.question)))
+    return [*paragraphs(problem.text), question, None if problem.choices else text(problem.precision, tone="muted")]
+
+
+def answer_line(problem: Problem) -> Node:
+    if problem.choices:
+        return text("The answer is ", strong(*markdown.line(problem.choices[int(problem.answer)])), ".")
+    decimals = len(written(problem.answer).partition(".")[2])
+    is_exact = abs(round(problem.answer, decimals) - problem.answer) < 1e-9
+    number = value(problem.answer, f".{decimals}f", metric="answer")
+    return text("The answer is " if is_exact else "The answer is about ", strong(number), ".")
+
+
+def _opening_its_tab(problem: Problem) -> Node:
+    picture = problem.picture
+    opening = Patch(picture.settings, data=picture.data, replace=True, keeps_earlier=True, goto=picture.view)
+    return row(button("Open in its tab", opening, id="open_tab", help="Explore these numbers with every control"))
+
+
+def pictures(problem: Problem, *, is_solved: bool) -> list[Panel]:
+    if problem.figures:
+        return problem.figures(is_solved)
+    try:
+        return problem.picture.still_panels() if is_solved else []
+    except KvizError as error:  # a student's own numbers may be past a tab's limits
+        return [Panel(name="problem", title="No picture for these numbers", body=[text(str(error))])]
+
+
+def problem_scene(problem: Problem, controls: Sequence[Node], *, is_solved: bool) -> Scene:
+    panels = pictures(problem, is_solved=is_solved)
+    body = [*paragraphs(problem.solution), answer_line(problem), _opening_its_tab(problem)]
+    solution = Panel(name="solution", title="Worked solution", body=body)
+    names = [panel.name for panel in panels]
+    if problem.figures:
+        areas = [" ".join(names), *([" ".join(["solution"] * len(names))] if is_solved else [])]
+        return Scene(
+            panels=[*panels, solution] if is_solved else panels,
+            areas=areas,
+            columns=" ".join(["1fr"] * len(names)),
+            rows=" ".join(["auto"] * len(areas)),
+            controls=controls,
+        )
+    if not is_solved:
+        solution = replace(solution, body=[text(_WAITING, tone="muted")])
+    areas = [f"solution {name}" for name in names] or ["solution"]
+    return Scene(panels=[solution, *panels], areas=areas, columns="1fr 1fr" if names else "", controls=controls)

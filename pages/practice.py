@@ -1,0 +1,3 @@
+from kviz.server.pages import show
+
+show("practice")
