@@ -21,7 +21,9 @@ def answer_box(
     words: Callable[[str], list[Node]] = markdown.line,
 ) -> Node:
     """`patch_for` takes the position of an outcome. `words` turns a slip's explanation into nodes."""
-    ranges = [problem.range_around(number) for number in (problem.answer, *(slip.value for slip in problem.slips))]
+    ranges = [
+        problem.range_around(number) for number in (problem.answer, *(slip.value for slip in problem.slips))
+    ]
     outcomes = [
         Outcome(low=low, high=high, is_right=position == RIGHT, patch=patch_for(position))
         for position, (low, high) in enumerate([*ranges, (-math.inf, math.inf)])

@@ -20,7 +20,9 @@ from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.screen import Screen
 from kviz.stage.view import View
 
-SOLUTION = Setting("solution", label="solution", default=False, help="The worked solution is shown.", in_links=False)
+SOLUTION = Setting(
+    "solution", label="solution", default=False, help="The worked solution is shown.", in_links=False
+)
 OWN = Setting("own", label="own", default=False, help="The problem has the student's own numbers.")
 MOST_MARKS = 8  # beside a kind on the list
 
@@ -33,15 +35,23 @@ def _kind_row(kind: Kind, data: Data) -> list[Node]:
 
 def _list_scene(fault: str, settings: Settings, data: Data) -> Scene:
     introduction = [
-        text("Each problem has small numbers that you can work on paper. Type your answer, and see it worked out."),
-        text("Mixed practice goes through every kind, and returns to those that you did not get right first time."),
+        text(
+            "Each problem has small numbers that you can work on paper. Type your answer, and see it worked out."
+        ),
+        text(
+            "Mixed practice goes through every kind, and returns to those that you did not get right first time."
+        ),
         row(button("Start mixed practice", "practice.mix", primary=True), legend()),
     ]
     topics = [
         Panel(
             name=topic,
             title=title,
-            body=[table([], [_kind_row(kind, data) for kind in KINDS.values() if kind.topic == topic], prose=True)],
+            body=[
+                table(
+                    [], [_kind_row(kind, data) for kind in KINDS.values() if kind.topic == topic], prose=True
+                )
+            ],
         )
         for topic, title in TOPICS.items()
     ]
@@ -117,7 +127,9 @@ class _OpenProblem:
         if not self._is_own(settings):
             return [title]
         boxes = [
-            choice(setting) if setting.options else stack(text(setting.label, tone="muted"), entry(setting, ""))
+            choice(setting)
+            if setting.options
+            else stack(text(setting.label, tone="muted"), entry(setting, ""))
             for setting in self._own_settings.values()
         ]
         return [title, *boxes, divider()]
@@ -149,7 +161,9 @@ class _OpenProblem:
 
     def _tools(self, settings: Settings, data: Data) -> list[Node]:
         using_own = Patch({OWN.name: True})
-        own = button("Use my own numbers", using_own, id="own_numbers", help="Solve a problem from a past paper")
+        own = button(
+            "Use my own numbers", using_own, id="own_numbers", help="Solve a problem from a past paper"
+        )
         back = button("Back to practice", "practice.start", self.kind.name)
         return [
             button("‹ All problems", Patch(replace=True), id="all_problems"),

@@ -13,7 +13,13 @@ from kviz.stage.nodes import menu
 from kviz.stage.protocol import Event, Node, Patch
 from kviz.stage.view import Action
 
-KIND = Setting("kind", label="kind", default="", help="The kind of problem. With none, the page lists them.", max_length=40)
+KIND = Setting(
+    "kind",
+    label="kind",
+    default="",
+    help="The kind of problem. With none, the page lists them.",
+    max_length=40,
+)
 MIXED = Setting("mixed", label="mixed", default=False, help="The next problem is of another kind.")
 TO_PRACTICE = Patch(replace=True, goto="practice")
 _MOST_NEW_SEED = 99_999  # so that a seed is short enough to read out
@@ -32,7 +38,9 @@ def _start(event: Event, settings: Settings, data: Data) -> Patch:
 
 def _mix(event: Event, settings: Settings, data: Data) -> Patch:
     current = str(settings.by_name.get(KIND.name, ""))
-    return _going_to_new(random.choice(results.candidates(list(KINDS), data, current=current)), data, is_mixed=True)
+    return _going_to_new(
+        random.choice(results.candidates(list(KINDS), data, current=current)), data, is_mixed=True
+    )
 
 
 def kind_buttons(views: Sequence[str], *also: str) -> list[Node]:
@@ -44,7 +52,9 @@ def kind_buttons(views: Sequence[str], *also: str) -> list[Node]:
 def practice_menu(view: str) -> Node:
     """A tab without problems of its own offers those of its page."""
     page = view.partition(".")[0]
-    of_page = [screen for kind in KINDS.values() for screen in kind.screens if screen.partition(".")[0] == page]
+    of_page = [
+        screen for kind in KINDS.values() for screen in kind.screens if screen.partition(".")[0] == page
+    ]
     buttons = kind_buttons([view]) or kind_buttons(of_page)
     return menu("Practice", *buttons, button("All problems", TO_PRACTICE, id="to_practice"), id="practice")
 

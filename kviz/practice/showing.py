@@ -19,7 +19,11 @@ def paragraphs(source: str) -> list[Node]:
 
 def statement(problem: Problem) -> list[Node]:
     question = text(strong(*markdown.line(problem.question)))
-    return [*paragraphs(problem.text), question, None if problem.choices else text(problem.precision, tone="muted")]
+    return [
+        *paragraphs(problem.text),
+        question,
+        None if problem.choices else text(problem.precision, tone="muted"),
+    ]
 
 
 def answer_line(problem: Problem) -> Node:
@@ -34,7 +38,9 @@ def answer_line(problem: Problem) -> Node:
 def _opening_its_tab(problem: Problem) -> Node:
     picture = problem.picture
     opening = Patch(picture.settings, data=picture.data, replace=True, keeps_earlier=True, goto=picture.view)
-    return row(button("Open in its tab", opening, id="open_tab", help="Explore these numbers with every control"))
+    return row(
+        button("Open in its tab", opening, id="open_tab", help="Explore these numbers with every control")
+    )
 
 
 def pictures(problem: Problem, *, is_solved: bool) -> list[Panel]:
@@ -63,4 +69,6 @@ def problem_scene(problem: Problem, controls: Sequence[Node], *, is_solved: bool
     if not is_solved:
         solution = replace(solution, body=[text(_WAITING, tone="muted")])
     areas = [f"solution {name}" for name in names] or ["solution"]
-    return Scene(panels=[solution, *panels], areas=areas, columns="1fr 1fr" if names else "", controls=controls)
+    return Scene(
+        panels=[solution, *panels], areas=areas, columns="1fr 1fr" if names else "", controls=controls
+    )

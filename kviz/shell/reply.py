@@ -46,7 +46,14 @@ def failed_reply(error: Exception) -> Reply:
 
 def actions_of(view: View, address: ClassAddress | None) -> dict[str, Action]:
     sharing = sharing_actions(view, address)
-    return {**SOURCE_ACTIONS, **LECTURE_ACTIONS, **PRACTICE_ACTIONS, **toolbar_actions(view), **sharing, **view.actions}
+    return {
+        **SOURCE_ACTIONS,
+        **LECTURE_ACTIONS,
+        **PRACTICE_ACTIONS,
+        **toolbar_actions(view),
+        **sharing,
+        **view.actions,
+    }
 
 
 class ReplyBuilder:

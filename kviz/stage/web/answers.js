@@ -79,10 +79,16 @@ export function answerBox(node, render) {
   const marked = position >= 0 && (node.outcomes[position].is_right ? "right" : "wrong");
   const options = node.options.map((option, index) => {
     const isChosen = text === String(index);
-    const props = { "data-choice": String(index), "data-marked": isChosen && marked, "aria-pressed": String(isChosen) };
+    const props = {
+      "data-choice": String(index),
+      "data-marked": isChosen && marked,
+      "aria-pressed": String(isChosen),
+    };
     return h("button", { ...props, onclick: () => check(node, String(index)) }, render(option));
   });
-  const feedback = unchecked?.isMalformed ? h("p", { class: "warn" }, MALFORMED) : render(node.children[position] ?? null);
+  const feedback = unchecked?.isMalformed
+    ? h("p", { class: "warn" }, MALFORMED)
+    : render(node.children[position] ?? null);
   return h(
     "div",
     { key: node.slot, class: classes("stack", "answer") },

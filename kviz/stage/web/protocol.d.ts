@@ -23,6 +23,15 @@ export interface Anchor extends _Parent {
   is_found?: boolean;
 }
 
+/** The browser looks a typed number up among the outcomes, and shows the child that has the same position. */
+export interface AnswerBox extends _Parent {
+  kind: "answer";
+  outcomes: Outcome[];
+  options: Node[];
+  slot: string;
+  first_slot?: string;
+}
+
 export interface Axis {
   title: Title;
   type: "linear" | "log";
@@ -88,7 +97,7 @@ export interface Contours {
   coloring: "none";
 }
 
-export type Control = SettingControl | Twin | Editor | Writing | Button | Upload;
+export type Control = SettingControl | Twin | Editor | Writing | AnswerBox | Button | Upload;
 
 export type Coordinates = NumericArray | (number | Live)[];
 
@@ -176,11 +185,12 @@ export interface GridAxis {
   setting: string;
   values: SettingValue[];
   start: SettingValue;
+  slot?: string;
 }
 
 /** A node that is only its children, arranged as its kind says. */
 export interface Group extends _Parent {
-  kind: "heading" | "divider" | "fraction" | "row" | "stack" | "segments" | "card" | "gallery" | "on_phones" | "bullets" | "code" | "undo" | "redo" | "my_work";
+  kind: "heading" | "divider" | "fraction" | "row" | "stack" | "segments" | "card" | "gallery" | "on_phones" | "bullets" | "first_of" | "tally" | "code" | "undo" | "redo" | "my_work";
 }
 
 export type Id = number | string;
@@ -295,6 +305,14 @@ export interface OldWork {
   settings: { [key: string]: SettingValue };
   data: Data;
   tabs: { [key: string]: OldTab };
+}
+
+/** What happens to a typed number from `low` to `high`. */
+export interface Outcome {
+  low: number;
+  high: number;
+  is_right: boolean;
+  patch: Patch;
 }
 
 export type Outcomes = [string | null, string | null];
@@ -463,6 +481,7 @@ export interface Scene {
   status: Node[];
   controls: Node[];
   form: Form;
+  draws: { [key: string]: number };
   held_back: Node[];
 }
 

@@ -158,7 +158,13 @@ export class Player {
     const name = `${settings.lesson}/${settings.step ?? 1}`;
     const isKnown = Object.hasOwn(this.places, name);
     const place = this.places[isKnown ? name : ""];
-    return { place, positions: place.axes.map((axis) => positionOn(axis, axis.slot ? data[axis.slot] : settings[axis.setting])), isKnown };
+    return {
+      place,
+      positions: place.axes.map((axis) =>
+        positionOn(axis, axis.slot ? data[axis.slot] : settings[axis.setting]),
+      ),
+      isKnown,
+    };
   }
 
   /** @param {number} number of an answer */
