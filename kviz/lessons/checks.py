@@ -19,7 +19,6 @@ from kviz.stage.typesetting import check_amount, typeset
 
 _PICTURE_SECONDS = 0.05  # about how long a view takes to build
 
-_DIGIT_BESIDE_FORMULA = re.compile(r"(?<![^\s(])[\d.]+\$\\[a-zA-Z]+|\\[a-zA-Z]+\$\d")
 _PLACE_IN_FORMULA = re.compile(r"\{[\w.]+:\.\d\\?[fg%]\}")
 
 
@@ -57,9 +56,9 @@ def _check_texts(step: Step) -> None:
     for source in (*step.texts_before, *step.texts_after):
         for words in markdown.plain_runs(source) if step.is_markdown else [source]:
             check_places(words)
-        if step.is_markdown and (found := _DIGIT_BESIDE_FORMULA.search(source)):
+        if step.is_markdown and (latex := markdown.formula_beside_digit(source)):
             raise KvizError(
-                f"In {quoted(found[0])}, the dollar sign beside a digit is read as money. "
+                f"A digit stands beside ${latex}$, so its dollar sign is read as money. "
                 r"Put the digits inside the formula, as in $2 \times 2$."
             )
     check_amount(step.formulas)

@@ -91,8 +91,9 @@ def _set_right(draft: Draft, step_id: str, index: int) -> None:
 def _delete_answer(draft: Draft, step_id: str, index: int, count: int) -> None:
     """`count` is the number of answers that the teacher saw."""
     step = draft.step_with(step_id)
-    if len(answers := step.get("answer", [])) == count:
-        _store(step, "answer", answers[:index] + answers[index + 1 :])
+    if len(answers := _answers(step)) != count:
+        raise KvizError("The answers have changed, so none was deleted. Look at them again.")
+    _store(step, "answer", answers[:index] + answers[index + 1 :])
 
 
 def _tick(draft: Draft, step_id: str, key: str, name: str, is_on: bool, otherwise: list[str]) -> None:

@@ -81,6 +81,16 @@ def formulas(source: str) -> Iterator[Latex]:
     return (_latex(part) for part in _tree(source).walk() if part.type in _IS_DISPLAYED)
 
 
+def formula_beside_digit(source: str) -> str | None:
+    """The first formula that is not read as one, because a digit touches its dollar sign, as in 10$^3$."""
+    parts = re.sub(r"`[^`]*`|\\[\\$]", " ", _DISPLAYED.sub(" ", source)).split("$")
+    for before, inside, after in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
+        is_money = not re.match(r"[\\^_{A-Za-z]", inside) or inside.endswith(" ")
+        if not is_money and (before[-1:].isdigit() or after[:1].isdigit()):
+            return inside
+    return None
+
+
 def plain_runs(source: str) -> Iterator[str]:
     """The runs of words that may hold placeholders: all but the mathematics and the code."""
     return (part.content for part in _tree(source).walk() if part.type == "text")

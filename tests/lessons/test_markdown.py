@@ -143,3 +143,19 @@ def test_a_question_keeps_its_id_when_its_lesson_changes_to_format_2():
     [new] = lesson_with(f"text = '{markdown.escaped(typed)}'").steps
     assert new.text != old.text
     assert new.question_id == old.question_id
+
+
+@pytest.mark.parametrize(
+    ("source", "found"),
+    [
+        ("Take 10$^{-3}$ and then $C$", "^{-3}"),
+        (r"σ=2$\sigma$", r"\sigma"),
+        ("$n$2", "n"),
+        (r"and so on ...$\alpha$", None),
+        (r"`2$\times$2`", None),
+        ("$5 or $10, or 5$ or 10$", None),
+        ("$x^2$ and $2y$", None),
+    ],
+)
+def test_a_digit_beside_a_formula_is_told_from_money(source, found):
+    assert markdown.formula_beside_digit(source) == found

@@ -42,7 +42,8 @@ function rail() {
   const { controls } = state.reply;
   if (!controls?.length) return null;
   const title = controls.filter(isElement).find((node) => node.kind === "text" && node.tone === "title");
-  const inert = state.session?.unsent.some((queued) => queued.rearranges);
+  const isWaiting = Boolean(state.reply.lost || state.delay);
+  const inert = isWaiting && state.session?.unsent.some((queued) => queued.rearranges);
   const key = `rail ${state.view} ${title?.children}`;
   const props = { key, class: "rail", role: "group", "aria-label": "Controls", inert, ref: revealFirstField };
   return h("div", props, renderNodes(controls, "rail"));

@@ -6,9 +6,6 @@ import { currentSession, redraw, state } from "./state.js";
 /** @import { Writing } from "./protocol.js" */
 /** @import { InputBox, Props } from "./types.js" */
 
-/** @type {WeakMap<InputBox, string>} the text that the server gave each box after the last typing in it */
-const ownTexts = new WeakMap();
-
 /**
  * What the user has typed stays until the server has caught up with it. Typing in one box is one step of Undo.
  * @param {Writing} node
@@ -26,15 +23,14 @@ export function writing({ action, names, label, text, lines, limit }) {
     autocomplete: "off",
     oninput({ target }) {
       target.typing = true;
-      ownTexts.delete(target);
       const event = { action, value: [...names, target.value] };
       queueEvent({ event, view: state.view, gesture, replacesLast: true });
     },
     ref(element) {
-      if (unanswered) return;
+      // The server may change blanks, or fill an empty box. Other words come from another browser tab.
       const box = /** @type {InputBox} */ (element);
-      if ((ownTexts.get(box) ?? text) !== text) box.typing = false; // another browser tab has changed it
-      if (!state.busy) ownTexts.set(box, text);
+      const [shown, stored] = [box.value.trim(), text.trim()];
+      if (!unanswered && !state.busy && shown && stored && shown !== stored) box.typing = false;
     },
     onblur({ target }) {
       whenAnswered(() => {
