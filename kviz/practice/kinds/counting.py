@@ -24,13 +24,13 @@ from kviz.practice.kinds.scored_items import (
     ranking_of,
     scores_picture,
     scores_text,
+    table_picture,
 )
 from kviz.practice.problem import Picture, Problem, Slip, written
 from kviz.shared_panels.measures import CELL_NAMES
 from kviz.topics.thresholds.build import IDEA
 from kviz.topics.thresholds.diagnostic import PREVALENCE
 from kviz.topics.thresholds.maths.diagnostic_measures import PEOPLE, diagnostic_measures
-from kviz.topics.thresholds.scores import SOURCE, TYPED_SLOT
 
 _MEANINGS: dict[CellName, str] = {
     "tp": "positives with a score of at least τ",
@@ -178,14 +178,14 @@ def draw_ppv(random: np.random.RandomState) -> Givens:
             return {name: percentage / 100 for name, percentage in percentages.items()}
 
 
-def _results_table(sensitivity: float, specificity: float) -> str:
+def _results_table(sensitivity: float, specificity: float) -> list[str]:
     """The results of at least 1,000 ill and 1,000 healthy people, in a test with these rates."""
     rows = ["ill, score, count"]
     for is_ill, rate in ((1, sensitivity), (0, specificity)):
         share = Fraction(rate).limit_denominator(100_000)
         people = share.denominator * math.ceil(PEOPLE / share.denominator)
         rows += [f"{is_ill}, {is_ill}, {share * people}", f"{is_ill}, {1 - is_ill}, {(1 - share) * people}"]
-    return "\n".join(rows)
+    return rows
 
 
 def ppv(sensitivity: float, specificity: float, prevalence: float) -> Problem:
@@ -220,11 +220,11 @@ def ppv(sensitivity: float, specificity: float, prevalence: float) -> Problem:
         f"{in_full(healthy)} × (1 − {in_full(specificity)}) {equals(fp, _RARE)}.\n\n"
         r"$$\text{PPV} = \frac{\mathrm{TP}}{\mathrm{TP} + \mathrm{FP}} "
         rf"{sign} \frac{{{true}}}{{{positive}}} {equals(answer)}$$",
-        picture=Picture(
-            view="thresholds.diagnostic",
-            settings={SOURCE.name: "typed", PREVALENCE.name: prevalence, "tau": 0.5},
-            data={TYPED_SLOT: _results_table(sensitivity, specificity)},
-            panels=["people", "measures"],
+        picture=table_picture(
+            _results_table(sensitivity, specificity),
+            "thresholds.diagnostic",
+            {PREVALENCE.name: prevalence, "tau": 0.5},
+            ["people", "measures"],
         ),
     )
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,8 @@ from kviz.experiment.setting_types import SettingValue
 from kviz.metrics.ranking import Ranking
 from kviz.practice.inputs import Input
 from kviz.practice.problem import Picture, written
-from kviz.topics.thresholds.scores import SOURCE, TYPED_SLOT
+from kviz.shared_panels.score_table import COUNT, LABEL, SCORE
+from kviz.topics.thresholds.scores import SOURCE, TYPED_COLUMNS, TYPED_SLOT
 
 SCORE_INPUTS = (
     Input("positives", "scores of the positives", count=(1, 12)),
@@ -40,7 +42,7 @@ def draw_scores(
             return scores
 
 
-def draw_scores_and_tau(random: np.random.RandomState, items: int) -> dict[str, float | list[float]]:
+def draw_scores_and_tau(random: np.random.RandomState, items: int) -> dict[str, Any]:
     """No score is on τ, and none of the four counts is 0."""
     while True:
         tau, positives = random.randint(3, 8) / 10, random.randint(3, items - 2)
@@ -77,13 +79,22 @@ def scores_text(positives: list[float], negatives: list[float]) -> str:
     )
 
 
+def table_picture(
+    rows: Sequence[str], view: str, settings: Mapping[str, SettingValue], panels: Sequence[str]
+) -> Picture:
+    """A tab with a typed table, whose first row names the label, the score and perhaps the count."""
+    columns = zip((LABEL, SCORE, COUNT), rows[0].split(", "), strict=False)
+    reading = {TYPED_COLUMNS[setting.name].name: column for setting, column in columns}
+    return Picture(
+        view=view,
+        settings={SOURCE.name: "typed", **reading, **settings},
+        data={TYPED_SLOT: "\n".join(rows)},
+        panels=panels,
+    )
+
+
 def scores_picture(
     ranking: Ranking, view: str, settings: Mapping[str, SettingValue], panels: Sequence[str]
 ) -> Picture:
     rows = [f"{int(ranking.positive[item])}, {ranking.scores[item]}" for item in ranking.order]
-    return Picture(
-        view=view,
-        settings={SOURCE.name: "typed", **settings},
-        data={TYPED_SLOT: "\n".join(["label, score", *rows])},
-        panels=panels,
-    )
+    return table_picture(["label, score", *rows], view, settings, panels)
