@@ -1,14 +1,15 @@
 """Problems about the four counts at a threshold, and their measures."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 
 import numpy as np
 
 from kviz.errors import KvizError
-from kviz.metrics.confusion import CELLS, MEASURES, CellName, MeasureName
+from kviz.metrics.confusion import CELLS, MEASURES, CellName, Measure, MeasureName
 from kviz.metrics.ranking import Ranking
 from kviz.practice.inputs import Givens, Input
 from kviz.practice.kind import Kind
@@ -59,22 +60,25 @@ def _counting(ranking: Ranking, tau: float, cells: Sequence[CellName]) -> str:
     return "\n".join(lines)
 
 
-def _working(ranking: Ranking, tau: float, name: MeasureName) -> str:
-    """The counts that a measure needs, and then its fraction."""
-    measure, counts = MEASURES[name], vars(ranking.at(tau))
-    above, below = (
-        " + ".join(
-            (r"2\," if cells.count(cell) == 2 else "") + rf"\mathrm{{{cell.upper()}}}"
-            for cell in dict.fromkeys(cells)
+def _fraction(measure: Measure, terms: Mapping[CellName, object]) -> str:
+    """The measure in LaTeX, with these names or numbers for its cells."""
+
+    def added(cells: Sequence[CellName]) -> str:
+        times = Counter(cells)
+        return " + ".join(
+            rf"{n} \times {terms[cell]}" if n > 1 else str(terms[cell]) for cell, n in times.items()
         )
-        for cells in (measure.above, measure.below)
-    )
-    top, bottom = measure.terms(counts)
-    return (
-        f"{_counting(ranking, tau, list(dict.fromkeys(measure.below)))}\n\n"
-        rf"$$\text{{{measure.label}}} = \frac{{{above}}}{{{below}}} "
-        rf"= \frac{{{top}}}{{{bottom}}} {equals(counts[name])}$$"
-    )
+
+    return rf"\text{{{measure.label}}} = \frac{{{added(measure.above)}}}{{{added(measure.below)}}}"
+
+
+def _working(ranking: Ranking, tau: float, name: MeasureName) -> str:
+    """A measure's definition, the counts that it needs, and its arithmetic."""
+    measure, counts = MEASURES[name], vars(ranking.at(tau))
+    definition = _fraction(measure, {cell: rf"\mathrm{{{cell.upper()}}}" for cell in CELLS})
+    arithmetic = _fraction(measure, {cell: counts[cell] for cell in CELLS})
+    counting = _counting(ranking, tau, [cell for cell in CELLS if cell in measure.below])
+    return f"$${definition}$$\n\n{counting}\n\n$${arithmetic} {equals(counts[name])}$$"
 
 
 def _or_nan(measure: float | None) -> float:
@@ -224,7 +228,7 @@ def ppv(sensitivity: float, specificity: float, prevalence: float) -> Problem:
             _results_table(sensitivity, specificity),
             "thresholds.diagnostic",
             {PREVALENCE.name: prevalence, "tau": 0.5},
-            ["people", "measures"],
+            ["people"],  # the other panels give intervals, which these made-up people do not justify
         ),
     )
 

@@ -66,18 +66,18 @@ def tau_for_recall(positives: list[float], negatives: list[float], required: flo
         f"At τ = {in_full(tau)}, the recall reaches {in_full(required)} for the first time:\n\n"
         rf"$$\text{{recall}} = \frac{{{found}}}{{{len(positives)}}} {equals(recalls[row])}$$"
         f"\n\nWith any higher τ, the recall is at most {fewer}/{len(positives)} {equals(recalls[row - 1])}, "
-        f"which is too low. So the answer is τ = {in_full(tau)}.",
-        picture=scores_picture(ranking, "thresholds.build", {"tau": tau}, ["list", "roc"]),
+        "which is too low.",
+        picture=scores_picture(ranking, "thresholds.build", {"tau": tau}, ["scores", "roc"]),
     )
 
 
 def draw_costs(random: np.random.RandomState) -> Givens:
-    """Four thresholds between the scores. No other threshold costs less than the best of them."""
+    """Four thresholds with two scores or more on each side. No other threshold costs less than their best."""
     while True:
         positives = random.randint(4, 6)
         scores = draw_scores(random, TENTHS, positives=positives, negatives=len(TENTHS) - positives)
         cost_fp, cost_fn = random.permutation([1, 2, 3, 5])[:2].tolist()
-        rows = (1 + random.permutation(len(TENTHS) - 1)[:4]).tolist()
+        rows = (2 + random.permutation(6)[:4]).tolist()
         ranking = ranking_of(**scores)
         if row_of_least_cost(ranking, cost_fp, cost_fn) in rows:
             taus = sorted(round(tau_of(ranking, row), 2) for row in rows)
@@ -146,7 +146,7 @@ def next_vertex(
     row = int(ranking.rows(tau))
     if row == len(ranking.thresholds):
         raise KvizError("No score is below τ, so the ROC curve is at its end, (1, 1). Choose a higher τ.")
-    score, tp, fp = float(ranking.thresholds[row]), ranking.tp, ranking.fp
+    score, tp, fp = float(ranking.thresholds[row]), ranking.tp.tolist(), ranking.fp.tolist()
     rates = {name: float(ranking.table[name][row + 1]) for name in _RATES}
     passed, size, other = (tp, len(positives), "fpr") if rate == "recall" else (fp, len(negatives), "recall")
     moves = [
@@ -177,7 +177,7 @@ def next_vertex(
         rf"$$\text{{{_RATES[rate]}}} = \frac{{\mathrm{{{'TP' if rate == 'recall' else 'FP'}}}}}"
         rf"{{\text{{{'positives' if rate == 'recall' else 'negatives'}}}}} "
         rf"= \frac{{{passed[row + 1]}}}{{{size}}} {equals(rates[rate])}$$",
-        picture=scores_picture(ranking, "thresholds.build", {"tau": score}, ["list", "roc"]),
+        picture=scores_picture(ranking, "thresholds.build", {"tau": score}, ["scores", "roc"]),
     )
 
 
