@@ -142,6 +142,7 @@ def features(x: Point, powers: list[int], degree: int, offset: float) -> Problem
     scale, value = float(terms.scales[place]), float(terms.features[0, place])
     weight, bare, rest = scale**2, float(np.prod(np.power(x, powers))), degree - sum(powers)
     (p, q), (first, second) = powers, map(factor, x)
+    constant = rf"\cdot {tex(offset)}^{rest}" if rest else ""
     return Problem(
         text=f"{_polynomial_words(degree, offset)} For two inputs, it is the inner product of features. "
         "Each feature has the form $a \\, x_1^p x_2^q$, with a > 0, and no two features have the same p and q.",
@@ -154,16 +155,11 @@ def features(x: Point, powers: list[int], degree: int, offset: float) -> Problem
             ),
             Slip(bare, "You left out the factor a. Multiply out the kernel to find it."),
         ],
-        solution="Multiply out $(x_1 x'_1 + x_2 x'_2 + c)^M$. It has one term for each feature, and here there "
-        f"are {len(terms.powers)}. The term with $(x_1 x'_1)^p (x_2 x'_2)^q$ has the coefficient a². "
-        "With r = M − p − q, that is "
-        + lines(
-            r"a^2 &= \frac{M!}{p! \, q! \, r!} \, c^r",
-            rf"&{equals(offset)} \frac{{{degree}!}}{{{p}! \, {q}! \, {rest}!}}"
-            + (rf" \cdot {tex(offset)}^{rest}" if rest else "")
-            + f" {gives(weight, offset)}",
-        )
-        + " The feature at x and the feature at x′ each take the square root of it. "
+        solution="Multiply out $(x_1 x'_1 + x_2 x'_2 + c)^M$. It has one term for each feature, and this "
+        f"kernel has {len(terms.powers)} features. The term with $(x_1 x'_1)^p (x_2 x'_2)^q$ has the coefficient a². "
+        r"Let r = M − p − q. $$a^2 = \frac{M!}{p! \, q! \, r!} \, c^r "
+        rf"{equals(offset)} \frac{{{degree}!}}{{{p}! \, {q}! \, {rest}!}} {constant} {gives(weight, offset)}$$ "
+        "The feature at x and the feature at x′ each have the factor a, which is the square root of this. "
         rf"$$\sqrt{{{tex(weight)}}} \cdot {first}^{p} \cdot {second}^{q} {gives(value, weight, *x)}$$",
         picture=_trick(_polynomial_settings(degree, offset), [x, x], "terms"),
     )

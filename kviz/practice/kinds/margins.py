@@ -135,7 +135,7 @@ def width(w: list[float], b: float) -> Problem:
         picture=Picture(
             view="margins.soft",
             settings={"data": "drawn", "kernel": "linear", "margin.kind": "hard"},
-            data=drawing(edges, y, _box(edges.mean(axis=0), 2 * value)),
+            data=drawing(edges, y, _box(edges.mean(axis=0), 3.5 * value)),
             panels=["surface"],
         ),
     )

@@ -41,7 +41,7 @@ def point(numbers: Iterable[float]) -> str:
 
 
 def tex(number: float) -> str:
-    digits, _, power = shown(number).partition("e")
+    digits, _, power = shown(number).replace("−", "-").partition("e")
     return rf"({digits} \cdot 10^{{{power}}})" if power else digits
 
 
