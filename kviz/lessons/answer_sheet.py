@@ -7,6 +7,8 @@ from kviz.data.spreadsheet import csv_cells
 from kviz.lessons import progress
 from kviz.lessons.lesson import Lesson, Step
 from kviz.lessons.placeholders import short_text
+from kviz.lessons.worked_step import WRONG
+from kviz.practice.marking import RIGHT
 from kviz.stage.controls import button
 from kviz.stage.node_text import plain
 from kviz.stage.nodes import lookup
@@ -19,6 +21,9 @@ _SELF_REPORTED = "The file is self-reported: it comes from your own browser, and
 
 
 def _answer_cells(step: Step) -> Node:
+    if step.is_worked:
+        worked = [(RIGHT, csv_cells("worked out", "yes")), (WRONG, csv_cells("worked out", "no"))]
+        return lookup(progress.first_answer_slot(step), worked, csv_cells("none recorded", ""))
     answers = step.answers
     cases = [
         (index, csv_cells(ascii_uppercase[index], "yes" if answer.right else "no"))
@@ -30,7 +35,7 @@ def _answer_cells(step: Step) -> Node:
 
 def _goal_cell(step: Step) -> Node:
     """Progress from the first release does not say how a goal was reached."""
-    if not step.goals:
+    if not (step.goals or step.is_worked):
         return "no goal"
     cases = [(progress.ALONE, "reached alone"), (progress.SHOWN, "reached with Show me")]
     otherwise = progress.if_done(step, "reached", "not reached")

@@ -22,6 +22,7 @@ from kviz.experiment.userdata import Data
 from kviz.lessons.conditions import Condition
 from kviz.lessons.lesson import NO_PICTURE, Step
 from kviz.lessons.migrations import retired_controls
+from kviz.lessons.places import VARIANT
 from kviz.stage.controls import undo
 from kviz.stage.node_text import elements, id_of, setting_of
 from kviz.stage.protocol import Element, Event, Live, Node, Panel, Patch, Scene
@@ -50,6 +51,8 @@ def _words_of(panels: Sequence[Panel]) -> list[Node]:
 
 
 def view_of(step: Step) -> View:
+    if step.problem:
+        return replace(_ONLY_WORDS, settings=[VARIANT])
     return get_view(step.view) if step.has_picture else _ONLY_WORDS
 
 
@@ -188,7 +191,7 @@ class Attempt:
     def strayed(self) -> list[str]:
         """The settings and slots that differ from the set-up, although the step does not offer to change them."""
         step = self.step
-        free: set[str | None] = {*step.controls, *step.free, *step.solution}
+        free: set[str | None] = {*step.controls, *step.free, *step.solution, VARIANT.name}
         free.update(map(setting_of, elements(_words_of(self.panels(step.panels)))))
         for name in step.controls:
             control = find_control(self.nodes, name)

@@ -13,6 +13,8 @@ from kviz.lessons.attempt import Attempt, find_control, solution
 from kviz.lessons.lesson import Step
 from kviz.lessons.lesson_file import naming_step, read_lesson
 from kviz.lessons.placeholders import check_places, filled
+from kviz.lessons.worked_step import problem_of
+from kviz.practice.problem import Problem, written
 from kviz.stage import markdown
 from kviz.stage.node_text import elements, id_of
 from kviz.stage.typesetting import check_amount, typeset
@@ -35,6 +37,8 @@ def check_step(step: Step) -> None:
         filled(source, end)
     for source in step.texts_before:
         filled(source, start)
+    if step.number:
+        _check_slips(problem_of(start))
     for name in step.watch.values():
         start.readout(name)
     for goal in step.goals.values():
@@ -50,6 +54,15 @@ def check_step(step: Step) -> None:
             raise KvizError(
                 f"The check {quoted(check.condition)} fails{_found(attempt, check.condition.subject)}."
             )
+
+
+def _check_slips(problem: Problem) -> None:
+    clear = problem.with_clear_slips().slips
+    if hidden := [slip for slip in problem.slips if slip not in clear]:
+        raise KvizError(
+            f"The slip {written(hidden[0].value)} is too near the right number or another slip. "
+            "Change the picture, or lower the “tolerance”."
+        )
 
 
 def _check_texts(step: Step) -> None:

@@ -30,16 +30,15 @@ _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "==": _equal,
     "!=": lambda a, b: np.logical_not(_equal(a, b)),
 }
+Expression = Sequence[str]  # an operand, or two operands with an arithmetic sign between them
 Lookup = Callable[[str], Any]  # a name's number, its column of numbers, or its word
 
 
 @dataclass(frozen=True)
 class Condition:
-    """Each side is an operand, or two operands with an arithmetic sign between them."""
-
-    left: Sequence[str]
+    left: Expression
     sign: str
-    right: Sequence[str]
+    right: Expression
 
     def __str__(self) -> str:
         return " ".join([*self.left, self.sign, *self.right])
@@ -53,7 +52,7 @@ class Condition:
         """A truth value, or a column of them. An undefined number is not above, below or equal to any."""
         try:
             with np.errstate(all="ignore"):
-                return _COMPARISONS[self.sign](_side(self.left, lookup), _side(self.right, lookup))
+                return _COMPARISONS[self.sign](evaluate(self.left, lookup), evaluate(self.right, lookup))
         except TypeError as error:
             raise KvizError(
                 f"{quoted(self)} treats a word as a number. Words take == and != only."
@@ -70,12 +69,20 @@ def parse_condition(source: str) -> Condition:
     raise KvizError(f"{quoted(source)} is not a comparison. Write one like “recall > 0.9”, with the blanks.")
 
 
+def parse_expression(source: str) -> Expression:
+    if not _is_side(words := source.split()):
+        raise KvizError(
+            f"{quoted(source)} is not a number. Write one like 0.8, “recall” or “tp / 12”, with the blanks."
+        )
+    return words
+
+
 def _is_side(words: Sequence[str]) -> bool:
     shaped = len(words) == 1 or (len(words) == 3 and words[1] in _ARITHMETIC)
     return shaped and all(_OPERAND.fullmatch(word) for word in words[::2])
 
 
-def _side(words: Sequence[str], lookup: Lookup) -> Any:
+def evaluate(words: Expression, lookup: Lookup) -> Any:
     values: list[Any] = [
         lookup(word) if word[0].isalpha() else word[1:-1] if word[0] == "'" else float(word)
         for word in words[::2]

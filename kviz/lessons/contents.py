@@ -6,6 +6,7 @@ from kviz.experiment.setting_types import RawSettings
 from kviz.experiment.userdata import Data
 from kviz.lessons import editor, library
 from kviz.lessons.course import course_view
+from kviz.lessons.ending import ending_view
 from kviz.lessons.handout import handout_view
 from kviz.lessons.open_step import OpenStep
 from kviz.lessons.places import EDIT, HANDOUT
@@ -23,6 +24,8 @@ def open_lessons(raw: RawSettings, data: Data) -> View:
         lesson, number = library.find_lesson(str(raw["lesson"]), data), str(raw.get("step") or 1)
         if HANDOUT.is_on(raw):
             return handout_view(lesson.name)
+        if number == str(lesson.last_page) != str(len(lesson.steps)):
+            return ending_view(lesson)
         if number not in [str(n + 1) for n in range(len(lesson.steps))]:
             steps = counted(len(lesson.steps), "step")
             raise KvizError(f"{quoted(lesson.title)} has {steps}, so there is no step {quoted(number)}.")

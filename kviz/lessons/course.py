@@ -1,5 +1,6 @@
 """The Learn page: the lessons in their groups, with the student's progress, beside the glossary."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from math import ceil
@@ -13,7 +14,10 @@ from kviz.lessons.glossary_panel import GLOSSARY_FIND, glossary_panel
 from kviz.lessons.lesson import Lesson
 from kviz.lessons.places import LESSON, STEP, going_to
 from kviz.lessons.sheet import SHEET, SHEET_TITLE
+from kviz.lessons.step_results import result_of
 from kviz.practice.places import TO_PRACTICE
+from kviz.practice.results import Result
+from kviz.practice.standings import labelled
 from kviz.stage.controls import button, upload
 from kviz.stage.nodes import heading, menu, row, span, strong, table, text, value
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
@@ -27,7 +31,9 @@ _UNDOABLE = "Deleted. Press Undo or Ctrl+Z to restore it."
 def minutes_for(lesson: Lesson) -> int:
     """An estimate for a slow reader who tries every picture."""
     words = sum(len(source.split()) for step in lesson.steps for source in (*step.texts_before, step.explain))
-    return ceil(words / WORDS_A_MINUTE) + MINUTES_A_PICTURE * sum(step.has_picture for step in lesson.steps)
+    return ceil(words / WORDS_A_MINUTE) + MINUTES_A_PICTURE * sum(
+        step.has_picture or step.is_worked for step in lesson.steps
+    )
 
 
 def _lesson_row(label: str, lesson: Lesson, data: Data) -> list[Node]:
@@ -37,9 +43,10 @@ def _lesson_row(label: str, lesson: Lesson, data: Data) -> list[Node]:
         words, "open_lesson", lesson.name, help=lesson.title, primary=any(done) and not all(done)
     )
     count = f"{sum(done)} of {counted(len(done), 'step')} done" if any(done) else counted(len(done), "step")
+    results = Counter(result_of(step, data) for step in lesson.steps if step.asks)
     facts = [
-        f"About {counted(minutes_for(lesson), 'minute')} · ",
-        span(count, tone="good" if any(done) else None),
+        f"About {counted(minutes_for(lesson), 'minute')} · {count}",
+        *([" · ", labelled(result), f"\u00a0{results[result]}"] for result in Result if results[result]),
     ]
     about = [
         text(strong(label, lesson.title), library.note_on(lesson.name, data)),

@@ -15,6 +15,9 @@ from kviz.lessons.attempt import Attempt, solution
 from kviz.lessons.card import chosen_controls, lead, letter_of
 from kviz.lessons.placeholders import filled, number, paragraphs, said, short_text
 from kviz.lessons.places import HANDOUT, LESSON, TO_TEACH
+from kviz.lessons.progress import Mark
+from kviz.lessons.worked_step import WorkedCard
+from kviz.practice import showing
 from kviz.stage.controls import button, toggle
 from kviz.stage.frozen import frozen_panel
 from kviz.stage.layout import strip_of
@@ -102,10 +105,32 @@ def _answering(start: Attempt, solved: Attempt) -> list[Node]:
     return [*right, *task, *_paragraphs(step.explain, solved), *reasons]
 
 
+def _worked_blocks(attempt: Attempt, name: str, opening: list[Node], *, with_answers: bool) -> list[_Block]:
+    """Every copy has the first variant of a problem."""
+    step, worked = attempt.step, WorkedCard(attempt, Mark(), onward=None, is_revealed=with_answers)
+    problem, words = worked.problem, [*opening, *_paragraphs(step.text, attempt), *worked.asking()]
+    if with_answers:
+        words += [
+            *showing.paragraphs(problem.solution),
+            showing.answer_line(problem),
+            *_paragraphs(step.explain, attempt),
+        ]
+    if step.number:
+        return [_block(name, words, attempt, holds_back=not with_answers)]
+    pictures = [
+        replace(panel, name=f"{name}-{panel.name}")
+        for panel in showing.pictures(problem, is_solved=with_answers)
+    ]
+    return [_Block([frozen_panel(panel, {}) for panel in (Panel(name=name, body=present(words)), *pictures)])]
+
+
 def _step_blocks(attempt: Attempt, step_number: int, *, with_answers: bool) -> list[_Block]:
     step, name = attempt.step, f"step{step_number}"
     check_amount(step.formulas)
-    words = [heading(f"{step_number}. ", *short_text(step.title, step)), *_asking(attempt)]
+    title = heading(f"{step_number}. ", *short_text(step.title, step))
+    if step.is_worked:
+        return _worked_blocks(attempt, name, [title], with_answers=with_answers)
+    words = [title, *_asking(attempt)]
     if not (step.asks and with_answers):
         return [_block(name, words, attempt, holds_back=bool(step.answers))]
     if not (step.solution or step.press):

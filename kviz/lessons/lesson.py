@@ -9,7 +9,7 @@ from functools import cached_property
 from kviz.experiment.packed_data import data_to_json
 from kviz.experiment.setting_types import RawSettings
 from kviz.experiment.userdata import Data
-from kviz.lessons.conditions import Condition
+from kviz.lessons.conditions import Condition, Expression
 from kviz.stage import markdown
 from kviz.stage.protocol.nodes import Latex
 
@@ -24,6 +24,12 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class WrongNumber:
+    number: Expression
+    why: str
+
+
+@dataclass(frozen=True)
 class Check:
     """A claim of the text. It holds wherever the goals are met or, given `at`, at that change to the set-up."""
 
@@ -33,7 +39,7 @@ class Check:
 
 @dataclass(frozen=True)
 class Step:
-    """A prediction if it has answers to choose from, a challenge if it has only goals, or else just a picture."""
+    """It asks for a prediction, a number or a problem, or it is a challenge with only goals, or it asks nothing."""
 
     id: str = field(compare=False)  # the editor tells steps apart by it while their content changes
     title: str
@@ -51,6 +57,10 @@ class Step:
     text: str
     question: str
     answers: Sequence[Answer]
+    number: Expression | None  # the number that the student must type, at the set-up
+    tolerance: float
+    slips: Sequence[WrongNumber]
+    problem: str  # the name of a kind
     task: str
     goals: Mapping[str, Condition]  # by the words that the student reads
     solution: RawSettings
@@ -61,7 +71,17 @@ class Step:
 
     @property
     def asks(self) -> bool:
-        return bool(self.answers or self.goals)
+        return self.has_answer or bool(self.goals)
+
+    @property
+    def is_worked(self) -> bool:
+        """The student works its answer out, and may try until it is right."""
+        return bool(self.number or self.problem)
+
+    @property
+    def has_answer(self) -> bool:
+        """It holds something back until the student answers, or the lecturer reveals it."""
+        return bool(self.answers) or self.is_worked
 
     @property
     def has_picture(self) -> bool:
@@ -70,7 +90,13 @@ class Step:
     @property
     def texts_before(self) -> list[str]:
         """Those that speak of the set-up."""
-        return [self.text, self.question, self.task, *(answer.say for answer in self.answers)]
+        return [
+            self.text,
+            self.question,
+            self.task,
+            *(answer.say for answer in self.answers),
+            *(slip.why for slip in self.slips),
+        ]
 
     @property
     def texts_after(self) -> list[str]:
@@ -104,6 +130,8 @@ class Step:
             "answers": [[words(answer.say), answer.right] for answer in self.answers],
             "goals": sorted(map(str, self.goals.values())),
         }
+        if self.is_worked:
+            content["worked"] = [" ".join(self.number or ()), self.problem]
         return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
 
 
@@ -112,8 +140,15 @@ class Lesson:
     name: str  # in links
     title: str
     summary: str
+    rules: str  # what to remember, which its last page shows
+    is_markdown: bool
     group: str  # the heading under which Learn lists a built-in lesson
     steps: Sequence[Step]
+
+    @property
+    def last_page(self) -> int:
+        """A lesson that asks anything has a page of results, whose number follows that of its last step."""
+        return len(self.steps) + (bool(self.rules) or any(step.asks for step in self.steps))
 
     @property
     def is_lecture(self) -> bool:

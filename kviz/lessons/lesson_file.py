@@ -1,6 +1,7 @@
 """Reads a lesson's TOML. A fault gets a message that names the step."""
 
 import contextlib
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from string import ascii_uppercase
@@ -12,9 +13,10 @@ from kviz.experiment.packed_data import check_name, from_fragment
 from kviz.experiment.setting_types import RawSettings
 from kviz.experiment.userdata import KEPT_PREFIX, Data
 from kviz.lessons.bounded_toml import check_backslashes, parse_toml
-from kviz.lessons.conditions import parse_condition
-from kviz.lessons.lesson import NO_PICTURE, Answer, Check, Lesson, Step
+from kviz.lessons.conditions import parse_condition, parse_expression
+from kviz.lessons.lesson import NO_PICTURE, Answer, Check, Lesson, Step, WrongNumber
 from kviz.lessons.migrations import ids_in_lesson
+from kviz.practice.kinds import find_kind
 from kviz.stage import markdown
 
 MAX_STEPS, MAX_ITEMS, MAX_TEXT = 40, 24, 1000
@@ -22,11 +24,15 @@ NEWEST_FORMAT = 2
 MAX_PACKED_DATA = 40_000  # characters, in one step
 MAX_SETTINGS = 300  # in one table: more than any view has
 
+USUAL_TOLERANCE = 0.005
+_NUMBER = "number"  # a shape: text, which may also be written as a number without quotes
+
 # What each table may hold. A type in a list stands for a list of that type.
 _LESSON = {
     "format": int,
     "title": str,
     "summary": str,
+    "rules": str,
     "group": str,
     "view": str,
     "setup": dict,
@@ -48,6 +54,10 @@ _STEP = {
     "text": str,
     "question": str,
     "answer": [dict],
+    "number": _NUMBER,
+    "tolerance": _NUMBER,
+    "slip": [dict],
+    "problem": str,
     "task": str,
     "goal": dict,
     "solution": dict,
@@ -61,6 +71,7 @@ LESSON_KEYS, STEP_KEYS = list(_LESSON), list(_STEP)
 # What an unfinished step still shows. The other keys ask something, or would give an answer away.
 _SHOWN_UNFINISHED = ("id", "title", "view", "setup", "data", "simple", "panels", "controls", "text")
 _ANSWER = {"say": str, "why": str, "right": bool}
+_SLIP = {"number": _NUMBER, "why": str}
 _ELSEWHERE = {"at": dict, "check": str}
 _KINDS = {
     int: "a whole number",
@@ -109,7 +120,9 @@ def read_lesson(name: str, source: str, *, allows_unfinished: bool = False) -> L
     for number, step in enumerate(lesson["step"], 1):
         with naming_step(number, isinstance(step, dict) and step.get("title")):
             steps.append(read(step, view, setup, is_markdown=is_markdown(table)))
-    return Lesson(name, lesson["title"], lesson["summary"], lesson["group"], steps)
+    return Lesson(
+        name, lesson["title"], lesson["summary"], lesson["rules"], is_markdown(table), lesson["group"], steps
+    )
 
 
 def step_with_fault(title: Any, fault: KvizError) -> Step:
@@ -146,8 +159,10 @@ def _fields(table: Any, shapes: dict[str, Any], *required: str) -> dict[str, Any
             raise KvizError(f"{quoted(key)} means nothing here. The keys are {', '.join(shapes)}.")
     fields = {}
     for key, shape in shapes.items():
-        kind = list if isinstance(shape, list) else shape
+        kind = list if isinstance(shape, list) else str if shape == _NUMBER else shape
         found = table.get(key, kind())
+        if shape == _NUMBER and isinstance(found, int | float):
+            found = repr(found)
         if not isinstance(found, kind):
             raise KvizError(f"“{key}” must be {_KINDS[kind]}.")
         if isinstance(shape, list) and not all(isinstance(item, shape[0]) for item in found):
@@ -190,9 +205,11 @@ def _data(packed: str) -> Data:
 def read_step(table: Any, view: str, setup: RawSettings, *, is_markdown: bool = False) -> Step:
     step = _fields(table, _STEP, "title")
     answers = [Answer(**_fields(answer, _ANSWER)) for answer in step.pop("answer")]
-    if answers or step["question"]:
-        _check_prediction(step["question"], answers)
     goals = step.pop("goal")
+    slips = [_fields(slip, _SLIP, "number", "why") for slip in step.pop("slip")]
+    _check_asks_one_way(step | {"answer": answers, "goal": goals, "slip": slips})
+    if answers or (step["question"] and not step["number"]):
+        _check_prediction(step["question"], answers)
     if len(goals) > MAX_ITEMS or not all(isinstance(source, str) for source in goals.values()):
         raise KvizError(f'It may have {MAX_ITEMS} goals, each like goal."recall above 0.9" = "recall > 0.9".')
     if goals and not step["task"]:
@@ -206,7 +223,7 @@ def read_step(table: Any, view: str, setup: RawSettings, *, is_markdown: bool = 
         raise KvizError(
             f'It may watch {MAX_ITEMS} numbers, each like watch."test accuracy" = "test_accuracy".'
         )
-    view = step["view"] or view
+    view = NO_PICTURE if step["problem"] else step["view"] or view
     if view == NO_PICTURE:
         _check_has_only_words(step | {"goal": goals})
         setup = {}
@@ -218,11 +235,35 @@ def read_step(table: Any, view: str, setup: RawSettings, *, is_markdown: bool = 
         "setup": {**setup, **flat_settings(step["setup"])},
         "data": _data(step["data"]),
         "answers": answers,
+        "number": parse_expression(step["number"]) if step["number"] else None,
+        "tolerance": _tolerance(step["tolerance"]),
+        "slips": [WrongNumber(parse_expression(slip["number"]), slip["why"]) for slip in slips],
         "goals": {words: parse_condition(source) for words, source in goals.items()},
         "solution": flat_settings(step["solution"]),
         "checks": checks,
     }
     return Step(**step)
+
+
+def _tolerance(written: str) -> float:
+    with contextlib.suppress(ValueError):
+        if 0 <= (tolerance := float(written or USUAL_TOLERANCE)) < math.inf:
+            return tolerance
+    raise KvizError("“tolerance” must be a number, such as 0.005. With 0, only the exact number is right.")
+
+
+def _check_asks_one_way(step: dict[str, Any]) -> None:
+    if step["problem"]:
+        find_kind(step["problem"])
+        if step["view"] not in ("", NO_PICTURE):
+            raise KvizError("A “problem” brings its own picture, so the step takes no “view”.")
+    if step["number"] and not step["question"]:
+        raise KvizError("A “number” needs a question.")
+    for key, others in {"problem": ("question", "answer", "number"), "number": ("answer", "goal")}.items():
+        if step[key] and (needless := [f"“{other}”" for other in others if step[other]]):
+            raise KvizError(f"A step that asks for a “{key}” takes no {listed(needless)}.")
+    if not step["number"] and (step["slip"] or step["tolerance"]):
+        raise KvizError("Give the “number” that is the right answer.")
 
 
 def _check_prediction(question: str, answers: list[Answer]) -> None:

@@ -5,15 +5,17 @@ from dataclasses import replace
 from kviz.data.wording import quoted
 from kviz.experiment.screen_settings import DETAIL, HIDE, PRESENT
 from kviz.experiment.setting_types import Changes
-from kviz.lessons import progress
 from kviz.lessons.attempt import Attempt, step_settings
 from kviz.lessons.card import title
 from kviz.lessons.lesson import Lesson
 from kviz.lessons.placeholders import short_text
 from kviz.lessons.places import BACK_KEYS, NEXT_KEYS, TO_CONTENTS, going_to
+from kviz.lessons.step_results import by_result
+from kviz.practice.results import Result
+from kviz.practice.standings import LOOKS
 from kviz.stage.controls import button
 from kviz.stage.node_text import plain
-from kviz.stage.nodes import menu, strong
+from kviz.stage.nodes import menu, span, strong
 from kviz.stage.protocol import Node, Patch
 from kviz.stage.protocol.work import FromStep
 
@@ -47,12 +49,30 @@ def _arrows(lesson: Lesson, number: int) -> list[Node]:
     ]
 
 
+def _sign(result: Result | None) -> Node:
+    return span(f" {LOOKS[result].sign}", tone=LOOKS[result].tone) if result else ""
+
+
+def results_button(lesson: Lesson, number: int = 0) -> Node:
+    """`number` is that of the open page."""
+    if lesson.last_page == len(lesson.steps):
+        return None
+    keys = NEXT_KEYS if number == len(lesson.steps) <= MOST_STEP_BUTTONS else None
+    return button(
+        "Results",
+        going_to(lesson, lesson.last_page),
+        id="to_results",
+        keys=keys,
+        pressed=number == lesson.last_page,
+    )
+
+
 def step_buttons(lesson: Lesson, number: int = 0) -> list[Node]:
-    """One for each step, with its tick. `number` is the open one."""
+    """One for each step, with the sign of its result. `number` is the open one."""
     keys = {number - 1: BACK_KEYS, number + 1: NEXT_KEYS} if number else {}
     return [
         button(
-            [str(n), progress.if_done(step, " ✓", "")],
+            [str(n), by_result(step, _sign)],
             going_to(lesson, n),
             id=f"step.{n}",
             keys=keys.get(n),
@@ -80,8 +100,9 @@ def study_tools(lesson: Lesson, number: int) -> list[Node]:
         button("‹ All lessons", TO_CONTENTS, id="all_lessons"),
         strong(f"\u00a0{lesson.title}\u00a0"),
         *(step_buttons(lesson, number) if is_short else _arrows(lesson, number)),
+        results_button(lesson, number),
         button(
-            "↻ Start again", "lesson.restart", help="Restore this step's settings, and ask its question again"
+            "Start again", "lesson.restart", help="Restore this step's settings, and ask its question again"
         ),
     ]
 

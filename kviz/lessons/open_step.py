@@ -12,13 +12,15 @@ from kviz.lessons.attempt import Attempt, solution, step_settings, view_of
 from kviz.lessons.card import Card, chosen_controls, title
 from kviz.lessons.lesson import Lesson, Step
 from kviz.lessons.lesson_file import naming_step, step_with_fault
-from kviz.lessons.places import LESSON, REVEAL, STEP, TO_CONTENTS, going_to, going_to_edit
+from kviz.lessons.places import LESSON, REVEAL, STEP, TO_CONTENTS, VARIANT, VARIANTS, going_to, going_to_edit
 from kviz.lessons.progress import Mark
 from kviz.lessons.slide import Slide
+from kviz.lessons.worked_step import WorkedCard
+from kviz.practice.showing import problem_scene
 from kviz.shared_panels.reading_line import reading_line
 from kviz.stage.controls import button
 from kviz.stage.layout import laid_out
-from kviz.stage.nodes import text
+from kviz.stage.nodes import lookup, text
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.protocol.messages import Form
 from kviz.stage.screen import Screen
@@ -98,6 +100,10 @@ class OpenStep:
 
     def attempt(self, settings: Settings, data: Data) -> Attempt:
         own = {slot: value for slot, value in data.items() if not slot.startswith(KEPT_PREFIX)}
+        if self.step.problem and VARIANT.accepts(
+            drawn := data.get(progress.slot(self.step, progress.VARIANT))
+        ):
+            settings = settings.changed({VARIANT.name: VARIANT.parse(drawn)})
         return Attempt(self.step, settings, own)
 
     def mark(self, data: Data) -> Mark:
@@ -109,8 +115,15 @@ class OpenStep:
     def scene(self, attempt: Attempt, showing: Showing) -> Scene:
         """A problem takes the panels' place here, so that the controls that may cure it stay on screen."""
         step = self.step
-        is_answered = showing.is_revealed if showing.is_presented else showing.mark.answer is not None
-        holds_back = bool(step.answers) and not is_answered
+        has_answered = showing.mark.done if step.is_worked else showing.mark.answer is not None
+        holds_back = step.has_answer and not (showing.is_revealed if showing.is_presented else has_answered)
+        if step.problem:
+            worked = self._worked_card(attempt, showing)
+            return replace(
+                problem_scene(worked.problem, worked.nodes(), is_solved=not holds_back),
+                form=showing.form,
+                draws={} if showing.is_presented else {progress.slot(step, progress.VARIANT): VARIANTS},
+            )
         try:
             with naming_step(self.number, step.title):
                 card = self._card(attempt, showing)
@@ -137,19 +150,31 @@ class OpenStep:
             form=showing.form,
         )
 
+    def _worked_card(self, attempt: Attempt, showing: Showing) -> WorkedCard:
+        is_revealed = showing.is_revealed if showing.is_presented else None
+        return WorkedCard(attempt, showing.mark, self._onward(), is_revealed=is_revealed)
+
     def _card(self, attempt: Attempt, showing: Showing) -> Card:
+        if self.step.is_worked:
+            return self._worked_card(attempt, showing)
         if showing.is_presented:
             return Slide(attempt, is_revealed=showing.is_revealed)
         return Card(attempt, showing.mark, self._onward())
 
     def _onward(self) -> Node:
         """A step that asks nothing is done when the student goes on."""
-        is_last = self.number == len(self.lesson.steps)
-        patch = TO_CONTENTS if is_last else going_to(self.lesson, self.number + 1)
+        is_last, has_ending = self.number == len(self.lesson.steps), self.number < self.lesson.last_page
+        patch = going_to(self.lesson, self.number + 1) if has_ending else TO_CONTENTS
         if not self.step.asks:
             patch = replace(patch, data=self._marked(Mark(done=True)))
         kind = "lecture" if self.lesson.is_lecture else "lesson"
-        return button(f"Finish the {kind}" if is_last else "Next step", patch, id="onward", primary=True)
+        onward = button(f"Finish the {kind}" if is_last else "Next step", patch, id="onward", primary=True)
+        if not self.step.asks:
+            return onward
+        back = button(
+            "Back to my results", going_to(self.lesson, self.lesson.last_page), id="results", primary=True
+        )
+        return lookup(progress.slot(self.step, progress.AGAIN), [(True, back)], onward)
 
     def tools(self, *, is_presented: bool) -> list[Node]:
         tools_of = navigation.slide_tools if is_presented else navigation.study_tools
@@ -167,7 +192,7 @@ class OpenStep:
         return progress.marked(self.step, mark)
 
     def _reached(self, how: str) -> Data:
-        return {progress.how_slot(self.step): how} if self.step.goals else {}
+        return {progress.how_slot(self.step): how} if self.step.goals or self.step.is_worked else {}
 
     def answering(self, mark: Mark, answer: int) -> Patch:
         """A question with nothing to try is explained at once."""
@@ -183,15 +208,19 @@ class OpenStep:
         start, end = going_to(self.lesson, self.number), solution(self.step)
         changed = {s.name: end.settings[s] for s in step_settings(self.step)}
         counts = not (showing.is_presented or showing.mark.done)
+        shown = {
+            progress.slot(self.step, progress.AGAIN): None,
+            **(self._marked(Mark(done=True)) if self.step.is_worked else {}),
+        }
         return replace(
             start,
             settings={**start.settings, **changed, REVEAL.name: showing.is_revealed},
-            data=end.data,
+            data={**end.data, **(shown if counts else {})},
             first=self._reached(progress.SHOWN) if counts else {},
         )
 
     def restarting(self, mark: Mark) -> Patch:
-        """The question is asked again, and a tick that was earned stays."""
+        """The question is asked again, and a result that was earned stays."""
         return replace(going_to(self.lesson, self.number), data=self._marked(Mark(None, mark.done)))
 
     def _answer(self, event: Event, settings: Settings, data: Data) -> Patch:

@@ -12,10 +12,14 @@ LESSON = Setting(
     help="The open lesson. With none, the page lists them.",
     max_length=60,
 )
-STEP = Setting("step", label="step", default=1, help="The open step of the lesson.", low=1, high=MAX_STEPS)
+STEP = Setting(
+    "step", label="step", default=1, help="The open step of the lesson.", low=1, high=MAX_STEPS + 1
+)
 REVEAL = Setting("reveal", label="reveal", default=False, help="A presented step shows its answer.")
 EDIT = Setting("edit", label="edit", default=False, help="The step is open in the editor.", in_links=False)
 HANDOUT = Setting("handout", label="handout", default=False, help="The whole lesson is shown for printing.")
+VARIANTS = 20  # of the problem of a step. A published site records them all
+VARIANT = Setting("variant", label="variant", default=0, low=0, high=VARIANTS - 1, in_links=False)
 NEXT_KEYS, BACK_KEYS = ["PageDown"], ["PageUp"]  # what a clicker sends
 TO_CONTENTS = Patch(replace=True)
 TO_TEACH = Patch(goto="teach")

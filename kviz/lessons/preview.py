@@ -39,7 +39,7 @@ def _moment(label: str, view: View, change: Patch) -> Moment:
 def preview(opened: OpenStep) -> Node:
     step, view = opened.step, opened.view()
     changes = {"At the start": Patch()}
-    if step.answers:
+    if step.has_answer:
         changes["After Reveal"] = Patch({REVEAL.name: True})
     if step.goals:
         with contextlib.suppress(KvizError):  # the editor says what is wrong with the solution

@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from kviz.experiment.userdata import KEPT_PREFIX, Data
+from kviz.experiment.userdata import ANSWER_PREFIX, Data
 from kviz.lessons.lesson import Lesson, Step
+from kviz.lessons.places import VARIANTS
 from kviz.stage.nodes import lookup
 from kviz.stage.protocol import Node
 
-PREFIX = f"{KEPT_PREFIX}answer."  # then a question's id
-MARK, FIRST_ANSWER, HOW = ENDINGS = ("", "/first", "/how")  # of a question's three slots
+PREFIX = ANSWER_PREFIX  # then a question's id
+MARK, FIRST_ANSWER, HOW = ENDINGS = ("", "/first", "/how")  # of a question's slots
+AGAIN, VARIANT, FIRST_TYPED = "/again", "/variant", "/first-typed"  # of those that no step number ever had
 ALONE, SHOWN = "alone", "shown"  # how a goal was first reached
 
 
@@ -30,9 +32,29 @@ def how_slot(step: Step) -> str:
     return PREFIX + step.question_id + HOW
 
 
+def slot(step: Step, ending: str) -> str:
+    return PREFIX + step.question_id + ending
+
+
+def typed_slot(step: Step, variant: int) -> str:
+    return slot(step, f"/typed/{variant}")
+
+
+def _typed_slots(step: Step) -> list[str]:
+    return [typed_slot(step, variant) for variant in range(VARIANTS if step.problem else step.is_worked)]
+
+
 def slots_of(lessons: Iterable[Lesson]) -> list[str]:
     steps = [step for lesson in lessons for step in lesson.steps]
-    return [slot(step) for step in steps for slot in (mark_slot, first_answer_slot, how_slot)]
+    own = [slot(step, ending) for step in steps for ending in (*ENDINGS, AGAIN, VARIANT, FIRST_TYPED)]
+    return [*own, *(typed for step in steps for typed in _typed_slots(step))]
+
+
+def trying_again(step: Step) -> Data:
+    """The change to the data that asks a step afresh. The first answer stays on record."""
+    return dict.fromkeys([mark_slot(step), slot(step, VARIANT), *_typed_slots(step)]) | {
+        slot(step, AGAIN): True
+    }
 
 
 def possible_marks(step: Step) -> list[Mark]:
@@ -60,7 +82,7 @@ def finished(data: Data, lesson: Lesson) -> list[bool]:
 
 
 def is_begun(data: Data, lesson: Lesson) -> bool:
-    return any(slot in data for slot in slots_of([lesson]))
+    return any(slot(step, ending) in data for step in lesson.steps for ending in ENDINGS)
 
 
 def marked(step: Step, mark: Mark) -> Data:
@@ -70,16 +92,16 @@ def marked(step: Step, mark: Mark) -> Data:
 
 def forgetting(data: Data) -> Data:
     """The change to the data that forgets every answer."""
-    return {slot: None for slot in data if slot.startswith(PREFIX)}
+    return {name: None for name in data if name.startswith(PREFIX)}
 
 
 def merged(incoming: Data, held: Data) -> Data:
     """The change to the data that adds incoming progress. Held answers stay, and may gain a tick."""
     changes = {}
-    for slot, value in incoming.items():
-        match slot.startswith(PREFIX), held.get(slot), value:
+    for name, value in incoming.items():
+        match name.startswith(PREFIX), held.get(name), value:
             case True, None, _:
-                changes[slot] = value
+                changes[name] = value
             case True, [answer, False], [_, True]:
-                changes[slot] = [answer, True]
+                changes[name] = [answer, True]
     return changes

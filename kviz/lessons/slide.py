@@ -10,6 +10,11 @@ from kviz.stage.nodes import card, present, stack, strong, text
 from kviz.stage.protocol import Node, Patch
 
 
+def reveal_button() -> Node:
+    revealing = Patch({REVEAL.name: True})
+    return button("Reveal the answer", revealing, id="reveal", keys=["r"], help="Or press R", primary=True)
+
+
 class Slide(Card):
     def __init__(self, attempt: Attempt, *, is_revealed: bool) -> None:
         super().__init__(attempt, Mark(), onward=None)
@@ -33,12 +38,8 @@ class Slide(Card):
         answers = [
             text(lead(letter_of(index)), *self._said(index)) for index in range(len(self.step.answers))
         ]
-        revealing = Patch({REVEAL.name: True})
-        reveal = button(
-            "Reveal the answer", revealing, id="reveal", keys=["r"], help="Or press R", primary=True
-        )
         controls = chosen_controls(self.step, self.attempt.nodes)
-        return [*self.situation(), self._question(), *answers], [*controls, reveal]
+        return [*self.situation(), self._question(), *answers], [*controls, reveal_button()]
 
     def _telling(self) -> tuple[list[Node], list[Node]]:
         """An answer's explanation takes the room of the situation and of the wrong answers."""

@@ -1,17 +1,18 @@
-"""The first page of a published site: its lessons with the student's ticks, and the glossary."""
+"""The pages of a published site that are not steps: its list of lessons, and the last page of each lesson."""
 
 from collections.abc import Sequence
 
 from kviz.experiment.setting_types import Settings
 from kviz.lessons import glossary, progress
 from kviz.lessons.answer_sheet import answers_button
+from kviz.lessons.ending import ending_scene, ending_tools
 from kviz.lessons.glossary_panel import term_table
 from kviz.lessons.lesson import Lesson
-from kviz.lessons.navigation import present_button, step_buttons
+from kviz.lessons.navigation import present_button, results_button, step_buttons
 from kviz.recording.answers import AnswerWriter
 from kviz.recording.grids import Grid
 from kviz.stage.controls import button
-from kviz.stage.nodes import divider, row, strong, text
+from kviz.stage.nodes import divider, present, row, strong, text
 from kviz.stage.protocol import Node, Panel, Patch, Scene
 
 
@@ -19,7 +20,7 @@ def _entry(lesson: Lesson) -> list[Node]:
     return [
         text(strong(lesson.title)),
         text(lesson.summary, tone="muted") if lesson.summary else None,
-        row("Steps:", *step_buttons(lesson), present_button(lesson)),
+        row("Steps:", *step_buttons(lesson), results_button(lesson), present_button(lesson)),
         divider(),
     ]
 
@@ -45,4 +46,12 @@ def first_page_answer(lessons: Sequence[Lesson]) -> bytes:
     ]
     writer = AnswerWriter(Settings({}), Grid([]), find_patch=lambda pressed: pressed["patch"])
     writer.add(scene, {"controls": []}, tools)
+    return writer.content(is_exact=True)
+
+
+def ending_answer(lesson: Lesson, following: Lesson | None) -> bytes:
+    writer = AnswerWriter(Settings({}), Grid([]), find_patch=lambda pressed: pressed["patch"])
+    writer.add(
+        ending_scene(lesson, following, has_practice=False), {"controls": []}, present(ending_tools(lesson))
+    )
     return writer.content(is_exact=True)

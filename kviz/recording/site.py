@@ -22,7 +22,7 @@ from kviz.lessons.lesson import Lesson
 from kviz.lessons.lesson_file import naming_step
 from kviz.lessons.open_step import OpenStep
 from kviz.recording.answer_files import answer_files
-from kviz.recording.first_page import first_page_answer
+from kviz.recording.first_page import ending_answer, first_page_answer
 from kviz.recording.html_page import site_assets, site_page
 from kviz.recording.plotted_steps import plotted_lesson
 from kviz.recording.site_folder import check_folder, write_edition
@@ -90,7 +90,15 @@ def _check_size(recorder: StepRecorder) -> None:
 class _Plan:
     def __init__(self, lessons: Sequence[Lesson], slider_values: int | None) -> None:
         self.places = {"": Place(axes=[], first_answer=0)}
-        self.answers, self.has_3d = 1, False
+        # Each lesson that has a last page, with the lesson that follows it.
+        self.endings = [
+            (lesson, following)
+            for lesson, following in itertools.zip_longest(lessons, lessons[1:])
+            if lesson.last_page > len(lesson.steps)
+        ]
+        for number, (lesson, _) in enumerate(self.endings, 1):
+            self.places[f"{lesson.name}/{lesson.last_page}"] = Place(axes=[], first_answer=number)
+        self.answers, self.has_3d = len(self.places), False
         self.tasks: list[_Task] = []
         self.limited_steps: list[str] = []
         for position, lesson in enumerate(lessons):
@@ -124,7 +132,8 @@ def _files(
     processes = ProcessPoolExecutor(count, get_context("spawn"), _start_process, (lessons,))
     file_starts: list[int] = []
     try:
-        batches = itertools.chain([[first_page_answer(lessons)]], processes.map(_record, plan.tasks))
+        pages = [first_page_answer(lessons), *itertools.starmap(ending_answer, plan.endings)]
+        batches = itertools.chain([pages], processes.map(_record, plan.tasks))
         for first, content in answer_files(plan.places, itertools.chain.from_iterable(batches)):
             yield f"{len(file_starts)}.bin", content
             file_starts.append(first)

@@ -12,7 +12,7 @@ from kviz.experiment.settings import TAU
 from kviz.lessons import progress
 from kviz.lessons.attempt import Attempt, find_control, solution, step_settings
 from kviz.lessons.open_step import OpenStep, Showing
-from kviz.lessons.places import LESSON, REVEAL, STEP
+from kviz.lessons.places import LESSON, REVEAL, STEP, VARIANT, VARIANTS
 from kviz.recording.answers import AnswerWriter, grid_note, stays_on_grid, usable
 from kviz.recording.grids import USUAL_ANSWERS, Grid, recordable
 from kviz.shared_panels.reading_line import reading_line
@@ -43,6 +43,9 @@ class StepRecorder:
 
     @cached_property
     def _control_grid(self) -> Grid:
+        if self.step.problem:
+            slot = progress.slot(self.step, progress.VARIANT)
+            return Grid([GridAxis(setting=VARIANT.name, values=list(range(VARIANTS)), start=0, slot=slot)])
         attempts = (self.start, self.end)
         offered = [find_control(attempt.nodes, name) for name in self.step.controls for attempt in attempts]
         panels = [panel for attempt in attempts for panel in attempt.panels(self.step.panels)]
@@ -116,7 +119,7 @@ class StepRecorder:
 
     @cached_property
     def _showings(self) -> list[Showing]:
-        reveals = (False, True) if self.step.answers else (False,)
+        reveals = (False, True) if self.step.has_answer else (False,)
         marks = progress.possible_marks(self.step) if self.step.asks else [progress.Mark()]
         return [*map(Showing, marks), *(Showing(is_presented=True, is_revealed=one) for one in reveals)]
 
@@ -127,7 +130,10 @@ class StepRecorder:
         for showing in self._showings:
             patch = self.opened.solving(showing)
             settings = {name: value for name, value in patch.settings.items() if name in kept}
-            patches[showing] = replace(patch, settings=settings | {SOLVED: self._solution_is_apart}, data={})
+            marks = {slot: value for slot, value in patch.data.items() if slot.startswith(progress.PREFIX)}
+            patches[showing] = replace(
+                patch, settings=settings | {SOLVED: self._solution_is_apart}, data=marks
+            )
         return patches
 
     @cached_property
@@ -186,7 +192,8 @@ class StepRecorder:
             for moved, attempt in attempts:
                 scene = self.opened.scene(attempt, showing)
                 controls = present(usable(node, self.grid, find_patch) for node in scene.controls)
-                is_asking = self.step.answers and showing.mark.answer is None and not showing.is_revealed
+                has_answered = showing.mark.done if self.step.is_worked else showing.mark.answer is not None
+                is_asking = self.step.has_answer and not has_answered and not showing.is_revealed
                 notes = [] if is_asking else self._notes(controls)
                 switches = {name: True for name, is_on in chosen.items() if is_on} | moved
                 reply = Reply(controls=present([*controls, *notes]), reading=reading)

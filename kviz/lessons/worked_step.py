@@ -1,0 +1,106 @@
+"""A step whose answer the student works out and types: a number of its picture, or a problem of some kind."""
+
+import math
+
+from kviz.data.wording import quoted
+from kviz.errors import KvizError
+from kviz.lessons import progress
+from kviz.lessons.attempt import Attempt
+from kviz.lessons.card import Card, lead, title
+from kviz.lessons.conditions import Expression, evaluate
+from kviz.lessons.placeholders import filled
+from kviz.lessons.places import VARIANT
+from kviz.lessons.progress import Mark
+from kviz.lessons.slide import reveal_button
+from kviz.practice.kinds import find_kind
+from kviz.practice.marking import RIGHT, answer_box
+from kviz.practice.problem import Picture, Problem, Slip
+from kviz.practice.showing import answer_line, statement
+from kviz.stage import markdown
+from kviz.stage.controls import button
+from kviz.stage.nodes import card, stack, text
+from kviz.stage.protocol import Node, Patch
+
+WRONG = 1  # as a first answer. What was typed is kept beside it
+
+
+def _number(expression: Expression, start: Attempt) -> float:
+    try:
+        number = float(evaluate(expression, start.now))
+    except (TypeError, ValueError):
+        number = math.nan
+    if not math.isfinite(number):
+        raise KvizError(f"The number {quoted(' '.join(expression))} has no value in this step's picture.")
+    return number
+
+
+def problem_of(attempt: Attempt) -> Problem:
+    """For a step with a number, it has only the answer and the slips. The step has its own words and picture."""
+    step = attempt.step
+    if step.number is None:
+        return find_kind(step.problem).variant(attempt.settings[VARIANT] + 1)
+    return Problem(
+        text="",
+        question=step.question,
+        answer=_number(step.number, attempt.start),
+        tolerance=step.tolerance,
+        slips=[Slip(_number(slip.number, attempt.start), slip.why) for slip in step.slips],
+        solution="",
+        picture=Picture(view=step.view, settings={}, panels=()),
+    )
+
+
+class WorkedCard(Card):
+    """With `is_revealed`, which is None for a student, it is presented to a class."""
+
+    def __init__(
+        self, attempt: Attempt, mark: Mark, onward: Node, *, is_revealed: bool | None = None
+    ) -> None:
+        super().__init__(attempt, mark, onward)
+        self.is_revealed, self.problem = is_revealed, problem_of(attempt)
+
+    @property
+    def is_solved(self) -> bool:
+        return self.mark.done if self.is_revealed is None else self.is_revealed
+
+    def nodes(self) -> list[Node]:
+        if self.is_revealed is not None:
+            after = self._afterwards() if self.is_revealed else [reveal_button()]
+            return [stack(*self.situation(), *self.asking()), stack(*after)]
+        show_me = button("Show me", "lesson.solve", help="Show the answer")
+        after = [*self._afterwards(), self.onward] if self.mark.done else [show_me]
+        return [title(self.step), *self.situation(), *self.asking(), self._box(), *after]
+
+    def asking(self) -> list[Node]:
+        if self.step.number:
+            question = text(lead("Work it out."), *filled(self.step.question, self.attempt.start))
+            return [question, text(self.problem.precision, tone="muted")]
+        choices = [text("• ", *markdown.line(choice)) for choice in self.problem.choices]
+        return [*statement(self.problem), *(choices if self.is_revealed is not None else ())]
+
+    def _afterwards(self) -> list[Node]:
+        """A problem's answer is in its worked solution."""
+        answer = card(answer_line(self.problem)) if self.step.number else None
+        return [answer, self.while_true(self.explanation()), *self.trying()]
+
+    def _box(self) -> Node:
+        step = self.step
+
+        def patch_for(outcome: int) -> Patch:
+            if self.mark.done:
+                return Patch()
+            if outcome != RIGHT:
+                return Patch(first={progress.first_answer_slot(step): WRONG})
+            first = {progress.first_answer_slot(step): RIGHT, progress.how_slot(step): progress.ALONE}
+            return Patch(data=progress.marked(step, Mark(done=True)), first=first)
+
+        def words(why: str) -> list[Node]:
+            return filled(why, self.attempt.start) if step.number else markdown.line(why)
+
+        return answer_box(
+            self.problem,
+            patch_for,
+            slot=progress.typed_slot(step, self.attempt.settings[VARIANT] if step.problem else 0),
+            first_slot=None if self.mark.done else progress.slot(step, progress.FIRST_TYPED),
+            words=words,
+        )
