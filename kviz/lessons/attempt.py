@@ -20,9 +20,8 @@ from kviz.experiment.settings import (
 )
 from kviz.experiment.userdata import Data
 from kviz.lessons.conditions import Condition
-from kviz.lessons.lesson import NO_PICTURE, Step
+from kviz.lessons.lesson import NO_PICTURE, VARIANT, Step
 from kviz.lessons.migrations import retired_controls
-from kviz.lessons.places import VARIANT
 from kviz.stage.controls import undo
 from kviz.stage.node_text import elements, id_of, setting_of
 from kviz.stage.protocol import Element, Event, Live, Node, Panel, Patch, Scene

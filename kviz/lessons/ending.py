@@ -1,6 +1,7 @@
 """The last page of a lesson: its rules, the student's result, and what to do next."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
@@ -103,7 +104,7 @@ def ending_tools(lesson: Lesson) -> list[Node]:
 
 def ending_view(lesson: Lesson) -> View:
     course = list(library.built_in().values())
-    following = next((after for one, after in zip(course, course[1:], strict=False) if one is lesson), None)
+    following = next((after for one, after in pairwise(course) if one is lesson), None)
     return View(
         name="lessons",
         title="Lessons",

@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from kviz.experiment.packed_data import data_to_json
-from kviz.experiment.setting_types import RawSettings
+from kviz.experiment.setting_types import RawSettings, Setting
 from kviz.experiment.userdata import Data
 from kviz.lessons.conditions import Condition, Expression
 from kviz.stage import markdown
 from kviz.stage.protocol.nodes import Latex
 
 NO_PICTURE = "none"  # the view of a step that has only words
+VARIANTS = 20  # of the problem of a step. A published site records them all
+VARIANT = Setting("variant", label="variant", default=0, low=0, high=VARIANTS - 1, in_links=False)
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from kviz.experiment.userdata import KEPT_PREFIX, Data
 from kviz.lessons import library, navigation, progress
 from kviz.lessons.attempt import Attempt, solution, step_settings, view_of
 from kviz.lessons.card import Card, chosen_controls, title
-from kviz.lessons.lesson import Lesson, Step
+from kviz.lessons.lesson import VARIANT, VARIANTS, Lesson, Step
 from kviz.lessons.lesson_file import naming_step, step_with_fault
-from kviz.lessons.places import LESSON, REVEAL, STEP, TO_CONTENTS, VARIANT, VARIANTS, going_to, going_to_edit
+from kviz.lessons.places import LESSON, REVEAL, STEP, TO_CONTENTS, going_to, going_to_edit
 from kviz.lessons.progress import Mark
 from kviz.lessons.slide import Slide
 from kviz.lessons.worked_step import WorkedCard

@@ -18,8 +18,6 @@ STEP = Setting(
 REVEAL = Setting("reveal", label="reveal", default=False, help="A presented step shows its answer.")
 EDIT = Setting("edit", label="edit", default=False, help="The step is open in the editor.", in_links=False)
 HANDOUT = Setting("handout", label="handout", default=False, help="The whole lesson is shown for printing.")
-VARIANTS = 20  # of the problem of a step. A published site records them all
-VARIANT = Setting("variant", label="variant", default=0, low=0, high=VARIANTS - 1, in_links=False)
 NEXT_KEYS, BACK_KEYS = ["PageDown"], ["PageUp"]  # what a clicker sends
 TO_CONTENTS = Patch(replace=True)
 TO_TEACH = Patch(goto="teach")

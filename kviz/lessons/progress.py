@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from kviz.experiment.userdata import ANSWER_PREFIX, Data
-from kviz.lessons.lesson import Lesson, Step
-from kviz.lessons.places import VARIANTS
+from kviz.lessons.lesson import VARIANTS, Lesson, Step
 from kviz.stage.nodes import lookup
 from kviz.stage.protocol import Node
 

@@ -8,8 +8,8 @@ from kviz.lessons import progress
 from kviz.lessons.attempt import Attempt
 from kviz.lessons.card import Card, lead, title
 from kviz.lessons.conditions import Expression, evaluate
+from kviz.lessons.lesson import VARIANT
 from kviz.lessons.placeholders import filled
-from kviz.lessons.places import VARIANT
 from kviz.lessons.progress import Mark
 from kviz.lessons.slide import reveal_button
 from kviz.practice.kinds import find_kind

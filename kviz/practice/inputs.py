@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
+from fractions import Fraction
 from typing import TypeAlias
 
 from kviz.data.wording import counted, quoted
@@ -49,15 +50,15 @@ class Input:
 
     def _number(self, word: str) -> float:
         found = _NUMBER.fullmatch(word.replace("−", "-"))
-        below = found and float((found[2] or ("100" if found[3] else "1")).replace(",", "."))
+        below = found and Fraction((found[2] or ("100" if found[3] else "1")).replace(",", "."))
         if not found or not below:
             raise KvizError(
                 f"{quoted(self.label)}: {quoted(word)} is not a number. Write numbers as 0.5, 1/2 or 50%, "
                 "with blanks between them."
             )
-        number = float(found[1].replace(",", ".")) / below
-        if not self.low <= number <= self.high or (self.is_whole and not number.is_integer()):
+        number = Fraction(found[1].replace(",", ".")) / below  # exact, so that 0.7% equals 0.007
+        if not self.low <= float(number) <= self.high or (self.is_whole and number.denominator != 1):
             kind = "whole numbers" if self.is_whole else "numbers"
             limits = f"from {written(self.low, 10)} to {written(self.high, 10)}"
             raise KvizError(f"{quoted(self.label)} takes {kind} {limits}.")
-        return int(number) if self.is_whole else number
+        return int(number) if self.is_whole else float(number)

@@ -11,8 +11,9 @@ from kviz.experiment.setting_types import SettingValue
 from kviz.experiment.settings import TAU
 from kviz.lessons import progress
 from kviz.lessons.attempt import Attempt, find_control, solution, step_settings
+from kviz.lessons.lesson import VARIANT, VARIANTS
 from kviz.lessons.open_step import OpenStep, Showing
-from kviz.lessons.places import LESSON, REVEAL, STEP, VARIANT, VARIANTS
+from kviz.lessons.places import LESSON, REVEAL, STEP
 from kviz.recording.answers import AnswerWriter, grid_note, stays_on_grid, usable
 from kviz.recording.grids import USUAL_ANSWERS, Grid, recordable
 from kviz.shared_panels.reading_line import reading_line

@@ -261,7 +261,7 @@ def answer_sheet(student):
 
 def test_the_answer_sheet_has_first_answers_and_tells_alone_from_shown():
     student = Student({"kept.mark.thresholds/3": [2, True]}, lesson="thresholds", step=1)
-    student.press("(B)").press("↻ Start again").press("(A)").set(tau=0.6).act("lesson.check").act(
+    student.press("(B)").press("Start again").press("(A)").set(tau=0.6).act("lesson.check").act(
         "lesson.solve"
     )
     student.press("2").press("(C)").act("lesson.solve").act("lesson.check")

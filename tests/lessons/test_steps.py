@@ -120,7 +120,7 @@ def test_progress_is_kept_and_the_list_continues_from_it():
     later = Student({slot: value for slot, value in student.data.items() if slot.startswith("kept.")})
     assert "1 of 4 steps done" in later.page
     assert later.press("Continue").settings["step"] == 2
-    assert "Try it." not in later.press("1").press("↻ Start again").card
+    assert "Try it." not in later.press("1").press("Start again").card
     assert "1 of 4 steps done" in later.press("‹ All lessons").page  # the tick stays
 
 
