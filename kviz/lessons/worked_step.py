@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
 from kviz.lessons import progress
@@ -25,10 +27,12 @@ WRONG = 1  # as a first answer. What was typed is kept beside it
 
 
 def _number(expression: Expression, start: Attempt) -> float:
-    try:
-        number = float(evaluate(expression, start.now))
-    except (TypeError, ValueError):
-        number = math.nan
+    def lookup(name: str) -> float:
+        found = start.now(name)
+        return math.nan if isinstance(found, str) else found
+
+    with np.errstate(all="ignore"):
+        number = math.nan if "'" in "".join(expression) else float(evaluate(expression, lookup))
     if not math.isfinite(number):
         raise KvizError(f"The number {quoted(' '.join(expression))} has no value in this step's picture.")
     return number
