@@ -100,7 +100,8 @@ class Draft:
         return library.digest_of(repr(self.steps))[:8]
 
     def view_of(self, step: StepTable) -> str:
-        return str(step.get("view") or self.head.get("view") or "playground")
+        usual = NO_PICTURE if step.get("problem") else self.head.get("view")
+        return str(step.get("view") or usual or "playground")
 
     def read(self, step: StepTable) -> Step:
         setup = flat_settings(self.head.get("setup", {}))
@@ -108,7 +109,8 @@ class Draft:
 
     def picture_of(self, step: StepTable) -> Step:
         """The step without its words, which may be half written."""
-        return self.read({"title": UNTITLED, **{key: step[key] for key in _PICTURE_KEYS if key in step}})
+        picture = {key: step[key] for key in _PICTURE_KEYS if key in step}
+        return self.read({"title": UNTITLED, "view": self.view_of(step), **picture})
 
     def share_no_setup(self) -> None:
         """Moves the set-up that the file gives to every step into the steps, so that a new picture is spared it."""
@@ -127,6 +129,9 @@ class Draft:
                     except (TypeError, AttributeError):
                         self.read(step)  # it names the key whose value is of the wrong kind
                         raise
+            if isinstance(rules := self.head.get("rules"), str):  # in format 1, each line is a paragraph
+                lines = filter(None, map(str.strip, rules.splitlines()))
+                self.head["rules"] = _escaped("rules", "\n\n".join(lines), len(rules))
             self.head["format"] = NEWEST_FORMAT
 
     def text(self) -> str:
@@ -176,13 +181,18 @@ def _give_ids(steps: list[StepTable]) -> None:
         taken.add(step["id"])
 
 
+def _escaped(key: str, words: str, length_before: int) -> str:
+    escaped = markdown.escaped(words)
+    if length_before <= MAX_TEXT < len(escaped):
+        raise KvizError(f"With formulas allowed, its “{key}” would be too long. Shorten it first.")
+    return escaped
+
+
 def _escape_texts(step: StepTable) -> None:
-    for table in (step, *step.get("answer", [])):
+    for table in (step, *step.get("answer", []), *step.get("slip", [])):
         for key in table.keys() & {"title", "text", "question", "task", "explain", "say", "why"}:
             # In format 1, an empty line starts a paragraph only in these two.
             words = table[key] if key in ("text", "explain") else re.sub(r"\n\s*\n", "\n", table[key])
-            table[key] = markdown.escaped(words)
-            if len(words) <= MAX_TEXT < len(table[key]):
-                raise KvizError(f"With formulas allowed, its “{key}” would be too long. Shorten it first.")
+            table[key] = _escaped(key, words, len(words))
     for key in step.keys() & {"goal", "watch"}:
         step[key] = {markdown.escaped(words): value for words, value in step[key].items()}

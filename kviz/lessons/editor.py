@@ -45,7 +45,9 @@ def _caption(draft: Draft, number: int) -> str:
 def _step_tools(draft: Draft, number: int) -> list[Node]:
     """They act on the open step."""
     address, new_id = (draft.name, draft.step(number)["id"] if draft.steps else ""), draft.new_id()
-    adding = button("Add", "edit.add", (*address, new_id), help="Add a step that has only words", once=True)
+    adding = button(
+        "Add", "edit.add", (*address, new_id), help="Add a step for words or for a problem", once=True
+    )
     if not draft.steps:
         return [adding]
     is_last = number == len(draft.steps)
@@ -68,10 +70,19 @@ def _steps_panel(draft: Draft, open_number: int) -> Panel:
         )
         for number in range(1, len(draft.steps) + 1)
     ]
-    summary = str(draft.head.get("summary", ""))
+    summary, rules = (str(draft.head.get(key, "")) for key in ("summary", "rules"))
     body = [
         writing("Title of the lecture", draft.title, "edit.head", draft.name, "title", limit=MAX_TITLE),
         writing("Summary (optional)", summary, "edit.head", draft.name, "summary", lines=2, limit=MAX_TEXT),
+        writing(
+            "Rules for the last page (optional)",
+            rules,
+            "edit.head",
+            draft.name,
+            "rules",
+            lines=2,
+            limit=MAX_TEXT,
+        ),
         row(*_step_tools(draft, open_number)),
         stack(*steps, text(HOW_TO_ADD, tone="muted")),
     ]
@@ -80,7 +91,9 @@ def _steps_panel(draft: Draft, open_number: int) -> Panel:
 
 def _preview_panel(draft: Draft, number: int) -> Panel:
     if not draft.steps:
-        shown = text("This lecture has no steps yet. Press Add for a step that has only words.")
+        shown = text(
+            "This lecture has no steps yet. Press Add for a step with only words, or with a problem."
+        )
     else:
         try:
             shown = preview(OpenStep(library.read_source(draft.name, draft.source), number))

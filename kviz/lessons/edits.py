@@ -1,6 +1,7 @@
 """The changes that the editor makes. Each names its lecture and its step's id, so it is safe late or twice."""
 
 import copy
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -14,21 +15,15 @@ from kviz.lessons.lesson import NO_PICTURE
 from kviz.lessons.lesson_file import MAX_ITEMS, MAX_TEXT, STEP_KEYS
 from kviz.lessons.migrations import ids_in_lesson
 from kviz.lessons.places import EDIT, LESSON, going_to_edit
+from kviz.lessons.step_parts import PARTS, remove_part
 from kviz.stage.protocol import Event, Patch
 from kviz.stage.view import Action
 
-# The keys of each part that a step can do without.
-PARTS = {
-    "question": ("question", "answer", "first_panels"),
-    "task": ("task",),
-    "goal": ("goal", "solution", "press"),
-    "explain": ("explain",),
-    "checks": ("checks", "elsewhere"),
-}
+_FIRST_CELL = {"answer": "say", "slip": "number"}
 
 
 def _set_head(draft: Draft, key: str, words: str) -> None:
-    if key not in ("title", "summary"):
+    if key not in ("title", "summary", "rules"):
         raise KvizError("The editor cannot change that.")
     draft.head[key] = FIRST_TITLE if key == "title" and not words.strip() else words[:MAX_TEXT]
 
@@ -45,8 +40,7 @@ def _add_part(draft: Draft, step_id: str, part: str) -> None:
 
 
 def _remove_part(draft: Draft, step_id: str, part: str) -> None:
-    for key in PARTS[part]:
-        draft.step_with(step_id).pop(key, None)
+    remove_part(draft.step_with(step_id), part)
 
 
 def _store(step: StepTable, key: str, items: list[Any] | dict[str, Any]) -> None:
@@ -57,30 +51,46 @@ def _store(step: StepTable, key: str, items: list[Any] | dict[str, Any]) -> None
         del step[key]
 
 
-def _answers(step: StepTable) -> list[dict[str, Any]]:
-    """A file that was written by hand may have one table, or bare texts, in place of a list of tables."""
-    given = step.get("answer", [])
+def _rows(step: StepTable, key: str) -> list[dict[str, Any]]:
+    """The answers or the slips. A file that was written by hand may have one table, or bare values."""
+    given = step.get(key, [])
     items = given if isinstance(given, list) else [given]
-    return [item if isinstance(item, dict) else {"say": str(item)} for item in items]
+    return [item if isinstance(item, dict) else {_FIRST_CELL[key]: str(item)} for item in items]
 
 
-def _write_answer(key: str, draft: Draft, step_id: str, index: int, words: str) -> None:
-    """The last answer is dropped once it holds nothing. The form always has an empty line in its place."""
+def _write_row(key: str, cell: str, draft: Draft, step_id: str, index: int, words: str) -> None:
+    """The last row is dropped once it holds nothing. The form always has an empty line in its place."""
     if not 0 <= index < MAX_ITEMS:
-        raise KvizError(f"A question may have {MAX_ITEMS} answers.")
+        raise KvizError(f"A question may have {MAX_ITEMS} {key}s.")
     step = draft.step_with(step_id)
-    answers = _answers(step)
-    answers += [{"say": ""} for _ in range(len(answers), index + 1)]
-    answers[index][key] = str(words)
-    if index == len(answers) - 1 and not any(answers[index].values()):
-        answers.pop()
+    rows = _rows(step, key)
+    rows += [{_FIRST_CELL[key]: ""} for _ in range(len(rows), index + 1)]
+    rows[index][cell] = _as_in_a_file(words) if cell == "number" else str(words)
+    if index == len(rows) - 1 and all(
+        value in ("", None) or value is False for value in rows[index].values()
+    ):
+        rows.pop()
     step.setdefault("question", "")
-    _store(step, "answer", answers)
+    _store(step, key, rows)
+
+
+def _as_in_a_file(typed: str) -> str:
+    """A file says 0.8 for 0,8, and 5 / 6 for 5/6. What is half typed stays, so that typing can go on."""
+    number = typed.replace(",", ".").replace("−", "-")
+    return re.sub(r"(?<=\S) *([/*]) *(?=\S)", r" \1 ", re.sub(r"^([-+\d.]+) *%$", r"\1/100", number))
+
+
+def _set_number(draft: Draft, step_id: str, typed: str) -> None:
+    draft.step_with(step_id)["number"] = _as_in_a_file(typed)
+
+
+def _set_tolerance(draft: Draft, step_id: str, typed: str) -> None:
+    draft.step_with(step_id)["tolerance"] = typed.replace(",", ".")
 
 
 def _set_right(draft: Draft, step_id: str, index: int) -> None:
     step = draft.step_with(step_id)
-    _store(step, "answer", _answers(step))
+    _store(step, "answer", _rows(step, "answer"))
     for position, answer in enumerate(step.get("answer", [])):
         if position == index:
             answer["right"] = True
@@ -88,12 +98,12 @@ def _set_right(draft: Draft, step_id: str, index: int) -> None:
             answer.pop("right", None)
 
 
-def _delete_answer(draft: Draft, step_id: str, index: int, count: int) -> None:
-    """`count` is the number of answers that the teacher saw."""
+def _delete_row(key: str, draft: Draft, step_id: str, index: int, count: int) -> None:
+    """`count` is the number of rows that the teacher saw."""
     step = draft.step_with(step_id)
-    if len(answers := _answers(step)) != count:
-        raise KvizError("The answers have changed, so none was deleted. Look at them again.")
-    _store(step, "answer", answers[:index] + answers[index + 1 :])
+    if len(rows := _rows(step, key)) != count:
+        raise KvizError(f"The {key}s have changed, so none was deleted. Look at them again.")
+    _store(step, key, rows[:index] + rows[index + 1 :])
 
 
 def _tick(draft: Draft, step_id: str, key: str, name: str, is_on: bool, otherwise: list[str]) -> None:
@@ -185,10 +195,15 @@ EDIT_ACTIONS: dict[str, Action] = {
     "edit.set": _action(_set_key),
     "edit.add_part": _action(_add_part),
     "edit.remove_part": _action(_remove_part, "Removed. Undo brings it back."),
-    "edit.answer": _action(partial(_write_answer, "say")),
-    "edit.why": _action(partial(_write_answer, "why")),
+    "edit.answer": _action(partial(_write_row, "answer", "say")),
+    "edit.why": _action(partial(_write_row, "answer", "why")),
     "edit.right": _action(_set_right),
-    "edit.delete_answer": _action(_delete_answer),
+    "edit.delete_answer": _action(partial(_delete_row, "answer")),
+    "edit.number": _action(_set_number),
+    "edit.tolerance": _action(_set_tolerance),
+    "edit.slip": _action(partial(_write_row, "slip", "number")),
+    "edit.slip_why": _action(partial(_write_row, "slip", "why")),
+    "edit.delete_slip": _action(partial(_delete_row, "slip")),
     "edit.tick": _action(_tick),
     "edit.label": _action(_set_label),
     "edit.watch": _action(_watch),

@@ -13,7 +13,7 @@ from kviz.experiment.packed_data import check_name, from_fragment
 from kviz.experiment.setting_types import RawSettings
 from kviz.experiment.userdata import KEPT_PREFIX, Data
 from kviz.lessons.bounded_toml import check_backslashes, parse_toml
-from kviz.lessons.conditions import parse_condition, parse_expression
+from kviz.lessons.conditions import Expression, parse_condition, parse_expression
 from kviz.lessons.lesson import NO_PICTURE, Answer, Check, Lesson, Step, WrongNumber
 from kviz.lessons.migrations import ids_in_lesson
 from kviz.practice.kinds import find_kind
@@ -142,7 +142,9 @@ def _read_unfinished(table: Any, view: str, setup: RawSettings, *, is_markdown: 
         given = _fields(table, _STEP)
         shown = {key: given[key] for key in _SHOWN_UNFINISHED}
         shown["panels"] = given["first_panels"] or given["panels"]
-        step = read_step(shown, view, setup, is_markdown=is_markdown)
+        if "number" in table:  # a control's note may show it
+            shown["controls"] = []
+        step = read_step(shown, NO_PICTURE if given["problem"] else view, setup, is_markdown=is_markdown)
         said = [_fields(answer, _ANSWER)["say"] for answer in given["answer"]]
         answers = [f"({letter}) {words}" for letter, words in zip(ascii_uppercase, said, strict=False)]
         note = markdown.escaped(stand_in.text) if is_markdown else stand_in.text
@@ -206,7 +208,9 @@ def read_step(table: Any, view: str, setup: RawSettings, *, is_markdown: bool = 
     step = _fields(table, _STEP, "title")
     answers = [Answer(**_fields(answer, _ANSWER)) for answer in step.pop("answer")]
     goals = step.pop("goal")
-    slips = [_fields(slip, _SLIP, "number", "why") for slip in step.pop("slip")]
+    if "number" in table and not step["number"]:
+        raise KvizError("Give the “number” that is the right answer.")
+    slips = [_slip(position, slip) for position, slip in enumerate(step.pop("slip"), 1)]
     _check_asks_one_way(step | {"answer": answers, "goal": goals, "slip": slips})
     if answers or (step["question"] and not step["number"]):
         _check_prediction(step["question"], answers)
@@ -235,14 +239,30 @@ def read_step(table: Any, view: str, setup: RawSettings, *, is_markdown: bool = 
         "setup": {**setup, **flat_settings(step["setup"])},
         "data": _data(step["data"]),
         "answers": answers,
-        "number": parse_expression(step["number"]) if step["number"] else None,
+        "number": _expression(step["number"], "The right “number”") if step["number"] else None,
         "tolerance": _tolerance(step["tolerance"]),
-        "slips": [WrongNumber(parse_expression(slip["number"]), slip["why"]) for slip in slips],
+        "slips": slips,
         "goals": {words: parse_condition(source) for words, source in goals.items()},
         "solution": flat_settings(step["solution"]),
         "checks": checks,
     }
     return Step(**step)
+
+
+def _expression(source: str, name: str) -> Expression:
+    """The message does not quote it, because a class reads what an unfinished step lacks."""
+    try:
+        return parse_expression(source)
+    except KvizError as error:
+        raise KvizError(f"{name} must be written like 2.5, “5 / 6”, “recall” or “1 - recall”.") from error
+
+
+def _slip(position: int, table: Any) -> WrongNumber:
+    slip = _fields(table, _SLIP)
+    number = _expression(slip["number"], f"The number of slip {position}")
+    if not slip["why"]:
+        raise KvizError(f"Slip {position} needs words that say “why” it is wrong.")
+    return WrongNumber(number, slip["why"])
 
 
 def _tolerance(written: str) -> float:

@@ -37,6 +37,10 @@ def update_step(
     """Gives a step a new picture. `offered` names its tab's controls, with those that Layout hides."""
     draft.share_no_setup()
     table, number = draft.step_with(step_id), draft.number_of(step_id)
+    if table.get("problem"):
+        raise KvizError(
+            f"Step {number} is a problem, which brings its own picture. Remove the problem first."
+        )
     if draft.view_of(table) == picture["view"]:
         with contextlib.suppress(KvizError):  # a picture that cannot be drawn has no choices to keep
             picture = picture | _own_choices(draft, table, picture, settings, offered)

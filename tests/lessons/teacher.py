@@ -1,7 +1,8 @@
 """Does the browser's part for the editor of a lecture."""
 
 from kviz.lessons.draft import Draft
-from kviz.stage.node_text import elements
+from kviz.stage.node_text import elements, plain
+from tests.helpers import find_button
 from tests.lessons.student import Student
 
 
@@ -28,6 +29,16 @@ class Teacher(Student):
     def write(self, label, words):
         box = self.boxes[label]
         return self.act(box["action"], [*box["names"], words])
+
+    @property
+    def offers(self):
+        labels = [*map(plain, self._shown("button")), *(node["label"] for node in self._shown("menu"))]
+        return {label.removeprefix("+ ") for label in labels if label.startswith(("+ ", "Add a picture"))}
+
+    def choose(self, menu_id, words):
+        [menu] = [node for node in self._shown("menu") if node["id"] == f"choose.{menu_id}"]
+        button = find_button(menu, words)
+        return self.act(button["action"], button["value"])
 
     @property
     def moments(self):

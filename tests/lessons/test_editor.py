@@ -13,7 +13,9 @@ from kviz.lessons.attempt import Attempt
 from kviz.lessons.draft import Draft
 from kviz.lessons.lesson_file import MAX_TEXT, read_lesson
 from kviz.lessons.placeholders import filled, paragraphs, short_text
-from kviz.lessons.step_pictures import add_step
+from kviz.lessons.step_pictures import add_step, update_step
+from kviz.lessons.worked_step import problem_of
+from kviz.practice.kinds import KINDS
 from kviz.recording.command import find_lessons
 from kviz.server.answer import build_answer
 from kviz.stage.node_text import elements, plain
@@ -67,6 +69,7 @@ id = "two"
 title = "Last"
 view = "none"
 '''
+RULES = "Rules for the last page (optional)"
 SHIPPED = [*library.built_in(), *library.lectures()]
 MARKS = [*"\"'\\\n\r\t#=[{$*_`<\x00σ -+", "'''", '"""', "nu", "tau", "1. ", "\n\n", "[a](http://b)"]
 WORDS = st.lists(st.sampled_from(MARKS)).map("".join)
@@ -85,6 +88,7 @@ def steps_of(teacher):
     [
         ("Title of the lecture", 'title = "Mine"', 'title = "New"'),
         ("Summary (optional)", 'title = "Mine"\n', 'title = "Mine"\nsummary = "New"\n'),
+        (RULES, 'title = "Mine"\n', 'title = "Mine"\nrules = "New"\n'),
         ("What the class is asked", r"'Is $\tau$ low?'", '"New"'),
         ("What the student should do", '"Lower it."', '"New"'),
         ("What is shown at the end", '"Yes."', '"New"'),
@@ -202,7 +206,13 @@ def test_formulas_are_not_allowed_if_a_text_would_become_too_long():
 
 def test_optional_parts_appear_when_wanted_and_stay_when_emptied():
     teacher = Teacher.editing(BY_HAND, step=2)
-    assert list(teacher.boxes) == ["Title of the step", "Text", "Title of the lecture", "Summary (optional)"]
+    assert list(teacher.boxes) == [
+        "Title of the step",
+        "Text",
+        "Title of the lecture",
+        "Summary (optional)",
+        RULES,
+    ]
     teacher.press("+ Task").write("What the student should do", "Go.").write("What the student should do", "")
     assert "What the student should do" in teacher.boxes
     assert teacher.press("Remove").source == BY_HAND
@@ -322,3 +332,199 @@ def test_an_answer_that_was_written_as_one_table_can_be_edited():
     step_id = Draft.open("a", teacher.data).steps[0]["id"]
     edited = teacher.act("edit.answer", ["a", step_id, 1, "Two"]).data
     assert Draft.open("a", edited).steps[0]["answer"] == [{"say": "One"}, {"say": "Two"}]
+
+
+WORKED = """title = "Worked"
+rules = "- 2*a*b\\u000a$5 or $6"
+view = "thresholds.build"
+setup = { scores.source = "twelve", tau = 0.4 }
+
+[[step]]
+id = "number"
+title = "A number"
+simple = true
+panels = ["list", "roc"]
+first_panels = ["list"]
+controls = ["tau"]
+question = "What is the recall?"
+number = 0.6
+tolerance = 0.01
+slip = [
+  { number = 0, why = "Not *none*." },
+]
+explain = "Three of five."
+
+[[step]]
+id = "problem"
+title = "A problem"
+problem = "auc"
+explain = "Three of five."
+
+[[step]]
+id = "words"
+title = "Words"
+view = "none"
+"""
+TOLERANCE = "Tolerance (0.005 if empty, 0 for the exact number)"
+
+
+def problem_in(teacher, number=1):
+    return problem_of(Attempt.fresh(steps_of(teacher)[number - 1]))
+
+
+@pytest.mark.parametrize(
+    ("label", "shown", "typed", "old", "new"),
+    [
+        ("Number", "0.6", "5/6", "number = 0.6", 'number = "5 / 6"'),
+        (TOLERANCE, "0.01", "0,02", "0.01", '"0.02"'),
+        ("Slip 1", "0", "0,75", "number = 0,", 'number = "0.75",'),
+        ("Why slip 1 is wrong", "Not *none*.", "", "Not *none*.", ""),
+    ],
+)
+def test_a_box_of_a_number_changes_only_its_own_value(label, shown, typed, old, new):
+    teacher = Teacher.editing(WORKED)
+    assert teacher.boxes[label]["text"] == shown
+    assert teacher.write(label, typed).source == WORKED.replace(old, new)
+
+
+@pytest.mark.parametrize(
+    ("typed", "number"), [("0,8", 0.8), ("−1,5/ 12", -0.125), ("80 %", 0.8), ("tp/12", 0.25), ("1e-3", 0.001)]
+)
+def test_a_number_can_be_typed_key_by_key_as_on_paper(typed, number):
+    teacher = Teacher.editing(WORKED).write("Number", "")
+    for key in typed:
+        teacher.write("Number", teacher.boxes["Number"]["text"] + key)
+    assert problem_in(teacher).answer == pytest.approx(number)
+
+
+def test_numbers_are_chosen_from_the_picture_and_follow_it():
+    teacher = Teacher.editing(WORKED).choose("edit.number", "recall = 0.6")
+    teacher.choose("edit.slip.1", "precision = 0.75").write("Why slip 2 is wrong", "That is the precision.")
+    teacher.edit("delete_slip", 1, 0, 2).edit("delete_slip", 1, 0, 2)
+    assert problem_in(teacher).slips == [(0.75, "That is the precision.")]
+    before, after = steps_of(teacher)[0], updated(teacher, tau=0.85)[0]
+    assert after == replace(before, setup={**before.setup, "tau": 0.85})
+    assert problem_of(Attempt.fresh(after)).answer < problem_in(teacher).answer == 0.6
+
+
+def test_the_form_warns_while_a_panel_shows_the_number_before_the_answer():
+    teacher = Teacher.editing(BY_HAND).edit("remove_part", 1, "question").edit("remove_part", 1, "goal")
+    teacher.press("+ Number").choose("edit.number", "auc = ")
+    assert "shows this number before the answer" in teacher.card
+    assert "shows this number" not in teacher.choose("first_panels", "☑ ROC").card
+
+
+@pytest.mark.parametrize(
+    ("source", "step", "offers"),
+    [
+        (WORKED, 1, {"Task"}),
+        (WORKED, 2, set()),
+        (WORKED, 3, {"Question", "Number", "Problem", "Task", "Explanation", "Add a picture"}),
+        (WORKED.replace('view = "none"', ""), 3, {"Question", "Number", "Task", "Explanation"}),
+        (WORKED + 'question = ""', 3, {"Task", "Explanation", "Add a picture"}),
+        (WORKED + "goal.a = 'tp > 1'", 3, {"Question", "Task", "Explanation", "Add a picture"}),
+    ],
+    ids=range(6),
+)
+def test_the_form_offers_only_what_can_be_combined(source, step, offers):
+    assert Teacher.editing(source, step).offers == offers
+
+
+@pytest.mark.parametrize("kind", ["recall", "match"])
+def test_a_problem_is_chosen_by_its_title_and_removed(kind):
+    teacher = Teacher.editing(WORKED, step=3).choose("problem", KINDS[kind].title)
+    assert teacher.source == f'{WORKED}problem = "{kind}"\n'
+    assert "unfinished" not in teacher.page
+    assert teacher.press("Remove").source == WORKED
+
+
+def test_remove_takes_its_own_keys_only():
+    teacher = Teacher.editing(WORKED).edit("remove_part", 1, "number").edit("remove_part", 2, "problem")
+    number, problem, _ = Draft.current(teacher.data).steps
+    assert set(number) == {"id", "title", "simple", "panels", "controls", "explain"}
+    assert (problem["explain"], steps_of(teacher)[1].has_picture) == ("Three of five.", False)
+
+
+@pytest.mark.parametrize("part", ["question", "number"])
+def test_a_step_with_both_answers_and_a_number_keeps_its_question_for_the_other(part):
+    both = WORKED.replace("slip =", 'answer = [{ say = "A", right = true }, { say = "B" }]\nslip =')
+    step = steps_of(Teacher.editing(both).edit("remove_part", 1, part).edit("remove_part", 1, part))[0]
+    assert (step.question, step.first_panels) == ("What is the recall?", ["list"])
+    assert (bool(step.number), bool(step.answers)) == (part == "question", part == "number")
+
+
+def test_a_new_picture_leaves_numbers_and_problems_as_they_are():
+    teacher = Teacher.editing(WORKED, step=3).press("+ Number").write("Number", "2")
+    *others, last = steps_of(teacher.write("What the class is asked", "1 + 1?"))
+    *others_after, last_after = updated(teacher)
+    assert (others_after, last_after.number, last_after.view) == (others, last.number, "playground")
+    with pytest.raises(KvizError, match="brings its own picture"):
+        update_step(draft_of(WORKED), "problem", {"view": "playground"}, None, [])
+
+
+def test_allowing_formulas_leaves_rules_and_slips_reading_the_same():
+    def read(teacher):
+        rules = Student(teacher.data, lesson="a", step=4).reply["scene"]["panels"][0]["body"]
+        step = steps_of(teacher)[0]
+        return [*map(plain, rules), plain(filled(step.slips[0].why, Attempt.fresh(step))), step.question_id]
+
+    teacher = Teacher.editing(WORKED)
+    before = read(teacher)
+    assert before[:3] == ["- 2*a*b", "$5 or $6", "Not *none*."]
+    assert read(teacher.press("Allow formulas")) == before
+    assert steps_of(teacher)[0].is_markdown
+
+
+@pytest.mark.parametrize(
+    ("changes", "lack"),
+    [
+        ({"Number": ""}, "Give the “number”"),
+        (
+            {
+                "Why slip 1 is wrong": "",
+                "Slip 1": "",
+                TOLERANCE: "",
+                "What the class is asked": "",
+                "Number": "",
+            },
+            "Give the “number”",
+        ),
+        ({"Number": "about 0.6"}, "must be written like"),
+        ({"What the class is asked": ""}, "needs a question"),
+        ({TOLERANCE: "1/100"}, "such as 0.005"),
+        ({"Slip 2": "1 - 0.6"}, "Slip 2 needs words"),
+        ({"Slip 1": "1-0.6"}, "The number of slip 1"),
+    ],
+    ids=range(7),
+)
+def test_an_unfinished_number_says_what_it_lacks_and_keeps_its_answer(changes, lack):
+    teacher = Teacher.editing(WORKED)
+    for label, words in changes.items():
+        teacher.write(label, words)
+    lecturer = Student(teacher.data, lesson="a", present=True)
+    assert lack in teacher.page
+    assert lack in lecturer.card
+    assert not any(secret in lecturer.card for secret in ("0.6", "Three of five", "none"))
+    assert [panel["name"] for panel in lecturer.reply["scene"]["panels"]] == ["list"]
+    assert "threshold" not in [node["kind"] for node in elements(lecturer.reply["controls"])]
+    assert "Reveal" in lecturer.press("Next").card
+
+
+def test_a_problem_of_an_unknown_kind_has_no_picture_until_one_is_chosen():
+    teacher = Teacher.editing(WORKED.replace('"auc"', '"gone"'), step=2)
+    lecturer = Student(teacher.data, lesson="a", step=2, present=True)
+    assert ("unfinished" in lecturer.card, lecturer.reply["scene"]["panels"]) == (True, [])
+    assert teacher.choose("problem", "AUC by pairs").source == WORKED
+
+
+@pytest.mark.parametrize("step", [1, 2])
+def test_the_preview_of_a_duplicate_has_its_answer_only_after_reveal(step):
+    teacher = Teacher.editing(WORKED, step).press("Duplicate")
+    assert steps_of(teacher)[step] == steps_of(teacher)[step - 1]
+
+    def has_answer(reply):
+        bodies = [panel["body"] for panel in reply["scene"]["panels"]]
+        return "answer" in [node.get("metric") for node in elements([reply["controls"], bodies])]
+
+    shown = {label: has_answer(reply) for label, reply in teacher.moments.items()}
+    assert shown == {"At the start": False, "After Reveal": True}
