@@ -11,11 +11,11 @@ from kviz.lessons.conditions import NAME
 from kviz.lessons.lesson_file import MAX_TEXT, USUAL_TOLERANCE
 from kviz.lessons.step_fields import MOST_TYPED, StepFields
 from kviz.lessons.step_parts import has_part
-from kviz.practice.kinds import KINDS, TOPICS
+from kviz.practice.kinds import KINDS
 from kviz.practice.problem import written
 from kviz.stage.controls import button, writing
 from kviz.stage.node_text import elements
-from kviz.stage.nodes import grid, heading, menu, row, stack, text
+from kviz.stage.nodes import grid, menu, row, stack, text
 from kviz.stage.protocol import Node
 
 MOST_ROWS = 6  # of answers or of slips, unless a file has more
@@ -57,15 +57,10 @@ class AskingForm(StepFields):
         ]
 
     def kinds_menu(self, label: str) -> Node:
-        chosen, groups = self._value("problem", str), []
-        for topic, title in TOPICS.items():
-            buttons = [
-                button(kind.title, "edit.set", (*self._address, "problem", name), pressed=name == chosen)
-                for name, kind in KINDS.items()
-                if kind.topic == topic
-            ]
-            groups += [heading(title), grid(2, *buttons)]
-        return menu(label, *groups, id="choose.problem")
+        buttons = [
+            button(kind.title, "edit.set", (*self._address, "problem", name)) for name, kind in KINDS.items()
+        ]
+        return menu(label, grid(2, *buttons), id="choose.problem")
 
     def _question_box(self) -> Node:
         return self._box("What the class is asked", "question")
@@ -137,8 +132,7 @@ class AskingForm(StepFields):
         """A box, and a menu of the picture's numbers. The menu's label is the value of the one that is chosen."""
         place, chosen = (*self._address, *index), typed.strip()
         buttons = [
-            button(f"{name} = {number}", action, (*place, name), pressed=name == chosen)
-            for name, number in self._numbers.items()
+            button(f"{name} = {number}", action, (*place, name)) for name, number in self._numbers.items()
         ]
         words = f"= {self._numbers[chosen]}" if chosen in self._numbers else "From the picture"
         choosing = menu(words, grid(2, *buttons), id=".".join(map(str, ("choose", action, *index))))

@@ -167,6 +167,31 @@ def test_typing_goes_on_while_the_form_and_the_preview_change(app, other):
     assert "The end." in other.press("Next step").text()
 
 
+def test_a_number_a_problem_and_rules_are_written_in_the_editor(app):
+    open_editor(app.sized(1366, 640), 'panels = ["roc"]').press("+ Number")
+    typed = {
+        "What the class is asked": "What is ten twelfths?",
+        "Number": "10/12",
+        "Slip 1": "1,25",
+        "Why slip 1 is wrong": "A share is at most 1.",
+        "Rules for the last page (optional)": "Divide the part by the whole.",
+    }
+    for label, words in typed.items():
+        app.page.get_by_label(label, exact=True).click()
+        app.page.keyboard.type(words, delay=60)  # the server rewrites a number while it is typed
+    assert fits(app) == "This step fits the projector."
+    boxes = [app.page.get_by_label(label, exact=True).input_value() for label in ("Number", "Slip 1")]
+    assert boxes == ["10 / 12", "1.25"]
+    assert "The answer is" not in preview(app).inner_text("body")
+    assert "The answer is about 0.8333" in preview(app.press("After Reveal")).inner_text("body")
+    app.press("Add", "+ Problem", "AUC by pairs")
+    assert app.page.locator(".kviz .popup").filter(visible=True).count() == 0
+    assert fits(app) == "This step fits the projector."
+    assert "What is the AUC?" in preview(app).inner_text("body")
+    app.press("Remove", "Undo", "Present this step", "Exit")
+    assert "Divide the part" in app.press("Show me", "Finish the").text("rules")
+
+
 def test_embed_code_gives_only_the_picture_and_its_controls(app):
     app.open("/?detail=0&n=60&hide=pr,pairs,counts").press(
         "Share", "Layout", "☑ model", "☑ data", "Copy embed code"
