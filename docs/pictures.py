@@ -61,6 +61,7 @@ def main() -> None:
             save(app, view)
         if not sys.argv[1:]:
             save(app.open("/topics"), "topics")
+            save(app.open("/practice?kind=auc&seed=3").press("Show the solution"), "practice")
         if "playground" in views:
             first, *rest = frames(app.open())
             first.save(

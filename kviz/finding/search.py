@@ -1,4 +1,4 @@
-"""Ranks screens, lessons and glossary entries for a student's own words."""
+"""Ranks screens, lessons, kinds of problem and glossary entries for a student's own words."""
 
 import re
 from collections import Counter
@@ -11,14 +11,17 @@ from kviz.lessons import glossary, library
 from kviz.lessons.glossary import Term, searchable
 from kviz.lessons.lesson import Lesson
 from kviz.lessons.screens import ListedScreen, screens
+from kviz.practice.kind import Kind
+from kviz.practice.kinds import KINDS
 from kviz.stage.node_text import plain
 from kviz.topics.registry import TOPICS
 
-Result = ListedScreen | Lesson | Term
+Result = ListedScreen | Lesson | Kind | Term
 NAMING, MENTIONING = 3.0, 1.0  # how much a word counts in a title, and in running text
 LEAST_SHARE = 0.4  # a result that scores less than this share of the best of its kind is left out
 _COMMON = """a about an and are at be between by can do does for from get happens how i if in is it me mean means
 my of on or should that the there this to use we what when where which who why with you"""
+_PRACTICE_WORDS = "practice practise problem exercise exam compute calculate"
 _ENDING = re.compile(r"(?<=[a-z]{3})(?<!s)(ations?|ions?|ing|ies|ed|es|e|s|y)$|(?<=ss)es$")
 _WORD = re.compile(r"[a-z0-9]+|[^\W\x00-\x7f]+")
 
@@ -68,6 +71,7 @@ def _entries() -> list[_Entry]:
     return [
         *map(_screen_entry, screens().values()),
         *map(_lesson_entry, lessons),
+        *(_entry(kind, names=[_PRACTICE_WORDS], mentions=[], main=kind.title) for kind in KINDS.values()),
         *(_entry(term, names=term.names, mentions=[], main=term.name) for term in glossary.TERMS),
     ]
 

@@ -12,9 +12,10 @@ from kviz.lessons.glossary_panel import term_table
 from kviz.lessons.lesson import Lesson
 from kviz.lessons.places import going_to
 from kviz.lessons.screens import ListedScreen, screens
+from kviz.practice.kind import Kind
 from kviz.stage.assets import THUMBNAILS
-from kviz.stage.controls import entry
-from kviz.stage.nodes import anchor, gallery, heading, image, stack, strong, text
+from kviz.stage.controls import button, entry
+from kviz.stage.nodes import anchor, gallery, heading, image, row, stack, strong, text
 from kviz.stage.protocol import Node, Panel, Scene
 from kviz.stage.screen import Screen
 from kviz.stage.view import View
@@ -23,7 +24,7 @@ from kviz.topics.registry import TOPICS
 FIND = Setting(
     "find", label="Find", default="", help="Search the screens, lessons and glossary.", max_length=120
 )
-MOST_SCREENS, MOST_LESSONS, MOST_TERMS = 8, 4, 3
+MOST_SCREENS, MOST_LESSONS, MOST_KINDS, MOST_TERMS = 8, 4, 4, 3
 _EXAMPLE = "how to compute AUC, compare two models, hinge…"
 
 
@@ -46,10 +47,12 @@ def _results(words: str) -> list[Node]:
         return [text(f"Nothing matches {quoted(words)}. Try fewer words, or look through the topics below.")]
     found = [_screen_card(one, is_found=True) for one in results if isinstance(one, ListedScreen)]
     lessons = [_lesson_card(one) for one in results if isinstance(one, Lesson)]
+    problems = [button(one.title, "practice.start", one.name) for one in results if isinstance(one, Kind)]
     terms = [one for one in results if isinstance(one, Term)]
     return [
         [heading("Screens"), gallery(*found[:MOST_SCREENS])] if found else None,
         [heading("Lessons"), gallery(*lessons[:MOST_LESSONS])] if lessons else None,
+        [heading("Practice"), row(*problems[:MOST_KINDS])] if problems else None,
         [heading("Glossary"), *term_table(terms[:MOST_TERMS])] if terms else None,
     ]
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from kviz.errors import KvizError
 from kviz.experiment.setting_types import RawSettings, Setting, Settings
-from kviz.experiment.settings import SEED
+from kviz.experiment.settings import SEED, resolve_strictly
 from kviz.experiment.userdata import Data
 from kviz.practice import results
 from kviz.practice.kind import Kind
@@ -176,6 +176,7 @@ def open_practice(raw: RawSettings) -> View:
     if not raw.get(KIND.name):
         return list_view()
     try:
-        return _OpenProblem(find_kind(str(raw[KIND.name])), SEED.parse(raw.get(SEED.name, 0))).view()
+        seed = resolve_strictly({SEED.name: raw.get(SEED.name, SEED.default)}, ())[SEED]
+        return _OpenProblem(find_kind(str(raw[KIND.name])), seed).view()
     except KvizError as error:
         return list_view(str(error))

@@ -1,5 +1,6 @@
 """A problem on screen: its words, and its worked solution beside its picture. Practice and lessons share them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,8 +14,13 @@ from kviz.stage.protocol import Node, Panel, Patch, Scene
 _WAITING = "Work it out on paper, and type your answer. The worked solution and its picture then appear here."
 
 
+def _unbroken(words: str) -> list[Node]:
+    """A line does not break within "w = (2, 3)"."""
+    return [re.sub(r" = |\([^()a-z]*\)", lambda found: found[0].replace(" ", "\u00a0"), words)]
+
+
 def paragraphs(source: str) -> list[Node]:
-    return [text(*parts) for parts in markdown.paragraphs(source, lambda words: [words])]
+    return [text(*parts) for parts in markdown.paragraphs(source, _unbroken)]
 
 
 def statement(problem: Problem) -> list[Node]:

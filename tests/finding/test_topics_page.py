@@ -11,6 +11,7 @@ from kviz.lessons import glossary
 from kviz.lessons.glossary import Term
 from kviz.lessons.lesson import Lesson
 from kviz.lessons.screens import ListedScreen, screens
+from kviz.practice.kind import Kind
 from kviz.stage.assets import THUMBNAILS
 from kviz.stage.node_text import elements, plain
 
@@ -71,6 +72,7 @@ def test_a_students_words_find_the_screen(words, screen):
 
 def test_it_finds_lessons_and_glossary_entries_too():
     assert found(Lesson, "hinge loss")[0] == "losses"
+    assert set(found(Kind, "how to compute AUC")[:2]) == {"auc", "auc-ties"}
     assert found(Term, "hinge")[0] == "hinge loss"
     assert found(Term, "RBF")[0] == "Gaussian kernel"
 

@@ -5,9 +5,10 @@ import re
 import numpy as np
 import pytest
 
-from kviz.lessons import markdown, progress
+from kviz.lessons import progress
 from kviz.lessons.attempt import Attempt
 from kviz.lessons.library import lectures
+from kviz.stage import markdown
 from kviz.stage.typesetting import UNITS, typeset
 from kviz.topics.margins.maths.losses import LOSSES
 from tests.lessons.student import Student

@@ -37,8 +37,10 @@ from kviz.topics.kernels.probe import PROBE
 Point = list[float]
 COORDINATES = (-2, -1, 0, 1, 2)
 LEAST_ALPHA = 0.1001  # of a drawn problem. No α equals it, so rounding never decides
-# The trick, which is their picture, shows no point beyond its reach.
-PAIR_INPUTS = (point_input("x", "point x", trick.REACH), point_input("other", "point x′", trick.REACH))
+PAIR_INPUTS = (
+    point_input("x", "point x", trick.MOST_REACH),
+    point_input("other", "point x′", trick.MOST_REACH),
+)
 POLYNOMIAL_INPUTS = (
     Input("degree", "degree M", low=1, high=4, is_whole=True),
     Input("offset", "constant c", low=OFFSET.low, high=OFFSET.high),

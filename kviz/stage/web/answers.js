@@ -92,7 +92,7 @@ export function answerBox(node, render) {
   return h(
     "div",
     { key: node.slot, class: classes("stack", "answer") },
-    options.length ? h("div", { class: "row" }, options) : typingLine(node, text, marked),
+    options.length ? h("div", { class: "grid" }, options) : typingLine(node, text, marked),
     h("div", { role: "status" }, feedback),
   );
 }

@@ -49,7 +49,7 @@ PAIR = "kernels.pair"
 START = ((1.0, 0.5), (0.4, 0.8))
 NAMES = ["x", "x′"]
 COLOURS = [ACCENT, TEAL]
-REACH = 2.0
+REACH, MOST_REACH = 2.0, 10.0  # of the axes. A practice problem may bring points that are further out
 MAX_WRITTEN = 6  # A sum of so few products is written out.
 DEMONSTRATIONS = Demonstrations(
     Demonstration(
@@ -82,7 +82,11 @@ def controls(settings: Settings, data: Data) -> list[Node]:
 
 def _pair(data: Data) -> Matrix:
     pair = rows_in(data.get(PAIR) or START, 2, limit=2)
-    return np.clip(pair, -REACH, REACH) if len(pair) == 2 else np.array(START)
+    return np.clip(pair, -MOST_REACH, MOST_REACH) if len(pair) == 2 else np.array(START)
+
+
+def _reach(pair: Matrix) -> float:
+    return max(REACH, float(np.ceil(np.abs(pair).max())))
 
 
 def move(event: Event, settings: Settings, data: Data) -> Patch:
@@ -116,7 +120,7 @@ def _pair_panel(pair: Matrix) -> Panel:
         traces.append(line([0, x], [0, y], colour, name=f"{name} = ({_number(x)}, {_number(y)})"))
     xs, ys = pair.T
     traces += [markers(xs, ys, COLOURS, size=26, handle="point"), labels(xs, ys, NAMES, PAPER, size=17)]
-    x_axis, y_axis = (axis(name, (-REACH - 0.1, REACH + 0.1)) for name in ("x₁", "x₂"))
+    x_axis, y_axis = (axis(name, (-1.05 * _reach(pair), 1.05 * _reach(pair))) for name in ("x₁", "x₂"))
     alt = "Two points, x and x′, to drag."
     return Panel(name="pair", title="Two points", figure=figure(traces, x_axis, y_axis, equal=True), alt=alt)
 
