@@ -13,6 +13,7 @@ from kviz import __version__
 from kviz.errors import KvizError
 from kviz.experiment.settings import resolve
 from kviz.experiment.userdata import File
+from kviz.practice import command as practising
 from kviz.recording import command as publishing
 from kviz.server.budget import SMALL_VARIABLE
 from kviz.server.launch import local_host, open_privately, serve
@@ -22,6 +23,7 @@ from kviz.shell.saved_work import open_any
 from kviz.shell.work_file import MAX_SAVED_BYTES
 
 DEFAULT_PORT = 8501
+COMMANDS = {"publish": publishing.main, "practice": practising.main}
 
 
 def web_address(text: str) -> str:
@@ -37,7 +39,8 @@ def arguments(argv: list[str] | None = None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="kviz",
         description="See kernel classifiers and their measures.",
-        epilog="`kviz publish FOLDER [LESSON ...]` writes lessons as a static site.",
+        epilog="`kviz publish FOLDER [LESSON ...]` writes lessons as a static site. "
+        "`kviz practice FILE.xml [KIND ...]` writes problems for Moodle.",
     )
     parser.add_argument(
         "file",
@@ -107,8 +110,8 @@ def announce(options: argparse.Namespace, local: str, port: int) -> None:
 
 def main(argv: list[str] | None = None) -> None:
     argv = sys.argv[1:] if argv is None else argv
-    if argv[:1] == ["publish"] and not Path("publish").is_file():
-        return publishing.main(argv[1:])
+    if argv and argv[0] in COMMANDS and not Path(argv[0]).is_file():
+        return COMMANDS[argv[0]](argv[1:])
     options = arguments(argv)
     try:
         if options.file:

@@ -1,21 +1,25 @@
-"""The Teach page: the lectures to present, print and edit, and the ways to make one's own."""
+"""The Teach page: the lectures to present, print and edit, the ways to make one's own, and problems for a class."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import cast
 
 from kviz.data.wording import counted, quoted
 from kviz.errors import KvizError
+from kviz.experiment import jobs
 from kviz.experiment.setting_types import Settings
-from kviz.experiment.userdata import Data
+from kviz.experiment.userdata import Data, File
 from kviz.lessons import editor, library
 from kviz.lessons.course import load_lesson
 from kviz.lessons.draft import Draft
 from kviz.lessons.lesson import Lesson
 from kviz.lessons.navigation import present_button
 from kviz.lessons.places import going_to_handout
-from kviz.stage.controls import button, upload
-from kviz.stage.nodes import code, heading, row, span, strong, table, text
-from kviz.stage.protocol import Node, Panel, Patch, Scene
+from kviz.practice import moodle, worksheet
+from kviz.practice.kinds import TOPICS
+from kviz.stage.controls import button, slider, upload
+from kviz.stage.nodes import anchor, code, divider, heading, menu, present, row, span, strong, table, text
+from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.screen import Screen
 from kviz.stage.view import View
 
@@ -85,12 +89,66 @@ def _giving_panel() -> Panel:
     return Panel(name="giving", title="Give it to your class", body=body)
 
 
+def _tick(label: str, names: Sequence[str], chosen: Sequence[str], id: str) -> Node:
+    box = "☑" if set(names) <= set(chosen) else "☐"
+    return button(f"{box} {label}", "tick_kinds", names, id=id, keeps_menu=True)
+
+
+def _topic_menu(topic: str, chosen: Sequence[str]) -> Node:
+    kinds = {name: kind for name, kind in moodle.NUMERICAL.items() if kind.topic == topic}
+    if not kinds:
+        return None
+    return menu(
+        f"{TOPICS[topic]}: {len(kinds.keys() & chosen)} of {len(kinds)}",
+        _tick("The whole topic", list(kinds), chosen, f"whole.{topic}"),
+        divider(),
+        *(_tick(kind.title, [name], chosen, f"kind.{name}") for name, kind in kinds.items()),
+        id=f"topic.{topic}",
+    )
+
+
+def _ticked(settings: Settings) -> list[str]:
+    return [name for name in moodle.NUMERICAL if name in worksheet.kind_names(settings)]
+
+
+def _tick_kinds(event: Event, settings: Settings, data: Data) -> Patch:
+    """Ticks these kinds or, if they all have a tick, takes it away."""
+    chosen, named = set(_ticked(settings)), set(event.value)
+    chosen = chosen - named if named <= chosen else chosen | named
+    return Patch({worksheet.KINDS.name: ",".join(name for name in moodle.NUMERICAL if name in chosen)})
+
+
+def _download_moodle(event: Event, settings: Settings, data: Data) -> Patch:
+    if not (names := _ticked(settings)):
+        raise KvizError(worksheet.NO_KINDS)
+    export = cast(moodle.Export, jobs.result(moodle.build_export, names, settings[worksheet.VARIANTS]))
+    return Patch(download=File("kviz-problems.xml", export.content), message=export.description)
+
+
+def _problems_panel(settings: Settings) -> Panel:
+    names, count = _ticked(settings), settings[worksheet.VARIANTS]
+    refusal = worksheet.refusal(names, count)
+    body = [
+        text("Choose the kinds of problem. Each variant has other numbers, and a worked solution."),
+        row(*(_topic_menu(topic, names) for topic in TOPICS)),
+        slider(worksheet.VARIANTS),
+        row(
+            button("Download for Moodle", "moodle", disabled=not names, help="A file of Moodle XML"),
+            None if refusal else anchor("Open a sheet to print", href=worksheet.address(names, count)),
+        ),
+        text(refusal, tone="muted") if refusal else None,
+    ]
+    return Panel(name="problems", title="Problems for your class", body=present(body))
+
+
 def _build(settings: Settings, data: Data) -> Scene:
+    if settings[worksheet.SHEET]:
+        return worksheet.build(settings)
     return Scene(
-        panels=[_making_panel(), _lectures_panel(data), _giving_panel()],
-        areas=["lectures making", "lectures giving"],
+        panels=[_making_panel(), _lectures_panel(data), _problems_panel(settings), _giving_panel()],
+        areas=["lectures making", "lectures problems", "lectures giving"],
         columns="2fr 1fr",
-        rows="auto 1fr",
+        rows="auto auto 1fr",
         form="page",
     )
 
@@ -99,8 +157,15 @@ TEACH = View(
     name="teach",
     title="Teach",
     screens=Screen(build=_build),
-    actions={"load_lesson": load_lesson, **editor.MENU_ACTIONS},
+    settings=worksheet.SETTINGS,
+    actions={
+        "load_lesson": load_lesson,
+        "tick_kinds": _tick_kinds,
+        "moodle": _download_moodle,
+        **editor.MENU_ACTIONS,
+    },
+    tools=lambda settings, data: worksheet.tools(settings) if settings[worksheet.SHEET] else [],
     uses_points=lambda settings: False,
     shows_work=False,
-    link_keys=lambda settings: [],
+    link_keys=lambda settings: worksheet.LINK_KEYS if settings[worksheet.SHEET] else [],
 )

@@ -1,0 +1,146 @@
+"""A sheet of problems to print, and its key, which is printed apart."""
+
+from collections.abc import Iterator, Sequence
+from typing import cast
+from urllib.parse import urlencode
+
+from kviz.errors import KvizError
+from kviz.experiment import jobs
+from kviz.experiment.setting_types import Setting, Settings
+from kviz.practice.kind import MAX_SEED, Kind
+from kviz.practice.moodle import MAX_VARIANTS, NUMERICAL, different_variants, numerical_kinds
+from kviz.practice.problem import Problem, written
+from kviz.stage import markdown
+from kviz.stage.controls import button, choice
+from kviz.stage.frozen import frozen_panel
+from kviz.stage.nodes import anchor, heading, strong, text
+from kviz.stage.protocol import Node, Panel, Patch, Scene
+
+MAX_PROBLEMS = 60  # setting the formulas of a longer key would keep a worker busy for too long
+NO_KINDS = "Choose at least one kind of problem."
+_SEEDS_OF_A_SHEET = 100_000  # links depend on this number, so never change it
+_LAST_SHEET = MAX_SEED // _SEEDS_OF_A_SHEET
+_BLANK = "_" * 22
+
+KINDS = Setting(
+    "kinds",
+    label="kinds",
+    default=",".join(NUMERICAL),
+    help="The names of the kinds of problem, with commas between them.",
+    max_length=1000,
+)
+VARIANTS = Setting(
+    "variants",
+    label="variants of each kind",
+    default=2,
+    help="How many different problems there are of each kind.",
+    low=1,
+    high=MAX_VARIANTS,
+    log=True,
+)
+SHEET = Setting(
+    "sheet", label="sheet", default=0, help="The number of the open sheet, or 0.", low=0, high=_LAST_SHEET
+)
+PART = Setting(
+    "part",
+    label="",
+    title="part of the sheet",
+    default="problems",
+    help="The key has the answers and the worked solutions. It is printed apart from the problems.",
+    options={"problems": "Problems", "key": "Key"},
+)
+SETTINGS = (SHEET, KINDS, VARIANTS, PART)
+LINK_KEYS = [setting.name for setting in SETTINGS]
+
+
+def kind_names(settings: Settings) -> list[str]:
+    return list(dict.fromkeys(settings[KINDS].replace(",", " ").split()))
+
+
+def address(names: Sequence[str], count: int) -> str:
+    """Of the first sheet. It names kinds and not topics, so that a new kind does not change the sheet."""
+    query = {SHEET.name: 1, KINDS.name: ",".join(names), VARIANTS.name: count, PART.name: "problems"}
+    return f"teach?{urlencode(query)}"
+
+
+def refusal(names: Sequence[str], count: int) -> str:
+    """Why there is no sheet with `count` variants of these kinds. It is empty if there is one."""
+    if len(names) * count > MAX_PROBLEMS:
+        return (
+            f"A sheet to print has at most {MAX_PROBLEMS} problems, and you have chosen {len(names) * count:,}. "
+            "For a sheet, choose fewer kinds or fewer variants."
+        )
+    return "" if names else NO_KINDS
+
+
+def _paragraphs(source: str) -> list[Node]:
+    return [text(*parts) for parts in markdown.paragraphs(source, lambda words: [words])]
+
+
+def _asking(problem: Problem) -> list[Node]:
+    return [*_paragraphs(problem.text), text(strong(*markdown.line(problem.question)))]
+
+
+def _exercise(problem: Problem) -> list[Node]:
+    return [*_asking(problem), text(problem.precision, tone="muted"), text(f"Answer: {_BLANK}")]
+
+
+def _answer(problem: Problem) -> str:
+    if not problem.tolerance:
+        return f"Answer: {written(problem.answer, 10)}"
+    is_rounded = written(problem.answer) != written(problem.answer, 10)
+    return (
+        f"Answer: {'about ' if is_rounded else ''}{written(problem.answer)}. "
+        f"Accept a number within {written(problem.tolerance)} of the exact value."
+    )
+
+
+def _solution(kind: Kind, seed: int, problem: Problem) -> list[Node]:
+    on_screen = f"practice?{urlencode({'kind': kind.name, 'seed': seed, 'solution': 1})}"
+    return [
+        *_asking(problem),
+        *_paragraphs(problem.solution),
+        text(strong(_answer(problem))),
+        text("With its picture: ", anchor(on_screen, href=on_screen), tone="muted"),
+    ]
+
+
+def build_sheet(
+    names: Sequence[str], count: int, sheet: int, is_key: bool
+) -> Iterator[tuple[float, Scene | None]]:
+    """A job. It yields its progress, and at the end the scene."""
+    kinds = numerical_kinds(names)
+    if reason := refusal(names, count):
+        raise KvizError(reason)
+    panels: list[Panel] = []
+    for kind in kinds:
+        for seed, problem in different_variants(kind, count, sheet * _SEEDS_OF_A_SHEET).items():
+            number = len(panels) + 1
+            words = _solution(kind, seed, problem) if is_key else _exercise(problem)
+            name = f"solution{number}" if is_key else f"exercise{number}"
+            panel = Panel(name=name, body=[heading(f"{number}. {kind.title}"), *words])
+            panels.append(frozen_panel(panel, {}))  # which sets its formulas here, in the worker
+            yield number / (len(kinds) * count + 1), None
+    title = f"Key to problem sheet {sheet}" if is_key else f"Problem sheet {sheet}"
+    top = Panel(name="heading", title=title, body=[] if is_key else [text(f"Name: {_BLANK * 2}")])
+    cells = ["heading", "heading", *(panel.name for panel in panels), "."]
+    areas = [f"{left} {right}" for left, right in zip(cells[::2], cells[1::2], strict=False)]
+    rows = " ".join(["auto"] * len(areas))
+    yield 1.0, Scene(panels=[top, *panels], areas=areas, columns="1fr 1fr", rows=rows, form="paper")
+
+
+def build(settings: Settings) -> Scene:
+    arguments = kind_names(settings), settings[VARIANTS], settings[SHEET], settings[PART] == "key"
+    return cast(Scene, jobs.result(build_sheet, *arguments))
+
+
+def tools(settings: Settings) -> list[Node]:
+    following = Patch({SHEET.name: settings[SHEET] % _LAST_SHEET + 1})
+    return [
+        button("‹ Teach", Patch({SHEET.name: None}), id="to_teach"),
+        choice(PART),
+        button(
+            "Next sheet", following, id="next_sheet", help="The same kinds, with numbers that are drawn again"
+        ),
+        button("Print", Patch(prints=True), id="print", primary=True),
+    ]
