@@ -130,6 +130,8 @@ def build_export(names: Sequence[str], count: int) -> Iterator[tuple[float, Expo
             quiz.add_question(f"{kind.title} (kind {kind.name}, seed {seed})", problem)
         total += len(variants)
         if len(variants) < count:
-            notes.append(f"kviz found only {len(variants)} different variants of {quoted(kind.title)}.")
+            notes.append(
+                f"kviz found only {counted(len(variants), 'different variant')} of {quoted(kind.title)}."
+            )
     summary = f"The file has {counted(total, 'question')} of {counted(len(kinds), 'kind')}."
     yield 1.0, Export(quiz.document.toprettyxml("  ", encoding="UTF-8"), " ".join([summary, *notes]))
