@@ -65,7 +65,8 @@ _HTML.add_render_rule("math_inline_double", _formula)
 
 
 def as_html(source: str) -> str:
-    return _HTML.renderer.render(_tree(source).to_tokens(), _HTML.options, {}).strip()
+    """On one line, because an XML parser may pass a line's end on by itself, and Moodle then drops it."""
+    return _HTML.renderer.render(_tree(source).to_tokens(), _HTML.options, {}).strip().replace("\n", " ")
 
 
 def _number(number: float) -> str:

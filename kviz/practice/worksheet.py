@@ -81,28 +81,34 @@ def _asking(problem: Problem) -> list[Node]:
     return [*_paragraphs(problem.text), text(strong(*markdown.line(problem.question)))]
 
 
-def _exercise(problem: Problem) -> list[Node]:
-    return [*_asking(problem), text(problem.precision, tone="muted"), text(f"Answer: {_BLANK}")]
+def _exercise(number: int, kind: Kind, problem: Problem) -> Panel:
+    body = [
+        heading(f"{number}. {kind.title}"),
+        *_asking(problem),
+        text(problem.precision, tone="muted"),
+        text(f"Answer: {_BLANK}"),
+    ]
+    return Panel(name=f"exercise{number}", body=body)
 
 
-def _answer(problem: Problem) -> str:
+def _answer(problem: Problem) -> Node:
+    exact = written(problem.answer, 10)
     if not problem.tolerance:
-        return f"Answer: {written(problem.answer, 10)}"
-    is_rounded = written(problem.answer) != written(problem.answer, 10)
-    return (
-        f"Answer: {'about ' if is_rounded else ''}{written(problem.answer)}. "
-        f"Accept a number within {written(problem.tolerance)} of the exact value."
-    )
+        return text(strong(f"Answer: {exact}"))
+    rounded = written(problem.answer)
+    answer = f"Answer: {'' if rounded == exact else 'about '}{rounded}."
+    return text(strong(answer), f" The tolerance is {written(problem.tolerance)}.")
 
 
-def _solution(kind: Kind, seed: int, problem: Problem) -> list[Node]:
+def _solution(number: int, kind: Kind, seed: int, problem: Problem) -> Panel:
     on_screen = f"practice?{urlencode({'kind': kind.name, 'seed': seed, 'solution': 1})}"
-    return [
+    body = [
+        heading(f"{number}. ", anchor(kind.title, href=on_screen)),
         *_asking(problem),
         *_paragraphs(problem.solution),
-        text(strong(_answer(problem))),
-        text("With its picture: ", anchor(on_screen, href=on_screen), tone="muted"),
+        _answer(problem),
     ]
+    return Panel(name=f"solution{number}", body=body)
 
 
 def build_sheet(
@@ -116,9 +122,7 @@ def build_sheet(
     for kind in kinds:
         for seed, problem in different_variants(kind, count, sheet * _SEEDS_OF_A_SHEET).items():
             number = len(panels) + 1
-            words = _solution(kind, seed, problem) if is_key else _exercise(problem)
-            name = f"solution{number}" if is_key else f"exercise{number}"
-            panel = Panel(name=name, body=[heading(f"{number}. {kind.title}"), *words])
+            panel = _solution(number, kind, seed, problem) if is_key else _exercise(number, kind, problem)
             panels.append(frozen_panel(panel, {}))  # which sets its formulas here, in the worker
             yield number / (len(kinds) * count + 1), None
     title = f"Key to problem sheet {sheet}" if is_key else f"Problem sheet {sheet}"

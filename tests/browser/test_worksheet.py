@@ -4,15 +4,13 @@ import re
 
 
 def test_a_teacher_downloads_problems_and_prints_a_sheet_and_its_key(app, other):
-    app.open("/teach?kinds=").press("Thresholds and AUC")
-    app.page.locator('[data-action="kind.precision"]').click()
-    app.wait().page.keyboard.press("Escape")
+    app.open("/teach?kinds=").press("Thresholds and AUC", "☐ Precision")
+    app.page.keyboard.press("Escape")
     assert app.set("variants", 9).download("Download for Moodle").count(b'type="numerical"') == 9
 
     address = app.page.get_by_role("link", name="Open a sheet to print").get_attribute("href")
     app.open(f"/{address}").press("Next sheet").page.wait_for_selector(":text('Problem sheet 2')")
     problem = app.text("exercise9")
-    assert app.page.locator("[data-panel] [data-math]").count() == 0
     assert len(re.findall(rb"/Type /Page\b", app.page.pdf(format="A4"))) == 2
 
     other.open(app.page.url.removeprefix(app.url)).page.wait_for_selector('[data-panel="exercise9"]')

@@ -105,13 +105,9 @@ def test_markup_and_special_characters_survive_the_import(export_of):
     source = "**a** *b* <i> & ]]> τ $x_1 < y_1 * z_2 * 3$\n\n- $$a & b \\\\ c$$"
     category, question = imported(export_of(text=source, title="TP/FP").content)
     assert category.findtext("category/text").endswith("/TP//FP")
-    assert (
-        question.findtext("questiontext/text")
-        .replace("\n", "")
-        .startswith(
-            r"<p><strong>a</strong> <em>b</em> &lt;i&gt; &amp; ]]&gt; τ \(x_1 &lt; y_1 * z_2 * 3\)</p>"
-            r"<ul><li>\[a &amp; b \\ c\]</li></ul>"
-        )
+    assert question.findtext("questiontext/text").startswith(
+        r"<p><strong>a</strong> <em>b</em> &lt;i&gt; &amp; ]]&gt; τ \(x_1 &lt; y_1 * z_2 * 3\)</p>"
+        r" <ul> <li>\[a &amp; b \\ c\]</li> </ul>"
     )
 
 
