@@ -13,13 +13,14 @@ from kviz.lessons.attempt import Attempt, find_control, solution
 from kviz.lessons.lesson import Step
 from kviz.lessons.lesson_file import naming_step, read_lesson
 from kviz.lessons.placeholders import check_places, filled
+from kviz.lessons.worked_step import problem_of
+from kviz.practice.problem import Problem, written
 from kviz.stage import markdown
 from kviz.stage.node_text import elements, id_of
 from kviz.stage.typesetting import check_amount, typeset
 
 _PICTURE_SECONDS = 0.05  # about how long a view takes to build
 
-_DIGIT_BESIDE_FORMULA = re.compile(r"(?<![^\s(])[\d.]+\$\\[a-zA-Z]+|\\[a-zA-Z]+\$\d")
 _PLACE_IN_FORMULA = re.compile(r"\{[\w.]+:\.\d\\?[fg%]\}")
 
 
@@ -36,6 +37,8 @@ def check_step(step: Step) -> None:
         filled(source, end)
     for source in step.texts_before:
         filled(source, start)
+    if step.number:
+        _check_slips(problem_of(start))
     for name in step.watch.values():
         start.readout(name)
     for goal in step.goals.values():
@@ -53,13 +56,22 @@ def check_step(step: Step) -> None:
             )
 
 
+def _check_slips(problem: Problem) -> None:
+    clear = problem.with_clear_slips().slips
+    if hidden := [slip for slip in problem.slips if slip not in clear]:
+        raise KvizError(
+            f"The slip {written(hidden[0].value)} is too near the right number or another slip. "
+            "Change the picture, or lower the “tolerance”."
+        )
+
+
 def _check_texts(step: Step) -> None:
     for source in (*step.texts_before, *step.texts_after):
         for words in markdown.plain_runs(source) if step.is_markdown else [source]:
             check_places(words)
-        if step.is_markdown and (found := _DIGIT_BESIDE_FORMULA.search(source)):
+        if step.is_markdown and (latex := markdown.formula_beside_digit(source)):
             raise KvizError(
-                f"In {quoted(found[0])}, the dollar sign beside a digit is read as money. "
+                f"A digit stands beside ${latex}$, so its dollar sign is read as money. "
                 r"Put the digits inside the formula, as in $2 \times 2$."
             )
     check_amount(step.formulas)

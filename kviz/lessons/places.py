@@ -12,7 +12,9 @@ LESSON = Setting(
     help="The open lesson. With none, the page lists them.",
     max_length=60,
 )
-STEP = Setting("step", label="step", default=1, help="The open step of the lesson.", low=1, high=MAX_STEPS)
+STEP = Setting(
+    "step", label="step", default=1, help="The open step of the lesson.", low=1, high=MAX_STEPS + 1
+)
 REVEAL = Setting("reveal", label="reveal", default=False, help="A presented step shows its answer.")
 EDIT = Setting("edit", label="edit", default=False, help="The step is open in the editor.", in_links=False)
 HANDOUT = Setting("handout", label="handout", default=False, help="The whole lesson is shown for printing.")
