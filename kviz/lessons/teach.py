@@ -18,7 +18,7 @@ from kviz.lessons.places import going_to_handout
 from kviz.practice import moodle, worksheet
 from kviz.practice.kinds import TOPICS
 from kviz.stage.controls import button, slider, upload
-from kviz.stage.nodes import anchor, code, divider, heading, menu, present, row, span, strong, table, text
+from kviz.stage.nodes import code, divider, heading, menu, present, row, span, strong, table, text
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.screen import Screen
 from kviz.stage.view import View
@@ -126,15 +126,15 @@ def _download_moodle(event: Event, settings: Settings, data: Data) -> Patch:
 
 
 def _problems_panel(settings: Settings) -> Panel:
-    names, count = _ticked(settings), settings[worksheet.VARIANTS]
-    refusal = worksheet.refusal(names, count)
+    names = _ticked(settings)
+    refusal = worksheet.refusal(names, settings[worksheet.VARIANTS])
     body = [
         text("Choose the kinds of problem. Each variant has other numbers, and a worked solution."),
         row(*(_topic_menu(topic, names) for topic in TOPICS)),
         slider(worksheet.VARIANTS),
         row(
             button("Download for Moodle", "moodle", disabled=not names, help="A file of Moodle XML"),
-            None if refusal else anchor("Open a sheet to print", href=worksheet.address(names, count)),
+            button("Open a sheet to print", worksheet.opening(names), id="sheet", disabled=bool(refusal)),
         ),
         text(refusal, tone="muted") if refusal else None,
     ]

@@ -10,7 +10,6 @@ import numpy as np
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from kviz import __version__
 from kviz.data.wording import counted, quoted
 from kviz.errors import KvizError
 from kviz.practice.kind import Kind
@@ -77,7 +76,7 @@ def _number(number: float) -> str:
 class _Quiz:
     def __init__(self) -> None:
         self.document = Document()
-        self.document.appendChild(self.document.createComment(f" {SIGNATURE} {__version__} "))
+        self.document.appendChild(self.document.createComment(f" {SIGNATURE} "))
         self.root = self.document.appendChild(self.document.createElement("quiz"))
 
     def _add(self, parent: Element, tag: str, words: str = "", **attributes: str) -> Element:

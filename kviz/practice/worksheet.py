@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from typing import cast
-from urllib.parse import urlencode
 
 from kviz.errors import KvizError
 from kviz.experiment import jobs
@@ -13,7 +12,7 @@ from kviz.practice.problem import Problem, written
 from kviz.stage import markdown
 from kviz.stage.controls import button, choice
 from kviz.stage.frozen import frozen_panel
-from kviz.stage.nodes import anchor, heading, strong, text
+from kviz.stage.nodes import heading, strong, text
 from kviz.stage.protocol import Node, Panel, Patch, Scene
 
 MAX_PROBLEMS = 60  # setting the formulas of a longer key would keep a worker busy for too long
@@ -57,10 +56,9 @@ def kind_names(settings: Settings) -> list[str]:
     return list(dict.fromkeys(settings[KINDS].replace(",", " ").split()))
 
 
-def address(names: Sequence[str], count: int) -> str:
-    """Of the first sheet. It names kinds and not topics, so that a new kind does not change the sheet."""
-    query = {SHEET.name: 1, KINDS.name: ",".join(names), VARIANTS.name: count, PART.name: "problems"}
-    return f"teach?{urlencode(query)}"
+def opening(names: Sequence[str]) -> Patch:
+    """Opens the first sheet. Its link names kinds and not topics, so that a new kind does not change it."""
+    return Patch({SHEET.name: 1, KINDS.name: ",".join(names), PART.name: None})
 
 
 def refusal(names: Sequence[str], count: int) -> str:
@@ -100,10 +98,9 @@ def _answer(problem: Problem) -> Node:
     return text(strong(answer), f" The tolerance is {written(problem.tolerance)}.")
 
 
-def _solution(number: int, kind: Kind, seed: int, problem: Problem) -> Panel:
-    on_screen = f"practice?{urlencode({'kind': kind.name, 'seed': seed, 'solution': 1})}"
+def _solution(number: int, kind: Kind, problem: Problem) -> Panel:
     body = [
-        heading(f"{number}. ", anchor(kind.title, href=on_screen)),
+        heading(f"{number}. {kind.title}"),
         *_asking(problem),
         *_paragraphs(problem.solution),
         _answer(problem),
@@ -120,9 +117,9 @@ def build_sheet(
         raise KvizError(reason)
     panels: list[Panel] = []
     for kind in kinds:
-        for seed, problem in different_variants(kind, count, sheet * _SEEDS_OF_A_SHEET).items():
+        for problem in different_variants(kind, count, sheet * _SEEDS_OF_A_SHEET).values():
             number = len(panels) + 1
-            panel = _solution(number, kind, seed, problem) if is_key else _exercise(number, kind, problem)
+            panel = (_solution if is_key else _exercise)(number, kind, problem)
             panels.append(frozen_panel(panel, {}))  # which sets its formulas here, in the worker
             yield number / (len(kinds) * count + 1), None
     title = f"Key to problem sheet {sheet}" if is_key else f"Problem sheet {sheet}"

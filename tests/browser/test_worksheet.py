@@ -8,8 +8,7 @@ def test_a_teacher_downloads_problems_and_prints_a_sheet_and_its_key(app, other)
     app.page.keyboard.press("Escape")
     assert app.set("variants", 9).download("Download for Moodle").count(b'type="numerical"') == 9
 
-    address = app.page.get_by_role("link", name="Open a sheet to print").get_attribute("href")
-    app.open(f"/{address}").press("Next sheet").page.wait_for_selector(":text('Problem sheet 2')")
+    app.press("Open a sheet to print", "Next sheet").page.wait_for_selector(":text('Problem sheet 2')")
     problem = app.text("exercise9")
     assert len(re.findall(rb"/Type /Page\b", app.page.pdf(format="A4"))) == 2
 

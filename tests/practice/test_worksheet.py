@@ -1,7 +1,6 @@
 """Teach's card of problems, the sheet that it opens, and that sheet's key."""
 
 import re
-from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
@@ -11,7 +10,7 @@ from kviz.experiment.settings import resolve_strictly
 from kviz.lessons.teach import TEACH
 from kviz.practice import worksheet
 from kviz.practice.kinds import KINDS
-from kviz.practice.moodle import NUMERICAL, build_export
+from kviz.practice.moodle import NUMERICAL, build_export, different_variants
 from kviz.stage import markdown
 from kviz.stage.node_text import elements, id_of, plain
 from kviz.stage.protocol import Event
@@ -29,10 +28,6 @@ def card(raw):
 def pressed(raw, id):
     button = next(node for node in elements(card(raw)) if id_of(node) == id)
     return TEACH.actions[button["action"]](Event(value=button.get("value")), settings_of(raw), {})
-
-
-def queries(nodes):
-    return [dict(parse_qsl(urlsplit(node["href"]).query)) for node in elements(nodes) if "href" in node]
 
 
 def sheet(**raw):
@@ -59,11 +54,12 @@ def test_the_download_is_the_commands_file():
     assert patch.download.content == jobs.result(build_export, ["precision"], 4).content
 
 
-def test_the_card_opens_with_a_link_that_names_every_kind():
-    (query,) = queries(card({}))
-    assert query == {"sheet": "1", "kinds": ",".join(NUMERICAL), "variants": "2", "part": "problems"}
-    assert set(TEACH.link_keys(settings_of(query))) == set(query)
-    assert len(sheet(**query)) == 2 * len(NUMERICAL)
+def test_the_card_opens_a_sheet_whose_link_names_every_kind():
+    raw, _ = find_button(card({}), "Open a sheet")["patch"].applied_to({"part": "key"}, {})
+    settings = settings_of(raw)
+    link = {key: settings.by_name[key] for key in TEACH.link_keys(settings)}
+    assert link == {"sheet": 1, "kinds": ",".join(NUMERICAL), "variants": 2, "part": "problems"}
+    assert len(sheet(**link)) == 2 * len(NUMERICAL)
 
 
 @pytest.mark.parametrize(
@@ -75,7 +71,7 @@ def test_the_card_opens_with_a_link_that_names_every_kind():
 )
 def test_the_card_and_a_link_say_why_there_is_no_sheet(raw, words, can_download):
     assert words in plain(card(raw))
-    assert queries(card(raw)) == []
+    assert find_button(card(raw), "Open a sheet")["disabled"]
     assert find_button(card(raw), "Download for Moodle")["disabled"] != can_download
     with pytest.raises(KvizError, match=words):
         sheet(**raw)
@@ -88,11 +84,9 @@ def test_a_link_with_an_unknown_kind_gives_no_other_sheet():
 
 def test_the_key_solves_the_sheets_problems_and_the_sheet_holds_nothing_else():
     exercises, solutions = sheet(variants=1), sheet(variants=1, part="key")
-    assert len(exercises) == len(NUMERICAL)
-    for number, (exercise, solution) in enumerate(zip(exercises, solutions, strict=True), 1):
-        (query,) = queries(solution.body)
-        kind = KINDS[query["kind"]]
-        problem = kind.variant(int(query["seed"]))
+    pairs = zip(NUMERICAL.values(), exercises, solutions, strict=True)
+    for number, (kind, exercise, solution) in enumerate(pairs, 1):
+        problem = kind.variant(100_000)
         asking = f"{number}. {kind.title}{read(problem.text)}{read(problem.question)}"
         assert plain(exercise.body).rstrip("_") == f"{asking}{problem.precision}Answer: "
         assert plain(solution.body).startswith(asking + read(problem.solution))
@@ -104,8 +98,9 @@ def test_the_key_solves_the_sheets_problems_and_the_sheet_holds_nothing_else():
 
 
 def test_a_sheets_number_fixes_its_seeds_and_its_problems_differ():
-    key = sheet(kinds="precision", variants=3, sheet=7, part="key")
-    assert [queries(panel.body)[0]["seed"] for panel in key] == ["700000", "700001", "700002"]
+    problems = different_variants(KINDS["precision"], 3, 700_000).values()
+    panels = sheet(kinds="precision", variants=3, sheet=7)
+    assert [plain(panel.body[1]) for panel in panels] == [read(problem.text) for problem in problems]
     first, last = (
         {plain(panel.body[1:]) for panel in sheet(kinds="precision", variants=60, sheet=number)}
         for number in (1, worksheet.SHEET.high)
