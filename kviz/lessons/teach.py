@@ -16,7 +16,7 @@ from kviz.lessons.lesson import Lesson
 from kviz.lessons.navigation import present_button
 from kviz.lessons.places import going_to_handout
 from kviz.practice import moodle, worksheet
-from kviz.practice.kinds import TOPICS
+from kviz.practice.kinds import NUMERICAL, TOPICS
 from kviz.stage.controls import button, slider, upload
 from kviz.stage.nodes import code, divider, heading, menu, present, row, span, strong, table, text
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
@@ -95,7 +95,7 @@ def _tick(label: str, names: Sequence[str], chosen: Sequence[str], id: str) -> N
 
 
 def _topic_menu(topic: str, chosen: Sequence[str]) -> Node:
-    kinds = {name: kind for name, kind in moodle.NUMERICAL.items() if kind.topic == topic}
+    kinds = {name: kind for name, kind in NUMERICAL.items() if kind.topic == topic}
     if not kinds:
         return None
     return menu(
@@ -108,14 +108,14 @@ def _topic_menu(topic: str, chosen: Sequence[str]) -> Node:
 
 
 def _ticked(settings: Settings) -> list[str]:
-    return [name for name in moodle.NUMERICAL if name in worksheet.kind_names(settings)]
+    return [name for name in NUMERICAL if name in worksheet.kind_names(settings)]
 
 
 def _tick_kinds(event: Event, settings: Settings, data: Data) -> Patch:
     """Ticks these kinds or, if they all have a tick, takes it away."""
     chosen, named = set(_ticked(settings)), set(event.value)
     chosen = chosen - named if named <= chosen else chosen | named
-    return Patch({worksheet.KINDS.name: ",".join(name for name in moodle.NUMERICAL if name in chosen)})
+    return Patch({worksheet.KINDS.name: ",".join(name for name in NUMERICAL if name in chosen)})
 
 
 def _download_moodle(event: Event, settings: Settings, data: Data) -> Patch:

@@ -11,7 +11,8 @@ from typing import cast
 
 from kviz.errors import KvizError
 from kviz.experiment import jobs
-from kviz.practice.moodle import MAX_VARIANTS, NUMERICAL, SIGNATURE, Export, build_export
+from kviz.practice.kinds import NUMERICAL
+from kviz.practice.moodle import MAX_VARIANTS, SIGNATURE, Export, build_export
 
 DEFAULT_VARIANTS = 20
 _HEAD_BYTES = 200  # the signature lies within them

@@ -1,5 +1,6 @@
 """A kind of problem, and how a seed gives a fair variant of it."""
 
+import itertools
 import math
 import zlib
 from collections.abc import Callable, Mapping, Sequence
@@ -13,6 +14,7 @@ from kviz.practice.problem import Problem
 
 MAX_SEED = 999_999_999
 _MOST_DRAWS = 2000
+_MOST_REPEATS = 300  # in a row. After so many, a kind is taken to have no other variant
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +53,17 @@ class Kind:
     def own(self, typed: Mapping[str, str]) -> Problem:
         """The problem with a student's own numbers, by the name of each input."""
         return _cleaned(self.solve(**{one.name: one.read(typed[one.name]) for one in self.inputs}))
+
+
+def different_variants(kind: Kind, count: int, first_seed: int = 1) -> dict[int, Problem]:
+    """So many problems by their seeds, of which no two read the same. A kind may have fewer."""
+    found: dict[tuple[str, str], tuple[int, Problem]] = {}
+    seeds, repeats = itertools.count(first_seed), 0
+    while len(found) < count and repeats < _MOST_REPEATS:
+        problem = kind.variant(seed := next(seeds))
+        repeats = repeats + 1 if (problem.text, problem.question) in found else 0
+        found.setdefault((problem.text, problem.question), (seed, problem))
+    return dict(found.values())
 
 
 def _cleaned(problem: Problem) -> Problem:

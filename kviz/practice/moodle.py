@@ -1,7 +1,6 @@
 """Writes variants of the numerical kinds of problem as Moodle XML."""
 
 import html
-import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 from xml.dom.minidom import Document, Element
@@ -11,44 +10,21 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from kviz.data.wording import counted, quoted
-from kviz.errors import KvizError
-from kviz.practice.kind import Kind
-from kviz.practice.kinds import KINDS, TOPICS
+from kviz.practice.kind import Kind, different_variants
+from kviz.practice.kinds import TOPICS, numerical_kinds
 from kviz.practice.problem import Problem
-from kviz.stage.markdown import _tree
+from kviz.stage.markdown import tree
 
-NUMERICAL = {name: kind for name, kind in KINDS.items() if kind.is_numerical}
 MAX_VARIANTS = 100
 SIGNATURE = "Practice problems written by kviz"  # in a comment at the top of the file
 # Moodle takes whatever follows a number for a unit, so it would mark 5/6 as 5, and 83% as 83.
 HOW_TO_TYPE = "Type a whole number or a decimal number. Do not type a fraction or a percentage."
-_MOST_REPEATS = 300  # in a row. After so many, a kind is taken to have no other variant
 _DECIMALS = 10
 
 
 class Export(NamedTuple):
     content: bytes
     description: str  # what it holds
-
-
-def numerical_kinds(names: Sequence[str]) -> list[Kind]:
-    """The kinds with these names, each of them once."""
-    for name in names:
-        if name not in NUMERICAL:
-            fault = "is solved by eye" if name in KINDS else "is not a kind of problem"
-            raise KvizError(f"{quoted(name)} {fault}. Choose from these kinds: {', '.join(NUMERICAL)}.")
-    return [NUMERICAL[name] for name in dict.fromkeys(names)]
-
-
-def different_variants(kind: Kind, count: int, first_seed: int = 1) -> dict[int, Problem]:
-    """So many problems by their seeds, of which no two read the same. A kind may have fewer."""
-    found: dict[tuple[str, str], tuple[int, Problem]] = {}
-    seeds, repeats = itertools.count(first_seed), 0
-    while len(found) < count and repeats < _MOST_REPEATS:
-        problem = kind.variant(seed := next(seeds))
-        repeats = repeats + 1 if (problem.text, problem.question) in found else 0
-        found.setdefault((problem.text, problem.question), (seed, problem))
-    return dict(found.values())
 
 
 def _formula(renderer: Any, tokens: Sequence[Token], index: int, *unused: Any) -> str:
@@ -65,7 +41,7 @@ _HTML.add_render_rule("math_inline_double", _formula)
 
 def as_html(source: str) -> str:
     """On one line, because an XML parser may pass a line's end on by itself, and Moodle then drops it."""
-    return _HTML.renderer.render(_tree(source).to_tokens(), _HTML.options, {}).strip().replace("\n", " ")
+    return _HTML.renderer.render(tree(source).to_tokens(), _HTML.options, {}).strip().replace("\n", " ")
 
 
 def _number(number: float) -> str:

@@ -1,5 +1,6 @@
 """A problem on screen: its words, and its worked solution beside its picture. Practice and lessons share them."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -36,8 +37,9 @@ def answer_line(problem: Problem) -> Node:
     if problem.choices:
         return text("The answer is ", strong(*markdown.line(problem.choices[int(problem.answer)])), ".")
     decimals = len(written(problem.answer).partition(".")[2])
-    is_exact = abs(round(problem.answer, decimals) - problem.answer) < 1e-9
-    number = value(problem.answer, f".{decimals}f", metric="answer")
+    is_exact = math.isclose(round(problem.answer, decimals), problem.answer, rel_tol=1e-12)
+    is_tiny = not is_exact and abs(problem.answer) < 0.001
+    number = value(problem.answer, ".3g" if is_tiny else f".{decimals}f", metric="answer")
     return text("The answer is " if is_exact else "The answer is about ", strong(number), ".")
 
 

@@ -6,8 +6,9 @@ from typing import cast
 from kviz.errors import KvizError
 from kviz.experiment import jobs
 from kviz.experiment.setting_types import Setting, Settings
-from kviz.practice.kind import MAX_SEED, Kind
-from kviz.practice.moodle import MAX_VARIANTS, NUMERICAL, different_variants, numerical_kinds
+from kviz.practice.kind import MAX_SEED, Kind, different_variants
+from kviz.practice.kinds import NUMERICAL, numerical_kinds
+from kviz.practice.moodle import MAX_VARIANTS
 from kviz.practice.problem import Problem, written
 from kviz.stage import markdown
 from kviz.stage.controls import button, choice

@@ -31,14 +31,14 @@ _IS_DISPLAYED = {"math_inline": False, "math_inline_double": True}
 
 
 @lru_cache(maxsize=2048)
-def _tree(source: str) -> SyntaxTreeNode:
+def tree(source: str) -> SyntaxTreeNode:
     """A displayed formula is first put on one line, because a line of it that starts with + is no list."""
     return SyntaxTreeNode(_PARSER.parse(_DISPLAYED.sub(lambda found: " ".join(found[0].split()), source)))
 
 
 def paragraphs(source: str, words: Words) -> list[list[Node]]:
     """The parts of each paragraph. A list is a paragraph of one part."""
-    return [_nodes(block, words) for block in _tree(source).children]
+    return [_nodes(block, words) for block in tree(source).children]
 
 
 def line(source: str, words: Words = lambda words: [words]) -> list[Node]:
@@ -78,7 +78,7 @@ def _nodes(part: SyntaxTreeNode, words: Words) -> list[Node]:
 
 
 def formulas(source: str) -> Iterator[Latex]:
-    return (_latex(part) for part in _tree(source).walk() if part.type in _IS_DISPLAYED)
+    return (_latex(part) for part in tree(source).walk() if part.type in _IS_DISPLAYED)
 
 
 def formula_beside_digit(source: str) -> str | None:
@@ -93,7 +93,7 @@ def formula_beside_digit(source: str) -> str | None:
 
 def plain_runs(source: str) -> Iterator[str]:
     """The runs of words that may hold placeholders: all but the mathematics and the code."""
-    return (part.content for part in _tree(source).walk() if part.type == "text")
+    return (part.content for part in tree(source).walk() if part.type == "text")
 
 
 def escaped(source: str) -> str:

@@ -14,8 +14,9 @@ import pytest
 from kviz import cli
 from kviz.experiment import jobs
 from kviz.practice import moodle
-from kviz.practice.kinds import KINDS
-from kviz.practice.moodle import NUMERICAL, as_html, build_export, different_variants
+from kviz.practice.kind import different_variants
+from kviz.practice.kinds import KINDS, NUMERICAL
+from kviz.practice.moodle import as_html, build_export
 from kviz.practice.problem import Slip
 from kviz.stage.markdown import formulas
 

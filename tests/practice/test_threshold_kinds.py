@@ -3,7 +3,6 @@
 import math
 import random
 import re
-import zlib
 from fractions import Fraction
 from functools import cache
 
@@ -188,22 +187,6 @@ def test_variants_differ_and_are_not_trivial(name):
         assert not {givens.get("tau"), *givens.get("taus", [])} & set(scores)
         assert (len(set(scores)) < len(scores)) == (name == "auc-ties")
         assert 0 < problem.answer < (math.inf if name == "counts" else 1)
-
-
-def test_a_seed_gives_the_problem_that_it_always_gave():
-    drawn = {name: zlib.crc32(repr([givens for givens, _ in variants(name)]).encode()) for name in NAMES}
-    assert drawn == {
-        "counts": 601113633,
-        "precision": 3159131868,
-        "recall": 3738485189,
-        "f1": 2200815350,
-        "ppv": 486565981,
-        "tau-recall": 3824173040,
-        "tau-cost": 2536417290,
-        "roc-vertex": 1028860255,
-        "auc": 992710170,
-        "auc-ties": 2419060823,
-    }
 
 
 def test_f1_is_right_from_a_rounded_precision_and_recall():

@@ -9,8 +9,9 @@ from kviz.experiment import jobs
 from kviz.experiment.settings import resolve_strictly
 from kviz.lessons.teach import TEACH
 from kviz.practice import worksheet
-from kviz.practice.kinds import KINDS
-from kviz.practice.moodle import NUMERICAL, build_export, different_variants
+from kviz.practice.kind import different_variants
+from kviz.practice.kinds import KINDS, NUMERICAL
+from kviz.practice.moodle import build_export
 from kviz.stage import markdown
 from kviz.stage.node_text import elements, id_of, plain
 from kviz.stage.protocol import Event

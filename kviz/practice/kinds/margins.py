@@ -105,8 +105,7 @@ def slack(w: list[float], b: float, x: list[float], label: str) -> Problem:
         + lines(
             r"\xi &= \max(1 - y f(x),\ 0)",
             rf"&{equals(f)} \max(1 - {factor(y)} \cdot {factor(f)},\ 0) {gives(value, f)}",
-        )
-        + " The picture also has a point of the other class, which has no slack.",
+        ),
         picture=_slack_picture(line, place, y),
     )
 

@@ -57,7 +57,7 @@ def _surface_panel(experiment: Experiment, shares: Shares, probe: Vector) -> Pan
         contour(*experiment.grid, AT_TAU, width=2, name="boundary f = τ"),
         star(probe, name="point x"),
     ]
-    headline = ["size shows the term ", *data_notes(points, "train")]
+    headline = [*data_notes(points, "train"), span("size shows the term", tone="muted")]
     alt = "The training points over the shaded scores, each sized by its term in the score at the star."
     return plane_panel(points, traces, headline=headline, alt=alt, plane=MOVE_STAR)
 

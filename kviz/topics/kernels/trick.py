@@ -93,7 +93,7 @@ def move(event: Event, settings: Settings, data: Data) -> Patch:
     """Move x or x′ to the nearest step of 0.05, so that the sums can be checked by hand."""
     pair = _pair(data)
     dragged = 1 if event.ids[0] == 1 else 0
-    pair[dragged] = np.round(20 * np.array([event.x, event.y])) / 20
+    pair[dragged] = np.clip(np.round(20 * np.array([event.x, event.y])) / 20, -_reach(pair), _reach(pair))
     return Patch(data={PAIR: pair.tolist()})
 
 

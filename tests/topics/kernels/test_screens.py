@@ -11,7 +11,7 @@ from tests.topics.listed_screens import formulas, opened, sliders
 @pytest.mark.parametrize(
     ("words", "name"),
     [
-        ("implicit features", "kernels.trick"),
+        ("dot product expansion", "kernels.trick"),
         ("kernel matrix", "kernels.similarity"),
         ("decision function", "kernels.bumps"),
         ("is my kernel valid", "kernels.formula"),
