@@ -10,7 +10,7 @@ from kviz.data.wording import counted, quoted
 from kviz.errors import KvizError
 from kviz.practice.problem import written
 
-Given: TypeAlias = float | list[float] | str
+Given: TypeAlias = float | list[float] | list[int] | str
 Givens: TypeAlias = Mapping[str, Given]
 _DECIMAL = r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)"
 _NUMBER = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL})|(%))?")

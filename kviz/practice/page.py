@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from kviz.errors import KvizError
-from kviz.experiment.setting_types import RawSettings, Setting, Settings
+from kviz.experiment.setting_types import AnySetting, RawSettings, Setting, Settings
 from kviz.experiment.settings import SEED, resolve_strictly
 from kviz.experiment.userdata import Data
 from kviz.practice import results
@@ -102,7 +102,9 @@ class _OpenProblem:
         own = list(self._own_settings.values())
 
         def link_keys(settings: Settings) -> list[str]:
-            more = [OWN, *own] if self._is_own(settings) else [MIXED] if settings[MIXED] else []
+            more: list[AnySetting] = (
+                [OWN, *own] if self._is_own(settings) else [MIXED] if settings[MIXED] else []
+            )
             return [setting.name for setting in (KIND, SEED, *more)]
 
         return View(

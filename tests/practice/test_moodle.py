@@ -13,7 +13,6 @@ import pytest
 
 from kviz import cli
 from kviz.experiment import jobs
-from kviz.practice import moodle
 from kviz.practice.kind import different_variants
 from kviz.practice.kinds import KINDS, NUMERICAL
 from kviz.practice.moodle import as_html, build_export
@@ -170,7 +169,7 @@ def test_the_command_writes_every_kind_and_replaces_its_own_file(folder, capsys)
             "a.xml nonsense",
             f"“nonsense” is not a kind of problem. Choose from these kinds: {', '.join(NUMERICAL)}.",
         ),
-        ("a.xml looks", "“looks” is solved by eye"),
+        ("a.xml order", "“order” is solved by eye"),
         ("a.xml --variants 0", "from 1 to 100"),
         ("a.xml --variants 101", "from 1 to 100"),
         ("a.xml --variants many", "invalid int value"),
@@ -180,7 +179,6 @@ def test_the_command_writes_every_kind_and_replaces_its_own_file(folder, capsys)
     ],
 )
 def test_bad_arguments_get_a_message_and_change_nothing(folder, capsys, monkeypatch, line, words):
-    monkeypatch.setitem(moodle.KINDS, "looks", replace(KINDS["precision"], inputs=()))
     Path("folder.xml").mkdir()
     Path("theirs.xml").write_text("<quiz/>")
     assert words in failure(line, capsys)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kviz.data.wording import listed, quoted
+from kviz.data.wording import quoted
 from kviz.errors import KvizError
 from kviz.practice.kind import Kind
 from kviz.practice.kinds import by_eye, counting, curves, kernels, margins
