@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from kviz.errors import KvizError
-from kviz.experiment.setting_types import RawSettings, Setting, Settings
-from kviz.experiment.settings import SEED
+from kviz.experiment.setting_types import AnySetting, RawSettings, Setting, Settings
+from kviz.experiment.settings import SEED, resolve_strictly
 from kviz.experiment.userdata import Data
 from kviz.practice import results
 from kviz.practice.kind import Kind
@@ -102,7 +102,9 @@ class _OpenProblem:
         own = list(self._own_settings.values())
 
         def link_keys(settings: Settings) -> list[str]:
-            more = [OWN, *own] if self._is_own(settings) else [MIXED] if settings[MIXED] else []
+            more: list[AnySetting] = (
+                [OWN, *own] if self._is_own(settings) else [MIXED] if settings[MIXED] else []
+            )
             return [setting.name for setting in (KIND, SEED, *more)]
 
         return View(
@@ -176,6 +178,7 @@ def open_practice(raw: RawSettings) -> View:
     if not raw.get(KIND.name):
         return list_view()
     try:
-        return _OpenProblem(find_kind(str(raw[KIND.name])), SEED.parse(raw.get(SEED.name, 0))).view()
+        seed = resolve_strictly({SEED.name: raw.get(SEED.name, SEED.default)}, ())[SEED]
+        return _OpenProblem(find_kind(str(raw[KIND.name])), seed).view()
     except KvizError as error:
         return list_view(str(error))

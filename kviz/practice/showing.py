@@ -1,5 +1,7 @@
 """A problem on screen: its words, and its worked solution beside its picture. Practice and lessons share them."""
 
+import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,8 +15,13 @@ from kviz.stage.protocol import Node, Panel, Patch, Scene
 _WAITING = "Work it out on paper, and type your answer. The worked solution and its picture then appear here."
 
 
+def _unbroken(words: str) -> list[Node]:
+    """A line does not break within "w = (2, 3)"."""
+    return [re.sub(r" = |\([^()a-z]*\)", lambda found: found[0].replace(" ", "\u00a0"), words)]
+
+
 def paragraphs(source: str) -> list[Node]:
-    return [text(*parts) for parts in markdown.paragraphs(source, lambda words: [words])]
+    return [text(*parts) for parts in markdown.paragraphs(source, _unbroken)]
 
 
 def statement(problem: Problem) -> list[Node]:
@@ -30,8 +37,9 @@ def answer_line(problem: Problem) -> Node:
     if problem.choices:
         return text("The answer is ", strong(*markdown.line(problem.choices[int(problem.answer)])), ".")
     decimals = len(written(problem.answer).partition(".")[2])
-    is_exact = abs(round(problem.answer, decimals) - problem.answer) < 1e-9
-    number = value(problem.answer, f".{decimals}f", metric="answer")
+    is_exact = math.isclose(round(problem.answer, decimals), problem.answer, rel_tol=1e-12)
+    is_tiny = not is_exact and abs(problem.answer) < 0.001
+    number = value(problem.answer, ".3g" if is_tiny else f".{decimals}f", metric="answer")
     return text("The answer is " if is_exact else "The answer is about ", strong(number), ".")
 
 
