@@ -35,7 +35,7 @@ def test_every_step_fits_and_can_be_read_before_and_after_reveal(app, name):
     for number, step in enumerate(find_lesson(name, {}).steps, 1):
         assert app.wait().page.inner_text(".kviz .tools > .title") == step.title
         found[f"step {number}"] = faults_of(app, name)
-        if step.answers:
+        if step.has_answer:
             found[f"step {number}, revealed"] = faults_of(app.press("Reveal the answer"), name)
         app.page.keyboard.press("PageDown")
     assert {place: faults for place, faults in found.items() if faults} == {}

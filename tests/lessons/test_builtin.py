@@ -12,6 +12,9 @@ from kviz.lessons.checks import check_step
 from kviz.lessons.lesson_file import read_lesson
 from kviz.lessons.library import built_in, example, lectures
 from kviz.lessons.progress import finished, mark_slot
+from kviz.lessons.step_results import result_of
+from kviz.lessons.worked_step import problem_of
+from kviz.practice.results import Result
 from kviz.stage import markdown
 from kviz.stage.node_text import elements, plain
 from kviz.stage.typesetting import UNITS, typeset
@@ -21,6 +24,7 @@ from tests.lessons.student import Student
 LESSONS = built_in() | lectures()
 PLACES = [(name, n) for name, lesson in LESSONS.items() for n in range(1, len(lesson.steps) + 1)]
 every_step = pytest.mark.parametrize(("name", "number"), PLACES)
+WORKED = [(name, n) for name, n in PLACES if LESSONS[name].steps[n - 1].is_worked]
 every_short_lesson = pytest.mark.parametrize("name", built_in())
 CARD_WIDTH = 18  # em, on a laptop. A phone's card is wider
 
@@ -30,7 +34,7 @@ CARD_WIDTH = 18  # em, on a laptop. A phone's card is wider
 def test_the_solution_meets_the_goals_and_the_start_does_not(name, number):
     step = LESSONS[name].steps[number - 1]
     check_step(step)
-    assert step.checks or step.tests or name in lectures()
+    assert step.checks or step.tests or step.problem or name in lectures()
 
 
 def other_values(control):
@@ -65,6 +69,15 @@ def test_the_claims_hold_for_other_ways_of_meeting_the_goals(name, number):
             assert np.all(holds | np.logical_not(met)), f"{check.condition} at {move}"
 
 
+def type_in(student, number):
+    """Does what the answer box does, and gives its feedback."""
+    [box] = [node for node in elements(student.reply["controls"]) if node["kind"] == "answer"]
+    position = next(i for i, one in enumerate(box["outcomes"]) if one["low"] <= number <= one["high"])
+    student.apply(box["outcomes"][position]["patch"])
+    student.ask()
+    return plain(box["children"][position])
+
+
 @pytest.mark.slow
 @every_step
 def test_a_student_can_finish_the_step_from_its_short_link(name, number):
@@ -76,8 +89,10 @@ def test_a_student_can_finish_the_step_from_its_short_link(name, number):
     ]
     events += [{"action": "lesson.solve"}, {"action": "lesson.check"}] if step.goals else []
     student = Student(events=events, lesson=name, step=str(number))
-    verdict = " is correct." if step.answers else "✓ Solved."
-    assert (verdict in student.card) == step.asks
+    if step.is_worked:
+        type_in(student, problem_of(Attempt.fresh(step)).answer)
+    verdict = " is correct." if step.answers else "The answer is" if step.is_worked else "✓ Solved."
+    assert (verdict in (student.page if step.problem else student.card)) == step.asks
     words = student.card
     sources = [plain(node) for node in elements(student.reply["controls"]) if node["kind"] == "math"]
     for source in sorted(sources, key=len, reverse=True):
@@ -85,6 +100,47 @@ def test_a_student_can_finish_the_step_from_its_short_link(name, number):
     assert not re.search(r"[{$\\]", words)
     assert ("undefined" in student.card) == (step.title == "When nothing is predicted positive")
     assert {panel["name"] for panel in student.reply["scene"]["panels"]} >= set(step.panels)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "number"), WORKED)
+def test_each_slip_is_explained_and_can_be_corrected(name, number):
+    step, student = LESSONS[name].steps[number - 1], Student(lesson=name, step=number)
+    problem = problem_of(Attempt.fresh(step))
+    assert len({type_in(student, slip.value) for slip in problem.slips}) == len(problem.slips) > 0
+    assert "The answer is" not in student.card + student.page
+    assert type_in(student, problem.answer) == "✓ Correct."
+    assert result_of(step, student.data) is Result.CORRECTED
+
+
+@pytest.mark.parametrize(
+    ("name", "number"), [(name, n) for name, n in WORKED if LESSONS[name].steps[n - 1].number]
+)
+def test_the_number_that_is_asked_for_is_not_on_the_screen(name, number):
+    step, student = LESSONS[name].steps[number - 1], Student(lesson=name, step=number)
+    printed = re.findall(r"(\d+(?:\.\d+)?)(%?)", f"{student.card} {student.page}")
+    numbers = [float(digits) / (100 if percent else 1) for digits, percent in printed]
+    problem = problem_of(Attempt.fresh(step))
+    low, high = problem.range_around(problem.answer)
+    assert numbers
+    assert [x for x in numbers if low <= x <= high] == []
+
+
+def test_no_two_worked_steps_share_their_progress():
+    assert len({LESSONS[name].steps[n - 1].question_id for name, n in WORKED}) == len(WORKED)
+
+
+@every_short_lesson
+def test_a_lesson_ends_with_something_to_work_out_and_then_its_rules(name):
+    lesson = LESSONS[name]
+    assert lesson.steps[-1].is_worked
+    assert 3 <= len(lesson.rules.splitlines()) <= 5
+    page = Student(lesson=name, step=len(lesson.steps) + 1).page
+    for rule in lesson.rules.splitlines():
+        assert plain(markdown.line(rule.removeprefix("- "))) in page
+    for formula in markdown.formulas(lesson.rules):
+        assert not typeset(formula).fault
+        assert typeset(formula).box[2] <= CARD_WIDTH * UNITS, formula.source
 
 
 def test_each_wrong_answer_has_an_explanation_of_its_own():
@@ -114,7 +170,7 @@ def test_a_step_whose_goal_is_a_measured_number_has_numbers_to_watch(name):
 
 
 def test_the_sigma_lesson_goes_from_the_bump_to_gamma():
-    bump, small, large, *lambdas, gamma = steps = LESSONS["sigma"].steps
+    bump, small, large, *lambdas, gamma, _ = steps = LESSONS["sigma"].steps
     assert bump.view == gamma.view == "kernels.similarity"
     assert bump.setup["n"] <= 20
     assert small.solution["sigma"] <= small.setup["sigma"] / 100
@@ -146,7 +202,7 @@ def test_each_former_mark_still_has_its_question(name):
 def test_an_earlier_answer_follows_its_question_in_the_sigma_lesson(former, answer, number, words):
     student = Student({f"kept.mark.sigma/{former}": [answer, True]}, lesson="sigma", step=number)
     assert words in student.card
-    assert finished(student.data, LESSONS["sigma"]) == [n == number for n in range(1, 8)]
+    assert finished(student.data, LESSONS["sigma"]) == [n == number for n in range(1, 9)]
 
 
 def test_the_claims_that_lessons_name_are_those_that_are_tested():
@@ -158,5 +214,6 @@ def test_the_example_for_teachers_is_a_sound_lesson():
     steps = read_lesson("example", example().content.decode()).steps
     for step in steps:
         check_step(step)
-    assert [bool(step.answers) for step in steps] == [True, False]
+    assert [bool(step.answers) for step in steps] == [True, False, False, False]
+    assert [(bool(step.number), bool(step.problem)) for step in steps[2:]] == [(True, False), (False, True)]
     assert [formula.is_displayed for step in steps for formula in step.formulas] == [True, False]

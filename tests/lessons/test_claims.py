@@ -15,7 +15,7 @@ from kviz.metrics.ranking import Ranking
 from kviz.models.logistic import KernelLogistic
 from kviz.models.ridge import KernelRidge
 from kviz.models.svm import SVM
-from kviz.topics.margins.maths.losses import hinge, scaled_cross_entropy, zero_one
+from kviz.topics.margins.maths.losses import hinge, scaled_cross_entropy, squared, zero_one
 from kviz.topics.margins.maths.steps import perceptron
 from kviz.topics.probabilities.maths.probabilities import four_routes
 from kviz.topics.thresholds.maths.rescoring import trapezoid_area
@@ -120,6 +120,12 @@ def test_the_hinge_bound_is_tight_at_zero_and_from_one_on():
     assert hinge(np.array([0.5, -3, 2])).tolist() == [0.5, 4, 0]
     assert (scaled_cross_entropy(m) >= zero_one(m) - 1e-12).all()
     assert (scaled_cross_entropy(m) > 0).all()
+
+
+def test_a_far_point_has_the_squared_loss_of_a_wrong_one():
+    step, far_and_wrong = built_in()["losses"].steps[5], np.array([4.0, -2.0])
+    assert squared(far_and_wrong).tolist() == [float(*step.number)] * 2
+    assert hinge(far_and_wrong)[0] == 0
 
 
 def test_the_perceptron_s_error_keeps_rising_on_rings():

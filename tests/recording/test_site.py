@@ -7,7 +7,8 @@ import pytest
 
 from kviz.cli import main
 from kviz.errors import KvizError
-from kviz.lessons import library
+from kviz.lessons import library, progress
+from kviz.lessons.lesson import VARIANTS
 from kviz.lessons.lesson_file import read_lesson
 from kviz.lessons.open_step import OpenStep
 from kviz.recording.answer_files import FILE_BYTES, answer_files
@@ -54,6 +55,35 @@ def test_show_me_leads_to_a_recorded_picture_in_which_the_step_can_be_finished(n
     student = Student()
     student.reply = done["reply"]
     assert "Meet its goals again" not in student.card_at(settings["tau"])
+
+
+def answer_box_in(controls):
+    [box] = [node for node in elements(controls) if node["kind"] == "answer"]
+    return box
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "number"), [(name, n) for name, n in PLACES if SHIPPED[name].steps[n - 1].is_worked]
+)
+def test_a_worked_step_is_marked_as_in_the_app_and_leads_to_its_recorded_answer(name, number):
+    recorder = recorder_of(name, number)
+    step, points = recorder.step, list(recorder.grid.points())
+    assert len(points) == (VARIANTS if step.problem else 1)
+    take = take_at(recorder, points[-1])
+    asking = take["variants"][0]["reply"]["controls"]
+    live = Student({progress.slot(step, progress.VARIANT): VARIANTS - 1}, lesson=name, step=number)
+    box = answer_box_in(asking)
+    assert box["outcomes"] == answer_box_in(live.reply["controls"])["outcomes"]
+
+    def words(variant):
+        panels = [take["parts"][position]["body"] for position in variant["panels"]]
+        return plain([variant["reply"]["controls"], panels], live.row_at(live.settings["tau"]))
+
+    assert "The answer is" not in words(take["variants"][0])
+    for patch in (box["outcomes"][0]["patch"], find_button(asking, "Show me")["patch"]):
+        mark = {progress.mark_slot(step): patch["data"][progress.mark_slot(step)]}
+        assert "The answer is" in words(next(one for one in take["variants"] if one["slots"] == mark))
 
 
 @pytest.mark.parametrize(("name", "number"), [("sigma", 3), ("degree", 2), ("margins", 1)])
