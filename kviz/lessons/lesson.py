@@ -128,7 +128,7 @@ class Step:
         content = {
             "picture": [self.view, setup, data_to_json(self.data), sorted(self.first_panels or self.panels)],
             "text": words(self.text),
-            "question": words(self.question if self.asks else self.title),
+            "question": words(self.question if self.asks and not self.problem else self.title),
             "answers": [[words(answer.say), answer.right] for answer in self.answers],
             "goals": sorted(map(str, self.goals.values())),
         }

@@ -63,16 +63,13 @@ class WorkedCard(Card):
         super().__init__(attempt, mark, onward)
         self.is_revealed, self.problem = is_revealed, problem_of(attempt)
 
-    @property
-    def is_solved(self) -> bool:
-        return self.mark.done if self.is_revealed is None else self.is_revealed
-
     def nodes(self) -> list[Node]:
         if self.is_revealed is not None:
-            after = self._afterwards() if self.is_revealed else [reveal_button()]
-            return [stack(*self.situation(), *self.asking()), stack(*after)]
+            if not self.is_revealed:
+                return [stack(*self.situation(), *self.asking()), stack(reveal_button())]
+            return [stack(*self.asking()), stack(*self.trying()), stack(*self._afterwards())]
         show_me = button("Show me", "lesson.solve", help="Show the answer")
-        after = [*self._afterwards(), self.onward] if self.mark.done else [show_me]
+        after = [*self._afterwards(), *self.trying(), self.onward] if self.mark.done else [show_me]
         return [title(self.step), *self.situation(), *self.asking(), self._box(), *after]
 
     def asking(self) -> list[Node]:
@@ -85,7 +82,7 @@ class WorkedCard(Card):
     def _afterwards(self) -> list[Node]:
         """A problem's answer is in its worked solution."""
         answer = card(answer_line(self.problem)) if self.step.number else None
-        return [answer, self.while_true(self.explanation()), *self.trying()]
+        return [answer, self.while_true(self.explanation())]
 
     def _box(self) -> Node:
         step = self.step

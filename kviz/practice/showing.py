@@ -12,7 +12,7 @@ from kviz.stage.controls import button
 from kviz.stage.nodes import row, strong, text, value
 from kviz.stage.protocol import Node, Panel, Patch, Scene
 
-_WAITING = "Work it out on paper, and type your answer. The worked solution and its picture then appear here."
+_WAITING = "Work it out on paper first. The worked solution and its picture will appear here."
 
 
 def _unbroken(words: str) -> list[Node]:
