@@ -116,7 +116,7 @@ def test_each_slip_is_explained_and_can_be_corrected(name, number):
 @pytest.mark.parametrize(
     ("name", "number"), [(name, n) for name, n in WORKED if LESSONS[name].steps[n - 1].number]
 )
-def test_the_number_that_is_asked_for_is_not_on_the_screen(name, number):
+def test_the_number_that_is_asked_for_is_not_on_the_screen_and_its_question_stays(name, number):
     step, student = LESSONS[name].steps[number - 1], Student(lesson=name, step=number)
     printed = re.findall(r"(\d+(?:\.\d+)?)(%?)", f"{student.card} {student.page}")
     numbers = [float(digits) / (100 if percent else 1) for digits, percent in printed]
@@ -124,6 +124,7 @@ def test_the_number_that_is_asked_for_is_not_on_the_screen(name, number):
     low, high = problem.range_around(problem.answer)
     assert numbers
     assert [x for x in numbers if low <= x <= high] == []
+    assert student.card_at(5) == student.card  # the answer is that of the set-up, wherever τ is dragged
 
 
 def test_no_two_worked_steps_share_their_progress():
