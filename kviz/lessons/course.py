@@ -90,7 +90,7 @@ def _next_panel(lessons: Sequence[Lesson], data: Data) -> Panel:
     is_new = not any(progress.is_begun(data, one) for one in lessons)
     words = f"{'Start' if is_new else 'Continue'} with {quoted(lesson.title)}"
     body = [
-        text("In each step you predict what will happen, try it on a picture, and then read why."),
+        text("You predict what will happen, try it on a picture, read why, and then work out a number."),
         row(button(words, "open_lesson", lesson.name, id="continue", primary=True)),
     ]
     return Panel(name="next", title="Learn by trying", body=body)

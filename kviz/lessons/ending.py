@@ -44,7 +44,7 @@ def _step_row(lesson: Lesson, number: int, step: Step) -> list[Node]:
     opening = button("Open", going_to(lesson, number), id=f"open.{number}")
     return [
         [f"{number}. ", *short_text(step.title, step)],
-        by_result(step, lambda result: labelled(result) if result else span("not done", tone="muted")),
+        by_result(step, lambda result: labelled(result) if result else span("not\u00a0done", tone="muted")),
         first_of(_if_missed(lesson, number, "Try again"), opening),
     ]
 
@@ -66,7 +66,10 @@ def _next_panel(lesson: Lesson, following: Lesson | None, *, has_practice: bool)
     )
     body = [row(onward or button("All lessons", TO_CONTENTS, id="to_contents"))]
     if has_practice:
-        kinds = kind_buttons([step.view for step in lesson.steps], *(step.problem for step in lesson.steps))
+        kinds = kind_buttons(
+            [step.view for step in lesson.steps if step.view != "playground"],
+            *(step.problem for step in lesson.steps),
+        )
         body += [
             text("Practise on paper:"),
             row(*kinds, button("All problems", TO_PRACTICE, id="to_practice")),

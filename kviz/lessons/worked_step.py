@@ -6,6 +6,7 @@ import numpy as np
 
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
+from kviz.experiment.settings import TAU
 from kviz.lessons import progress
 from kviz.lessons.attempt import Attempt
 from kviz.lessons.card import Card, lead, title
@@ -20,6 +21,7 @@ from kviz.practice.problem import Picture, Problem, Slip
 from kviz.practice.showing import answer_line, statement
 from kviz.stage import markdown
 from kviz.stage.controls import button
+from kviz.stage.frozen import frozen_node
 from kviz.stage.nodes import card, stack, text
 from kviz.stage.protocol import Node, Patch
 
@@ -72,9 +74,14 @@ class WorkedCard(Card):
         after = [*self._afterwards(), *self.trying(), self.onward] if self.mark.done else [show_me]
         return [title(self.step), *self.situation(), *self.asking(), self._box(), *after]
 
+    def _at_start(self, source: str) -> list[Node]:
+        """The right number is that of the set-up, so the words that ask for it must not follow a drag."""
+        start = self.attempt.start
+        return [frozen_node(filled(source, start), start.scene.row(start.settings[TAU]))]
+
     def asking(self) -> list[Node]:
         if self.step.number:
-            question = text(lead("Work it out."), *filled(self.step.question, self.attempt.start))
+            question = text(lead("Work it out."), *self._at_start(self.step.question))
             return [question, text(self.problem.precision, tone="muted")]
         choices = [text("• ", *markdown.line(choice)) for choice in self.problem.choices]
         return [*statement(self.problem), *(choices if self.is_revealed is not None else ())]
@@ -96,7 +103,7 @@ class WorkedCard(Card):
             return Patch(data=progress.marked(step, Mark(done=True)), first=first)
 
         def words(why: str) -> list[Node]:
-            return filled(why, self.attempt.start) if step.number else markdown.line(why)
+            return self._at_start(why) if step.number else markdown.line(why)
 
         return answer_box(
             self.problem,

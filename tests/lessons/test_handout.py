@@ -76,7 +76,9 @@ def test_every_built_in_step_is_printed_as_a_still_picture(name):
     placed = {cell for line in scene.areas for cell in line.split()}
     assert sorted(placed) == sorted(panel.name for panel in scene.panels)
     for number, step in enumerate(steps, 1):
-        assert any(one.startswith(f"step{number}-") for one in placed) == step.has_picture
+        assert any(one.startswith(f"step{number}-") for one in placed) == (
+            step.has_picture or bool(step.problem)
+        )
     words = [panel.body for panel in scene.panels if "-" not in panel.name]
     nodes = list(elements([[panel.headline, panel.body] for panel in scene.panels]))
     assert not {node["kind"] for node in nodes} & {"button", "slider", "threshold", "switch", "value"}

@@ -42,7 +42,7 @@ def test_a_bad_setting_in_a_link_falls_back_on_the_set_up():
     ("link", "words"),
     [
         ({"lesson": "nope"}, "no lesson called “nope”"),
-        ({"lesson": "auc", "step": "9"}, "has 4 steps, so there is no step “9”"),
+        ({"lesson": "auc", "step": "9"}, "has 6 steps, so there is no step “9”"),
         ({"lesson": "auc", "step": "x"}, "no step “x”"),
     ],
 )
@@ -118,10 +118,10 @@ def test_an_edited_list_holds_back_the_explanation_until_it_is_restored():
 def test_progress_is_kept_and_the_list_continues_from_it():
     student = Student(lesson="auc").press("(A)").press("Show me").press("Explain")
     later = Student({slot: value for slot, value in student.data.items() if slot.startswith("kept.")})
-    assert "1 of 4 steps done" in later.page
+    assert "1 of 6 steps done" in later.page
     assert later.press("Continue").settings["step"] == 2
     assert "Try it." not in later.press("1").press("Start again").card
-    assert "1 of 4 steps done" in later.press("‹ All lessons").page  # the tick stays
+    assert "1 of 6 steps done" in later.press("‹ All lessons").page  # the tick stays
 
 
 @pytest.mark.parametrize("stored", ["x", [1], [7, True], [0, "yes"], {}])

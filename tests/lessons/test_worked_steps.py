@@ -56,6 +56,7 @@ def test_a_number_is_that_of_the_set_up_and_its_panel_is_held_back():
     [box] = [node for node in elements(student.reply["controls"]) if node["kind"] == "answer"]
     right, slip, _ = box["outcomes"]
     assert (right["low"], right["high"], slip["low"]) == pytest.approx((0.595, 0.605, 0.745))
+    assert "at τ = 0.4?" in student.card.replace("\u00a0", " ")
     assert panels_of(student) == ["list"]
     assert panels_of(student.press("Show me")) == ["list", "roc"]
     assert "The answer is 0.6." in student.card

@@ -7,6 +7,15 @@ import { redraw, state, update } from "./state.js";
 /** @import { Question } from "./protocol.js" */
 /** @import { PageData } from "./types.js" */
 
+/**
+ * @param {Element} item
+ * @param {HTMLElement} line which scrolls sideways on a phone
+ */
+function centre(item, line) {
+  const { left, width } = item.getBoundingClientRect();
+  line.scrollLeft += left + width / 2 - innerWidth / 2;
+}
+
 let viewInSight = "";
 
 /** @param {HTMLElement} list */
@@ -14,10 +23,18 @@ function scrollToOpenTab(list) {
   const tab = list.querySelector("[aria-selected=true]");
   if (viewInSight === state.view || !tab) return;
   viewInSight = state.view;
-  requestAnimationFrame(() => {
-    const { left, width } = tab.getBoundingClientRect();
-    list.scrollLeft += left + width / 2 - innerWidth / 2;
-  });
+  requestAnimationFrame(() => centre(tab, list));
+}
+
+let placeInSight = "";
+
+/** @param {HTMLElement} tools */
+function scrollToOpenStep(tools) {
+  const place = state.reply.link?.place ?? "";
+  if (placeInSight === place) return;
+  placeInSight = place;
+  const open = tools.querySelector(":scope > [aria-pressed=true]");
+  if (open) requestAnimationFrame(() => centre(open, tools));
 }
 
 /** @param {PageData["tabs"]} tabs */
@@ -54,7 +71,7 @@ export function topLines(tabs, isNarrow) {
   const asked = question && questionLine(question);
   const own = renderNodes(tools, "tools");
   const links = renderNodes(question?.links, "question");
-  const ownBox = h("div", { key: "tools", class: "tools" }, isNarrow && links, own);
+  const ownBox = h("div", { key: "tools", class: "tools", ref: scrollToOpenStep }, isNarrow && links, own);
   const linkBox = question && !isNarrow && h("div", { key: "links", class: "tools" }, links);
   if (!list || isNarrow) return h("div", { key: "top", class: "top" }, list, asked, ownBox, linkBox);
   return [
