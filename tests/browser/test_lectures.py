@@ -297,7 +297,8 @@ def test_a_published_lesson_can_be_finished_and_has_the_numbers_of_the_app(app, 
                 assert numbers(student) == numbers(app.open(f"/lessons?{query}")) != []
             if number > 1:
                 student.press("Show me").page.locator("[data-action='lesson.check']").click()
-            student.wait().press("Next step" if number < 4 else "Finish the lesson")
+            student.wait().press("Next step")
+        student.press("Show me", "Finish the lesson", "‹ All lessons")
         assert "1 ✓" in student.reload().text("lessons")
         assert student.text("lessons").count("✓") == 4
         assert "support vector" in student.text("glossary")

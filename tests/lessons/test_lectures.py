@@ -272,6 +272,7 @@ def test_the_answer_sheet_has_first_answers_and_tells_alone_from_shown():
         ["C", "yes", "reached with Show me"],
         ["none recorded", "", "reached"],  # as the first release kept it
         ["no question", "", "not reached"],
+        *[["none recorded", "", "not reached"]] * 2,
     ]
 
 
