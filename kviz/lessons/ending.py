@@ -5,10 +5,12 @@ from itertools import pairwise
 
 from kviz.data.wording import quoted
 from kviz.errors import KvizError
+from kviz.experiment.screen_settings import PRESENT
+from kviz.experiment.setting_types import Settings
 from kviz.lessons import library, navigation, progress
 from kviz.lessons.lesson import Lesson, Step
 from kviz.lessons.placeholders import short_text
-from kviz.lessons.places import LESSON, STEP, TO_CONTENTS, going_to
+from kviz.lessons.places import BACK_KEYS, LESSON, STEP, TO_CONTENTS, going_to
 from kviz.lessons.step_results import MISSED, by_result
 from kviz.practice.places import TO_PRACTICE, kind_buttons
 from kviz.practice.results import Result
@@ -16,11 +18,13 @@ from kviz.practice.showing import paragraphs
 from kviz.practice.standings import labelled
 from kviz.stage import markdown
 from kviz.stage.controls import button
-from kviz.stage.nodes import first_of, row, span, strong, table, tally, text
+from kviz.stage.nodes import first_of, row, span, stack, strong, table, tally, text
 from kviz.stage.protocol import Node, Panel, Scene
 from kviz.stage.screen import Screen
 from kviz.stage.typesetting import check_amount
 from kviz.stage.view import View
+
+_RULES_TITLE = "What to remember"
 
 
 def _rules(lesson: Lesson) -> list[Node]:
@@ -79,7 +83,7 @@ def _next_panel(lesson: Lesson, following: Lesson | None, *, has_practice: bool)
 
 def ending_scene(lesson: Lesson, following: Lesson | None, *, has_practice: bool) -> Scene:
     panels = [
-        Panel(name="rules", title="What to remember", body=_rules(lesson)) if lesson.rules else None,
+        Panel(name="rules", title=_RULES_TITLE, body=_rules(lesson)) if lesson.rules else None,
         _results_panel(lesson) if any(step.asks for step in lesson.steps) else None,
     ]
     shown = [*filter(None, panels)]
@@ -105,16 +109,29 @@ def ending_tools(lesson: Lesson) -> list[Node]:
     ]
 
 
+def rules_slide(lesson: Lesson) -> tuple[Scene, list[Node]]:
+    """What a class is shown in place of the last page, with its tools."""
+    back = button("‹ Back", going_to(lesson, len(lesson.steps)), id="previous_step", keys=BACK_KEYS)
+    tools = [text(_RULES_TITLE, tone="title"), back, button("Exit", Patch({PRESENT.name: False}), id="exit")]
+    return Scene(panels=[], areas=[], controls=[stack(*_rules(lesson))], form="slide"), tools
+
+
 def ending_view(lesson: Lesson) -> View:
     course = list(library.built_in().values())
     following = next((after for one, after in pairwise(course) if one is lesson), None)
+
+    def page(settings: Settings) -> tuple[Scene, list[Node]]:
+        if settings[PRESENT] and lesson.rules:
+            return rules_slide(lesson)
+        return ending_scene(lesson, following, has_practice=True), ending_tools(lesson)
+
     return View(
         name="lessons",
         title="Lessons",
-        screens=Screen(build=lambda settings, data: ending_scene(lesson, following, has_practice=True)),
+        screens=Screen(build=lambda settings, data: page(settings)[0]),
         settings=[LESSON, STEP],
         slots=[library.slot_of(lesson.name)],
-        tools=lambda settings, data: ending_tools(lesson),
+        tools=lambda settings, data: page(settings)[1],
         uses_points=lambda settings: False,
         shows_work=False,
         place=f"{lesson.name}/{lesson.last_page}",

@@ -106,7 +106,7 @@ def _answering(start: Attempt, solved: Attempt) -> list[Node]:
 
 
 def _worked_blocks(attempt: Attempt, name: str, opening: list[Node], *, with_answers: bool) -> list[_Block]:
-    """Every copy has the first variant of a problem."""
+    """A problem is the one that a class is shown."""
     step, worked = attempt.step, WorkedCard(attempt, Mark(), onward=None, is_revealed=with_answers)
     problem, words = worked.problem, [*opening, *_paragraphs(step.text, attempt), *worked.asking()]
     if with_answers:

@@ -24,6 +24,7 @@ MOST_STEP_BUTTONS = 10
 
 def _arrows(lesson: Lesson, number: int) -> list[Node]:
     last = len(lesson.steps)
+    end = lesson.last_page if lesson.rules else last  # the rules are a slide too
     titles = [
         button(
             [f"{'▸ ' if n == number else ''}{n}. ", *short_text(step.title, step)],
@@ -32,7 +33,7 @@ def _arrows(lesson: Lesson, number: int) -> list[Node]:
         )
         for n, step in enumerate(lesson.steps, 1)
     ]
-    back, onward = going_to(lesson, max(number - 1, 1)), going_to(lesson, min(number + 1, last))
+    back, onward = going_to(lesson, max(number - 1, 1)), going_to(lesson, min(number + 1, end))
     return [
         button(
             "‹ Back", back, id="previous_step", keys=BACK_KEYS, help="Or press Page Up", disabled=number == 1
@@ -44,7 +45,7 @@ def _arrows(lesson: Lesson, number: int) -> list[Node]:
             id="next_step",
             keys=NEXT_KEYS,
             help="Or press Page Down",
-            disabled=number == last,
+            disabled=number == end,
         ),
     ]
 
@@ -102,7 +103,11 @@ def study_tools(lesson: Lesson, number: int) -> list[Node]:
         *(step_buttons(lesson, number) if is_short else _arrows(lesson, number)),
         results_button(lesson, number),
         button(
-            "Start again", "lesson.restart", help="Restore this step's settings, and ask its question again"
+            "Start again",
+            "lesson.restart",
+            help="Restore this step's settings, and ask for its prediction again"
+            if lesson.steps[number - 1].answers
+            else "Restore this step's settings",
         ),
     ]
 

@@ -15,7 +15,7 @@ from kviz.lessons.lesson_file import naming_step, step_with_fault
 from kviz.lessons.places import LESSON, REVEAL, STEP, TO_CONTENTS, going_to, going_to_edit
 from kviz.lessons.progress import Mark
 from kviz.lessons.slide import Slide
-from kviz.lessons.worked_step import WorkedCard
+from kviz.lessons.worked_step import WRONG, WorkedCard
 from kviz.practice.showing import problem_scene
 from kviz.shared_panels.reading_line import reading_line
 from kviz.stage.controls import button
@@ -23,6 +23,7 @@ from kviz.stage.layout import laid_out
 from kviz.stage.nodes import lookup, text
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.protocol.messages import Form
+from kviz.stage.protocol.work import FromStep
 from kviz.stage.screen import Screen
 from kviz.stage.typesetting import check_amount
 from kviz.stage.view import Action, View
@@ -119,8 +120,11 @@ class OpenStep:
         holds_back = step.has_answer and not (showing.is_revealed if showing.is_presented else has_answered)
         if step.problem:
             worked = self._worked_card(attempt, showing)
+            from_step = FromStep(
+                lesson=self.lesson.name, number=self.number, step_id=step.id, for_editor=False
+            )
             return replace(
-                problem_scene(worked.problem, worked.nodes(), is_solved=not holds_back),
+                problem_scene(worked.problem, worked.nodes(), is_solved=not holds_back, from_step=from_step),
                 form=showing.form,
                 draws={} if showing.is_presented else {progress.slot(step, progress.VARIANT): VARIANTS},
             )
@@ -208,6 +212,7 @@ class OpenStep:
         start, end = going_to(self.lesson, self.number), solution(self.step)
         changed = {s.name: end.settings[s] for s in step_settings(self.step)}
         counts = not (showing.is_presented or showing.mark.done)
+        unanswered = {progress.first_answer_slot(self.step): WRONG} if self.step.is_worked else {}
         shown = {
             progress.slot(self.step, progress.AGAIN): None,
             **(self._marked(Mark(done=True)) if self.step.is_worked else {}),
@@ -216,12 +221,19 @@ class OpenStep:
             start,
             settings={**start.settings, **changed, REVEAL.name: showing.is_revealed},
             data={**end.data, **(shown if counts else {})},
-            first=self._reached(progress.SHOWN) if counts else {},
+            first={**self._reached(progress.SHOWN), **unanswered} if counts else {},
         )
 
     def restarting(self, mark: Mark) -> Patch:
         """The question is asked again, and a result that was earned stays."""
-        return replace(going_to(self.lesson, self.number), data=self._marked(Mark(None, mark.done)))
+        earned: dict[str, object] = {}
+        if mark.done and mark.answer is not None:
+            earned[progress.first_answer_slot(self.step)] = mark.answer  # the first release kept none
+            if self.step.answers[mark.answer].right:
+                earned[progress.slot(self.step, progress.WAS_RIGHT)] = True
+        return replace(
+            going_to(self.lesson, self.number), data=self._marked(Mark(None, mark.done)), first=earned
+        )
 
     def _answer(self, event: Event, settings: Settings, data: Data) -> Patch:
         """An answer names its question, because the lesson or the open step may have changed since."""

@@ -10,6 +10,7 @@ from kviz.stage.protocol import Node
 
 PREFIX = ANSWER_PREFIX  # then a question's id
 MARK, FIRST_ANSWER, HOW = ENDINGS = ("", "/first", "/how")  # of a question's slots
+WAS_RIGHT = "/was-right"  # a right prediction has been taken back by Start again
 AGAIN, VARIANT, FIRST_TYPED = "/again", "/variant", "/first-typed"  # of those that no step number ever had
 ALONE, SHOWN = "alone", "shown"  # how a goal was first reached
 
@@ -45,7 +46,9 @@ def _typed_slots(step: Step) -> list[str]:
 
 def slots_of(lessons: Iterable[Lesson]) -> list[str]:
     steps = [step for lesson in lessons for step in lesson.steps]
-    own = [slot(step, ending) for step in steps for ending in (*ENDINGS, AGAIN, VARIANT, FIRST_TYPED)]
+    own = [
+        slot(step, ending) for step in steps for ending in (*ENDINGS, WAS_RIGHT, AGAIN, VARIANT, FIRST_TYPED)
+    ]
     return [*own, *(typed for step in steps for typed in _typed_slots(step))]
 
 

@@ -22,20 +22,22 @@ def _is_right(step: Step, position: Any) -> bool:
 
 
 def result_of(step: Step, data: Data) -> Result | None:
-    """None while the step is not done."""
-    mark = progress.mark_of(data, step)
+    """None while the step is not done, unless a wrong number has been typed."""
+    mark, how = progress.mark_of(data, step), data.get(progress.how_slot(step))
+    first = data.get(progress.first_answer_slot(step), mark.answer)
+    began_wrong = first is not None and not _is_right(step, first)
+    is_again = data.get(progress.slot(step, progress.AGAIN)) is True
     if not mark.done:
-        return None
-    first = data.get(progress.first_answer_slot(step))
-    latest = first if mark.answer is None else mark.answer
-    was_shown = data.get(progress.how_slot(step)) == progress.SHOWN
-    if step.answers and latest is not None and not _is_right(step, latest):
+        return Result.WRONG if step.is_worked and began_wrong and not is_again else None
+    is_right = _is_right(step, mark.answer) or data.get(progress.slot(step, progress.WAS_RIGHT)) is True
+    if step.answers and began_wrong and not is_right:
         return Result.WRONG
-    if was_shown and data.get(progress.slot(step, progress.AGAIN)) is not True:
+    if how == progress.SHOWN and not is_again:
         return Result.SHOWN
-    if was_shown or (first is not None and not _is_right(step, first)):
+    if began_wrong or is_again:
         return Result.CORRECTED
-    return Result.FIRST_TIME
+    is_known = how == progress.ALONE if step.goals else first is not None
+    return Result.FIRST_TIME if is_known else Result.DONE
 
 
 def by_result(step: Step, node_for: Callable[[Result | None], Node]) -> Node:
@@ -45,8 +47,9 @@ def by_result(step: Step, node_for: Callable[[Result | None], Node]) -> Node:
     slots = [
         (progress.mark_slot(step), marks),
         (progress.first_answer_slot(step), first_answers),
-        (progress.how_slot(step), [progress.SHOWN] if step.goals or step.is_worked else []),
+        (progress.how_slot(step), [progress.SHOWN, progress.ALONE] if step.goals or step.is_worked else []),
         (progress.slot(step, progress.AGAIN), [True]),
+        (progress.slot(step, progress.WAS_RIGHT), [True] if step.answers else []),
     ]
     return _lookups(slots, {}, lambda data: node_for(result_of(step, data)))
 

@@ -12,7 +12,7 @@ from kviz.lessons.attempt import Attempt
 from kviz.lessons.card import Card, lead, title
 from kviz.lessons.conditions import Expression, evaluate
 from kviz.lessons.lesson import VARIANT
-from kviz.lessons.placeholders import filled
+from kviz.lessons.placeholders import filled, paragraphs
 from kviz.lessons.progress import Mark
 from kviz.lessons.slide import reveal_button
 from kviz.practice.kinds import find_kind
@@ -40,11 +40,13 @@ def _number(expression: Expression, start: Attempt) -> float:
     return number
 
 
-def problem_of(attempt: Attempt) -> Problem:
+def problem_of(attempt: Attempt, *, is_for_class: bool = False) -> Problem:
     """For a step with a number, it has only the answer and the slips. The step has its own words and picture."""
     step = attempt.step
     if step.number is None:
-        return find_kind(step.problem).variant(attempt.settings[VARIANT] + 1)
+        return find_kind(step.problem).variant(
+            0 if is_for_class else attempt.settings[VARIANT] + 1
+        )  # no student has seed 0
     return Problem(
         text="",
         question=step.question,
@@ -63,7 +65,10 @@ class WorkedCard(Card):
         self, attempt: Attempt, mark: Mark, onward: Node, *, is_revealed: bool | None = None
     ) -> None:
         super().__init__(attempt, mark, onward)
-        self.is_revealed, self.problem = is_revealed, problem_of(attempt)
+        self.is_revealed, self.problem = (
+            is_revealed,
+            problem_of(attempt, is_for_class=is_revealed is not None),
+        )
 
     def nodes(self) -> list[Node]:
         if self.is_revealed is not None:
@@ -74,10 +79,19 @@ class WorkedCard(Card):
         after = [*self._afterwards(), *self.trying(), self.onward] if self.mark.done else [show_me]
         return [title(self.step), *self.situation(), *self.asking(), self._box(), *after]
 
-    def _at_start(self, source: str) -> list[Node]:
-        """The right number is that of the set-up, so the words that ask for it must not follow a drag."""
+    def _still(self, nodes: list[Node]) -> list[Node]:
+        """The right number is that of the set-up, so the words about it must not follow a drag."""
         start = self.attempt.start
-        return [frozen_node(filled(source, start), start.scene.row(start.settings[TAU]))]
+        return [frozen_node(node, start.scene.row(start.settings[TAU])) for node in nodes]
+
+    def _at_start(self, source: str) -> list[Node]:
+        return self._still(filled(source, self.attempt.start))
+
+    def _paragraphs(self, source: str) -> list[Node]:
+        return self._still([text(*parts) for parts in paragraphs(source, self.attempt.start)])
+
+    def situation(self) -> list[Node]:
+        return self._paragraphs(self.step.text)
 
     def asking(self) -> list[Node]:
         if self.step.number:
@@ -89,7 +103,7 @@ class WorkedCard(Card):
     def _afterwards(self) -> list[Node]:
         """A problem's answer is in its worked solution."""
         answer = card(answer_line(self.problem)) if self.step.number else None
-        return [answer, self.while_true(self.explanation())]
+        return [answer, *self._paragraphs(self.step.explain)]
 
     def _box(self) -> Node:
         step = self.step

@@ -1,7 +1,8 @@
 """The Practice page: the list of the kinds with the student's results, or one problem."""
 
+import itertools
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 from kviz.errors import KvizError
 from kviz.experiment.setting_types import AnySetting, RawSettings, Setting, Settings
@@ -83,10 +84,11 @@ class _OpenProblem:
     kind: Kind
     seed: int
 
-    @property
+    @cached_property
     def _own_settings(self) -> dict[str, Setting[str]]:
         """By the name of each input. They start with another problem's numbers, so as not to solve this one."""
-        givens = self.kind.givens(self.seed + 1)
+        present = self.kind.givens(self.seed)
+        givens = next(one for one in map(self.kind.givens, itertools.count(self.seed + 1)) if one != present)
         return {
             one.name: Setting(
                 f"{OWN.name}.{one.name}",
@@ -144,13 +146,13 @@ class _OpenProblem:
         def patch_for(outcome: int) -> Patch:
             is_right = outcome == RIGHT
             recorded = results.after_answer(self.kind.name, self.seed, data, is_right=is_right)
-            return Patch({SOLUTION.name: True} if is_right else {}, data=recorded)
+            return Patch({SOLUTION.name: True} if is_right else {}, first=recorded)
 
         problem, is_solved = self.kind.variant(self.seed), settings[SOLUTION]
         onward = ("practice.mix", None) if settings[MIXED] else ("practice.start", self.kind.name)
         controls = [
             *statement(problem),
-            answer_box(problem, patch_for, slot=f"typed.{self.kind.name}.{self.seed}"),
+            answer_box(problem, patch_for, slot=results.typed_slot(self.kind.name, self.seed)),
             row(
                 button("Next problem", *onward, id="next_problem", primary=is_solved),
                 button("Show the solution", "solution", disabled=is_solved),
@@ -159,7 +161,7 @@ class _OpenProblem:
         return problem_scene(problem, controls, is_solved=is_solved)
 
     def _show_solution(self, event: Event, settings: Settings, data: Data) -> Patch:
-        return Patch({SOLUTION.name: True}, data=results.after_solution(self.kind.name, self.seed, data))
+        return Patch({SOLUTION.name: True}, first=results.after_solution(self.kind.name, self.seed, data))
 
     def _tools(self, settings: Settings, data: Data) -> list[Node]:
         using_own = Patch({OWN.name: True})

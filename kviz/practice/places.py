@@ -29,7 +29,12 @@ def _going_to_new(kind: str, data: Data, *, is_mixed: bool) -> Patch:
     seen = results.results_of(find_kind(kind).name, data)
     while (seed := random.randint(1, _MOST_NEW_SEED)) in seen:
         pass
-    return Patch({KIND.name: kind, SEED.name: seed, MIXED.name: is_mixed}, replace=True, goto="practice")
+    return Patch(
+        {KIND.name: kind, SEED.name: seed, MIXED.name: is_mixed},
+        data=results.forgetting_oldest(kind, data),
+        replace=True,
+        goto="practice",
+    )
 
 
 def _start(event: Event, settings: Settings, data: Data) -> Patch:

@@ -6,7 +6,8 @@ from enum import StrEnum
 from kviz.experiment.userdata import ANSWER_PREFIX, Data
 
 MOST_KEPT = 20  # results of one kind
-_PREFIX = f"{ANSWER_PREFIX}practice."  # then a kind's name
+_PREFIX = f"{ANSWER_PREFIX}practice."  # then a kind's name and a seed
+_THEN, _TYPED = "/then", "/typed"
 
 
 class Result(StrEnum):
@@ -16,36 +17,52 @@ class Result(StrEnum):
     CORRECTED = "corrected"
     SHOWN = "shown"
     WRONG = "wrong"
+    DONE = "done"  # it asks nothing, or an earlier release did not record how it went
+
+
+def _slot(kind: str, seed: int) -> str:
+    return f"{_PREFIX}{kind}.{seed}"
+
+
+def typed_slot(kind: str, seed: int) -> str:
+    return _slot(kind, seed) + _TYPED
 
 
 def results_of(kind: str, data: Data) -> dict[int, Result]:
-    """By seed, with the latest last. Anything else in the slot counts as no result."""
-    kept = data.get(_PREFIX + kind)
-    found = {}
-    for item in kept[-MOST_KEPT:] if isinstance(kept, list) else ():
-        match item:
-            case [int(seed), str(result)] if result in list(Result):
-                found[seed] = Result(result)
-    return found
+    """By seed, with the latest last. A slot that holds anything else counts as no result."""
+    found, start = [], f"{_PREFIX}{kind}."
+    for slot, value in data.items():
+        seed = slot.removeprefix(start)
+        match slot.startswith(start) and seed.isdecimal() and value:
+            case [int(turn), str(first)]:
+                result = data.get(slot + _THEN, first) if first == Result.WRONG else first
+                if result in list(Result):
+                    found.append((turn, int(seed), Result(result)))
+    return {seed: result for _, seed, result in sorted(found)}
 
 
-def _recording(kind: str, seed: int, data: Data, changes: dict[Result | None, Result]) -> Data:
-    results = results_of(kind, data)
-    if (result := changes.get(results.get(seed))) is None:
-        return {}
-    results[seed] = result
-    return {_PREFIX + kind: [[seed, result.value] for seed, result in results.items()][-MOST_KEPT:]}
+def _recording(kind: str, seed: int, data: Data, first: Result, then: Result | None) -> Data:
+    """Two slots that are written only once: what happened first, and what ended a wrong start."""
+    turns = [data[_slot(kind, other)][0] for other in results_of(kind, data)]
+    slot = _slot(kind, seed)
+    return {slot: [max(turns, default=0) + 1, first.value], **({slot + _THEN: then.value} if then else {})}
 
 
 def after_answer(kind: str, seed: int, data: Data, *, is_right: bool) -> Data:
-    """The change to the data. Once a problem is solved or shown, its result stays."""
+    """The values for `Patch.first`, which Undo leaves alone."""
     if is_right:
-        return _recording(kind, seed, data, {None: Result.FIRST_TIME, Result.WRONG: Result.CORRECTED})
-    return _recording(kind, seed, data, {None: Result.WRONG})
+        return _recording(kind, seed, data, Result.FIRST_TIME, then=Result.CORRECTED)
+    return _recording(kind, seed, data, Result.WRONG, then=None)
 
 
 def after_solution(kind: str, seed: int, data: Data) -> Data:
-    return _recording(kind, seed, data, {None: Result.SHOWN, Result.WRONG: Result.SHOWN})
+    return _recording(kind, seed, data, Result.SHOWN, then=Result.SHOWN)
+
+
+def forgetting_oldest(kind: str, data: Data) -> Data:
+    """The change to the data that leaves room for one more result."""
+    oldest = list(results_of(kind, data))[: 1 - MOST_KEPT]
+    return dict.fromkeys(_slot(kind, seed) + ending for seed in oldest for ending in ("", _THEN, _TYPED))
 
 
 def is_missed(kind: str, data: Data) -> bool:

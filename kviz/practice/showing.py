@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from kviz.errors import KvizError
+from kviz.experiment.screen_settings import DETAIL
 from kviz.practice.problem import Problem, written
 from kviz.stage import markdown
 from kviz.stage.controls import button
 from kviz.stage.nodes import row, strong, text, value
 from kviz.stage.protocol import Node, Panel, Patch, Scene
+from kviz.stage.protocol.work import FromStep
 
 _WAITING = "Work it out on paper first. The worked solution and its picture will appear here."
 
@@ -38,14 +40,21 @@ def answer_line(problem: Problem) -> Node:
         return text("The answer is ", strong(*markdown.line(problem.choices[int(problem.answer)])), ".")
     decimals = len(written(problem.answer).partition(".")[2])
     is_exact = math.isclose(round(problem.answer, decimals), problem.answer, rel_tol=1e-12)
-    is_tiny = not is_exact and abs(problem.answer) < 0.001
+    is_tiny = not is_exact and 1e-12 < abs(problem.answer) < 0.001
     number = value(problem.answer, ".3g" if is_tiny else f".{decimals}f", metric="answer")
     return text("The answer is " if is_exact else "The answer is about ", strong(number), ".")
 
 
-def _opening_its_tab(problem: Problem) -> Node:
+def _opening_its_tab(problem: Problem, from_step: FromStep | None) -> Node:
     picture = problem.picture
     opening = Patch(picture.settings, data=picture.data, replace=True, keeps_earlier=True, goto=picture.view)
+    if from_step:
+        opening = Patch(
+            {DETAIL.name: False, **picture.settings},
+            data=picture.data,
+            from_step=from_step,
+            goto=picture.view,
+        )
     return row(
         button("Open in its tab", opening, id="open_tab", help="Explore these numbers with every control")
     )
@@ -60,9 +69,11 @@ def pictures(problem: Problem, *, is_solved: bool) -> list[Panel]:
         return [Panel(name="problem", title="No picture for these numbers", body=[text(str(error))])]
 
 
-def problem_scene(problem: Problem, controls: Sequence[Node], *, is_solved: bool) -> Scene:
+def problem_scene(
+    problem: Problem, controls: Sequence[Node], *, is_solved: bool, from_step: FromStep | None = None
+) -> Scene:
     panels = pictures(problem, is_solved=is_solved)
-    body = [*paragraphs(problem.solution), answer_line(problem), _opening_its_tab(problem)]
+    body = [*paragraphs(problem.solution), answer_line(problem), _opening_its_tab(problem, from_step)]
     solution = Panel(name="solution", title="Worked solution", body=body)
     names = [panel.name for panel in panels]
     if problem.figures:

@@ -5,13 +5,13 @@ from typing import NamedTuple
 from kviz.practice.results import Result
 from kviz.stage.nodes import span, strong, text
 from kviz.stage.protocol import Node
-from kviz.stage.protocol.nodes import ColourTone
+from kviz.stage.protocol.nodes import SpanTone
 
 
 class Look(NamedTuple):
     sign: str
     words: str
-    tone: ColourTone
+    tone: SpanTone
 
 
 LOOKS = {
@@ -19,6 +19,7 @@ LOOKS = {
     Result.CORRECTED: Look("↻", "corrected", "warn"),
     Result.SHOWN: Look("◐", "shown", "accent"),
     Result.WRONG: Look("✗", "wrong", "bad"),
+    Result.DONE: Look("✓", "done", "muted"),
 }
 
 
@@ -28,4 +29,4 @@ def labelled(result: Result) -> Node:
 
 
 def legend() -> Node:
-    return text(*([labelled(result), "\u2003"] for result in Result))
+    return text(*([labelled(result), "\u2003"] for result in Result if result is not Result.DONE))

@@ -44,7 +44,7 @@ class StepRecorder:
 
     @cached_property
     def _control_grid(self) -> Grid:
-        if self.step.problem:
+        if self.step.problem and not self.is_alone:
             slot = progress.slot(self.step, progress.VARIANT)
             return Grid([GridAxis(setting=VARIANT.name, values=list(range(VARIANTS)), start=0, slot=slot)])
         attempts = (self.start, self.end)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, cast
 
@@ -14,6 +15,7 @@ from kviz.experiment.settings import TAU
 from kviz.experiment.userdata import KEPT_PREFIX, Data, File
 from kviz.lessons import library
 from kviz.lessons.data_contents import describe_pictures
+from kviz.lessons.lesson import VARIANT
 from kviz.lessons.open_step import OpenStep
 from kviz.lessons.places import LESSON, REVEAL, STEP
 from kviz.recording.answers import AnswerWriter, grid_note, stays_on_grid, usable
@@ -100,7 +102,10 @@ def can_be_page(view: View, settings: Settings) -> bool:
 
 def _step_recorder(settings: Settings, data: Data) -> _Recorder:
     lesson = plotted_lesson(library.find_lesson(settings[LESSON], data), only_step=settings[STEP])
-    recorder = StepRecorder(OpenStep(lesson, settings[STEP]), is_alone=True)
+    steps, opened = list(lesson.steps), OpenStep(lesson, settings[STEP])
+    if opened.step.problem:  # the file has the variant that is on screen
+        steps[opened.number - 1] = replace(opened.step, setup={VARIANT.name: settings[VARIANT]})
+    recorder = StepRecorder(OpenStep(replace(lesson, steps=steps), opened.number), is_alone=True)
     return _Recorder(
         recorder.grid, recorder.record, labels=[], scene=recorder.start.scene, data=recorder.step.data
     )
@@ -144,6 +149,9 @@ def record_page(name: str, settings: Settings, data: Data) -> Iterator[tuple[flo
 def save_page(view: View, event: Event, settings: Settings, data: Data) -> Patch:
     if not can_be_page(view, settings):
         raise KvizError("Open a picture or a step first. A list and the editor cannot be saved as a page.")
+    if VARIANT.name in settings.by_name:
+        opened = OpenStep(library.find_lesson(settings[LESSON], data), settings[STEP])
+        settings = opened.attempt(settings, data).settings
     used = {
         slot: value for slot, value in data.items() if slot in view.slots or not slot.startswith(KEPT_PREFIX)
     }

@@ -1,6 +1,7 @@
 """Typing an answer, on Practice, in a lesson and on a published site."""
 
 import pytest
+from playwright.sync_api import expect
 
 from kviz.practice.kinds import KINDS
 from kviz.recording.command import find_lessons
@@ -26,6 +27,7 @@ def test_a_problem_is_marked_and_its_result_is_kept(app):
     assert "not counted" in app.text()
     assert answer(app, problem.slips[0].value) == "wrong"
     assert problem.slips[0].why[:20] in app.text()
+    assert app.press("Undo").page.input_value(BOX) == ""  # the wrong try stays on record
     for typed in (
         f"{problem.answer:.2f}".replace(".", ","),
         f"{problem.answer:.1%}",
@@ -88,3 +90,20 @@ def test_a_published_site_does_the_same(app, tmp_path):
     publish(tmp_path / "site", find_lessons([str(tmp_path / "worked.toml")]))
     with file_host(tmp_path / "site") as address:
         take_the_lesson(app.open(f"{address}/index.html?lesson=worked&step=1"))
+
+
+def test_back_returns_to_the_last_problem(app):
+    first = app.open("/practice?kind=auc&seed=3").page.inner_text(".kviz .rail")
+    app.press("Next problem").page.go_back()
+    expect(app.page.locator(".kviz .rail")).to_have_text(first, use_inner_text=True)
+
+
+def test_a_clicker_reaches_the_rules_and_returns_from_a_problems_tab(app):
+    app.open("/lessons").upload("worked.toml", WORKED.encode(), "load_lesson").press(
+        "Start with", "2", "Present"
+    )
+    app.press("Reveal the answer", "Open in its tab").page.wait_for_selector('[data-stage^="thresholds"]')
+    app.wait().press("Back to step 2").page.wait_for_selector('[data-stage="lessons"]')
+    for _ in range(2):
+        app.wait().page.keyboard.press("PageDown")
+    assert "AUC counts pairs." in app.wait().page.inner_text(".kviz.slide")

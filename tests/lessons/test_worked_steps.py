@@ -123,3 +123,30 @@ def test_a_fault_is_named(old, new, words):
 def test_a_handout_has_their_answers_only_on_request(answers):
     page = Student({library.slot_of("worked"): WORKED}, lesson="worked", handout=True, answers=answers)
     assert page.page.count("The answer is") == 2 * answers
+
+
+@pytest.mark.parametrize(
+    ("presses", "result"),
+    [
+        (["(A)", "Start again", "(B)"], Result.FIRST_TIME),
+        (["(B)", "Start again"], Result.WRONG),
+        (["(B)", "Start again", "(A)", "Start again"], Result.CORRECTED),
+    ],
+)
+def test_start_again_keeps_a_result(presses, result):
+    student = student_at(3)
+    for words in presses:
+        student.press(words)
+    assert result_of(PREDICTION, student.data) is result
+
+
+def test_progress_of_the_first_release_is_not_flattered():
+    student = student_at(3, {progress.mark_slot(PREDICTION): [1, True]}).press("Start again")
+    assert result_of(PREDICTION, student.data) is Result.WRONG
+    challenge = next(step for step in library.built_in()["auc"].steps if step.goals and not step.answers)
+    assert result_of(challenge, {progress.mark_slot(challenge): [None, True]}) is Result.DONE
+
+
+def test_a_class_is_not_shown_a_students_own_variant():
+    slot = progress.slot(PROBLEM, progress.VARIANT)
+    assert student_at(2, {slot: 3}, present=True).card == student_at(2, {slot: 4}, present=True).card

@@ -24,9 +24,9 @@ def after(*moves, kind="auc", seed=1, data=()):
     for move in moves:
         is_right = {"right": True, "wrong": False}.get(move)
         if is_right is None:
-            data |= results.after_solution(kind, seed, data)
+            data = results.after_solution(kind, seed, data) | data
         else:
-            data |= results.after_answer(kind, seed, data, is_right=is_right)
+            data = results.after_answer(kind, seed, data, is_right=is_right) | data
     return data
 
 
@@ -69,9 +69,12 @@ def test_a_result_says_how_it_first_went(moves, result):
 def test_only_the_latest_results_are_kept_and_damaged_ones_count_as_none():
     data = {}
     for seed in range(30):
-        data = after("right", seed=seed, data=data)
+        kept = {
+            slot: value for slot, value in data.items() if slot not in results.forgetting_oldest("auc", data)
+        }
+        data = after("right", seed=seed, data=kept)
     assert list(results.results_of("auc", data)) == list(range(10, 30))
-    for damaged in ("x", [1], [[1, "nope"]], {}):
+    for damaged in ("x", [1], [1, "nope"], {}):
         assert results.results_of("auc", dict.fromkeys(data, damaged)) == {}
 
 

@@ -46,15 +46,16 @@ function openLink({ page, tabs }) {
 }
 
 /**
- * An address that kviz wrote is an older picture of the work, so it changes nothing. It only turns a lesson's page.
+ * An address that kviz wrote is an older picture of the work, so it changes nothing. It only turns to another step or problem.
  * @param {Page} page
  */
 function revisit(page) {
-  if (page.page !== "lessons" || location.href === known.address) return;
+  if (currentSession().rules.views[page.page]?.shows_work !== false || location.href === known.address)
+    return;
   const { present, ...settings } = readLink().query;
   known.view = "";
   showSettings({ present: isOn(present) });
-  currentSession().openLink("lessons", settings, { gesture: randomToken() });
+  currentSession().openLink(page.page, settings, { gesture: randomToken() });
 }
 
 /**

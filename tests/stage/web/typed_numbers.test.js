@@ -9,7 +9,20 @@ test("a fraction, a decimal point or comma, and a percentage are all numbers", (
 });
 
 test("anything else is not", () => {
-  for (const text of ["", "abc", "1/0", "0/0", "1 2", "1.2.3", "5/6%", "0x10", "Infinity", "1,000.5"]) {
+  for (const text of [
+    "",
+    "abc",
+    "1/0",
+    "0/0",
+    "1 2",
+    "1.2.3",
+    "5/6%",
+    "0x10",
+    "Infinity",
+    "1,000.5",
+    "3²",
+    "1½",
+  ]) {
     assert.ok(Number.isNaN(typedNumber(text)), text);
   }
 });
