@@ -19,7 +19,7 @@ from kviz.practice.standings import labelled
 from kviz.stage import markdown
 from kviz.stage.controls import button
 from kviz.stage.nodes import first_of, row, span, stack, strong, table, tally, text
-from kviz.stage.protocol import Node, Panel, Scene
+from kviz.stage.protocol import Node, Panel, Patch, Scene
 from kviz.stage.screen import Screen
 from kviz.stage.typesetting import check_amount
 from kviz.stage.view import View
