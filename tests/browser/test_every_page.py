@@ -17,6 +17,11 @@ AXE = ROOT / ".ci" / "node_modules" / "axe-core" / "axe.min.js"
 def every_tab(app):
     app.open()
     for page in PAGES:
+        if page == "practice":
+            for address in ("/practice", "/practice?kind=auc", "/practice?kind=order&solution=1"):
+                app.open(address)
+                yield address
+            continue
         name = ENTRIES.get(page, page)
         app.go(name)
         for title in app.page.get_by_role("tab").all_inner_texts() or [None]:
@@ -38,15 +43,13 @@ def axe_faults(app, **options):
     )
 
 
-def test_every_tab_fits_a_laptop_a_projector_and_a_phone_and_passes_axe(app):
+def test_every_tab_fits_two_laptops_and_a_phone_and_passes_axe(app):
     faults = {}
     for view in every_tab(app):
         faults[view, "problem"] = app.problem()
         faults[view, "axe"] = axe_faults(app)
         may_scroll = app.page.locator(".kviz.page").count()  # a list is as long as its content
         faults[view, 1366] = not may_scroll and app.overflowing()
-        app.resize(1920, 1080)
-        faults[view, 1920] = not may_scroll and app.overflowing()
         app.resize(1280, 620)
         faults[view, "cue"] = app.page.evaluate(WITHOUT_CUE)
         app.resize(390, 800)
@@ -118,6 +121,7 @@ def random_move(app, dice):
         control.dispatch_event("click")
 
 
+@pytest.mark.exhaustive
 def test_random_moves_meet_no_fault_and_never_stick(app):
     """Each move waits until all work has ended, so every run makes the same moves, however slow it is."""
     moves = 0

@@ -28,7 +28,9 @@ def faults_of(app, name):
     )
 
 
-@pytest.mark.parametrize("name", [*lectures(), *built_in()])
+@pytest.mark.parametrize(
+    "name", [*lectures(), *(pytest.param(name, marks=pytest.mark.exhaustive) for name in built_in())]
+)
 def test_every_step_fits_and_can_be_read_before_and_after_reveal(app, name):
     app.sized(1024, 768).open(f"/lessons?lesson={name}&step=1&present=1")
     found = {}

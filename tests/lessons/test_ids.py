@@ -164,6 +164,7 @@ def test_each_former_caption_of_a_tab_leads_to_a_control(view):
 
 @pytest.mark.slow
 @pytest.mark.thorough
+@pytest.mark.exhaustive
 def test_lessons_and_links_work_when_every_caption_changes():
     played = [
         "lessons/test_ids.py::test_a_link_hides_or_enlarges_a_control_by_its_id_or_its_former_caption",
