@@ -29,12 +29,12 @@ def test_a_revised_lesson_asks_afresh_even_if_only_the_fragment_differs(app, oth
     revised = LESSON.replace(b"Find them", b"Find them all").replace("τ falls".encode(), b"you lower it")
     link = other.open("/lessons").upload("teacher.toml", revised, "load_lesson").press("Start").page.url
     finish_first_step(app.open("/lessons").upload("teacher.toml", LESSON, "load_lesson"))
-    app.press("Continue", "1 ", "Start again")
-    assert "1 ✓" in app.text()
+    app.press("Continue", "1 ◐", "Start again")
+    assert "1 ◐" in app.text()
     assert app.page.url.partition("#")[0] == link.partition("#")[0]
     app.page.goto(link)
     app.page.wait_for_selector("text=Find them all")
-    assert "1 ✓" not in app.wait().text()
+    assert "1 ◐" not in app.wait().text()
 
 
 def test_back_from_a_step_leads_to_the_list_of_lessons(app):
