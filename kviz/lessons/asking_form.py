@@ -130,7 +130,8 @@ class AskingForm(StepFields):
 
     def _number_boxes(self, label: str, typed: str, action: str, *index: int) -> tuple[Node, Node]:
         """A box, and a menu of the picture's numbers. The menu's label is the value of the one that is chosen."""
-        place, chosen = (*self._address, *index), typed.strip()
+        place: list[str | int] = [*self._address, *index]
+        chosen = typed.strip()
         buttons = [
             button(f"{name} = {number}", action, (*place, name)) for name, number in self._numbers.items()
         ]

@@ -107,7 +107,7 @@ class _OpenProblem:
             more: list[AnySetting] = (
                 [OWN, *own] if self._is_own(settings) else [MIXED] if settings[MIXED] else []
             )
-            return [setting.name for setting in (KIND, SEED, *more)]
+            return [KIND.name, SEED.name, *(setting.name for setting in more)]
 
         return View(
             name="practice",

@@ -9,7 +9,7 @@ from tests.browser.driver import READY, ROOT
 from tests.browser.test_screens import WITHOUT_CUE
 from tests.helpers import need
 
-pytestmark = pytest.mark.thorough
+pytestmark = [pytest.mark.thorough, pytest.mark.exhaustive]
 
 AXE = ROOT / ".ci" / "node_modules" / "axe-core" / "axe.min.js"
 
@@ -121,7 +121,6 @@ def random_move(app, dice):
         control.dispatch_event("click")
 
 
-@pytest.mark.exhaustive
 def test_random_moves_meet_no_fault_and_never_stick(app):
     """Each move waits until all work has ended, so every run makes the same moves, however slow it is."""
     moves = 0

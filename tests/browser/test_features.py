@@ -7,6 +7,8 @@ from kviz.data.generators import make_dataset
 from kviz.topics.features.maths.planted import Planted
 from kviz.topics.features.maths.primal_dual import sample_curve
 
+pytestmark = pytest.mark.thorough
+
 
 def typeset_in(app, panel):
     return [

@@ -5,7 +5,7 @@ import pytest
 from tests.browser.driver import READY
 from tests.browser.proxy import nginx
 
-pytestmark = pytest.mark.thorough
+pytestmark = [pytest.mark.thorough, pytest.mark.exhaustive]
 
 PREFIXES = ("/user/me/proxy/8501", "/~/+", "/course/data")  # the last ends in the name of a page
 PASS_ON = """

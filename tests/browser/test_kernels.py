@@ -12,6 +12,8 @@ from kviz.experiment.sources import load
 from kviz.topics.kernels.maths.object_tasks import generate_task
 from tests.helpers import settings_of
 
+pytestmark = pytest.mark.thorough
+
 MOONS = make_dataset("moons")
 
 

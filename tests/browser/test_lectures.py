@@ -8,6 +8,8 @@ import pytest
 from kviz.cli import main
 from tests.browser.driver import file_host
 
+pytestmark = pytest.mark.thorough
+
 
 def title(app):
     return app.page.inner_text(".kviz .tools > .title")
@@ -222,7 +224,6 @@ def publish_quiz(folder, question):
     main(["publish", str(folder), str(folder.parent / "quiz.toml")])
 
 
-@pytest.mark.thorough
 def test_sites_on_one_host_keep_their_own_answers_and_warn_if_they_cannot(new_app, tmp_path):
     publish_quiz(tmp_path / "a", "Is it high?")
     publish_quiz(tmp_path / "b", "Is it low?")
@@ -253,7 +254,6 @@ def open_under_policy(app, address, policy):
     app.page.goto(address)
 
 
-@pytest.mark.thorough
 def test_a_site_works_under_a_usual_policy_and_says_why_if_its_scripts_cannot_run(new_app, tmp_path):
     publish_quiz(tmp_path / "site", "Is it high?")
     with file_host(tmp_path / "site") as url:

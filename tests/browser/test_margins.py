@@ -7,6 +7,8 @@ from kviz.data.generators import blobs, make_dataset
 from tests.helpers import first_view
 from tests.topics.margins.test_hand import handle
 
+pytestmark = pytest.mark.thorough
+
 APART = blobs(5, 24)
 FEW = make_dataset("blobs", n=20, noise=0.22, seed=37)
 DOZEN = make_dataset("blobs", n=12, noise=0.25, seed=13)

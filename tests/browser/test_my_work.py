@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from tests.browser.test_own_work import PLAIN, count
 from tests.browser.test_state import DRAWING
 
+pytestmark = pytest.mark.thorough
+
 SCORES = b"label,score\n1,1\n1,2\n0,3\n1,4\n0,5\n0,6"
 COUNT_FILES = """() => new Promise((resolve) => {
     const opening = indexedDB.open("kviz");

@@ -1,6 +1,9 @@
 import json
 
+import pytest
 from pytest import approx
+
+pytestmark = pytest.mark.thorough
 
 
 def test_dragging_the_curves_leads_from_overfitting_to_a_good_fit(app):

@@ -11,6 +11,8 @@ from sklearn.metrics import roc_auc_score
 from kviz import make_dataset
 from tests.browser.driver import FULL, Server
 
+pytestmark = pytest.mark.thorough
+
 _DATA = make_dataset("circles", 120, 0.15)
 _ROWS = [
     f"{a:.4f},{b:.4f},{'![a](b)' if y > 0 else '=1+1'}" for (a, b), y in zip(_DATA.X, _DATA.y, strict=True)
@@ -102,7 +104,6 @@ def test_saved_work_opens_in_another_browser_and_a_newer_one_changes_nothing(app
     assert other.metric("auc") == shown[0]
 
 
-@pytest.mark.thorough
 def test_the_command_opens_a_file_and_a_restart_loses_nothing(new_app, tmp_path):
     (tmp_path / "marks.txt").write_bytes(PLAIN)
     with Server(tmp_path / "marks.txt") as server:

@@ -8,6 +8,8 @@ from sklearn.svm import SVC
 
 from kviz.data.generators import make_dataset
 
+pytestmark = pytest.mark.thorough
+
 TRAIN, TEST = make_dataset("moons"), make_dataset("moons", n=400, seed=1_000_000)
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from kviz.lessons.library import built_in, find_lesson, lectures
 
-pytestmark = pytest.mark.thorough
+pytestmark = [pytest.mark.thorough, pytest.mark.exhaustive]
 LEAST_TYPE = {"lecture": 18, "lesson": 14}  # pixels, for a step's own words and formulas
 
 # A formula that is wider than its place is scaled down, so its size is measured as drawn.
@@ -28,9 +28,7 @@ def faults_of(app, name):
     )
 
 
-@pytest.mark.parametrize(
-    "name", [*lectures(), *(pytest.param(name, marks=pytest.mark.exhaustive) for name in built_in())]
-)
+@pytest.mark.parametrize("name", [*lectures(), *built_in()])
 def test_every_step_fits_and_can_be_read_before_and_after_reveal(app, name):
     app.sized(1024, 768).open(f"/lessons?lesson={name}&step=1&present=1")
     found = {}

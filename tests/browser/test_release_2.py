@@ -119,6 +119,7 @@ def assert_lessons_are_whole(app):
     assert_table(download_answers(app), RECORDED["answers"])
 
 
+@pytest.mark.exhaustive
 def test_saved_work_opens_whole(app):
     assert_tabs_are_whole(open_saved_work(app, (FOLDER / "work.kviz.json").read_bytes()))
     assert_lessons_are_whole(app)

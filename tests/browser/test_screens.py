@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.browser.driver import Server
 
+pytestmark = pytest.mark.thorough
+
 # The boxes that hide something and do not say so.
 WITHOUT_CUE = """() => [...document.querySelectorAll(".kviz *")].filter(box => {
     const scrolls = /auto|scroll/.test(getComputedStyle(box).overflowY);
@@ -136,7 +138,7 @@ def test_messages_do_not_cover_the_status_line(app, size):
     assert first(app, ".kviz .message").evaluate(REACHABLE)
 
 
-@pytest.mark.thorough
+@pytest.mark.exhaustive
 def test_a_restart_shows_that_work_is_safe_and_no_dialog(new_app):
     with Server() as server:
         app = new_app(server.url).open()

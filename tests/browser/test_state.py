@@ -2,8 +2,12 @@
 
 import json
 
+import pytest
+
 from tests.browser.test_own_work import PLAIN, copied_link, count
 from tests.compatibility.test_release_1 import FOLDER
+
+pytestmark = pytest.mark.thorough
 
 LESSON = (FOLDER / "teacher.toml").read_bytes()
 DRAWING = "/?sigma=0.5&split=train&draw.tool=add"

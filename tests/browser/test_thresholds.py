@@ -6,6 +6,8 @@ from sklearn import metrics
 from kviz.metrics.delong import compare_auc
 from kviz.metrics.ranking import Ranking
 
+pytestmark = pytest.mark.thorough
+
 approx = pytest.approx
 QUANTILES = norm.ppf((np.arange(200) + 0.5) / 200)
 BELL_LABELS = np.repeat([1, 0], 200)

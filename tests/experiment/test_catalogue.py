@@ -17,6 +17,7 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.mark.slow
 @pytest.mark.thorough
+@pytest.mark.exhaustive
 def test_a_kernel_a_model_and_a_tab_from_the_manual_work_everywhere(tmp_path):
     manual = (ROOT / "docs" / "extending.md").read_text(encoding="utf-8")
     kernel, kernel_entry, model, model_entry, tab = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)

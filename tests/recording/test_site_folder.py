@@ -174,6 +174,7 @@ def has_ended(process):
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such signals.")
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
 @pytest.mark.thorough
+@pytest.mark.exhaustive
 def test_a_signal_leaves_the_earlier_site_and_no_recorders(tmp_path, name):
     site, lesson = tmp_path / "site", tmp_path / "long.toml"
     write_released_site(site)
