@@ -101,7 +101,7 @@ class Card:
 
     def strayed_note(self) -> Node:
         strayed = self.attempt.strayed
-        if not strayed or not (self.step.goals or self.step.explain):
+        if not strayed or not (self.step.goals or self.step.explain or self.step.number):
             return None
         labels = {s.name: s.label or s.name for s in step_settings(self.step) if s.name in strayed}
         slots = [name for name in strayed if name not in labels]

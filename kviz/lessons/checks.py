@@ -10,7 +10,7 @@ from kviz.errors import KvizError
 from kviz.experiment import jobs
 from kviz.experiment.cost import is_heavy
 from kviz.lessons.attempt import Attempt, find_control, solution
-from kviz.lessons.lesson import Step
+from kviz.lessons.lesson import Lesson, Step
 from kviz.lessons.lesson_file import naming_step, read_lesson
 from kviz.lessons.placeholders import check_places, filled
 from kviz.lessons.worked_step import problem_of
@@ -143,10 +143,18 @@ def _picture_count(step: Step) -> int:
     return 2 + len(step.press) + sum(check.at is not None for check in step.checks)
 
 
+def _check_rules(lesson: Lesson) -> None:
+    formulas = list(markdown.formulas(lesson.rules)) if lesson.is_markdown else []
+    check_amount(formulas)
+    if fault := next(filter(None, (typeset(formula).fault for formula in formulas)), ""):
+        raise KvizError(f"In “rules”: {fault}")
+
+
 def check_lesson(name: str, source: str) -> tuple[int, ...]:
     """Raises at the first fault. Gives the numbers of the steps that are too slow to play while a user waits.
 
     The job takes the text, because a `Lesson` has cached properties, which would change the job's key.
     """
+    _check_rules(library.read_source(name, source))
     pictures = sum(map(_picture_count, read_lesson(name, source).steps))
     return jobs.result(_play, name, source, heavy=is_heavy(pictures * _PICTURE_SECONDS))

@@ -155,6 +155,10 @@ def _add(draft: Draft, after_id: str, new_id: str) -> int:
 def _duplicate(draft: Draft, step_id: str, new_id: str) -> int:
     if not _has(draft, new_id):
         draft.steps.insert(draft.number_of(step_id), copy.deepcopy(draft.step_with(step_id)) | {"id": new_id})
+        if "problem" in (
+            made := draft.step_with(new_id)
+        ):  # its title tells it from the original, for students' results
+            made["title"] = f"{made.get('title', UNTITLED)} (again)"
         draft.origins[new_id] = draft.origins[step_id]
     return draft.number_of(new_id)
 

@@ -24,10 +24,10 @@ from kviz.stage.screen import Screen
 from kviz.stage.typesetting import check_amount
 from kviz.stage.view import View
 
-_RULES_TITLE = "What to remember"
+RULES_TITLE = "What to remember"
 
 
-def _rules(lesson: Lesson) -> list[Node]:
+def rules_of(lesson: Lesson) -> list[Node]:
     if not lesson.is_markdown:
         return [text(line) for line in lesson.rules.splitlines() if line.strip()]
     try:
@@ -83,7 +83,7 @@ def _next_panel(lesson: Lesson, following: Lesson | None, *, has_practice: bool)
 
 def ending_scene(lesson: Lesson, following: Lesson | None, *, has_practice: bool) -> Scene:
     panels = [
-        Panel(name="rules", title=_RULES_TITLE, body=_rules(lesson)) if lesson.rules else None,
+        Panel(name="rules", title=RULES_TITLE, body=rules_of(lesson)) if lesson.rules else None,
         _results_panel(lesson) if any(step.asks for step in lesson.steps) else None,
     ]
     shown = [*filter(None, panels)]
@@ -112,8 +112,8 @@ def ending_tools(lesson: Lesson) -> list[Node]:
 def rules_slide(lesson: Lesson) -> tuple[Scene, list[Node]]:
     """What a class is shown in place of the last page, with its tools."""
     back = button("‹ Back", going_to(lesson, len(lesson.steps)), id="previous_step", keys=BACK_KEYS)
-    tools = [text(_RULES_TITLE, tone="title"), back, button("Exit", Patch({PRESENT.name: False}), id="exit")]
-    return Scene(panels=[], areas=[], controls=[stack(*_rules(lesson))], form="slide"), tools
+    tools = [text(RULES_TITLE, tone="title"), back, button("Exit", Patch({PRESENT.name: False}), id="exit")]
+    return Scene(panels=[], areas=[], controls=[stack(*rules_of(lesson))], form="slide"), tools
 
 
 def ending_view(lesson: Lesson) -> View:

@@ -13,6 +13,7 @@ from kviz.experiment.userdata import Data
 from kviz.lessons import library
 from kviz.lessons.attempt import Attempt, solution
 from kviz.lessons.card import chosen_controls, lead, letter_of
+from kviz.lessons.ending import RULES_TITLE, rules_of
 from kviz.lessons.placeholders import filled, number, paragraphs, said, short_text
 from kviz.lessons.places import HANDOUT, LESSON, TO_TEACH
 from kviz.lessons.progress import Mark
@@ -114,6 +115,7 @@ def _worked_blocks(attempt: Attempt, name: str, opening: list[Node], *, with_ans
             *showing.paragraphs(problem.solution),
             showing.answer_line(problem),
             *_paragraphs(step.explain, attempt),
+            *_task(attempt),
         ]
     if step.number:
         return [_block(name, words, attempt, holds_back=not with_answers)]
@@ -166,6 +168,10 @@ def build_handout(name: str, data: Data, with_answers: bool) -> Iterator[tuple[f
             words = [heading(f"{step_number}. {step.title}"), text(str(error), tone="warn")]
             blocks.append(_Block([Panel(name=f"step{step_number}", body=words)]))
         yield step_number / (len(lesson.steps) + 1), None
+    if lesson.rules and with_answers:  # they answer the lesson's predictions
+        blocks.append(
+            _Block([frozen_panel(Panel(name="rules", body=[heading(RULES_TITLE), *rules_of(lesson)]), {})])
+        )
     areas, heights = zip(*(line for block in blocks for line in _lines(block)), strict=True)
     panels = [panel for block in blocks for panel in block.panels]
     yield (

@@ -28,7 +28,8 @@ def result_of(step: Step, data: Data) -> Result | None:
     began_wrong = first is not None and not _is_right(step, first)
     is_again = data.get(progress.slot(step, progress.AGAIN)) is True
     if not mark.done:
-        return Result.WRONG if step.is_worked and began_wrong and not is_again else None
+        missed = Result.SHOWN if how == progress.SHOWN else Result.WRONG
+        return missed if step.is_worked and began_wrong else None
     is_right = _is_right(step, mark.answer) or data.get(progress.slot(step, progress.WAS_RIGHT)) is True
     if step.answers and began_wrong and not is_right:
         return Result.WRONG

@@ -1,6 +1,7 @@
 """A step whose answer the student works out and types: a number of its picture, or a problem of some kind."""
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -11,10 +12,11 @@ from kviz.lessons import progress
 from kviz.lessons.attempt import Attempt
 from kviz.lessons.card import Card, lead, title
 from kviz.lessons.conditions import Expression, evaluate
-from kviz.lessons.lesson import VARIANT
+from kviz.lessons.lesson import VARIANT, VARIANTS
 from kviz.lessons.placeholders import filled, paragraphs
 from kviz.lessons.progress import Mark
 from kviz.lessons.slide import reveal_button
+from kviz.practice.kind import different_variants
 from kviz.practice.kinds import find_kind
 from kviz.practice.marking import RIGHT, answer_box
 from kviz.practice.problem import Picture, Problem, Slip
@@ -40,13 +42,20 @@ def _number(expression: Expression, start: Attempt) -> float:
     return number
 
 
+@cache
+def _seeds(name: str) -> list[int]:
+    """The first is for a class, and the others for students. Problems by eye differ in their pictures alone."""
+    kind, count = find_kind(name), VARIANTS + 1
+    return list(different_variants(kind, count, first_seed=0) if kind.is_numerical else range(count))
+
+
 def problem_of(attempt: Attempt, *, is_for_class: bool = False) -> Problem:
     """For a step with a number, it has only the answer and the slips. The step has its own words and picture."""
     step = attempt.step
     if step.number is None:
         return find_kind(step.problem).variant(
-            0 if is_for_class else attempt.settings[VARIANT] + 1
-        )  # no student has seed 0
+            _seeds(step.problem)[0 if is_for_class else attempt.settings[VARIANT] + 1]
+        )
     return Problem(
         text="",
         question=step.question,
@@ -91,7 +100,7 @@ class WorkedCard(Card):
         return self._still([text(*parts) for parts in paragraphs(source, self.attempt.start)])
 
     def situation(self) -> list[Node]:
-        return self._paragraphs(self.step.text)
+        return [*self._paragraphs(self.step.text), self.strayed_note()]
 
     def asking(self) -> list[Node]:
         if self.step.number:

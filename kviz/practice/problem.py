@@ -58,7 +58,7 @@ class Problem:
         """The sentence that says which typed numbers are right."""
         if not self.tolerance:
             return "Give the exact number."
-        return f"Your answer must be within {written(self.tolerance)} of the exact value."
+        return f"Your answer must be within {written(self.tolerance, 12)} of the exact value."
 
     def range_around(self, number: float) -> tuple[float, float]:
         reach = self.tolerance + _ROUNDING * max(abs(number), 1)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from kviz.errors import KvizError
 from kviz.experiment.screen_settings import DETAIL
-from kviz.practice.problem import Problem, written
+from kviz.practice.problem import Problem
 from kviz.stage import markdown
 from kviz.stage.controls import button
 from kviz.stage.nodes import row, strong, text, value
@@ -38,9 +38,11 @@ def statement(problem: Problem) -> list[Node]:
 def answer_line(problem: Problem) -> Node:
     if problem.choices:
         return text("The answer is ", strong(*markdown.line(problem.choices[int(problem.answer)])), ".")
-    decimals = len(written(problem.answer).partition(".")[2])
+    low, high = problem.range_around(problem.answer)
+    enough = next((digits for digits in range(4, 12) if low <= round(problem.answer, digits) <= high), 12)
+    decimals = len(f"{problem.answer:.{enough}f}".rstrip("0").partition(".")[2])
     is_exact = math.isclose(round(problem.answer, decimals), problem.answer, rel_tol=1e-12)
-    is_tiny = not is_exact and 1e-12 < abs(problem.answer) < 0.001
+    is_tiny = not is_exact and enough == 4 and 1e-12 < abs(problem.answer) < 0.001
     number = value(problem.answer, ".3g" if is_tiny else f".{decimals}f", metric="answer")
     return text("The answer is " if is_exact else "The answer is about ", strong(number), ".")
 

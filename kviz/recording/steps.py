@@ -176,7 +176,7 @@ class StepRecorder:
     @cached_property
     def _tau_strays(self) -> bool:
         step = self.step
-        shows_strays = bool(self.start.scene.sweep and (step.goals or step.explain))
+        shows_strays = bool(self.start.scene.sweep and (step.goals or step.explain or step.number))
         return shows_strays and TAU.name in self.start.at_tau(self.start.settings[TAU] + 1).strayed
 
     def record(self, point: Mapping[str, SettingValue]) -> bytes:

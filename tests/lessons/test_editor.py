@@ -520,7 +520,9 @@ def test_a_problem_of_an_unknown_kind_has_no_picture_until_one_is_chosen():
 @pytest.mark.parametrize("step", [1, 2])
 def test_the_preview_of_a_duplicate_has_its_answer_only_after_reveal(step):
     teacher = Teacher.editing(WORKED, step).press("Duplicate")
-    assert steps_of(teacher)[step] == steps_of(teacher)[step - 1]
+    assert replace(steps_of(teacher)[step], title="") == replace(steps_of(teacher)[step - 1], title="")
+    has_own_result = steps_of(teacher)[step].question_id != steps_of(teacher)[step - 1].question_id
+    assert has_own_result == bool(steps_of(teacher)[step].problem)
 
     def has_answer(reply):
         bodies = [panel["body"] for panel in reply["scene"]["panels"]]

@@ -1,14 +1,18 @@
 """Steps that ask for a number or a problem, the result of each step, and the last page of a lesson."""
 
 import itertools
+from dataclasses import replace
 
 import pytest
 
 from kviz.errors import KvizError
 from kviz.lessons import library, progress
+from kviz.lessons.attempt import Attempt
 from kviz.lessons.checks import check_step
 from kviz.lessons.lesson_file import read_lesson
 from kviz.lessons.step_results import by_result, result_of
+from kviz.lessons.worked_step import problem_of
+from kviz.practice.kinds import NUMERICAL
 from kviz.practice.results import Result
 from kviz.stage.node_text import elements, plain
 from tests.lessons.student import Student
@@ -150,3 +154,26 @@ def test_progress_of_the_first_release_is_not_flattered():
 def test_a_class_is_not_shown_a_students_own_variant():
     slot = progress.slot(PROBLEM, progress.VARIANT)
     assert student_at(2, {slot: 3}, present=True).card == student_at(2, {slot: 4}, present=True).card
+
+
+def test_a_number_step_says_when_its_picture_has_been_changed():
+    assert "You changed" in student_at(1, **{"scores.source": "five"}).card
+
+
+def test_a_small_tolerance_is_stated_as_it_is_and_accepts_the_answer_that_is_shown():
+    source = WORKED.replace('number = "recall"', "number = 0.0015625\ntolerance = 0.00001")
+    card = Student({library.slot_of("worked"): source}, lesson="worked", step=1).press("Show me").card
+    assert "within 0.00001 of" in card
+    assert "The answer is about 0.00156." in card
+
+
+def test_a_faulty_formula_in_the_rules_is_named():
+    assert "In “rules”" in Student().upload("a.toml", WORKED.replace("TP/(TP+FN)", "x^{2")).notices
+
+
+@pytest.mark.parametrize("kind", NUMERICAL)
+def test_the_class_and_every_variant_have_different_problems(kind):
+    step = replace(PROBLEM, problem=kind)
+    attempts = [Attempt.fresh(step, {"variant": variant}) for variant in range(20)]
+    problems = [problem_of(attempts[0], is_for_class=True), *map(problem_of, attempts)]
+    assert len({(problem.text, problem.question) for problem in problems}) == 21

@@ -27,9 +27,9 @@ export function writing({ action, names, label, text, lines, limit }) {
       queueEvent({ event, view: state.view, gesture, replacesLast: true });
     },
     ref(element) {
-      // The server may change blanks, or fill an empty box. Other words come from another browser tab.
+      // The server may change blanks and signs, or fill an empty box. Other words come from another browser tab.
       const box = /** @type {InputBox} */ (element);
-      const [shown, stored] = [box.value.trim(), text.trim()];
+      const [shown, stored] = [box.value, text].map((words) => words.replace(/[^\p{L}\p{N}]/gu, ""));
       if (!unanswered && !state.busy && shown && stored && shown !== stored) box.typing = false;
     },
     onblur({ target }) {
