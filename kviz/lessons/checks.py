@@ -155,6 +155,7 @@ def check_lesson(name: str, source: str) -> tuple[int, ...]:
 
     The job takes the text, because a `Lesson` has cached properties, which would change the job's key.
     """
-    _check_rules(library.read_source(name, source))
-    pictures = sum(map(_picture_count, read_lesson(name, source).steps))
+    lesson = read_lesson(name, source)
+    _check_rules(lesson)
+    pictures = sum(map(_picture_count, lesson.steps))
     return jobs.result(_play, name, source, heavy=is_heavy(pictures * _PICTURE_SECONDS))
