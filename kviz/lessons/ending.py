@@ -7,6 +7,7 @@ from kviz.data.wording import quoted
 from kviz.errors import KvizError
 from kviz.experiment.screen_settings import PRESENT
 from kviz.experiment.setting_types import Settings
+from kviz.experiment.userdata import Data
 from kviz.lessons import library, navigation, progress
 from kviz.lessons.lesson import Lesson, Step
 from kviz.lessons.placeholders import short_text
@@ -109,29 +110,35 @@ def ending_tools(lesson: Lesson) -> list[Node]:
     ]
 
 
-def rules_slide(lesson: Lesson) -> tuple[Scene, list[Node]]:
-    """What a class is shown in place of the last page, with its tools."""
+def rules_slide(lesson: Lesson) -> Scene:
+    """What a class is shown in place of the last page."""
+    return Scene(panels=[], areas=[], controls=[stack(*rules_of(lesson))], form="slide")
+
+
+def rules_tools(lesson: Lesson) -> list[Node]:
     back = button("‹ Back", going_to(lesson, len(lesson.steps)), id="previous_step", keys=BACK_KEYS)
-    tools = [text(RULES_TITLE, tone="title"), back, button("Exit", Patch({PRESENT.name: False}), id="exit")]
-    return Scene(panels=[], areas=[], controls=[stack(*rules_of(lesson))], form="slide"), tools
+    return [text(RULES_TITLE, tone="title"), back, button("Exit", Patch({PRESENT.name: False}), id="exit")]
 
 
 def ending_view(lesson: Lesson) -> View:
     course = list(library.built_in().values())
     following = next((after for one, after in pairwise(course) if one is lesson), None)
 
-    def page(settings: Settings) -> tuple[Scene, list[Node]]:
-        if settings[PRESENT] and lesson.rules:
-            return rules_slide(lesson)
-        return ending_scene(lesson, following, has_practice=True), ending_tools(lesson)
+    def is_slide(settings: Settings) -> bool:
+        return settings[PRESENT] and bool(lesson.rules)
+
+    def build(settings: Settings, data: Data) -> Scene:
+        return (
+            rules_slide(lesson) if is_slide(settings) else ending_scene(lesson, following, has_practice=True)
+        )
 
     return View(
         name="lessons",
         title="Lessons",
-        screens=Screen(build=lambda settings, data: page(settings)[0]),
+        screens=Screen(build=build),
         settings=[LESSON, STEP],
         slots=[library.slot_of(lesson.name)],
-        tools=lambda settings, data: page(settings)[1],
+        tools=lambda settings, data: rules_tools(lesson) if is_slide(settings) else ending_tools(lesson),
         uses_points=lambda settings: False,
         shows_work=False,
         place=f"{lesson.name}/{lesson.last_page}",

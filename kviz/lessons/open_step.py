@@ -40,6 +40,11 @@ class Showing(NamedTuple):
     def form(self) -> Form:
         return "slide" if self.is_presented else "screen"
 
+    def holds_back(self, step: Step) -> bool:
+        """Whether the step's answer is still hidden."""
+        has_answered = self.mark.done if step.is_worked else self.mark.answer is not None
+        return step.has_answer and not (self.is_revealed if self.is_presented else has_answered)
+
 
 @dataclass(frozen=True)
 class OpenStep:
@@ -116,8 +121,7 @@ class OpenStep:
     def scene(self, attempt: Attempt, showing: Showing) -> Scene:
         """A problem takes the panels' place here, so that the controls that may cure it stay on screen."""
         step = self.step
-        has_answered = showing.mark.done if step.is_worked else showing.mark.answer is not None
-        holds_back = step.has_answer and not (showing.is_revealed if showing.is_presented else has_answered)
+        holds_back = showing.holds_back(step)
         if step.problem:
             worked = self._worked_card(attempt, showing)
             from_step = FromStep(
@@ -211,18 +215,15 @@ class OpenStep:
     def solving(self, showing: Showing) -> Patch:
         start, end = going_to(self.lesson, self.number), solution(self.step)
         changed = {s.name: end.settings[s] for s in step_settings(self.step)}
-        counts = not (showing.is_presented or showing.mark.done)
-        unanswered = {progress.first_answer_slot(self.step): WRONG} if self.step.is_worked else {}
-        shown = {
-            progress.slot(self.step, progress.AGAIN): None,
-            **(self._marked(Mark(done=True)) if self.step.is_worked else {}),
-        }
-        return replace(
-            start,
-            settings={**start.settings, **changed, REVEAL.name: showing.is_revealed},
-            data={**end.data, **(shown if counts else {})},
-            first={**self._reached(progress.SHOWN), **unanswered} if counts else {},
-        )
+        data, first = dict(end.data), dict[str, object]()
+        if not (showing.is_presented or showing.mark.done):
+            data[progress.slot(self.step, progress.AGAIN)] = None
+            first |= self._reached(progress.SHOWN)
+            if self.step.is_worked:
+                data |= self._marked(Mark(done=True))
+                first[progress.first_answer_slot(self.step)] = WRONG
+        settings = {**start.settings, **changed, REVEAL.name: showing.is_revealed}
+        return replace(start, settings=settings, data=data, first=first)
 
     def restarting(self, mark: Mark) -> Patch:
         """The question is asked again, and a result that was earned stays."""

@@ -20,20 +20,20 @@ class Mark(NamedTuple):
     done: bool = False
 
 
+def slot(step: Step, ending: str) -> str:
+    return PREFIX + step.question_id + ending
+
+
 def mark_slot(step: Step) -> str:
-    return PREFIX + step.question_id + MARK
+    return slot(step, MARK)
 
 
 def first_answer_slot(step: Step) -> str:
-    return PREFIX + step.question_id + FIRST_ANSWER
+    return slot(step, FIRST_ANSWER)
 
 
 def how_slot(step: Step) -> str:
-    return PREFIX + step.question_id + HOW
-
-
-def slot(step: Step, ending: str) -> str:
-    return PREFIX + step.question_id + ending
+    return slot(step, HOW)
 
 
 def typed_slot(step: Step, variant: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from kviz.experiment.setting_types import Settings
 from kviz.lessons import glossary, progress
 from kviz.lessons.answer_sheet import answers_button
-from kviz.lessons.ending import ending_scene, ending_tools, rules_slide
+from kviz.lessons.ending import ending_scene, ending_tools, rules_slide, rules_tools
 from kviz.lessons.glossary_panel import term_table
 from kviz.lessons.lesson import Lesson
 from kviz.lessons.navigation import present_button, results_button, step_buttons
@@ -55,6 +55,6 @@ def ending_answer(lesson: Lesson, following: Lesson | None) -> bytes:
         ending_scene(lesson, following, has_practice=False), {"controls": []}, present(ending_tools(lesson))
     )
     if lesson.rules:
-        slide, tools = rules_slide(lesson)
-        writer.add(slide, {"controls": list(slide.controls)}, tools, switches={"present": True})
+        slide = rules_slide(lesson)
+        writer.add(slide, {"controls": list(slide.controls)}, rules_tools(lesson), switches={"present": True})
     return writer.content(is_exact=True)

@@ -193,9 +193,7 @@ class StepRecorder:
             for moved, attempt in attempts:
                 scene = self.opened.scene(attempt, showing)
                 controls = present(usable(node, self.grid, find_patch) for node in scene.controls)
-                has_answered = showing.mark.done if self.step.is_worked else showing.mark.answer is not None
-                is_asking = self.step.has_answer and not has_answered and not showing.is_revealed
-                notes = [] if is_asking else self._notes(controls)
+                notes = [] if showing.holds_back(self.step) else self._notes(controls)
                 switches = {name: True for name, is_on in chosen.items() if is_on} | moved
                 reply = Reply(controls=present([*controls, *notes]), reading=reading)
                 writer.add(scene, reply, self._tools[showing], switches=switches, slots=slots)
