@@ -1,0 +1,1 @@
+"""A class that takes part: live votes, and the results of votes and homework."""
