@@ -75,9 +75,9 @@ class Card:
         step = self.step
         word = "Challenge." if step.goals and not step.answers else "Try it."
         task = text(lead(word), *filled(step.task, self.attempt)) if step.task else None
-        return [task, *chosen_controls(step, self.attempt.nodes), self._watched()]
+        return [task, *chosen_controls(step, self.attempt.nodes), self.watched()]
 
-    def _watched(self) -> Node:
+    def watched(self) -> Node:
         """The numbers that the task speaks of. A phone has no room to show their panels beside the controls."""
         tiles = [
             tile(short_text(label, self.step), number(self.attempt, name))
@@ -111,7 +111,7 @@ class Card:
 
     def outcome(self) -> Node:
         goals = self.step.goals
-        lines = [self._goal(words, goal) for words, goal in goals.items()]
+        lines = [self.goal_line(words, goal) for words, goal in goals.items()]
         help_me = show_me() if goals else None
         if self.mark.done:
             note = text("You finished this step. Meet its goals again to see the explanation.", tone="muted")
@@ -126,7 +126,7 @@ class Card:
 
         return self.while_true([offer(True)], offer(False))
 
-    def _goal(self, words: str, goal: Condition) -> Node:
+    def goal_line(self, words: str, goal: Condition) -> Node:
         holds = goal.holds(self.attempt.at_every_tau)
         now = number(self.attempt, goal.subject) if goal.subject else None
         aside = span("  (now ", now, ")", tone="muted") if isinstance(now, dict) else None

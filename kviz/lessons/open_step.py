@@ -1,5 +1,6 @@
 """One step of a lesson, as a view: the step's real view, with the lesson's card in place of its controls."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from kviz.lessons.attempt import Attempt, solution, step_settings, view_of
 from kviz.lessons.card import Card, chosen_controls, title
 from kviz.lessons.lesson import VARIANT, VARIANTS, Lesson, Step
 from kviz.lessons.lesson_file import naming_step, step_with_fault
-from kviz.lessons.places import LESSON, REVEAL, STEP, TO_CONTENTS, going_to, going_to_edit
+from kviz.lessons.places import LESSON, REVEAL, START_CLASS, STEP, TO_CONTENTS, going_to, going_to_edit
 from kviz.lessons.progress import Mark
 from kviz.lessons.slide import Slide
 from kviz.lessons.worked_step import WRONG, WorkedCard
@@ -27,6 +28,12 @@ from kviz.stage.protocol.work import FromStep
 from kviz.stage.screen import Screen
 from kviz.stage.typesetting import check_amount
 from kviz.stage.view import Action, View
+
+
+def reveal_button(revealing: Patch, *, keys: Sequence[str] = (), primary: bool = True) -> Node:
+    return button(
+        "Reveal the answer", revealing, id="reveal", keys=["r", *keys], help="Or press R", primary=primary
+    )
 
 
 class Showing(NamedTuple):
@@ -62,7 +69,7 @@ class OpenStep:
         except KvizError as fault:
             steps = list(self.lesson.steps)
             steps[self.number - 1] = step_with_fault(self.step.title, fault)
-            return OpenStep(replace(self.lesson, steps=steps), self.number).view()
+            return replace(self, lesson=replace(self.lesson, steps=steps)).view()
         actions: dict[str, Action] = {
             "lesson.answer": self._answer,
             "lesson.check": self._check,
@@ -90,7 +97,7 @@ class OpenStep:
             fixed={DETAIL.name: False},  # the card looks the same however the step was reached
             shows_work=False,
             place=f"{self.lesson.name}/{self.number}",
-            tools=self._tools_in_app,
+            tools=self.tools_in_app,
             link_keys=link_keys,
         )
 
@@ -123,7 +130,7 @@ class OpenStep:
         step = self.step
         holds_back = showing.holds_back(step)
         if step.problem:
-            worked = self._worked_card(attempt, showing)
+            worked = self.worked_card(attempt, showing)
             from_step = FromStep(
                 lesson=self.lesson.name, number=self.number, step_id=step.id, for_editor=False
             )
@@ -134,7 +141,7 @@ class OpenStep:
             )
         try:
             with naming_step(self.number, step.title):
-                card = self._card(attempt, showing)
+                card = self.card(attempt, showing)
                 nodes, panels = (
                     card.nodes(),
                     attempt.panels((holds_back and step.first_panels) or step.panels),
@@ -158,16 +165,20 @@ class OpenStep:
             form=showing.form,
         )
 
-    def _worked_card(self, attempt: Attempt, showing: Showing) -> WorkedCard:
-        is_revealed = showing.is_revealed if showing.is_presented else None
-        return WorkedCard(attempt, showing.mark, self._onward(), is_revealed=is_revealed)
-
-    def _card(self, attempt: Attempt, showing: Showing) -> Card:
-        if self.step.is_worked:
-            return self._worked_card(attempt, showing)
+    def worked_card(self, attempt: Attempt, showing: Showing) -> WorkedCard:
         if showing.is_presented:
-            return Slide(attempt, is_revealed=showing.is_revealed)
+            return WorkedCard(attempt, showing.mark, self.reveal_button(), is_revealed=showing.is_revealed)
+        return WorkedCard(attempt, showing.mark, self._onward())
+
+    def card(self, attempt: Attempt, showing: Showing) -> Card:
+        if self.step.is_worked:
+            return self.worked_card(attempt, showing)
+        if showing.is_presented:
+            return Slide(attempt, is_revealed=showing.is_revealed, onward=self.reveal_button())
         return Card(attempt, showing.mark, self._onward())
+
+    def reveal_button(self) -> Node:
+        return reveal_button(Patch({REVEAL.name: True}))
 
     def _onward(self) -> Node:
         """A step that asks nothing is done when the student goes on."""
@@ -188,10 +199,13 @@ class OpenStep:
         tools_of = navigation.slide_tools if is_presented else navigation.study_tools
         return tools_of(self.lesson, self.number)
 
-    def _tools_in_app(self, settings: Settings, data: Data) -> list[Node]:
+    def tools_in_app(self, settings: Settings, data: Data) -> list[Node]:
         """After Exit, the lecture that is being written has a way back to its editor."""
         tools = self.tools(is_presented=settings[PRESENT])
-        if settings[PRESENT] or data.get(library.DRAFT_SLOT) != self.lesson.name:
+        if settings[PRESENT]:
+            hint = "Phones join by a code, follow the steps and vote"
+            return [*tools[:-1], button("Start a class", START_CLASS, help=hint, once=True), tools[-1]]
+        if data.get(library.DRAFT_SLOT) != self.lesson.name:
             return tools
         editing = going_to_edit(self.lesson.name, self.number)
         return [*tools, button("Edit this step", editing, id="edit_step", primary=True)]

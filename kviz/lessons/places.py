@@ -19,6 +19,7 @@ REVEAL = Setting("reveal", label="reveal", default=False, help="A presented step
 EDIT = Setting("edit", label="edit", default=False, help="The step is open in the editor.", in_links=False)
 HANDOUT = Setting("handout", label="handout", default=False, help="The whole lesson is shown for printing.")
 NEXT_KEYS, BACK_KEYS = ["PageDown"], ["PageUp"]  # what a clicker sends
+START_CLASS = "start-class"  # the name of an action
 TO_CONTENTS = Patch(replace=True)
 TO_TEACH = Patch(goto="teach")
 

@@ -3,21 +3,16 @@
 from kviz.lessons.attempt import Attempt
 from kviz.lessons.card import Card, chosen_controls, lead, letter_of, show_me
 from kviz.lessons.placeholders import filled, said
-from kviz.lessons.places import REVEAL
 from kviz.lessons.progress import Mark
-from kviz.stage.controls import button
 from kviz.stage.nodes import card, present, stack, strong, text
-from kviz.stage.protocol import Node, Patch
-
-
-def reveal_button() -> Node:
-    revealing = Patch({REVEAL.name: True})
-    return button("Reveal the answer", revealing, id="reveal", keys=["r"], help="Or press R", primary=True)
+from kviz.stage.protocol import Node
 
 
 class Slide(Card):
-    def __init__(self, attempt: Attempt, *, is_revealed: bool) -> None:
-        super().__init__(attempt, Mark(), onward=None)
+    """`onward` is the button that reveals the answer."""
+
+    def __init__(self, attempt: Attempt, *, is_revealed: bool, onward: Node) -> None:
+        super().__init__(attempt, Mark(), onward)
         self.is_revealed = is_revealed
 
     def nodes(self) -> list[Node]:
@@ -39,7 +34,7 @@ class Slide(Card):
             text(lead(letter_of(index)), *self._said(index)) for index in range(len(self.step.answers))
         ]
         controls = chosen_controls(self.step, self.attempt.nodes)
-        return [*self.situation(), self._question(), *answers], [*controls, reveal_button()]
+        return [*self.situation(), self._question(), *answers], [*controls, self.onward]
 
     def _telling(self) -> tuple[list[Node], list[Node]]:
         """An answer's explanation takes the room of the situation and of the wrong answers."""

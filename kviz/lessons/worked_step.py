@@ -15,7 +15,6 @@ from kviz.lessons.conditions import Expression, evaluate
 from kviz.lessons.lesson import VARIANT, VARIANTS
 from kviz.lessons.placeholders import filled, paragraphs
 from kviz.lessons.progress import Mark
-from kviz.lessons.slide import reveal_button
 from kviz.practice.kind import different_variants
 from kviz.practice.kinds import find_kind
 from kviz.practice.marking import RIGHT, answer_box
@@ -68,7 +67,7 @@ def problem_of(attempt: Attempt, *, is_for_class: bool = False) -> Problem:
 
 
 class WorkedCard(Card):
-    """With `is_revealed`, which is None for a student, it is presented to a class."""
+    """With `is_revealed`, which is None for a student, it is presented to a class, and `onward` reveals it."""
 
     def __init__(
         self, attempt: Attempt, mark: Mark, onward: Node, *, is_revealed: bool | None = None
@@ -82,10 +81,10 @@ class WorkedCard(Card):
     def nodes(self) -> list[Node]:
         if self.is_revealed is not None:
             if not self.is_revealed:
-                return [stack(*self.situation(), *self.asking()), stack(reveal_button())]
-            return [stack(*self.asking()), stack(*self.trying()), stack(*self._afterwards())]
+                return [stack(*self.situation(), *self.asking()), stack(self.onward)]
+            return [stack(*self.asking()), stack(*self.trying()), stack(*self.afterwards())]
         show_me = button("Show me", "lesson.solve", help="Show the answer")
-        after = [*self._afterwards(), *self.trying(), self.onward] if self.mark.done else [show_me]
+        after = [*self.afterwards(), *self.trying(), self.onward] if self.mark.done else [show_me]
         return [title(self.step), *self.situation(), *self.asking(), self._box(), *after]
 
     def _still(self, nodes: list[Node]) -> list[Node]:
@@ -109,7 +108,7 @@ class WorkedCard(Card):
         choices = [text("• ", *markdown.line(choice)) for choice in self.problem.choices]
         return [*statement(self.problem), *(choices if self.is_revealed is not None else ())]
 
-    def _afterwards(self) -> list[Node]:
+    def afterwards(self) -> list[Node]:
         """A problem's answer is in its worked solution."""
         answer = card(answer_line(self.problem)) if self.step.number else None
         return [answer, *self._paragraphs(self.step.explain)]

@@ -15,19 +15,6 @@ from kviz.stage.protocol.recording import Place, Recording
 from kviz.stage.protocol.work import Rules, ViewRules
 from kviz.stage.style import PALETTE
 
-_RULES = Rules(
-    views={
-        "lessons": ViewRules(
-            title="", has_example=True, shows_work=False, example={}, tab_settings=[], score_lists=None
-        )
-    },
-    first_view="lessons",
-    default_source="",
-    source_titles={},
-    source_settings=[],
-    list_settings=[],
-    kernel_keys=KERNEL_KEYS,
-)
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -55,6 +42,27 @@ showRecording(document.querySelector("main"), {recording}, {answers});
 SITE_PREFIX = "kviz-"  # tells a site's scripts, styles and icon from files that its owner has added
 
 
+def rules_for(view: str) -> Rules:
+    """For a page that has only this view, and keeps no workspace."""
+    own = ViewRules(
+        title="", has_example=True, shows_work=False, example={}, tab_settings=[], score_lists=None
+    )
+    return Rules(
+        views={view: own},
+        first_view=view,
+        default_source="",
+        source_titles={},
+        source_settings=[],
+        list_settings=[],
+        kernel_keys=KERNEL_KEYS,
+    )
+
+
+def plain_page(title: str, *, icon: str, head: Sequence[str], needs: str, start: str) -> str:
+    """A page without Streamlit. `needs` says what else it needs, in case its scripts do not run."""
+    return _PAGE.format(title=html.escape(title), icon=icon, head="\n".join(head), needs=needs, start=start)
+
+
 def _inline(content: bytes, kind: str = "text/javascript") -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
@@ -71,7 +79,7 @@ def _style() -> str:
     return "".join((WEB / name).read_text(encoding="utf-8") for name in STYLE_SHEETS)
 
 
-def _in_script(value: object) -> str:
+def in_script(value: object) -> str:
     """JSON in which no text can end the script."""
     return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
 
@@ -84,11 +92,11 @@ def _recording(
         file_starts=file_starts,
         presented=is_presented,
         moved_slots=mark_moves(lessons),
-        rules=_RULES,
+        rules=rules_for("lessons"),
         palette=PALETTE,
         glossary=tooltips(),
     )
-    return _in_script(recording)
+    return in_script(recording)
 
 
 def html_page(
@@ -110,12 +118,12 @@ def html_page(
     start = _START.format(
         prefix="kviz/",
         recording=_recording(places, list(files), (), is_presented=is_presented),
-        answers=_in_script([base64.b64encode(content).decode() for content in files.values()]),
+        answers=in_script([base64.b64encode(content).decode() for content in files.values()]),
     )
-    return _PAGE.format(
-        title=html.escape(title),
+    return plain_page(
+        title,
         icon=_inline((WEB / "icon.svg").read_bytes(), "image/svg+xml"),
-        head="\n".join(head),
+        head=head,
         needs=_FILE_NEEDS,
         start=f'<script type="module">\n{start}</script>',
     ).encode()
@@ -145,10 +153,10 @@ def site_page(title: str, folder: str) -> bytes:
         f'<link rel="stylesheet" href="{path}site.css">',
         *(f'<link rel="modulepreload" href="{path}{module.name}">' for module in sorted(WEB.glob("*.js"))),
     ]
-    return _PAGE.format(
-        title=html.escape(title),
+    return plain_page(
+        title,
         icon=f"{path}icon.svg",
-        head="\n".join(head),
+        head=head,
         needs=_SITE_NEEDS,
         start=f'<script type="module" src="{path}site.js"></script>',
     ).encode()

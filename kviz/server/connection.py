@@ -58,12 +58,17 @@ def _is_own_page(socket: WebSocket) -> bool:
     return urlsplit(origin).netloc == socket.headers.get("Host")
 
 
+async def accept_own_page(socket: WebSocket) -> bool:
+    """Accepts the websocket if it comes from a page of this server and this version, and otherwise closes it."""
+    is_welcome = _is_own_page(socket) and socket.query_params.get("version") == asset_path()
+    await (socket.accept() if is_welcome else socket.close(_POLICY_VIOLATION))
+    return is_welcome
+
+
 async def serve_tab(socket: WebSocket) -> None:
-    if not _is_own_page(socket) or socket.query_params.get("version") != asset_path():
-        return await socket.close(_POLICY_VIOLATION)
-    await socket.accept()
-    with SCHEDULER.open_tab() as tab:
-        await _Connection(socket, tab).serve()
+    if await accept_own_page(socket):
+        with SCHEDULER.open_tab() as tab:
+            await _Connection(socket, tab).serve()
 
 
 class _Connection:

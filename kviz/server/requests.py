@@ -1,4 +1,4 @@
-"""Reads a browser's request: checks its form, finds its uploads, and gives it a key for the cache."""
+"""Reads a browser's request: checks its form, finds its uploads and its class, and gives it a key for the cache."""
 
 import hashlib
 import json
@@ -9,6 +9,7 @@ from kviz.experiment.tables import HEAVY_BYTES
 from kviz.experiment.userdata import File
 from kviz.server.budget import FILES
 from kviz.server.network import class_address
+from kviz.server.rooms import ROOMS
 from kviz.shell.sharing import ClassAddress
 from kviz.stage.protocol import Request
 
@@ -57,7 +58,9 @@ def read_request(sent: dict[str, Any]) -> Asked:
             return {name: with_files_inside(item) for name, item in value.items()}
         return value
 
-    plain = {name: value for name, value in sent.items() if name not in ("id", "ahead")}
+    plain = {name: value for name, value in sent.items() if name not in ("id", "ahead", "seat", "shown")}
+    if isinstance(seat := sent.get("seat"), dict):
+        plain["shown"] = ROOMS.shown_to(str(seat.get("code")), str(seat.get("seat")))
     request: Any = plain | {
         "data": {slot: with_file(value) for slot, value in sent["data"].items()},
         "events": [with_files_inside(event) for event in events],

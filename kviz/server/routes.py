@@ -11,7 +11,9 @@ from kviz.server.answer import warm_up
 from kviz.server.assets import send_asset
 from kviz.server.budget import allow_more_open_files, limit_stores, return_freed_memory
 from kviz.server.connection import greet, serve_tab
+from kviz.server.join_page import send_join_page
 from kviz.server.network import base_path, send_without_delay
+from kviz.server.room_socket import serve_member
 from kviz.server.scheduler import SCHEDULER
 from kviz.server.start_file import send_start_file
 from kviz.server.stopping import limit_stopping_time
@@ -26,6 +28,8 @@ def routes() -> list[BaseRoute]:
         Route(f"{root}/file", receive_file, methods=["PUT"]),
         Route(f"{root}/hello", greet, methods=["POST"]),
         WebSocketRoute(f"{root}/socket", serve_tab),
+        WebSocketRoute(f"{root}/class", serve_member),
+        Route(f"{base_path()}/join", send_join_page),
     ]
 
 

@@ -19,9 +19,10 @@ from kviz.shared_panels.upload_controls import problem_nodes
 from kviz.shell import links
 from kviz.shell.header import more_button, question_line, view_controls, view_tools
 from kviz.shell.layout import arrange, arrange_controls
+from kviz.shell.live_class import CLASS_ACTIONS, invitation
 from kviz.shell.sharing import ClassAddress, sharing_actions
 from kviz.shell.toolbar import toolbar, toolbar_actions
-from kviz.shell.views import open_view
+from kviz.shell.views import requested_view
 from kviz.stage.nodes import text
 from kviz.stage.protocol import Event, Node, Patch, Reply, Request
 from kviz.stage.thinning import thinned_scene
@@ -50,6 +51,7 @@ def actions_of(view: View, address: ClassAddress | None) -> dict[str, Action]:
         **SOURCE_ACTIONS,
         **LECTURE_ACTIONS,
         **PRACTICE_ACTIONS,
+        **CLASS_ACTIONS,
         **toolbar_actions(view),
         **sharing,
         **view.actions,
@@ -70,7 +72,7 @@ class ReplyBuilder:
         self.notices += [notice for notice in notices if notice not in self.notices]
 
     def current(self) -> tuple[View, Settings]:
-        view = open_view(self.request["view"], self.raw, self.data)
+        view = requested_view(self.request, self.raw, self.data)
         settings, notices = resolve(self.raw, view.settings)
         self.notify(*notices)
         return view, settings.changed({**migrations.ids_in_layout(view.name, settings), **view.fixed})
@@ -130,6 +132,8 @@ class ReplyBuilder:
                 reply["toolbar"] = toolbar(
                     view, scene, controls, settings, self.data, has_class=self.address is not None
                 )
+            if live := self.request.get("live_class"):
+                reply["invitation"] = invitation(live["code"], live["page"], self.address)
             with contextlib.suppress(Pending):
                 reply["tools"] = view_tools(
                     view, settings, self.data, is_embedded=is_embedded, way_back=self.request.get("way_back")

@@ -18,7 +18,7 @@ from kviz.experiment.userdata import Data
 from kviz.lessons.data_contents import describe_contents, in_words, uploads_in
 from kviz.shell import links
 from kviz.stage.nodes import heading, image, text
-from kviz.stage.protocol import Event, Patch
+from kviz.stage.protocol import Event, Node, Patch
 from kviz.stage.view import Action, View
 
 _PRIVATE_HOSTS = (None, "", "localhost", "::1", "0.0.0.0", "::")
@@ -31,11 +31,16 @@ class ClassAddress(NamedTuple):
     is_named: bool  # the teacher has named it, so it takes the place of any other
 
 
+def is_private_link(link: str) -> bool:
+    """Whether its host is one such as localhost, which only this machine knows."""
+    host = urlsplit(link).hostname
+    return host in _PRIVATE_HOSTS or str(host).startswith("127.")
+
+
 def link_for_class(link: str, page_path: str, address: ClassAddress | None) -> str:
-    """The link with the class's address, in place of one such as localhost that only this machine knows."""
+    """The link with the class's address, in place of a private one."""
     parts = urlsplit(link)
-    is_private = parts.hostname in _PRIVATE_HOSTS or str(parts.hostname).startswith("127.")
-    if address is None or not (is_private or address.is_named):
+    if address is None or not (is_private_link(link) or address.is_named):
         return link
     page = urlsplit(address.first_page + page_path)
     return page._replace(query=parts.query, fragment=parts.fragment).geturl()
@@ -74,13 +79,17 @@ def _embed_code(view: View, link: _SharedLink) -> Patch:
     return Patch(copy=source, message=f"It works while this server runs. {link.description}")
 
 
-def _qr_code(link: _SharedLink) -> Patch:
-    address, page = link.address.geturl(), link.address._replace(query="", fragment="").geturl()
+def qr_image(address: str) -> Node:
     try:
         picture = segno.make(address, error="l").svg_data_uri(scale=8, light="white")
     except segno.DataOverflowError as error:
         raise KvizError("This link holds too much data for a QR code. Use Copy link instead.") from error
-    return Patch(dialog=[heading(page), text(link.description), image(picture, f"QR code of {address}")])
+    return image(picture, f"QR code of {address}")
+
+
+def _qr_code(link: _SharedLink) -> Patch:
+    page = link.address._replace(query="", fragment="").geturl()
+    return Patch(dialog=[heading(page), text(link.description), qr_image(link.address.geturl())])
 
 
 def sharing_actions(view: View, class_address: ClassAddress | None) -> dict[str, Action]:

@@ -224,6 +224,11 @@ def scrolled(trace: Trace, by: Live) -> Trace:
     return {**trace, "meta": {**trace["meta"], "scroll": by}}
 
 
+def along(trace: Trace, setting: str) -> Trace:
+    """The line, marked as a function of the setting on its x axis."""
+    return {**trace, "meta": {**trace["meta"], "setting": setting}}
+
+
 def single_precision(z: Matrix) -> Matrix:
     """Half the bytes, with no value overflowing or losing its sign."""
     if getattr(z, "dtype", None) == np.float32:

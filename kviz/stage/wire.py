@@ -27,7 +27,17 @@ from kviz.stage.typesetting import typeset
 Packing = Literal["exact", "rounded"]
 SURFACE_CELLS = 6000  # a smaller grid is never rounded
 _FEWEST_FOR_DIFFERENCES = 500
-_REPLY_PARTS = ("settings", "controls", "hidden", "tools", "toolbar", "question", "reading", "link")
+_REPLY_PARTS = (
+    "settings",
+    "controls",
+    "hidden",
+    "tools",
+    "toolbar",
+    "question",
+    "reading",
+    "link",
+    "invitation",
+)
 
 _STRING_OR_NOT_FINITE = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|NaN|Infinity')
 _NOT_FINITE = {"NaN": "null", "Infinity": "1e999"}  # which is JSON, and reads as infinity

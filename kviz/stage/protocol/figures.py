@@ -91,6 +91,7 @@ class TraceMeta(TypedDict, total=False):
     when: When | None
     outcomes: Outcomes | None
     taus: Numbers | None  # a threshold for each vertex: dragging along the trace moves τ
+    setting: str  # the line is a function of this setting, so a class's values of it can stand on it
     scroll: Live  # subtracted from y. What then lies outside the frame is absent
     mark: float | Live | None  # the value that takes the middle colour. The colour bar points at it
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 from kviz.errors import KvizError
 from kviz.experiment.setting_types import SettingValue
 from kviz.experiment.userdata import File
+from kviz.stage.protocol.classroom import Ballot, ClassPlace, ClassState, Seat, Shown
 from kviz.stage.protocol.figures import Figure, Figure3D
 from kviz.stage.protocol.nodes import Node, Patch
 from kviz.stage.protocol.sweep import Row, Sweep
@@ -46,6 +47,17 @@ class PanelLayout:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Presenting:
+    """What a slide adds during a live class."""
+
+    place: ClassPlace
+    ballot: Ballot | None = None
+    round: str = ""  # the ballot's latest
+    draws_votes: bool = False  # so it must be built again when one arrives
+    tools: Sequence[Node] = ()  # their keys come before those of the slide
+
+
+@dataclass(frozen=True, kw_only=True)
 class Scene:
     """`areas` names a panel for each cell of a CSS grid, one string a row; `columns` and `rows` size it.
 
@@ -64,6 +76,7 @@ class Scene:
     # For each of these kept slots that is empty, the browser draws a whole number below this one, and asks again.
     draws: Mapping[str, int] = field(default_factory=dict)
     held_back: Sequence[Node] = ()  # an exercise's answers, which are not shown but which a lesson can quote
+    presenting: Presenting | None = None
 
     def panel(self, name: str) -> Panel:
         return next(panel for panel in self.panels if panel.name == name)
@@ -112,6 +125,9 @@ class Request(TypedDict):
     embedded: NotRequired[bool]  # the page is in a frame that wants only the picture and its controls
     ahead: NotRequired[bool]  # it prepares a later picture, so the jobs of the present one go on
     way_back: NotRequired[WayBack]
+    live_class: NotRequired[ClassState]
+    seat: NotRequired[Seat]
+    shown: NotRequired[Shown]  # the server puts this in the place of a phone's seat
 
 
 class Link(TypedDict):
@@ -127,6 +143,13 @@ class Question(TypedDict):
     text: str
     first_step: str
     links: list[Node]
+
+
+class Invitation(TypedDict):
+    """How to join a live class."""
+
+    address: str  # to type. It is empty if phones cannot reach the server
+    card: list[Node]
 
 
 class LectureEntry(TypedDict):
@@ -163,4 +186,5 @@ class Reply(TypedDict, total=False):
     toolbar: list[Node]
     link: Link
     lectures: list[LectureEntry]
+    invitation: Invitation
     stops: dict[str, list[float]]  # in a recording, the only values that these settings can take

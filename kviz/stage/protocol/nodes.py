@@ -7,6 +7,7 @@ from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 from kviz.experiment.screen_settings import SCREEN_NAMES
 from kviz.experiment.setting_types import RawSettings, SettingValue
 from kviz.experiment.userdata import KEPT_PREFIX, Data, File
+from kviz.stage.protocol.classroom import ClassChange
 from kviz.stage.protocol.figures import Ids, Live
 from kviz.stage.protocol.work import FromStep, SavedWork
 
@@ -58,6 +59,7 @@ class Patch:
     link: str | None = None  # copy this address, with the query of the state after this patch
     prints: bool = False  # open the browser's dialog for printing
     dialog: "Sequence[Node]" = ()  # shown over the page
+    to_class: ClassChange | None = None
 
     def applied_to(self, settings: RawSettings, data: Data) -> tuple[dict[str, Any], dict[str, Any]]:
         """One view's settings and data after this patch."""
@@ -308,6 +310,15 @@ class AnswerBox(_Parent):
     first_slot: NotRequired[str | None]  # keeps what was typed first
 
 
+class VoteBox(_Parent):
+    """A phone's vote: one of its children, a typed number or, with a `setting`, that slider's value."""
+
+    kind: Literal["vote"]
+    round: str
+    is_open: bool
+    setting: str
+
+
 class Moment(TypedDict):
     """A presented step at one moment, such as after Reveal."""
 
@@ -348,7 +359,7 @@ class Upload(_Parent):
 
 
 SettingControl: TypeAlias = Slider | Threshold | Choice | Toggle | Entry
-Control: TypeAlias = SettingControl | Twin | Editor | Writing | AnswerBox | Button | Upload
+Control: TypeAlias = SettingControl | Twin | Editor | Writing | AnswerBox | VoteBox | Button | Upload
 Element: TypeAlias = (
     Text
     | Span

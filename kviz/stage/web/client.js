@@ -6,6 +6,7 @@ import { remember } from "./address.js";
 import { changeWork, makeWaitingChanges } from "./changes.js";
 import { performEffects } from "./effects.js";
 import { findFileById, keepFiles } from "./files.js";
+import { classStateFor, followSlide } from "./presenter.js";
 import { askServer } from "./server.js";
 import { buttonForKey } from "./shortcuts.js";
 import { server } from "./socket.js";
@@ -169,10 +170,11 @@ function acceptReply(reply, number) {
       data: merged(state.data, change?.data ?? {}),
     });
   }
-  const { scene, controls, tools, toolbar, link, question, reading, lectures } = state.reply;
-  const whole = { scene, controls, tools, toolbar, link, question, reading, lectures, ...reply };
+  const { scene, controls, tools, toolbar, link, question, reading, lectures, invitation } = state.reply;
+  const whole = { scene, controls, tools, toolbar, link, question, reading, lectures, invitation, ...reply };
   if (reply.scene || reply.problem) update({ reply: whole, answers: state.answers + 1 });
   else update({ reply: { ...whole, controls: controls ?? reply.controls } });
+  if (reply.scene) followSlide(reply.scene.presenting);
 }
 
 /**
@@ -195,13 +197,15 @@ function requestFor(view, events, work) {
   const stop = session.trail.at(-1);
   const needless = isPassing() ? /^kept\.(answer|lesson)\./ : /^kept\.answer\./;
   const needsAll = view === "lessons" || view === "practice" || events.length > 0;
+  const shown = { ...settings, present: state.settings.present ?? false };
   return {
     view,
-    settings: { ...settings, present: state.settings.present ?? false },
+    settings: shown,
     data: filtered(data, (slot) => needsAll || !needless.test(slot)),
     events,
     settled: !isPassing(),
     embedded: state.isEmbedded,
+    live_class: classStateFor(shown),
     ...(stop && { way_back: { name: stop.name, step: stop.step ?? null } }),
   };
 }
@@ -302,7 +306,7 @@ function advance() {
 /** Asks for the next step of a lesson while the present one is on screen. */
 function prepareNextStep() {
   const { patch, disabled } = buttonForKey("PageDown") ?? {};
-  if (!patch || disabled || patch.goto || patch.goes_back) return;
+  if (!patch || disabled || patch.goto || patch.goes_back || patch.to_class) return;
   const { rules, work } = currentSession();
   const next = patched(rules, work, state.view, { settings: patch.settings, replace: patch.replace });
   host.ask({ ...requestFor(state.view, [], next), ahead: true }).catch(() => {});

@@ -1,9 +1,10 @@
-// What a patch does beside changing the state: dialogs, downloads, the clipboard and messages.
+// What a patch does beside changing the state: dialogs, downloads, the clipboard, messages and a live class.
 import { address } from "./address.js";
 import { copyText } from "./clipboard.js";
 import { download } from "./files.js";
 import { textOf } from "./lookups.js";
 import { saveImage } from "./plotly.js";
+import { changeClass } from "./presenter.js";
 import { announce, showDialog } from "./state.js";
 
 /** @import { Patch } from "./protocol.js" */
@@ -18,6 +19,7 @@ export function performEffects(patch, later, open) {
   if (dialog.length) showDialog(dialog);
   if (file) download(file.name, new Blob([file.content ?? ""]));
   if (textFile) download(textFile.name, new Blob([textOf(textFile.text)]));
+  if (patch.to_class) changeClass(patch.to_class);
   if (image) saveImage(image);
   if (patch.prints) later(() => print());
   if (link !== null) later(() => copyOrShow(withCurrentQuery(link), message));

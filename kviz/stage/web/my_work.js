@@ -1,11 +1,13 @@
-// My work: the list of the workspaces and lectures that this browser keeps.
+// My work: the list of the workspaces, lectures and classes that this browser keeps.
 import { host, queueEvent, requestAnswer, whenAnswered } from "./client.js";
 import { classes, h } from "./dom.js";
 import { randomToken } from "./files.js";
 import { deleteEverything, forgetUnusedFiles } from "./persistence.js";
+import { deleteClass, downloadVotes, taught } from "./presenter.js";
 import { currentSession, redraw, state, update } from "./state.js";
 import { contentsOf, nameOf } from "./work.js";
 
+/** @import { ClassRecord } from "./class_records.js" */
 /** @import { LectureEntry } from "./protocol.js" */
 /** @import { Child } from "./types.js" */
 /** @import { Workspace } from "./workspaces.js" */
@@ -124,6 +126,29 @@ function lectureEntry({ name, title, note, steps, is_saved: isSaved }) {
 }
 
 /**
+ * @param {ClassRecord} record
+ * @returns {Entry}
+ */
+function classEntry(record) {
+  const { code, title, startedAt } = record;
+  const votes = Object.values(taught.records.votesOf(code)).flatMap(Object.keys).length;
+  function save() {
+    close();
+    downloadVotes(record);
+  }
+  return {
+    key: code,
+    name: title,
+    about: `${votes} vote${votes === 1 ? "" : "s"} · ${WHEN.format(startedAt)}`,
+    warning: taught.records.isLive(code) ? "this class has not ended" : "",
+    open: save,
+    rename: null,
+    save,
+    remove: () => deleteClass(code),
+  };
+}
+
+/**
  * @param {string} question
  * @param {string} label
  * @param {() => void} remove
@@ -205,6 +230,7 @@ const list = (entries) => h("ul", { class: "entries" }, entries.map(line));
 export function myWorkDialog() {
   const workspaces = currentSession().workspaces.list().map(workspaceEntry);
   const lectures = (state.reply.lectures ?? []).map(lectureEntry);
+  const votes = taught.records.list().map(classEntry);
   const promise = state.isStorageRefused
     ? h("p", { class: "bad" }, "This browser's storage is full or blocked. Save what you need to a file.")
     : h(
@@ -214,7 +240,11 @@ export function myWorkDialog() {
       );
   const everything =
     asking?.key === EVERYTHING
-      ? confirmation("Delete all work, uploads, lectures and answers?", "Delete everything", deleteEverything)
+      ? confirmation(
+          "Delete all work, uploads, lectures, votes and answers?",
+          "Delete everything",
+          deleteEverything,
+        )
       : h(
           "button",
           { onclick: () => ask({ key: EVERYTHING, task: "delete" }) },
@@ -229,6 +259,7 @@ export function myWorkDialog() {
         ? list(workspaces)
         : h("p", {}, "Nothing is here yet. Change a setting, draw or upload."),
       lectures.length > 0 && [h("h3", {}, "My lessons and lectures"), list(lectures)],
+      votes.length > 0 && [h("h3", {}, "The votes of my classes"), list(votes)],
       h("div", { class: "row" }, everything),
     ],
   };

@@ -13,6 +13,7 @@ import { preview } from "./preview.js";
 import { slider } from "./sliders.js";
 import { redraw, state, update } from "./state.js";
 import { currentSweep, currentTau, isLive, tauText, valueAtTau } from "./sweep.js";
+import { voteBox } from "./vote_box.js";
 import { writing } from "./writing.js";
 
 /** @import * as wire from "./protocol.js" */
@@ -235,6 +236,7 @@ const RENDERERS = {
   first_of: (node, place) => render(shownChildren(node)[0], place),
   tally: (node) => String(shownChildren(node).length),
   answer: (node, place) => answerBox(node, (part) => render(part, withoutTerms(place))),
+  vote: (node, place) => voteBox(node, (part) => render(part, withoutTerms(place))),
   writing,
   preview,
   tile,

@@ -44,6 +44,17 @@ export interface Axis {
   constrain?: "domain";
 }
 
+/** What a step asks of a class. It holds the right answer, so no phone gets it. */
+export interface Ballot {
+  id: string;
+  step: number;
+  title: string;
+  question: string;
+  choices: string[];
+  right: [number, number] | null;
+  setting: string;
+}
+
 /** It has either a `patch`, which the browser applies, or an `action`, which the server runs. */
 export interface Button extends _Parent {
   kind: "button";
@@ -79,6 +90,45 @@ export interface Choice extends _SettingControl {
   shown?: string;
 }
 
+export interface ClassChange {
+  starts?: ClassKeys;
+  phases?: { [key: string]: Phase };
+  command?: "invite" | "download" | "end";
+}
+
+export interface ClassKeys {
+  key: string;
+  code: string;
+  lesson: string;
+  title: string;
+  idle_seconds: number;
+}
+
+/** Where the presenter is. */
+export interface ClassPlace {
+  lesson: string;
+  step: number;
+  open: string;
+  choices: number;
+}
+
+/** What the file of votes is made from. */
+export interface ClassResults {
+  code: string;
+  title: string;
+  date: string;
+  ballots: Ballot[];
+  tallies: { [key: string]: Tally };
+}
+
+/** The part of a presenter's request that comes from the class. */
+export interface ClassState {
+  code: string;
+  page: string;
+  phases: { [key: string]: Phase };
+  tallies: { [key: string]: Tally };
+}
+
 export type Colour = string;
 
 export interface ColourBar {
@@ -97,7 +147,7 @@ export interface Contours {
   coloring: "none";
 }
 
-export type Control = SettingControl | Twin | Editor | Writing | AnswerBox | Button | Upload;
+export type Control = SettingControl | Twin | Editor | Writing | AnswerBox | VoteBox | Button | Upload;
 
 export type Coordinates = NumericArray | (number | Live)[];
 
@@ -153,6 +203,15 @@ export interface Font {
 
 export type Form = "screen" | "slide" | "page" | "paper";
 
+export interface FromRoom {
+  joined?: number;
+  votes?: Votes;
+  step?: number;
+  counted?: { [key: string]: number };
+  refusal?: string;
+  has_ended?: boolean;
+}
+
 /** The step whose picture a workspace was opened on. */
 export interface FromStep {
   lesson: string;
@@ -201,6 +260,12 @@ export interface Image extends _Parent {
   kind: "image";
   uri: string;
   alt: string;
+}
+
+/** How to join a live class. */
+export interface Invitation {
+  address: string;
+  card: Node[];
 }
 
 /** Mathematics that is typeset only when it is sent. The browser gets its Outlines. */
@@ -368,6 +433,13 @@ export interface Patch {
   link: string | null;
   prints: boolean;
   dialog: Node[];
+  to_class: ClassChange | null;
+}
+
+/** How far a question has got. It takes votes while it shows only their count. */
+export interface Phase {
+  round: number;
+  shows: "count" | "spread" | "answer";
 }
 
 /** A figure for the browser to save. */
@@ -381,6 +453,15 @@ export interface Picture {
 export interface Place {
   axes: GridAxis[];
   first_answer: number;
+}
+
+/** What a slide adds during a live class. */
+export interface Presenting {
+  place: ClassPlace;
+  ballot: Ballot | null;
+  round: string;
+  draws_votes: boolean;
+  tools: Node[];
 }
 
 /** A step as a projector shows it, scaled down. The browser says whether it fits. */
@@ -436,6 +517,7 @@ export interface Reply {
   toolbar?: Node[];
   link?: Link;
   lectures?: LectureEntry[];
+  invitation?: Invitation;
   stops?: { [key: string]: number[] };
 }
 
@@ -449,6 +531,9 @@ export interface Request {
   embedded?: boolean;
   ahead?: boolean;
   way_back?: WayBack;
+  live_class?: ClassState;
+  seat?: Seat;
+  shown?: Shown;
 }
 
 export type Row = { [key: string]: number };
@@ -483,6 +568,7 @@ export interface Scene {
   form: Form;
   draws: { [key: string]: number };
   held_back: Node[];
+  presenting: Presenting | null;
 }
 
 /** How a view chooses among lists of scores. */
@@ -491,6 +577,13 @@ export interface ScoreLists {
   names: { [key: string]: string };
   users: string[];
   shared: string[];
+}
+
+/** The part of a phone's request that admits it. */
+export interface Seat {
+  code: string;
+  seat: string;
+  news: number;
 }
 
 export type SettingControl = Slider | Threshold | Choice | Toggle | Entry;
@@ -503,6 +596,12 @@ export interface Setup {
   data: Data;
   sources: { [key: string]: { [key: string]: SettingValue } };
   lists: { [key: string]: { [key: string]: SettingValue } };
+}
+
+/** All that a phone's picture depends on. */
+export interface Shown extends ClassPlace {
+  source: string | null;
+  phases: { [key: string]: Phase };
 }
 
 export interface Slider extends _SettingControl {
@@ -563,6 +662,8 @@ export interface Table extends _Parent {
   prose: boolean;
 }
 
+export type Tally = [number, number][];
+
 export interface Text extends _Parent {
   kind: "text";
   tone?: TextTone;
@@ -595,6 +696,16 @@ export interface Tile extends _Parent {
 
 export interface Title {
   text: string;
+}
+
+/** The first message has the presenter's `key`, or a phone's `seat`. */
+export interface ToRoom {
+  key?: string;
+  shown?: Shown;
+  votes?: Votes;
+  ends?: boolean;
+  seat?: string;
+  vote?: [string, number];
 }
 
 export interface Toggle extends _SettingControl {
@@ -643,6 +754,7 @@ export interface TraceMeta {
   when?: When;
   outcomes?: Outcomes;
   taus?: Numbers;
+  setting?: string;
   scroll?: Live;
   mark?: number | Live;
 }
@@ -690,6 +802,16 @@ export interface ViewRules {
   tab_settings: string[];
   score_lists: ScoreLists | null;
 }
+
+/** A phone's vote: one of its children, a typed number or, with a `setting`, that slider's value. */
+export interface VoteBox extends _Parent {
+  kind: "vote";
+  round: string;
+  is_open: boolean;
+  setting: string;
+}
+
+export type Votes = { [key: string]: { [key: string]: number } };
 
 export interface WayBack {
   name: string;

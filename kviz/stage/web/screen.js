@@ -1,4 +1,5 @@
 // Draws the state: the tabs, the controls, the panels, and whatever lies over them.
+import { classLine, invitationCard } from "./class_line.js";
 import { classes, h, updateChildren } from "./dom.js";
 import { fitWords, markScrollers } from "./fitting.js";
 import { readingLine, toolbar, topLines } from "./header.js";
@@ -65,14 +66,15 @@ function problemNotice(problem) {
 
 function whyNoAnswer() {
   if (state.isRecorded) return "This picture could not be loaded. If this message stays, reload the page.";
-  const safe = state.isStorageRefused ? "" : " Your work is safe here.";
+  const safe = state.isStorageRefused || state.seat ? "" : " Your work is safe here.";
   if (state.isOutdated) return `kviz has been updated. Reload the page to go on.${safe}`;
   if (state.isShutOut) return `Your login may have expired. Reload the page to log in again.${safe}`;
   return `The connection is lost, and kviz keeps trying.${safe}`;
 }
 
 function waitingNotice() {
-  const { progress, lost, held_up: isHeldUp } = state.reply;
+  const { progress, held_up: isHeldUp } = state.reply;
+  const lost = state.reply.lost || state.seat?.link.isIn === false;
   if (!lost && !state.delay && progress === undefined) return null;
   const working = isHeldUp
     ? "The server is busy. Your work is waiting for its turn…"
@@ -100,6 +102,7 @@ function workArea() {
     scene && scene.panels.length > 0 && panelGrid(scene, Boolean(problem)),
     h("div", { key: "foot", class: "foot" }, messages),
     problem && problemNotice(problem),
+    invitationCard(),
     waitingNotice(),
   );
 }
@@ -168,6 +171,7 @@ export function drawScreen(root, tabs) {
     {},
     !state.isRecorded && !state.isEmbedded && !isSlide && toolbar(),
     topLines(state.isEmbedded ? [] : tabs, isNarrow()),
+    classLine(),
     statusLine(),
     readingLine(),
     h("div", { key: "main", class: "main" }, rail(), workArea()),

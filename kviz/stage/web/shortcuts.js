@@ -18,4 +18,7 @@ function buttonsIn(node, key) {
  * @param {string} key
  * @returns {Button | undefined}
  */
-export const buttonForKey = (key) => buttonsIn([state.reply.tools ?? [], state.reply.controls ?? []], key)[0];
+export function buttonForKey(key) {
+  const { scene, tools = [], controls = [] } = state.reply;
+  return buttonsIn([scene?.presenting?.tools ?? [], tools, controls], key)[0];
+}

@@ -1,4 +1,5 @@
 // A slider's track, the box in which its value is typed, and its Play buttons.
+import { classDots } from "./class_line.js";
 import { requestAnswer } from "./client.js";
 import { changeSetting } from "./editing.js";
 import { h } from "./dom.js";
@@ -141,6 +142,22 @@ function stepByKey({ move }, event) {
 }
 
 /**
+ * @param {Behaviour} behaviour
+ * @param {number} value
+ */
+const positionOf = ({ range, log }, value) => (log ? Math.log10(Math.max(value, range[0])) : value);
+
+/**
+ * How far along the track a value lies, from 0 to 1.
+ * @param {Behaviour} behaviour
+ * @param {number} value
+ */
+function shareOf(behaviour, value) {
+  const [min, max, position] = [...behaviour.range, value].map((place) => positionOf(behaviour, place));
+  return clamp((position - min) / (max - min), 0, 1) || 0;
+}
+
+/**
  * @param {Slider | Threshold} node
  * @param {Behaviour} behaviour
  * @param {number} value
@@ -148,10 +165,7 @@ function stepByKey({ move }, event) {
  */
 export function track({ setting, label }, behaviour, value, text) {
   const { range, log, step, disabled, fromDragged, change } = behaviour;
-  /** @param {number} place */
-  const position = (place) => (log ? Math.log10(Math.max(place, range[0])) : place);
-  const [min, max] = range.map(position);
-  const filled = clamp((position(value) - min) / (max - min), 0, 1) || 0;
+  const [min, max] = range.map((end) => positionOf(behaviour, end));
   return h("input", {
     type: "range",
     "data-setting": setting,
@@ -161,8 +175,8 @@ export function track({ setting, label }, behaviour, value, text) {
     min,
     max,
     step,
-    style: `--filled:${100 * filled}%`,
-    ...(Number.isFinite(value) && { value: position(value) }),
+    style: `--filled:${100 * shareOf(behaviour, value)}%`,
+    ...(Number.isFinite(value) && { value: positionOf(behaviour, value) }),
     onkeydown: (event) => stepByKey(behaviour, event),
     onpointerdown: startDrag,
     oninput({ target }) {
@@ -239,6 +253,7 @@ export function slider(node) {
   return [
     track(node, behaviour, value, text),
     numberBox(node, behaviour, text),
+    classDots(node.setting, (sent) => shareOf(behaviour, sent)),
     behaviour.stepLabels && playButtons(node, behaviour.stepLabels),
   ];
 }

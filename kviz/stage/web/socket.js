@@ -1,4 +1,4 @@
-// The tab's one websocket. kviz/server/connection.py is the other end, and describes the messages.
+// The websocket for the tab's pictures. kviz/server/connection.py is the other end, and describes the messages.
 import { update } from "./state.js";
 import { inflate, unpack } from "./wire.js";
 
@@ -12,8 +12,8 @@ const SILENCE_MS = 30_000; // a server that owes an answer and sends nothing for
 const OTHER_VERSION = 409;
 const NOT_LOGGED_IN = [0, 401, 403]; // 0 is a redirection, as to a login page
 
-/** `roundTripMs` is the latest answer's. */
-export const server = { routes: "", version: "", roundTripMs: 0 };
+/** `roundTripMs` is the latest answer's. `classCode` is that of the class which this page has joined. */
+export const server = { routes: "", version: "", classCode: "", roundTripMs: 0 };
 
 class Connection {
   /** @type {Map<number, Waiting>} by the id of the request */
@@ -96,9 +96,13 @@ class Connection {
   }
 }
 
-/** A websocket that fails gives no reason, so a plain request goes first. */
-async function open() {
-  const query = `version=${encodeURIComponent(server.version)}`;
+/**
+ * A websocket that fails gives no reason, so a plain request goes first.
+ * @param {string} route
+ * @param {string} code of a class, by which a proxy chooses the replica that has its room
+ */
+export async function openSocket(route, code) {
+  const query = new URLSearchParams({ version: server.version, ...(code && { code }) });
   const { status, ok } = await fetch(`${server.routes}hello?${query}`, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
@@ -107,11 +111,11 @@ async function open() {
   });
   update({ isOutdated: status === OTHER_VERSION, isShutOut: NOT_LOGGED_IN.includes(status) });
   if (!ok) throw new Error("The server refuses this page.");
-  const socket = new WebSocket(`${location.origin.replace("http", "ws")}${server.routes}socket?${query}`);
+  const socket = new WebSocket(`${location.origin.replace("http", "ws")}${server.routes}${route}?${query}`);
   const timer = setTimeout(() => socket.close(), SILENCE_MS);
   await new Promise((resolve, reject) => Object.assign(socket, { onopen: resolve, onclose: reject }));
   clearTimeout(timer);
-  return new Connection(socket);
+  return socket;
 }
 
 /** @type {Connection | null} */
@@ -122,9 +126,14 @@ let opening = null;
 /** The open connection. If there is none it opens one, and throws if that fails. */
 export async function connection() {
   if (current && !current.isClosed) return current;
-  opening ??= open().finally(() => (opening = null));
+  opening ??= openSocket("socket", server.classCode)
+    .then((socket) => new Connection(socket))
+    .finally(() => (opening = null));
   return (current = await opening);
 }
+
+/** The next request opens a new connection. */
+export const disconnect = () => current?.close();
 
 /**
  * @param {string} routes
@@ -133,6 +142,6 @@ export async function connection() {
 export function connect(routes, version) {
   Object.assign(server, { routes, version });
   connection().catch(() => {}); // the first request tries again, and reports the failure
-  addEventListener("offline", () => current?.close());
-  addEventListener("pagehide", () => current?.close());
+  addEventListener("offline", disconnect);
+  addEventListener("pagehide", disconnect);
 }

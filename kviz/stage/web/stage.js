@@ -5,7 +5,9 @@ import { host, requestAnswer } from "./client.js";
 import { markScrollers } from "./fitting.js";
 import { expireTouchedTips, setGlossary } from "./glossary.js";
 import { onKey } from "./keys.js";
+import { warnOfStorage } from "./persistence.js";
 import { plotlySource } from "./plotly.js";
+import { resumeClasses } from "./presenter.js";
 import { drawScreen } from "./screen.js";
 import { connect } from "./socket.js";
 import { endDrag } from "./sliders.js";
@@ -102,6 +104,7 @@ async function start(data, appRoot) {
   plotlySource.url = `${assets}plotly.min.js`;
   const styled = Promise.all(data.styleSheets.map((name) => loadStyle(assets + name)));
   await Promise.all([arrive(data), styled]);
+  resumeClasses(storageNamed("localStorage"), warnOfStorage);
   addEventListener("popstate", () => followAddress({ page: state.view.split(".")[0], tabs }));
 }
 

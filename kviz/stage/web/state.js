@@ -1,6 +1,7 @@
 // All that the stage knows. It lives at module level, so it outlasts Streamlit's reruns and page changes.
 
 /** @import { Data, Id, Node, Reply } from "./protocol.js" */
+/** @import { Seat } from "./seat.js" */
 /** @import { Session } from "./session.js" */
 /** @import { Settings } from "./types.js" */
 /** @typedef {{text: string, isComplaint: boolean}} Message */
@@ -29,6 +30,10 @@ const writable = {
   /** @type {Node[] | null} */
   dialog: null,
   isMyWorkOpen: false,
+  /** a slide shows how to join its class */
+  isInviting: false,
+  /** @type {Seat | null} in the class that this page has joined */
+  seat: null,
   /** the browser has refused to store something */
   isStorageRefused: false,
   /** the server has another version of kviz than this page */

@@ -23,6 +23,7 @@ from kviz.stage.frame import axis, figure
 from kviz.stage.nodes import strong, value
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.screen import Screen
+from kviz.stage.traces import along
 from kviz.stage.view import View
 from kviz.topics.overfitting import common, figures
 from kviz.topics.overfitting.common import VARY, Varied
@@ -147,10 +148,12 @@ def _curves_panel(
             "AUC", (1 - reach, top), ticks={tick: f"{tick:.2f}" for tick in (1 - reach, 1 - reach / 2, 1)}
         )
     found = zones(outcomes, measure, points.part("test")) if progress.done else None
+    training_curve, test_curve = figures.split_curves(values[: len(outcomes)], heights, names)
     traces = [
         *figures.zone_bands(varied, values, found.runs if found else {}, bottom=y["range"][0], top=top),
         figures.best_level(best),
-        *figures.split_curves(values[: len(outcomes)], heights, names),
+        training_curve,
+        along(test_curve, varied.setting.name),
         *figures.split_dots(settings[varied.setting], dots, names),
     ]
     left, right = ("simpler", "more flexible")[:: 1 if varied.flexibility.rises_with_setting else -1]
