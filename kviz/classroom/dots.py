@@ -11,22 +11,20 @@ from kviz.experiment.settings import TAU
 from kviz.stage.frame import is_flat
 from kviz.stage.protocol import Figure, Scene, Trace
 from kviz.stage.protocol.classroom import Tally
+from kviz.stage.protocol.figures import Coordinates
 from kviz.stage.style import TEAL
 from kviz.stage.traces import marks_at
 
 LEGEND = "the class (a larger dot is more students)"
-_SMALLEST, _LARGEST = 10, 44  # pixels across
+_ONE_STUDENT, _LARGEST = 16, 48  # pixels across
 
 Places = list[tuple[float, float]]
 
 
 def _at_thresholds(mark: Trace, scene: Scene, taus: list[float]) -> Places:
     """Where a mark that follows τ would be at each of these."""
-    x, y = (next(iter(mark[name] or ())) for name in ("x", "y"))
-    rows = map(scene.row, taus)
-    return [
-        (row[x["$"]] if isinstance(x, dict) else x, row[y["$"]] if isinstance(y, dict) else y) for row in rows
-    ]
+    columns = [_column_of(mark[name]) for name in ("x", "y")]
+    return [(row[columns[0]], row[columns[1]]) for row in map(scene.row, taus)]
 
 
 def _on_curve(curve: Trace, values: list[float], *, is_log: bool) -> Places:
@@ -39,10 +37,17 @@ def _on_curve(curve: Trace, values: list[float], *, is_log: bool) -> Places:
     return list(zip(values, heights, strict=True))
 
 
+def _column_of(coordinates: Coordinates | None) -> str:
+    """The sweep's column, if these are the coordinates of one mark that follows τ."""
+    match coordinates:
+        case [{"$": str(column)}]:
+            return column
+    return ""
+
+
 def _follows_tau(trace: Trace) -> bool:
-    places = [trace.get("x"), trace.get("y")]
-    is_one_mark = trace.get("mode") == "markers" and all(isinstance(p, list) and len(p) == 1 for p in places)
-    return is_one_mark and any(isinstance(place[0], dict) for place in places if place)
+    """Whether it is a mark that moves along a curve. One that moves along an axis would repeat the slider."""
+    return trace.get("mode") == "markers" and all(_column_of(trace[name]) for name in ("x", "y"))
 
 
 def _places(figure: Figure, scene: Scene, setting: str, values: list[float]) -> Iterator[Places]:
@@ -59,12 +64,12 @@ def _dots(places: Places, votes: list[int], *, name: str | None) -> Trace:
     for place, count in zip(places, votes, strict=False):
         students[place] += count
     counts = np.array(list(students.values()), float)
-    unit = min(_SMALLEST, _LARGEST / np.sqrt(counts.max(initial=1)))
+    unit = min(_ONE_STUDENT, _LARGEST / np.sqrt(counts.max(initial=1)))
     return marks_at(
         np.array(list(students), float),
         TEAL,
-        size=np.maximum(unit * np.sqrt(counts), _SMALLEST / 2),
-        opacity=0.7,
+        size=np.maximum(unit * np.sqrt(counts), _ONE_STUDENT / 2),
+        opacity=0.6,
         hover=[counted(int(count), "student") for count in counts],
         name=name,
     )

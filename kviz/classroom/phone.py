@@ -51,8 +51,8 @@ class _PhoneCard(Card):
         goals = [self.goal_line(words, goal) for words, goal in step.goals.items()]
         explanation = self.while_true(self.explanation())
         if not step.answers:
-            task, *controls = self.trying()
-            return [title(step), task, *controls, self.onward, *goals, *self.situation(), explanation]
+            task, *controls = self.trying()  # the controls and their button must be in sight together
+            return [title(step), *controls, self.onward, task, *goals, *self.situation(), explanation]
         right = next(index for index, answer in enumerate(step.answers) if answer.right)
         answer = card(text(lead(f"✓ {letter_of(right)}", "good"), *said(step.answers[right], attempt)))
         return [
@@ -129,7 +129,14 @@ class _PhoneStep(OpenStep):
             for index, answer in enumerate(self.step.answers)
         ]
         options = options or [*ballot["choices"]]
-        return VoteBox(kind="vote", children=options, round=name, is_open=is_open, setting=ballot["setting"])
+        return VoteBox(
+            kind="vote",
+            children=options,
+            round=name,
+            is_open=is_open,
+            is_revealed=self.is_revealed,
+            slider=ballot["setting"],
+        )
 
     def worked_card(self, attempt: Attempt, showing: Showing) -> WorkedCard:
         return _WorkedPhoneCard(attempt, Mark(), self._vote_box(attempt), is_revealed=self.is_revealed)

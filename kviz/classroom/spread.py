@@ -17,6 +17,7 @@ from kviz.stage.traces import bars, labels
 MOST_NUMBERS = 6  # that have bars of their own
 ROUND_NAMES = ("first round", "second round")
 _OTHERS = "others"
+_TYPE_SIZE, _LETTER_WIDTH = 20, 0.035  # in pixels, and on the axis of shares
 
 
 def _bar_of(number: float) -> float:
@@ -65,11 +66,20 @@ def spread_panel(ballot: Ballot, tallies: Sequence[Tally], *, has_letters: bool)
         legend = ROUND_NAMES[index] if len(rows) > 1 else None
         traces += [
             bars(shares, places, colour, width=0.92 * thickness, horizontal=True, name=legend),
-            labels(shares, places, words, size=17, position="middle right"),
+            labels(shares, places, words, size=_TYPE_SIZE, position="middle right"),
         ]
         summaries.append(", ".join(f"{name}: {votes}" for name, votes in zip(names, row, strict=True)))
-    x = axis("", (0, 1.3), visible=False)
-    y = axis("", (max(len(names), 1) - 0.5, -0.5), ticks=dict(enumerate(names)), grid=False)
+    traces.append(
+        labels(
+            np.zeros(len(names)),
+            np.arange(len(names)),
+            [f"{name}  " for name in names],
+            size=_TYPE_SIZE,
+            position="middle left",
+        )
+    )
+    x = axis("", (-_LETTER_WIDTH * (max(map(len, names), default=0) + 2), 1.35), visible=False)
+    y = axis("", (max(len(names), 1) - 0.5, -0.5), visible=False)
     return Panel(
         name="votes",
         title="The class's answers",

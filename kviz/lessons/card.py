@@ -75,9 +75,9 @@ class Card:
         step = self.step
         word = "Challenge." if step.goals and not step.answers else "Try it."
         task = text(lead(word), *filled(step.task, self.attempt)) if step.task else None
-        return [task, *chosen_controls(step, self.attempt.nodes), self.watched()]
+        return [task, *chosen_controls(step, self.attempt.nodes), self._watched()]
 
-    def watched(self) -> Node:
+    def _watched(self) -> Node:
         """The numbers that the task speaks of. A phone has no room to show their panels beside the controls."""
         tiles = [
             tile(short_text(label, self.step), number(self.attempt, name))

@@ -311,12 +311,13 @@ class AnswerBox(_Parent):
 
 
 class VoteBox(_Parent):
-    """A phone's vote: one of its children, a typed number or, with a `setting`, that slider's value."""
+    """A phone's vote: one of its children, a typed number, or the value of the setting that `slider` names."""
 
     kind: Literal["vote"]
     round: str
     is_open: bool
-    setting: str
+    is_revealed: bool  # it then only says what this phone answered
+    slider: str
 
 
 class Moment(TypedDict):

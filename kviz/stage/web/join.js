@@ -87,15 +87,16 @@ function notice(seat) {
 
 function draw() {
   const { seat, reply } = state;
-  if (seat && !seat.link.hasEnded && !seat.link.refusal && (reply.scene || reply.problem))
-    return drawScreen(root, []);
+  const isWelcome = Boolean(seat && !seat.link.hasEnded && !seat.link.refusal);
+  root.classList.remove("joining");
+  if (isWelcome && (reply.scene || reply.problem)) return drawScreen(root, []);
   root.className = "kviz joining";
   updateChildren(root, [
     h("div", { key: "joining", class: "panel" }, h("h1", {}, "Join a class"), notice(seat)),
   ]);
   Object.assign(root.dataset, {
     stage: VIEW,
-    busy: Boolean(seat && !seat.link.hasEnded && !seat.link.refusal),
+    busy: isWelcome,
   });
 }
 

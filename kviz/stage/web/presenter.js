@@ -64,7 +64,8 @@ function hear(code, one, { joined, votes, has_ended: hasEnded }) {
   } else if (!records.isLive(code)) {
     one.link.send({ ends: true });
   }
-  if (presenting && (hasEnded || (votes && presenting.draws_votes))) requestAnswer();
+  const mayDrawVotes = presenting?.draws_votes || state.busy; // the slide that is on its way may draw them
+  if (presenting && (hasEnded || (votes && mayDrawVotes))) requestAnswer();
 }
 
 function connectLiveClasses() {

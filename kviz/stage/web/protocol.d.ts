@@ -803,12 +803,13 @@ export interface ViewRules {
   score_lists: ScoreLists | null;
 }
 
-/** A phone's vote: one of its children, a typed number or, with a `setting`, that slider's value. */
+/** A phone's vote: one of its children, a typed number, or the value of the setting that `slider` names. */
 export interface VoteBox extends _Parent {
   kind: "vote";
   round: string;
   is_open: boolean;
-  setting: string;
+  is_revealed: boolean;
+  slider: string;
 }
 
 export type Votes = { [key: string]: { [key: string]: number } };

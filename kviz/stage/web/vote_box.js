@@ -18,8 +18,8 @@ let draft = { round: "", text: "", isMalformed: false };
  * @param {VoteBox} node
  * @param {number} answer
  */
-function inWords({ setting }, answer) {
-  return setting === "tau" ? tauText(answer) : format(answer, ".6g");
+function inWords({ slider }, answer) {
+  return slider === "tau" ? tauText(answer) : format(answer, ".6g");
 }
 
 /**
@@ -82,13 +82,18 @@ function numberLine({ round }, vote) {
 export function voteBox(node, render) {
   const { seat } = state;
   if (!seat) return null;
-  const { round, is_open: isOpen, setting } = node;
+  const { round, is_open: isOpen, slider } = node;
   /** @param {number} answer */
   const vote = (answer) => {
     seat.vote(round, answer);
     redraw();
   };
   const chosen = (isOpen ? seat.votes[round] : undefined) ?? seat.counted[round];
+  if (node.is_revealed) {
+    const answer =
+      chosen === undefined ? null : (render(node.children[chosen] ?? null) ?? inWords(node, chosen));
+    return answer && h("p", { class: "muted" }, "You answered: ", answer);
+  }
   const options = node.children.map((option, index) => {
     const props = {
       "data-vote": String.fromCharCode("A".charCodeAt(0) + index),
@@ -101,15 +106,15 @@ export function voteBox(node, render) {
   const sendValue = {
     class: "primary",
     "data-vote": "value",
-    onclick: () => vote(Number(state.settings[setting])),
+    onclick: () => vote(Number(state.settings[slider])),
   };
-  const entry = setting
+  const entry = slider
     ? h("button", sendValue, "Send my value")
     : !options.length && isOpen && numberLine(node, vote);
   const isSecond = isOpen && round.endsWith("/2");
   return h(
     "div",
-    { key: round, class: `stack vote ${setting ? "value-vote" : "question-vote"}` },
+    { key: round, class: `stack vote ${slider ? "value-vote" : "question-vote"}` },
     isSecond && h("p", { class: "accent" }, "This is the second round. Vote again."),
     options,
     entry,
