@@ -24,7 +24,7 @@ MODELS = ("ridge", "svm", "klr")
 _BODY_BYTES = 12_000  # an answer starts with its body, which is shorter than this
 
 
-async def _open(address: str) -> ClientConnection:
+async def open_socket(address: str) -> ClientConnection:
     return await connect(address, max_size=None, proxy=None, open_timeout=120, ping_interval=None)
 
 
@@ -40,12 +40,12 @@ class Student:
         self.received = 0  # bytes
 
     async def load_page(self) -> None:
-        self.session = await _open(f"ws://127.0.0.1:{self.port}/_stcore/stream")
+        self.session = await open_socket(f"ws://127.0.0.1:{self.port}/_stcore/stream")
         await self.rerun()
 
     async def arrive(self) -> None:
         await self.load_page()
-        self.socket = await _open(socket_address(self.port))
+        self.socket = await open_socket(socket_address(self.port))
 
     async def rerun(self) -> None:
         """Runs the page's script: a page load in kviz, and every change in the plain version."""

@@ -28,7 +28,8 @@ def _at_thresholds(mark: Trace, scene: Scene, taus: list[float]) -> Places:
 
 
 def _on_curve(curve: Trace, values: list[float], *, is_log: bool) -> Places:
-    x, y = np.asarray(curve["x"], float), np.asarray(curve["y"], float)
+    order = np.argsort(np.asarray(curve["x"]))
+    x, y = np.asarray(curve["x"], float)[order], np.asarray(curve["y"], float)[order]
     if len(x) == 0:
         return []
     with np.errstate(all="ignore"):

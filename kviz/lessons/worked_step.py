@@ -104,7 +104,7 @@ class WorkedCard(Card):
     def asking(self) -> list[Node]:
         if self.step.number:
             question = text(lead("Work it out."), *self._at_start(self.step.question))
-            return [question, text(self.problem.precision, tone="muted")]
+            return [question, None if self.is_revealed else text(self.problem.precision, tone="muted")]
         choices = [text("• ", *markdown.line(choice)) for choice in self.problem.choices]
         return [*statement(self.problem), *(choices if self.is_revealed is not None else ())]
 

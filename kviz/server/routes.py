@@ -28,7 +28,10 @@ def routes() -> list[BaseRoute]:
         Route(f"{root}/file", receive_file, methods=["PUT"]),
         Route(f"{root}/hello", greet, methods=["POST"]),
         WebSocketRoute(f"{root}/socket", serve_tab),
-        WebSocketRoute(f"{root}/class", serve_member),
+        # A proxy sends these three to the replica that has the room of the class whose code they name.
+        Route(f"{root}/class/hello", greet, methods=["POST"]),
+        WebSocketRoute(f"{root}/class/socket", serve_tab),
+        WebSocketRoute(f"{root}/class/room", serve_member),
         Route(f"{base_path()}/join", send_join_page),
     ]
 

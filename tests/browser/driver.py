@@ -24,7 +24,7 @@ ROOT = Path(__file__).resolve().parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 VIEWPORT = {"width": 1366, "height": 768}
 READY = "[data-stage][data-busy=false]"
-HELLO = "**/_kviz/hello?*"
+HELLO = re.compile(r"/_kviz/(class/)?hello\?")
 FULL = "/?detail=1"  # the Playground with every control, and the defaults of a link
 
 
@@ -199,11 +199,11 @@ class App:
         self.page.on("websocket", self._note_requests)
 
     def _note_requests(self, socket):
-        if "/_kviz/" in socket.url:
+        if "/socket?" in socket.url:
             socket.on("framesent", lambda piece: self.sent.append(piece[1:]))
 
     def cut_connection(self, **refusal):
-        """Closes the websocket. New ones fail, or get this `status`, until `mend_connection`."""
+        """Closes the websockets. New ones fail, or get this `status`, until `mend_connection`."""
         self.page.route(
             HELLO, lambda route: route.fulfill(**refusal) if refusal else route.abort("connectionrefused")
         )

@@ -13,7 +13,7 @@ def nginx(folder, site, *, path):
     proxy = Server(command=[program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"], path=path)
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     folders = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
-    logs = "log_format replica '$request_method $upstream_addr'; access_log access.log replica;"
+    logs = "log_format replica '$request_method $uri $upstream_addr'; access_log access.log replica;"
     site = site.replace("PORT", str(proxy.port))
     (folder / "nginx.conf").write_text(
         f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ {folders} {logs}\n{site} }}"

@@ -12,7 +12,7 @@ SMALLEST_TYPE = """() => Math.min(...[...document.querySelectorAll('.kviz .rail 
     .filter(e => e.checkVisibility())
     .map(e => e.matches('p') ? parseFloat(getComputedStyle(e).fontSize)
         : e.getBoundingClientRect().width / parseFloat(e.style.width)))"""
-SCROLLING = """() => [...document.querySelectorAll('.kviz :is(.table, .panels, .tools)')]
+SCROLLING = """() => [...document.querySelectorAll('.kviz :is(.table, .panels, .tools, .class-line)')]
     .filter(e => e.scrollHeight > e.clientHeight + 2 || e.scrollWidth > e.clientWidth + 2)
     .map(e => `${e.closest('[data-panel]')?.dataset.panel ?? ''} ${e.className}`)"""
 
@@ -28,9 +28,14 @@ def faults_of(app, name):
     )
 
 
-@pytest.mark.parametrize("name", [*lectures(), *built_in()])
-def test_every_step_fits_and_can_be_read_before_and_after_reveal(app, name):
+@pytest.mark.parametrize(
+    ("name", "has_class"),
+    [*((name, False) for name in (*lectures(), *built_in())), *((name, True) for name in lectures())],
+)
+def test_every_step_fits_and_can_be_read_before_and_after_reveal(app, name, has_class):
     app.sized(1024, 768).open(f"/lessons?lesson={name}&step=1&present=1")
+    if has_class:
+        app.press("Start a class", "Close")
     found = {}
     for number, step in enumerate(find_lesson(name, {}).steps, 1):
         assert app.wait().page.inner_text(".kviz .tools > .title") == step.title

@@ -8,6 +8,7 @@ import pytest
 
 from kviz import make_dataset
 from tests.browser.driver import ROOT, Server
+from tests.browser.live_class import PHONE, click, counts, sees, start_class, vote
 from tests.browser.proxy import nginx
 
 pytestmark = pytest.mark.thorough
@@ -58,8 +59,8 @@ def test_the_wheel_runs_from_another_folder(new_app, tmp_path):
 def replicas(tmp_path):
     servers = [Server(env={"STREAMLIT_SERVER_BASE_URL_PATH": "kviz"}, path="/kviz") for _ in range(2)]
     site = (ROOT / "docs" / "nginx.conf").read_text().replace("listen 8080", "listen 127.0.0.1:PORT")
-    for shipped, server in zip((":8501;", ":8502;"), servers, strict=True):
-        site = site.replace(shipped, f":{server.port};")
+    for shipped, server in zip(("127.0.0.1:8501", "127.0.0.1:8502"), servers, strict=True):
+        site = site.replace(shipped, f"127.0.0.1:{server.port}")
     proxy = nginx(tmp_path, site, path="/kviz")
     with servers[0], servers[1], proxy:
         yield proxy, servers
@@ -78,3 +79,26 @@ def test_behind_nginx_an_upload_works_and_outlives_its_replica(new_app, replicas
     assert app.go("Thresholds").problem() == ""
     app.context.close()
     app.forgive_lost_connections()
+
+
+@pytest.mark.exhaustive
+def test_behind_nginx_a_class_meets_on_one_replica_and_waits_for_it(new_app, replicas, tmp_path):
+    proxy, servers = replicas
+    teacher, phones = new_app(proxy.url), [new_app(proxy.url, **PHONE) for _ in range(6)]
+    code = start_class(teacher)
+    for phone in phones:
+        vote(phone.open(f"/join?code={code}"), "A")
+    counts(teacher, joined=6, votes=6)
+    requests = (tmp_path / "access.log").read_text().splitlines()
+    (used,) = {line.split(":")[-1] for line in requests if "/class/" in line}
+    replica = next(server for server in servers if str(server.port) == used)
+    replica.stop()
+    sees(teacher, "Connecting…")
+    replica.start()
+    vote(phones[0].reload(), "B")
+    counts(teacher, joined=6, votes=6)
+    sees(click(teacher, "r"), "Right: 5 of 6")
+    for app in (teacher, *phones):
+        app.context.close()
+        app.forgive_lost_connections()
+        app.faults = [fault for fault in app.faults if "502" not in fault]

@@ -12,8 +12,12 @@ from kviz.server.connection import LAST, MORE, PIECE_BYTES
 from tests.helpers import request_for, unpack
 
 
-def socket_address(port, version=None):
-    return f"ws://127.0.0.1:{port}/_kviz/socket?version={quote(version or asset_path())}"
+def socket_address(port, version=None, *, route="socket"):
+    return f"ws://127.0.0.1:{port}/_kviz/{route}?version={quote(version or asset_path())}"
+
+
+def room_address(port, code):
+    return f"{socket_address(port, route='class/room')}&code={code}"
 
 
 class Client:

@@ -2,6 +2,7 @@
 
 import contextlib
 import http.client
+import json
 import secrets
 import sys
 
@@ -12,12 +13,13 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from kviz.classroom.codes import code_of
 from kviz.server.assets import asset_path
 from kviz.server.connection import ANSWERS_HELD, MAX_REQUEST_BYTES
 from kviz.stage.node_text import plain
 from tests.browser.driver import Server
 from tests.helpers import ask, request_for
-from tests.server.client import Client
+from tests.server.client import Client, room_address
 
 pytestmark = pytest.mark.slow
 
@@ -144,3 +146,54 @@ def test_120_students_find_a_seat(server):
         for seed, client in enumerate(clients):
             client.send(request_for(settings={"seed": seed, "n": 20}))
         assert [client.receive()["settings"]["seed"] for client in clients] == list(range(120))
+
+
+SHOWN = {"lesson": "auc", "source": None, "step": 1, "open": "q/1", "choices": 0, "phases": {}}
+
+
+@contextlib.contextmanager
+def member(server, key, greeting, **options):
+    with connect(room_address(server.port, code_of(key)), proxy=None, legacy=True, **options) as socket:
+        socket.send(json.dumps(greeting))
+        yield socket
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        json.dumps({"shown": SHOWN | {"step": 2}}),
+        json.dumps({"ends": True}),
+        '{"vote": ["q/1", NaN]}',
+        '{"vote": ["q/1", "text"]}',
+        json.dumps({"vote": ["q/1", 1], "padding": "x" * 1000}),
+        b"bytes",
+    ],
+)
+def test_a_phone_that_sends_anything_but_a_vote_is_put_out_and_changes_nothing(server, message):
+    key = secrets.token_hex(16)
+    with member(server, key, {"key": key, "shown": SHOWN, "votes": {}}) as presenter:
+        presenter.recv(60)
+        with member(server, key, {"seat": "one"}) as phone:
+            phone.recv(60)
+            phone.send(message)
+            with pytest.raises(ConnectionClosed):
+                phone.recv(60)
+        with member(server, key, {"seat": "one"}) as phone:
+            assert json.loads(phone.recv(60)) == {"step": 1, "counted": {}}
+
+
+@pytest.mark.parametrize(
+    "change", [{"source": "x" * 150_001}, {"step": 0}, {"phases": {"q": {"round": 3, "shows": "count"}}}]
+)
+def test_a_presenter_that_sends_too_much_or_nonsense_gets_no_room(server, change):
+    key = secrets.token_hex(16)
+    greeting = {"key": key, "shown": SHOWN | change, "votes": {}}
+    with member(server, key, greeting) as presenter, pytest.raises(ConnectionClosed):
+        presenter.recv(60)
+    with member(server, key, {"seat": "one"}) as phone:
+        assert json.loads(phone.recv(60)) == {"refusal": "No class has this code now."}
+
+
+def test_the_page_of_another_site_cannot_enter_a_room(server):
+    with pytest.raises(InvalidStatus), member(server, "key", {"seat": "one"}, origin="http://example.org"):
+        pass

@@ -49,7 +49,7 @@ export class RoomLink {
 
   /** Returns when the connection is lost. */
   async #converse() {
-    const socket = await openSocket("class", this.code);
+    const socket = await openSocket("room", this.code);
     if (this.#stopping.signal.aborted) return socket.close();
     await new Promise((resolve) => {
       this.#hangUp = () => resolve(null);

@@ -103,7 +103,8 @@ class Connection {
  */
 export async function openSocket(route, code) {
   const query = new URLSearchParams({ version: server.version, ...(code && { code }) });
-  const { status, ok } = await fetch(`${server.routes}hello?${query}`, {
+  const routes = code ? `${server.routes}class/` : server.routes;
+  const { status, ok } = await fetch(`${routes}hello?${query}`, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     redirect: "manual",
@@ -111,7 +112,7 @@ export async function openSocket(route, code) {
   });
   update({ isOutdated: status === OTHER_VERSION, isShutOut: NOT_LOGGED_IN.includes(status) });
   if (!ok) throw new Error("The server refuses this page.");
-  const socket = new WebSocket(`${location.origin.replace("http", "ws")}${server.routes}${route}?${query}`);
+  const socket = new WebSocket(`${location.origin.replace("http", "ws")}${routes}${route}?${query}`);
   const timer = setTimeout(() => socket.close(), SILENCE_MS);
   await new Promise((resolve, reject) => Object.assign(socket, { onopen: resolve, onclose: reject }));
   clearTimeout(timer);
