@@ -46,7 +46,7 @@ def save(app: App, name: str) -> None:
 
 
 def save_lecture(app: App) -> None:
-    save(app.open("/lessons?lesson=measures-lecture&step=14&present=1"), "lecture")
+    save(app.open("/lessons?lesson=measures-lecture&step=15&present=1"), "lecture")
     save(app.open("/teach?present=0").press("Edit a copy", "14. "), "editor")
 
 
