@@ -102,7 +102,7 @@ def test_each_students_tau_is_a_dot_at_its_own_recall_and_precision():
     ranking = run(attempt.settings, {}).rankings[attempt.settings.by_name["split"]]
     for measure, places in ((recall_score, dots["x"]), (precision_score, dots["y"])):
         assert list(places) == pytest.approx(
-            [measure(ranking.labels, np.where(ranking.scores >= tau, 1, -1)) for tau, _ in tally]
+            [measure(ranking.positive, ranking.scores >= tau) for tau, _ in tally]
         )
     assert dots["name"] == LEGEND
     assert list(dots["marker"]["size"] / dots["marker"]["size"][0]) == [1, 2, 1]
