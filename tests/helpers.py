@@ -4,6 +4,8 @@ import json
 import os
 import secrets
 import time
+from importlib import import_module
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -29,6 +31,11 @@ def need(found, what):
             f"This test needs {what}, which was not found."
         )
     return found
+
+
+def need_module(name):
+    need(find_spec(name), f"the package {name}")
+    return import_module(name)
 
 
 def settings_of(view="playground", **raw):

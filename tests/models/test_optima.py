@@ -3,7 +3,6 @@
 from fractions import Fraction
 
 import numpy as np
-import piqp
 import pytest
 from numpy.testing import assert_allclose
 from pytest import approx
@@ -16,6 +15,7 @@ from kviz.kernels.vector import Gaussian, Linear, Polynomial
 from kviz.models.logistic import KernelLogistic
 from kviz.models.ridge import KernelRidge
 from kviz.models.svm import SVM
+from tests.helpers import need_module
 
 KERNELS = [
     Linear(),
@@ -53,7 +53,7 @@ def logistic_scores(gram, y, lam):
 
 
 def svm_optimum(gram, y, C):
-    n, solver = len(y), piqp.DenseSolver()
+    n, solver = len(y), need_module("piqp").DenseSolver()
     Q = np.asfortranarray(gram * np.outer(y, y))
     solver.setup(Q, -np.ones(n), np.asfortranarray(y[None]), np.zeros(1), x_l=np.zeros(n), x_u=np.full(n, C))
     solver.solve()

@@ -1,7 +1,6 @@
 import copy
 
 import numpy as np
-import piqp
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -10,11 +9,13 @@ from scipy.optimize import linprog
 from kviz.data.generators import blobs, make_dataset
 from kviz.kernels.vector import Gaussian, Linear, Polynomial
 from kviz.topics.margins.maths.hard_margin import BeyondPrecision, HardMarginSVM, NotSeparable
+from tests.helpers import need_module
 
 
 def primal_qp(Z, y):
     """min ½‖w‖² with y(Zw + b) ≥ 1, handed as written to a general solver. Returns ½‖w‖² and the scores."""
     rows = np.column_stack([Z, np.ones(len(y))])
+    piqp = need_module("piqp")
     solver = piqp.DenseSolver()
     P = np.asfortranarray(np.diag([1.0] * Z.shape[1] + [0.0]))
     solver.setup(P, np.zeros(len(P)), G=np.asfortranarray(-y[:, None] * rows), h_u=-np.ones(len(y)))
