@@ -1,21 +1,16 @@
 """The boxes and checklists that the parts of the editor's form are made of."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from kviz.lessons.attempt import Attempt
 from kviz.lessons.draft import Draft, StepTable
 from kviz.lessons.lesson_file import MAX_TEXT
-from kviz.stage.controls import button, writing
+from kviz.stage.controls import checkbox, writing
 from kviz.stage.nodes import menu
 from kviz.stage.protocol import Node
 
 MOST_TYPED = 10 * MAX_TEXT  # a long pasted text is kept whole, and its step says that it is too long
-
-
-def checkbox(words: str, is_on: bool, action: str, value: Sequence[Any], *, disabled: bool = False) -> Node:
-    return button(f"{'☑' if is_on else '☐'} {words}", action, value, keeps_menu=True, disabled=disabled)
 
 
 @dataclass(frozen=True)

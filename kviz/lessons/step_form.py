@@ -5,9 +5,9 @@ from kviz.lessons.attempt import find_control
 from kviz.lessons.draft import MAX_TITLE, UNTITLED
 from kviz.lessons.lesson import NO_PICTURE
 from kviz.lessons.lesson_file import MAX_TEXT
-from kviz.lessons.step_fields import StepFields, checkbox
+from kviz.lessons.step_fields import StepFields
 from kviz.lessons.step_parts import can_add, has_part
-from kviz.stage.controls import button, writing
+from kviz.stage.controls import button, checkbox, writing
 from kviz.stage.node_text import label_of, plain, setting_of
 from kviz.stage.nodes import divider, grid, heading, math, menu, row, span, stack, text
 from kviz.stage.protocol import Node

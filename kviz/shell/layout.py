@@ -7,7 +7,7 @@ from functools import lru_cache
 from kviz.experiment.screen_settings import HIDE, LARGE
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data
-from kviz.stage.controls import button
+from kviz.stage.controls import button, checkbox
 from kviz.stage.frame import is_3d
 from kviz.stage.layout import laid_out
 from kviz.stage.node_text import elements, id_of, label_of, plain, setting_of
@@ -91,9 +91,7 @@ def layout_menu(scene: Scene | None, controls: Sequence[Node], settings: Setting
     hidden = _listed(settings, HIDE)
 
     def box(name: str, label: str) -> Node:
-        return button(
-            f"{'☐' if name in hidden else '☑'} {label}", "listed", [HIDE.name, name], keeps_menu=True
-        )
+        return checkbox(label, name not in hidden, "listed", [HIDE.name, name])
 
     panels = [box(panel.name, panel.title or panel.name) for panel in (scene.panels if scene else ())]
     labels = {

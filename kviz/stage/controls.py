@@ -213,6 +213,15 @@ def button(
     return without_none(made)
 
 
+def checkbox(
+    label: str, is_on: bool, action: str, value: Any, *, id: str | None = None, disabled: bool = False
+) -> Node:
+    """A line of a checklist in a menu, which stays open. The action gets `value`, and does the ticking."""
+    return button(
+        f"{'☑' if is_on else '☐'} {label}", action, value, id=id, keeps_menu=True, disabled=disabled
+    )
+
+
 def my_work() -> Node:
     return Group(kind="my_work", children=[])
 
