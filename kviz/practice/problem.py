@@ -1,5 +1,6 @@
 """What a problem is. Its texts are Markdown with $…$, as in a lesson of format 2."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -79,3 +80,8 @@ def written(number: float, decimals: int = 4) -> str:
     """A number as on paper: rounded, with no needless zeros. It suits both words and LaTeX."""
     words = formatted(number, f".{decimals}f")
     return words.rstrip("0").removesuffix(".") if "." in words and "e" not in words else words
+
+
+def is_rounded(number: float, decimals: int = 4) -> bool:
+    """Whether `written` gives another number, so that ≈ must stand in place of =."""
+    return not math.isclose(number, float(written(number, decimals).replace("−", "-")), rel_tol=1e-13)

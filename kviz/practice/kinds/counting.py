@@ -21,13 +21,12 @@ from kviz.practice.kinds.scored_items import (
     equals,
     in_full,
     in_words,
-    is_rounded,
     ranking_of,
     scores_picture,
     scores_text,
     table_picture,
 )
-from kviz.practice.problem import Picture, Problem, Slip, written
+from kviz.practice.problem import Picture, Problem, Slip, is_rounded, written
 from kviz.shared_panels.measures import CELL_NAMES
 from kviz.topics.thresholds.build import IDEA
 from kviz.topics.thresholds.diagnostic import PREVALENCE

@@ -9,7 +9,7 @@ from kviz.arrays import Matrix
 from kviz.experiment.drawing import Box, Drawing
 from kviz.experiment.userdata import Data
 from kviz.practice.inputs import Input
-from kviz.practice.problem import written
+from kviz.practice.problem import is_rounded, written
 
 
 def point_input(name: str, label: str, reach: float = 10) -> Input:
@@ -30,10 +30,14 @@ def drawing(X: Matrix, y: Sequence[int], box: Box) -> Data:
     return {"points": Drawing(rows, box, holds_out=False).to_json()}
 
 
+def _decimals(number: float) -> int:
+    zeros = -math.floor(math.log10(abs(number))) - 1 if number else 0
+    return min(max(4 + zeros, 4), 12)
+
+
 def shown(number: float) -> str:
     """As `written`, but a small number keeps four digits."""
-    zeros = -math.floor(math.log10(abs(number))) - 1 if number else 0
-    return written(number, min(max(4 + zeros, 4), 12))
+    return written(number, _decimals(number))
 
 
 def point(numbers: Iterable[float]) -> str:
@@ -62,9 +66,7 @@ def products(first: Iterable[float], second: Iterable[float]) -> str:
 
 def equals(*numbers: float) -> str:
     """The sign between two sides that print these numbers: ≈ if any of them is rounded."""
-    printed = (float(shown(number).replace("−", "-")) for number in numbers)
-    is_exact = all(math.isclose(a, b, rel_tol=1e-13) for a, b in zip(printed, numbers, strict=True))
-    return "=" if is_exact else r"\approx"
+    return r"\approx" if any(is_rounded(number, _decimals(number)) for number in numbers) else "="
 
 
 def gives(result: float, *operands: float) -> str:

@@ -1,6 +1,5 @@
 """What the problems about a short list of scores share: drawing it, putting it into words, and its picture."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,7 +9,7 @@ from kviz.data.wording import listed
 from kviz.experiment.setting_types import SettingValue
 from kviz.metrics.ranking import Ranking
 from kviz.practice.inputs import Input
-from kviz.practice.problem import Picture, written
+from kviz.practice.problem import Picture, is_rounded, written
 from kviz.shared_panels.score_table import COUNT, LABEL, SCORE
 from kviz.topics.thresholds.scores import SOURCE, TYPED_COLUMNS, TYPED_SLOT
 
@@ -55,10 +54,6 @@ def draw_scores_and_tau(random: np.random.RandomState, items: int) -> dict[str, 
 def in_full(given: float) -> str:
     """A given number, with the digits that were typed."""
     return written(given, 10)
-
-
-def is_rounded(number: float, decimals: int = 4) -> bool:
-    return not math.isclose(number, round(number, decimals), rel_tol=1e-12)
 
 
 def equals(number: float, decimals: int = 4) -> str:
