@@ -74,7 +74,7 @@ def test_a_public_address_must_be_a_whole_one(address, capsys):
 @pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl+C to one process.")
 def test_it_prints_its_own_address_alone_and_stops_quietly_on_ctrl_c(tmp_path):
-    with Server(cwd=tmp_path) as server:
+    with Server(cwd=tmp_path, env={"PYTHONPATH": str(ROOT)}) as server:
         server.printed_address()
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(30) == 0

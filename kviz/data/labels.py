@@ -126,4 +126,4 @@ def _class_named(column: Column, classes: Sequence[str], value: object) -> str:
     rows = np.flatnonzero(column.holds(value))
     if not len(rows):
         raise KvizError(f"{quoted(column.name)} has no class {quoted(value)}. Choose from {named(classes)}.")
-    return column.text(rows[0])
+    return column.text(int(rows[0]))

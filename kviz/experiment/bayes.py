@@ -81,8 +81,8 @@ def _shapes(generator: str) -> _Shapes:
 def _binned(X: Matrix, low: float, high: float) -> _Shape:
     """The points as a histogram. Each column and row stands at the mean of its points, and none is empty."""
     bins = np.clip(((X - low) / (high - low) * SHAPE_BINS).astype(int), 0, SHAPE_BINS - 1)
-    counts = np.bincount(bins[:, 1] * SHAPE_BINS + bins[:, 0], minlength=SHAPE_BINS**2)
-    counts = counts.reshape(SHAPE_BINS, SHAPE_BINS)
+    cells = bins[:, 1] * SHAPE_BINS + bins[:, 0]
+    counts = np.bincount(cells, minlength=SHAPE_BINS**2).reshape(SHAPE_BINS, SHAPE_BINS)
     in_columns, in_rows = counts.sum(axis=0), counts.sum(axis=1)
     columns, rows = np.flatnonzero(in_columns), np.flatnonzero(in_rows)
     return _Shape(
