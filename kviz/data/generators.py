@@ -85,9 +85,9 @@ def make_dataset(
     return Dataset(GENERATORS[name](y, uniform) + noise * normal, y, name=name)
 
 
-def blobs(distance: float, n: int = 200, positive_share: float = 0.5, seed: int = 0) -> Dataset:
+def blobs(distance: float, n: int = 200, seed: int = 0) -> Dataset:
     """Two unit Gaussians, `distance` apart along x₁, with the positive one on the right."""
-    y, _, normal = _draw(n, positive_share, seed)
+    y, _, normal = _draw(n, 0.5, seed)
     return Dataset(normal + np.outer(y, [distance / 2, 0]), y, name="blobs")
 
 

@@ -275,7 +275,6 @@ def contour(
     *,
     width: float = 2.5,
     dash: Dash = "solid",
-    opacity: float = 1,
     name: str | None = None,
 ) -> Trace:
     """The line z = level."""
@@ -288,7 +287,6 @@ def contour(
             autocontour=False,
             contours={"start": level, "end": level, "size": 1, "coloring": "none"},
             line={"color": colour, "width": width, "dash": dash},
-            opacity=opacity,
             showscale=False,
             hoverinfo="skip",
             name=name,

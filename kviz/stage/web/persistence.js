@@ -24,7 +24,7 @@ const ofThisTab = jsonStore(storageNamed("sessionStorage"), "", () => {}); // th
 let isDeleting = false;
 let hasAskedToPersist = false;
 
-export function warnOfStorage() {
+function warnOfStorage() {
   if (state.isStorageRefused) return;
   update({ isStorageRefused: true });
   complain(

@@ -11,7 +11,7 @@ const SCREEN_SETTINGS = ["hide", "large", "detail"];
 const MODEL_LIST = "model";
 
 /** @type {Setup} */
-export const EMPTY_SETUP = { settings: {}, data: {}, sources: {}, lists: {} };
+const EMPTY_SETUP = { settings: {}, data: {}, sources: {}, lists: {} };
 
 /**
  * @template T

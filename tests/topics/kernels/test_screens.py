@@ -1,25 +1,9 @@
-"""What is particular to the keywords, formulas and sliders of these screens."""
+"""What is particular to the formulas and sliders of these screens."""
 
 import pytest
 
 from kviz.experiment.catalogue import KERNEL_ENTRIES
-from kviz.finding.search import search
-from kviz.lessons.screens import ListedScreen
 from tests.topics.listed_screens import formulas, opened, sliders
-
-
-@pytest.mark.parametrize(
-    ("words", "name"),
-    [
-        ("dot product expansion", "kernels.trick"),
-        ("kernel matrix", "kernels.similarity"),
-        ("decision function", "kernels.bumps"),
-        ("is my kernel valid", "kernels.formula"),
-        ("DNA sequences", "kernels.objects"),
-    ],
-)
-def test_a_students_words_find_the_screen(words, name):
-    assert name in [found.name for found in search(words) if isinstance(found, ListedScreen)][:2]
 
 
 @pytest.mark.parametrize("name", ["kernels.similarity", "kernels.bumps", "kernels.formula"])

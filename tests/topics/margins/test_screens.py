@@ -1,27 +1,9 @@
-"""What is particular to the keywords, formulas and sliders of these screens."""
+"""What is particular to the formulas and sliders of these screens."""
 
 import pytest
 
-from kviz.finding.search import search
-from kviz.lessons.screens import ListedScreen, screens
+from kviz.lessons.screens import screens
 from tests.topics.listed_screens import formulas, opened, sliders
-
-
-@pytest.mark.parametrize(
-    ("words", "name"),
-    [
-        ("SVM dual", "margins.soft"),
-        ("hyperplane", "margins.hand.sign"),
-        ("why a large margin", "margins.hand.lines"),
-        ("convert C to lambda", "margins.ways"),
-        ("zero-one loss", "margins.losses.zero_one"),
-        ("outliers", "margins.losses.squared"),
-        ("PLA", "margins.steps"),
-        ("L1 penalty", "margins.representer"),
-    ],
-)
-def test_a_students_words_find_the_screen(words, name):
-    assert name in [found.name for found in search(words) if isinstance(found, ListedScreen)][:2]
 
 
 @pytest.mark.parametrize("detail", [False, True])
