@@ -189,7 +189,8 @@ def _choose(event: Event, settings: Settings, data: Data) -> Patch:
     """A choice, or the answer to a question."""
     name, value = event.choice()
     changes: Changes = dict.fromkeys(_DEPENDENTS.get(name, ()), "") | {name: value}
-    keeps_scores = name == DIRECTION.name or _is_read_so(name, value, settings, data)
+    # A setting's own control has changed it already, so only an answer can confirm the reading.
+    keeps_scores = name == DIRECTION.name or (not event.setting and _is_read_so(name, value, settings, data))
     if not keeps_scores:  # the same scores keep their τ
         with contextlib.suppress(KvizError):
             changes |= home(settings.changed(changes), data)

@@ -129,7 +129,7 @@ VIEW = View(
             "points": Screen(build=points.build, controls=_point_controls, guide=guides.POINTS),
             "scores": Screen(build=scores.build, controls=_score_controls, guide=guides.SCORES),
         },
-        examples={"scores": {"tau": 0.5}},  # the example table holds probabilities
+        examples={"scores": {"tau": 15.0}},  # among the radii of the example table
     ),
     settings=(KIND, *PREVIEW_SETTINGS, *score_table.SCORE_TABLE_SETTINGS),
     actions={

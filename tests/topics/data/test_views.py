@@ -15,6 +15,7 @@ from kviz.shell.work_file import write
 from kviz.stage.node_text import elements, plain, setting_of
 from kviz.topics.data.view import KIND, VIEW
 from tests.helpers import Tab, first_view, scene_of, settings_of, work_with
+from tests.topics.listed_screens import opened
 
 ROWS = [(i + 0.5, i * 7 % 11, i % 2) for i in range(40)]
 
@@ -152,3 +153,21 @@ def test_rows_without_a_prediction_or_a_usable_confidence_are_listed_as_dropped(
     first, second = plain(tab.scene().panel("table").body).splitlines()[1:]
     assert first.startswith("62\twith no value for “prediction_label”")
     assert second.startswith("63\twith “prediction_score” out of range")
+
+
+def test_the_example_score_table_opens_with_tau_among_its_scores():
+    assert "every score" not in opened("data.scores").words()
+
+
+def test_another_column_of_scores_moves_tau_among_them():
+    """A drop-down list has changed its setting by the time that its action hears of it."""
+    tab = Tab("data", {"data.kind": "scores", "tau": 13, "scores.score": "mean smoothness"})
+    assert "τ is above every score" in tab.words()
+    assert (
+        "every score" not in tab.act("score_column", setting="scores.score", value="mean smoothness").words()
+    )
+
+
+def test_an_answer_that_confirms_the_reading_keeps_tau():
+    tab = Tab("data", {"data.kind": "scores", "tau": 20})
+    assert tab.act("score_column", value=["scores.positive", "malignant"]).settings[TAU] == 20
