@@ -134,7 +134,6 @@ def error_headline(train_error: float, test_error: float) -> list[Node]:
 def _status(model: CurveModel, *, train_error: float, test_error: float, noise: float) -> list[Node]:
     if not model.names:
         return [span("No features: ", tone="warn"), "f is a constant. Choose at least one feature."]
-    error = ["the test RMSE is ", strong(value(test_error))]
     level = ["the noise, ", value(noise, ".2f"), ". "]
     if test_error <= CLOSE * noise:
         shape = "With only x, the fit is a straight line."
@@ -143,11 +142,11 @@ def _status(model: CurveModel, *, train_error: float, test_error: float, noise: 
                 f"The model is linear in its features, but {curved[0]} is not linear in x, so it can curve."
             )
         heading = span("A good fit: ", tone="good")
-        return [about_fit(heading, *error, ", close to ", *level, shape, verdict=Verdict.GOOD)]
+        return [about_fit(heading, "the test RMSE is close to ", *level, shape, verdict=Verdict.GOOD)]
     advice = "Try other features."
     if train_error < noise and len(model.names) > 2:
         advice = "The training RMSE is below the noise, so try fewer features."
-    return [about_fit(span("Not a close fit: ", tone="warn"), *error, ", which is above ", *level, advice)]
+    return [about_fit(span("Not a close fit: ", tone="warn"), "the test RMSE is above ", *level, advice)]
 
 
 def build(settings: Settings, data: Data) -> Scene:
