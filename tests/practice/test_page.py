@@ -3,15 +3,18 @@
 import pytest
 
 from kviz.errors import KvizError
+from kviz.experiment.userdata import File
 from kviz.lessons.screens import screens
 from kviz.practice import results
 from kviz.practice.inputs import Input
 from kviz.practice.kinds import KINDS
 from kviz.practice.places import practice_menu
 from kviz.practice.results import Result
+from kviz.shell import work_file
+from kviz.shell.saved_work import open_work
 from kviz.stage.node_text import elements, plain
 from kviz.topics.registry import VIEWS
-from tests.helpers import ask
+from tests.helpers import ask, work_with
 
 
 def words_of(reply):
@@ -76,6 +79,15 @@ def test_only_the_latest_results_are_kept_and_damaged_ones_count_as_none():
     assert list(results.results_of("auc", data)) == list(range(10, 30))
     for damaged in ("x", [1], [1, "nope"], {}):
         assert results.results_of("auc", dict.fromkeys(data, damaged)) == {}
+
+
+def test_saved_work_adds_its_results_and_replaces_no_first_try():
+    held = after("right", seed=2, data=after("wrong"))
+    saved = after("solution", seed=3, data=after("wrong", seed=2, data=after("right")))
+    file = File("work.kviz.json", work_file.write(work_with(), saved))
+    merged = held | open_work(file, held).data
+    assert results.results_of("auc", merged) == {1: Result.CORRECTED, 2: Result.FIRST_TIME, 3: Result.SHOWN}
+    assert open_work(file, merged).data == {}
 
 
 def test_mixed_practice_returns_to_what_was_missed_and_otherwise_goes_through_every_kind():
