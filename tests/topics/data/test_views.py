@@ -1,4 +1,5 @@
 import io
+from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 import pytest
@@ -10,12 +11,12 @@ from kviz.errors import KvizError
 from kviz.experiment.settings import DATA, TAU
 from kviz.experiment.sources import load
 from kviz.experiment.userdata import File
+from kviz.lessons.screens import screens
 from kviz.shared_panels.score_table import chosen_scores
 from kviz.shell.work_file import write
 from kviz.stage.node_text import elements, plain, setting_of
 from kviz.topics.data.view import KIND, VIEW
 from tests.helpers import Tab, first_view, scene_of, settings_of, work_with
-from tests.topics.listed_screens import opened
 
 ROWS = [(i + 0.5, i * 7 % 11, i % 2) for i in range(40)]
 
@@ -156,7 +157,8 @@ def test_rows_without_a_prediction_or_a_usable_confidence_are_listed_as_dropped(
 
 
 def test_the_example_score_table_opens_with_tau_among_its_scores():
-    assert "every score" not in opened("data.scores").words()
+    link = parse_qsl(urlsplit(screens()["data.scores"].address).query)
+    assert "of pairs" in Tab("data", link).words()
 
 
 def test_another_column_of_scores_moves_tau_among_them():
