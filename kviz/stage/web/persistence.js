@@ -24,7 +24,7 @@ const ofThisTab = jsonStore(storageNamed("sessionStorage"), "", () => {}); // th
 let isDeleting = false;
 let hasAskedToPersist = false;
 
-function warnOfStorage() {
+export function warnOfStorage() {
   if (state.isStorageRefused) return;
   update({ isStorageRefused: true });
   complain(
