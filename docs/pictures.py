@@ -1,15 +1,18 @@
 """Makes the manual's pictures from the running app: `python -m docs.pictures [VIEW ...]`."""
 
 import io
+import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from websockets.sync.client import connect
 
 from kviz.topics.registry import VIEWS
 from tests.browser.driver import App, Server, chromium
+from tests.server.client import room_address
 
 FOLDER = Path(__file__).parent / "pictures"
 LAPTOP = {"width": 1366, "height": 640}
@@ -50,9 +53,23 @@ def save_lecture(app: App) -> None:
     save(app.open("/teach?present=0").press("Edit a copy", "14. "), "editor")
 
 
+def save_class(app: App, server: Server) -> None:
+    """Eighty simulated phones each send a τ, drawn from a normal distribution."""
+    app.open("/lessons?lesson=measures-lecture&step=11&present=1").press("Start a class", "Close")
+    code = app.page.inner_text("[data-class-code]")
+    place = app.page.evaluate("code => JSON.parse(localStorage[`kviz-class:${code}`]).place", code)
+    for seat, tau in enumerate(np.random.RandomState(0).normal(-0.2, 0.7, 80).round(2)):
+        with connect(room_address(server.port, code), proxy=None, legacy=True) as phone:
+            for message in ({"seat": str(seat)}, {"vote": [place["open"], tau]}):
+                phone.send(json.dumps(message))
+                phone.recv()
+    app.page.wait_for_selector('[data-metric="votes"][data-value="80"]')
+    save(app, "class")
+
+
 def main() -> None:
     views = sys.argv[1:] or list(VIEWS)
-    with Server() as server, chromium() as browser:
+    with Server("--public-address", "http://192.168.1.20:8501") as server, chromium() as browser:
         app = App(browser, server.url, viewport=LAPTOP)
         for view in views:
             app.open(address_of(view))
@@ -74,6 +91,7 @@ def main() -> None:
             )
         if not sys.argv[1:]:
             save_lecture(app)
+            save_class(app, server)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,12 @@ def _arrows(lesson: Lesson, number: int) -> list[Node]:
     back, onward = going_to(lesson, max(number - 1, 1)), going_to(lesson, min(number + 1, end))
     return [
         button(
-            "‹ Back", back, id="previous_step", keys=BACK_KEYS, help="Or press Page Up", disabled=number == 1
+            "‹ Back",
+            back,
+            id="previous_step",
+            keys=BACK_KEYS,
+            help="Go to the step before",
+            disabled=number == 1,
         ),
         menu(f"{number} of {last}", *titles, id="step_list"),
         button(
@@ -44,7 +49,7 @@ def _arrows(lesson: Lesson, number: int) -> list[Node]:
             onward,
             id="next_step",
             keys=NEXT_KEYS,
-            help="Or press Page Down",
+            help="Go to the next step. Press ? to list the keys",
             disabled=number == end,
         ),
     ]

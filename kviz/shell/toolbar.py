@@ -33,6 +33,7 @@ KEYS = (
     ("P", "Turn Present on or off"),
     ("Page Down, Page Up", "In a lesson or a lecture, go to the next step or the one before"),
     ("R", "In a presented step, reveal the answer"),
+    ("V", "In a live class, start the second round of a vote"),
     ("Ctrl+Z", "Undo the last change"),
     ("Ctrl+Y", "Redo the change"),
     ("Tab", "Go to the next control or figure"),

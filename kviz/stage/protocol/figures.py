@@ -24,13 +24,11 @@ Symbol: TypeAlias = Literal[
     "circle-open",
     "triangle-up",
     "triangle-up-open",
-    "triangle-down",
     "square",
     "square-open",
     "diamond",
     "diamond-open",
     "star",
-    "star-open",
     "x",
     "arrow",
 ]

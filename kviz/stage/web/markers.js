@@ -20,7 +20,6 @@ function polygon(corners, ...radii) {
 /** @type {Record<string, Point[]>} corners, for a mark of radius 1 */
 const SHAPES = {
   "triangle-up": polygon(3, 1.35),
-  "triangle-down": polygon(3, -1.35),
   diamond: polygon(4, 1.3),
   star: polygon(10, 1.45, 0.6),
   square: [

@@ -15,13 +15,11 @@ const GLYPHS = {
   "circle-open": "○",
   "triangle-up": "▲",
   "triangle-up-open": "△",
-  "triangle-down": "▼",
   square: "■",
   "square-open": "□",
   diamond: "◆",
   "diamond-open": "◇",
   star: "★",
-  "star-open": "☆",
   x: "✕",
 };
 const USUAL_SHAPE = 1.25;

@@ -644,7 +644,7 @@ export interface Switch extends _Parent {
   index: Live;
 }
 
-export type Symbol = "circle" | "circle-open" | "triangle-up" | "triangle-up-open" | "triangle-down" | "square" | "square-open" | "diamond" | "diamond-open" | "star" | "star-open" | "x" | "arrow";
+export type Symbol = "circle" | "circle-open" | "triangle-up" | "triangle-up-open" | "square" | "square-open" | "diamond" | "diamond-open" | "star" | "x" | "arrow";
 
 export interface Tab {
   shows: "example" | "mine";

@@ -30,7 +30,7 @@ ZONES = {
     Verdict.UNDERFIT: ("underfitting", GOLD),
 }
 OVERHANG = 0.15  # in steps of the curve, so that the band of a single model can be seen
-LABEL_ROOM = 0.05  # a name keeps this share of the axis between its middle and either end
+LABEL_ROOM = 0.1  # a name keeps this share of the axis between its middle and either end
 
 
 def best_boundary(best: tuple[Vector, Vector, Matrix] | None) -> Trace | None:
