@@ -1,6 +1,8 @@
 """What a user brings, beside settings: files, drawn points and edited lists, each in a named slot."""
 
 import hashlib
+import io
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +16,12 @@ from kviz.errors import KvizError
 Data: TypeAlias = Mapping[str, Any]  # slot -> a File or plain JSON
 KEPT_PREFIX = "kept."  # slots that all the tabs of a browser share, and that outlive them
 ANSWER_PREFIX = f"{KEPT_PREFIX}answer."  # those of them that hold a student's progress
+ONE_VIEW_PREFIX = (
+    f"{KEPT_PREFIX}only."  # then a view's name: no other view gets these, and nor does saved work
+)
+_BUNDLE_START = (
+    b"kviz-bundle\n"  # then a line of JSON with each file's name and size, and then their contents
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,17 @@ class File:
     def is_saved_work(self) -> bool:
         start = self.content[:200].lstrip(b"\xef\xbb\xbf \t\r\n")
         return self.name.lower().endswith(".kviz.json") or (start.startswith(b"{") and b'"kviz"' in start)
+
+    def bundled(self) -> "list[File]":
+        """The files that web/files.js has put into this one or, if it is no bundle, this file alone."""
+        if not self.content.startswith(_BUNDLE_START):
+            return [self]
+        listing, _, contents = self.content.removeprefix(_BUNDLE_START).partition(b"\n")
+        stream = io.BytesIO(contents)
+        try:
+            return [File(str(name), stream.read(size)) for name, size in json.loads(listing)]
+        except (ValueError, TypeError, OverflowError, RecursionError) as error:
+            raise KvizError("The files did not arrive whole. Choose them again.") from error
 
 
 def file_in(data: Data, slot: str) -> File | None:

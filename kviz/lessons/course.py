@@ -8,8 +8,7 @@ from math import ceil
 from kviz.data.wording import counted, quoted
 from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data
-from kviz.lessons import incoming, library, progress
-from kviz.lessons.answer_sheet import answers_button
+from kviz.lessons import answer_sheet, incoming, library, progress
 from kviz.lessons.glossary_panel import GLOSSARY_FIND, glossary_panel
 from kviz.lessons.lesson import Lesson
 from kviz.lessons.places import LESSON, STEP, going_to
@@ -107,15 +106,22 @@ def _revision_panel() -> Panel:
     return Panel(name="sheet", title="Prepare for an exam", body=body)
 
 
-def _progress_panel(data: Data) -> Panel:
+def _begun(data: Data) -> list[Lesson]:
     offered = [*library.loaded(data), *library.built_in().values(), *library.lectures().values()]
+    return [lesson for lesson in offered if progress.is_begun(data, lesson)]
+
+
+def _download_answers(event: Event, settings: Settings, data: Data) -> Patch:
+    return answer_sheet.downloading(_begun(data), data)
+
+
+def _progress_panel(data: Data) -> Panel:
     removals = [
         button(f"Remove {quoted(one.title)}{library.note_on(one.name, data)}", "lecture.remove", one.name)
         for one in library.loaded(data)
     ]
     forgetting = Patch(data=progress.forgetting(data), message=_UNDOABLE)
     buttons = [
-        answers_button([lesson for lesson in offered if progress.is_begun(data, lesson)]),
         upload("Load a lesson file", "load_lesson", "Open a lesson from a TOML file"),
         menu(
             "Forget",
@@ -124,7 +130,11 @@ def _progress_panel(data: Data) -> Panel:
             id="forget",
         ),
     ]
-    return Panel(name="progress", title="Homework", body=[row(*buttons)])
+    has_lines = any(step.asks for one in _begun(data) for step in one.steps) or answer_sheet.has_practised(
+        data
+    )
+    body = [*answer_sheet.handing_in("download_answers", has_lines=has_lines), row(*buttons)]
+    return Panel(name="progress", title="Homework", body=body)
 
 
 def _build(problem: str, settings: Settings, data: Data) -> Scene:
@@ -170,7 +180,7 @@ def course_view(problem: str) -> View:
         title="Learn",
         screens=Screen(build=partial(_build, problem)),
         settings=[LESSON, STEP, GLOSSARY_FIND],
-        actions={"open_lesson": _open, "load_lesson": load_lesson},
+        actions={"open_lesson": _open, "load_lesson": load_lesson, "download_answers": _download_answers},
         uses_points=lambda settings: False,
         shows_work=False,
         link_keys=_link_keys,

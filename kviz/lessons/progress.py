@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from kviz.experiment.userdata import ANSWER_PREFIX, Data
+from kviz.experiment.userdata import ANSWER_PREFIX, ONE_VIEW_PREFIX, Data
 from kviz.lessons.lesson import VARIANTS, Lesson, Step
 from kviz.stage.nodes import lookup
 from kviz.stage.protocol import Node
@@ -13,6 +13,8 @@ MARK, FIRST_ANSWER, HOW = ENDINGS = ("", "/first", "/how")  # of a question's sl
 WAS_RIGHT = "/was-right"  # a right prediction has been taken back by Start again
 AGAIN, VARIANT, FIRST_TYPED = "/again", "/variant", "/first-typed"  # of those that no step number ever had
 ALONE, SHOWN = "alone", "shown"  # how a goal was first reached
+# Whose answers these are. Only web/lookups.js reads these slots, and they are forgotten with the answers.
+STUDENT_SLOTS = (f"{ONE_VIEW_PREFIX}browser.name", f"{ONE_VIEW_PREFIX}browser.id")
 
 
 class Mark(NamedTuple):
@@ -49,7 +51,7 @@ def slots_of(lessons: Iterable[Lesson]) -> list[str]:
     own = [
         slot(step, ending) for step in steps for ending in (*ENDINGS, WAS_RIGHT, AGAIN, VARIANT, FIRST_TYPED)
     ]
-    return [*own, *(typed for step in steps for typed in _typed_slots(step))]
+    return [*STUDENT_SLOTS, *own, *(typed for step in steps for typed in _typed_slots(step))]
 
 
 def trying_again(step: Step) -> Data:
@@ -93,8 +95,8 @@ def marked(step: Step, mark: Mark) -> Data:
 
 
 def forgetting(data: Data) -> Data:
-    """The change to the data that forgets every answer."""
-    return {name: None for name in data if name.startswith(PREFIX)}
+    """The change to the data that forgets every answer, and whose they were."""
+    return dict.fromkeys([*STUDENT_SLOTS, *(name for name in data if name.startswith(PREFIX))])
 
 
 def merged(incoming: Data, held: Data) -> Data:

@@ -7,7 +7,7 @@ from typing import cast
 from kviz.data.wording import counted, quoted
 from kviz.errors import KvizError
 from kviz.experiment import jobs
-from kviz.experiment.setting_types import Settings
+from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data, File
 from kviz.lessons import editor, library
 from kviz.lessons.course import load_lesson
@@ -22,6 +22,8 @@ from kviz.stage.nodes import code, divider, heading, menu, present, row, span, s
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.screen import Screen
 from kviz.stage.view import View
+
+RESULTS = Setting("results", label="results", default=False, help="Class results is open.")
 
 
 def _row(name: str, title: str, steps: int, lesson: Lesson | None, data: Data) -> list[Node]:
@@ -81,12 +83,26 @@ def _giving_panel() -> Panel:
         text(
             "Open any step, and choose Share → Copy link. The link of your own lecture holds the whole lecture."
         ),
+        text(
+            "While you present, press “Start a class”. "
+            "Your students then join with a code on their phones, follow your steps and vote."
+        ),
         text("To let a room open kviz from your laptop, start it with:"),
         code("kviz --host 0.0.0.0"),
         text("To make a site that needs no server, run:"),
         code("kviz publish site my-lecture.toml"),
     ]
     return Panel(name="giving", title="Give it to your class", body=body)
+
+
+def _results_panel() -> Panel:
+    body = [
+        text(
+            "See which questions were the hardest, from your students' files of answers or a class's votes."
+        ),
+        row(button("Class results", Patch({RESULTS.name: True}), id="class_results")),
+    ]
+    return Panel(name="results", title="Find out how it went", body=body)
 
 
 def _tick(label: str, names: Sequence[str], chosen: Sequence[str], id: str) -> Node:
@@ -145,10 +161,16 @@ def _build(settings: Settings, data: Data) -> Scene:
     if settings[worksheet.SHEET]:
         return worksheet.build(settings)
     return Scene(
-        panels=[_making_panel(), _lectures_panel(data), _problems_panel(settings), _giving_panel()],
-        areas=["lectures making", "lectures problems", "lectures giving"],
+        panels=[
+            _making_panel(),
+            _results_panel(),
+            _lectures_panel(data),
+            _problems_panel(settings),
+            _giving_panel(),
+        ],
+        areas=["lectures making", "lectures results", "lectures problems", "lectures giving"],
         columns="2fr 1fr",
-        rows="auto auto 1fr",
+        rows="auto auto auto 1fr",
         form="page",
     )
 
@@ -157,7 +179,7 @@ TEACH = View(
     name="teach",
     title="Teach",
     screens=Screen(build=_build),
-    settings=worksheet.SETTINGS,
+    settings=[*worksheet.SETTINGS, RESULTS],
     actions={
         "load_lesson": load_lesson,
         "tick_kinds": _tick_kinds,

@@ -150,9 +150,13 @@ class _OpenProblem:
 
         problem, is_solved = self.kind.variant(self.seed), settings[SOLUTION]
         onward = ("practice.mix", None) if settings[MIXED] else ("practice.start", self.kind.name)
+        is_new = self.seed not in results.results_of(self.kind.name, data)
+        first_slot = results.first_typed_slot(self.kind.name, self.seed) if is_new else None
         controls = [
             *statement(problem),
-            answer_box(problem, patch_for, slot=results.typed_slot(self.kind.name, self.seed)),
+            answer_box(
+                problem, patch_for, slot=results.typed_slot(self.kind.name, self.seed), first_slot=first_slot
+            ),
             row(
                 button("Next problem", *onward, id="next_problem", primary=is_solved),
                 button("Show the solution", "solution", disabled=is_solved),

@@ -7,7 +7,7 @@ from kviz.experiment.userdata import ANSWER_PREFIX, Data
 
 MOST_KEPT = 20  # results of one kind
 _PREFIX = f"{ANSWER_PREFIX}practice."  # then a kind's name and a seed
-_THEN, _TYPED = "/then", "/typed"
+_THEN, _TYPED, _FIRST_TYPED = "/then", "/typed", "/first-typed"
 
 
 class Result(StrEnum):
@@ -26,6 +26,10 @@ def _slot(kind: str, seed: int) -> str:
 
 def typed_slot(kind: str, seed: int) -> str:
     return _slot(kind, seed) + _TYPED
+
+
+def first_typed_slot(kind: str, seed: int) -> str:
+    return _slot(kind, seed) + _FIRST_TYPED
 
 
 def results_of(kind: str, data: Data) -> dict[int, Result]:
@@ -62,7 +66,8 @@ def after_solution(kind: str, seed: int, data: Data) -> Data:
 def forgetting_oldest(kind: str, data: Data) -> Data:
     """The change to the data that leaves room for one more result."""
     oldest = list(results_of(kind, data))[: 1 - MOST_KEPT]
-    return dict.fromkeys(_slot(kind, seed) + ending for seed in oldest for ending in ("", _THEN, _TYPED))
+    endings = ("", _THEN, _TYPED, _FIRST_TYPED)
+    return dict.fromkeys(_slot(kind, seed) + ending for seed in oldest for ending in endings)
 
 
 def is_missed(kind: str, data: Data) -> bool:

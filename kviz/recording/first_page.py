@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kviz.experiment.setting_types import Settings
 from kviz.lessons import glossary, progress
-from kviz.lessons.answer_sheet import answers_button
+from kviz.lessons.answer_sheet import downloading, handing_in
 from kviz.lessons.ending import ending_scene, ending_tools, rules_slide, rules_tools
 from kviz.lessons.glossary_panel import term_table
 from kviz.lessons.lesson import Lesson
@@ -27,13 +27,17 @@ def _entry(lesson: Lesson) -> list[Node]:
 
 def first_page_answer(lessons: Sequence[Lesson]) -> bytes:
     entries = [node for lesson in lessons for node in _entry(lesson)]
+    has_lines = any(step.asks for lesson in lessons for step in lesson.steps)
+    homework = handing_in(downloading(lessons, {}), has_lines=has_lines)
     scene = Scene(
         panels=[
             Panel(name="lessons", title="Choose a step", body=entries),
+            Panel(name="progress", title="Homework", body=homework),
             Panel(name="glossary", title="Glossary", body=term_table(glossary.TERMS, has_links=False)),
         ],
-        areas=["lessons glossary"],
+        areas=["lessons progress", "lessons glossary"],
         columns="1.3fr 1fr",
+        rows="auto 1fr",
     )
     every_slot = dict.fromkeys(progress.slots_of(lessons))
     forgetting = Patch(
@@ -41,7 +45,6 @@ def first_page_answer(lessons: Sequence[Lesson]) -> bytes:
     )
     tools = [
         strong("kviz lessons\u00a0"),
-        answers_button(lessons),
         button("Forget my progress", forgetting, id="forget_progress"),
     ]
     writer = AnswerWriter(Settings({}), Grid([]), find_patch=lambda pressed: pressed["patch"])

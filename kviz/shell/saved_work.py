@@ -10,7 +10,7 @@ from kviz.experiment.cache import size_of
 from kviz.experiment.drawing import Drawing
 from kviz.experiment.setting_types import Changes, RawSettings, Settings
 from kviz.experiment.settings import DATA, resolve
-from kviz.experiment.userdata import KEPT_PREFIX, Data, File
+from kviz.experiment.userdata import KEPT_PREFIX, ONE_VIEW_PREFIX, Data, File, file_in
 from kviz.lessons.data_contents import describe_contents
 from kviz.lessons.incoming import Imported, import_saved
 from kviz.lessons.library import all_saved, name_from
@@ -70,13 +70,21 @@ def _private_names(work: Work) -> list[str]:
 
 def save_work(event: Event, settings: Settings, data: Data) -> Patch:
     """Downloads the workspace that the event holds, with the browser's lectures and answers."""
-    kept = {slot: value for slot, value in data.items() if slot.startswith(KEPT_PREFIX)}
+    kept = {
+        slot: value
+        for slot, value in data.items()
+        if slot.startswith(KEPT_PREFIX) and not slot.startswith(ONE_VIEW_PREFIX)
+    }
     used = _in_use(event.value)
     slots = [*work_file.all_slots(used), kept]
     content = jobs.result(work_file.write, used, kept, heavy=sum(map(size_of, slots)) > HEAVY_WORK_BYTES)
     message = f"Saved. {describe_contents(*slots)}"
     if left_out := [name for name in _private_names(event.value) if name not in _private_names(used)]:
         message += f" It leaves out what is not in use: {listed(left_out)}."
+    if apart := [
+        file.name for slot in data if slot.startswith(ONE_VIEW_PREFIX) and (file := file_in(data, slot))
+    ]:
+        message += f" It does not hold {listed(apart)}."
     name = name_from(used["name"]) if used["name"] else "work"
     return Patch(download=File(f"{name}.kviz.json", content), data=all_saved(data), message=message)
 

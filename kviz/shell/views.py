@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from kviz.classroom.results.page import CLASS_RESULTS
 from kviz.experiment.setting_types import RawSettings
 from kviz.experiment.userdata import Data
 from kviz.finding.topics_page import TOPICS_PAGE
 from kviz.lessons.contents import open_lessons
-from kviz.lessons.teach import TEACH
+from kviz.lessons.teach import RESULTS, TEACH
 from kviz.practice.page import open_practice
 from kviz.practice.worksheet import SHEET
 from kviz.stage.view import View
@@ -19,6 +20,8 @@ def open_view(name: str, raw: RawSettings, data: Data) -> View:
     """The view with this name. For Learn and Practice, one is made for the step or the problem that is open."""
     if name == "practice":
         return open_practice(raw)
+    if name == "teach" and RESULTS.is_on(raw):
+        return CLASS_RESULTS
     if name == "teach" and str(raw.get(SHEET.name) or 0) != "0":
         return replace(TEACH, place="sheet")  # so that Back returns from it
     return open_lessons(raw, data) if name == "lessons" else _PAGES.get(name) or get_view(name)

@@ -217,6 +217,11 @@ def my_work() -> Node:
     return Group(kind="my_work", children=[])
 
 
+def name_box() -> Node:
+    """A box for a student's name. The browser keeps the name, and sends it nowhere."""
+    return Group(kind="name_box", children=[])
+
+
 def undo() -> Node:
     return Group(kind="undo", children=[])
 
@@ -225,6 +230,9 @@ def redo() -> Node:
     return Group(kind="redo", children=[])
 
 
-def upload(label: str, action: str, help: str | None = None) -> Node:
-    """Sends the chosen file to an action, which keeps it by putting `event.file` in a slot."""
-    return without_none(Upload(kind="upload", children=[label], action=action, help=help))
+def upload(label: str, action: str, help: str | None = None, *, many: bool | None = None) -> Node:
+    """Sends the chosen file to an action, which keeps it by putting `event.file` in a slot.
+
+    With `many`, the user may choose several files, and `event.file.bundled()` gives them.
+    """
+    return without_none(Upload(kind="upload", children=[label], action=action, help=help, many=many))

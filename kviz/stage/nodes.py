@@ -1,11 +1,12 @@
 """Text, numbers and tables for the stage. A string is always shown as typed: there is no markup."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from kviz.stage.protocol.figures import Ids, Live
 from kviz.stage.protocol.nodes import (
     Anchor,
+    Cell,
     ColourTone,
     Grid,
     Group,
@@ -113,6 +114,11 @@ def lookup(slot: str, cases: Sequence[tuple[Any, Node]], otherwise: Node = "") -
     """The case for the value that the browser keeps in a slot. It works in a recording too."""
     children = [*(node for _, node in cases), otherwise]
     return Lookup(kind="lookup", children=children, slot=slot, values=[kept for kept, _ in cases])
+
+
+def cell(holds: Literal["slot", "name", "date", "browser"], slot: str = "") -> Node:
+    """A cell of a CSV file, which the browser fills in. Its text stays text in a spreadsheet."""
+    return Cell(kind="cell", children=[], holds=holds, slot=slot)
 
 
 def first_of(*lookups: Node) -> Node:

@@ -303,7 +303,7 @@ def test_a_published_lesson_can_be_finished_and_has_the_numbers_of_the_app(app, 
         assert sum(marks.count(sign) for sign in "✓◐✗") == 5
         assert "support vector" in student.text("glossary")
         lines = student.download("Download my answers").decode("utf-8-sig").splitlines()
-        assert [line.endswith("reached with Show me") for line in lines] == [
+        assert ["reached with Show me" in line for line in lines] == [
             False,
             False,
             True,

@@ -253,10 +253,7 @@ def test_a_step_that_asks_nothing_is_done_when_the_student_goes_on(teacher):
 
 
 def answer_sheet(student):
-    panels = Student(student.data).reply["scene"]["panels"]
-    pressed = find_button([panel["body"] for panel in panels], "Download my answers")
-    text = plain(pressed["patch"]["text_file"]["text"], data=student.data)
-    return list(csv.reader(io.StringIO(text.removeprefix("\ufeff"))))
+    return list(csv.reader(io.StringIO(student.answers_file().decode("utf-8-sig"))))
 
 
 def test_the_answer_sheet_has_first_answers_and_tells_alone_from_shown():
@@ -267,7 +264,7 @@ def test_the_answer_sheet_has_first_answers_and_tells_alone_from_shown():
     student.press("2").press("(C)").act("lesson.solve").act("lesson.check")
     header, *rows = answer_sheet(student)
     assert "self-reported" in header[3]
-    assert [row[3:] for row in rows] == [
+    assert [row[3:6] for row in rows] == [
         ["B", "no", "reached alone"],
         ["C", "yes", "reached with Show me"],
         ["none recorded", "", "reached"],  # as the first release kept it

@@ -35,6 +35,12 @@ def sheet_rows(content: bytes, name: str, most_rows: int) -> Rows:
     return _rows(load_workbook(io.BytesIO(content)).get_sheet_by_name(name), most_rows)
 
 
+def visible_sheets(content: bytes, most_rows: int) -> list[Rows]:
+    return [
+        sheet_rows(content, name, most_rows) for name, rows in sheets(content, 0).items() if rows is not None
+    ]
+
+
 def _rows(sheet: Any, most_rows: int) -> Rows:
     """The first rows that hold anything, without the empty cells at their ends."""
     if sheet.start is None:

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from dataclasses import replace
 
 from kviz.data.cells import fold, is_number
@@ -57,6 +58,16 @@ def read_workbook(content: bytes, sheet: str | None) -> Table:
     table = single_column(padded) or table_from_rows(padded)
     notes = [f"Read the sheet {quoted(chosen)}, of {named(sheets)}."] if len(sheets) > 1 else []
     return replace(table, sheets=sheets, sheet=chosen, notes=(*notes, *table.notes))
+
+
+def text_sheets(content: bytes) -> Iterator[list[Row]]:
+    """The cells of each visible sheet as text, for a reader that knows which columns it wants."""
+    if content.startswith(_ZIP_START):
+        _check_archive(content)
+    for rows in isolated(library_process.visible_sheets, content, MAX_GRID_ROWS + 1, kind="workbook"):
+        if len(rows) > MAX_GRID_ROWS:
+            raise too_many_rows()
+        yield [(line, list(map(_text, values))) for line, values in rows]
 
 
 def _check_archive(content: bytes) -> None:

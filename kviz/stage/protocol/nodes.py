@@ -25,7 +25,7 @@ class Picture(TypedDict):
 
 
 class TextFile(TypedDict):
-    """A file that the browser puts together, from strings and lookups."""
+    """A file that the browser puts together, from strings, lookups and cells."""
 
     name: str
     text: "Node"
@@ -131,6 +131,7 @@ class Group(_Parent):
         "undo",
         "redo",
         "my_work",
+        "name_box",
     ]
 
 
@@ -174,6 +175,14 @@ class Lookup(_Parent):
     kind: Literal["lookup"]
     slot: str
     values: list[Any]
+
+
+class Cell(_Parent):
+    """A cell of a CSV file: a slot's text, the name in the name box, today's date, or the browser's random id."""
+
+    kind: Literal["cell"]
+    holds: Literal["slot", "name", "date", "browser"]
+    slot: str
 
 
 class Tile(_Parent):
@@ -345,6 +354,7 @@ class Upload(_Parent):
     kind: Literal["upload"]
     action: str
     help: NotRequired[str | None]
+    many: NotRequired[bool | None]  # it takes any number of files, and sends them as one bundle
 
 
 SettingControl: TypeAlias = Slider | Threshold | Choice | Toggle | Entry
@@ -359,6 +369,7 @@ Element: TypeAlias = (
     | Value
     | Switch
     | Lookup
+    | Cell
     | Tile
     | Grid
     | Table

@@ -4,7 +4,8 @@ import { whenAnswered } from "./client.js";
 import { reserveClipboard } from "./clipboard.js";
 import { h } from "./dom.js";
 import { applyUsersPatch, changeSetting, redo, send, typeText, undo } from "./editing.js";
-import { keepFile } from "./files.js";
+import { bundle, keepFile } from "./files.js";
+import { NAME_SLOT } from "./lookups.js";
 import { closeMenu, complain, currentSession, highlight, redraw, showDialog, state } from "./state.js";
 import { stopPlaying } from "./stepping.js";
 
@@ -16,6 +17,7 @@ const MAX_DATA_MB = 20;
 const MAX_SAVED_WORK_MB = 114;
 
 const MOST_LINES_IN_SIGHT = 80;
+const LONGEST_NAME = 100;
 
 /** What a button's `sends` may name: parts of the state that only the browser has. */
 const SENDABLE = {
@@ -104,6 +106,20 @@ export function entry({ setting, label, limit, finds }) {
     ...textBoxProps("settings", setting),
     ...(finds && findProps(finds)),
   });
+}
+
+export function nameBox() {
+  const { kept } = currentSession();
+  const box = h("input", {
+    type: "text",
+    "data-name": true,
+    maxlength: LONGEST_NAME,
+    spellcheck: "false",
+    autocomplete: "off",
+    value: String(kept.get(NAME_SLOT) ?? ""),
+    oninput: ({ target }) => kept.set(NAME_SLOT, target.value || undefined),
+  });
+  return h("label", { class: "field entry" }, h("span", { class: "label" }, "Your name"), box);
 }
 
 /**
@@ -201,23 +217,25 @@ export function redoButton() {
  * @param {Upload} node
  * @param {Child} inside
  */
-export function upload({ action, help }, inside) {
+export function upload({ action, help, many }, inside) {
   /** @param {OnInput<Event>} event */
   async function onchange({ target }) {
-    const file = target.files?.[0];
-    if (!file) return;
+    const files = [...(target.files ?? [])];
+    if (files.length === 0) return;
+    const name = files.length > 1 ? `The set of ${files.length} files` : files[0].name;
+    const file = many ? bundle(files) : files[0];
     try {
-      const limit = /\.json$/i.test(file.name) ? MAX_SAVED_WORK_MB : MAX_DATA_MB;
+      const limit = !many && /\.json$/i.test(name) ? MAX_SAVED_WORK_MB : MAX_DATA_MB;
       if (file.size > limit * 2 ** 20) {
         throw new Error(`it is ${Math.round(file.size / 1e6)} MB, and the limit is ${limit} MB`);
       }
-      send({ action, file: await keepFile(file.name, await file.arrayBuffer()) });
+      send({ action, file: await keepFile(name, await file.arrayBuffer()) });
     } catch (error) {
-      complain(`${file.name} was not loaded: ${/** @type {Error} */ (error).message}.`);
+      complain(`${name} was not loaded: ${/** @type {Error} */ (error).message}.`);
     }
     target.value = "";
     closeMenu();
   }
-  const input = h("input", { type: "file", "data-action": action, onchange });
+  const input = h("input", { type: "file", multiple: many, "data-action": action, onchange });
   return h("label", { class: "upload", title: help }, inside, input);
 }

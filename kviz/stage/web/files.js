@@ -63,6 +63,15 @@ export async function keepFile(name, content) {
 }
 
 /**
+ * Several files as the content of one, so that they take one upload. `File.bundled` in Python takes it apart.
+ * @param {globalThis.File[]} files
+ */
+export function bundle(files) {
+  const listing = JSON.stringify(files.map(({ name, size }) => [name, size]));
+  return new Blob([`kviz-bundle\n${listing}\n`, ...files]);
+}
+
+/**
  * Keeps the files that a patch holds at any depth, with the digests that the server has worked out for them.
  * A file that came with its content gets a token in its place.
  * @param {unknown} value

@@ -7,7 +7,7 @@ import { classes, h } from "./dom.js";
 import { format } from "./format.js";
 import { formulaPicture } from "./formulas.js";
 import { glossary, hoverProps, withTerms } from "./glossary.js";
-import { lookedUp, shownChildren } from "./lookups.js";
+import { lookedUp, shownChildren, textOf } from "./lookups.js";
 import { myWorkButton } from "./my_work.js";
 import { preview } from "./preview.js";
 import { slider } from "./sliders.js";
@@ -232,6 +232,7 @@ const RENDERERS = {
   fraction,
   switch: ({ children, index }, place) => render(children[Number(valueAtTau(index))], place),
   lookup: (node, place) => render(lookedUp(node), place),
+  cell: textOf,
   first_of: (node, place) => render(shownChildren(node)[0], place),
   tally: (node) => String(shownChildren(node).length),
   answer: (node, place) => answerBox(node, (part) => render(part, withoutTerms(place))),
@@ -268,6 +269,7 @@ const RENDERERS = {
   button: (node, place) => controls.button(node, render(node.children, withoutTerms(place))),
   upload: (node, place) => controls.upload(node, render(node.children, withoutTerms(place))),
   my_work: myWorkButton,
+  name_box: controls.nameBox,
   undo: controls.undoButton,
   redo: controls.redoButton,
 };

@@ -100,13 +100,13 @@ function followOtherTab({ key, newValue }) {
 }
 
 /**
- * Deletes the uploads that no workspace, unanswered gesture or step of this tab's Undo uses.
+ * Deletes the uploads that no workspace, kept slot, unanswered gesture or step of this tab's Undo uses.
  * @param {number} sparedMs uploads that are younger than this stay, because another tab's Undo may use them
  */
 export function forgetUnusedFiles(sparedMs = 0) {
-  const { workspaces, work, unsent, undoList } = currentSession();
+  const { workspaces, kept, work, unsent, undoList } = currentSession();
   const stored = workspaces.list().map((workspace) => [workspace, workspaces.unsent(workspace.id)]);
-  const inUse = toJson([stored, work, unsent, undoList.steps]);
+  const inUse = toJson([stored, kept.all(), work, unsent, undoList.steps]);
   return forgetFiles((token) => inUse.includes(token), sparedMs);
 }
 

@@ -62,6 +62,13 @@ export interface Button extends _Parent {
   keeps_menu?: boolean;
 }
 
+/** A cell of a CSV file: a slot's text, the name in the name box, today's date, or the browser's random id. */
+export interface Cell extends _Parent {
+  kind: "cell";
+  holds: "slot" | "name" | "date" | "browser";
+  slot: string;
+}
+
 /** An even grid whose columns and rows stand for items. */
 export interface Cells {
   x: NumericArray;
@@ -114,7 +121,7 @@ export interface Editor extends _Parent {
   placeholder: string;
 }
 
-export type Element = Text | Span | Group | Numbered | Math | Anchor | Value | Switch | Lookup | Tile | Grid | Table | Menu | Image | Preview | Control;
+export type Element = Text | Span | Group | Numbered | Math | Anchor | Value | Switch | Lookup | Cell | Tile | Grid | Table | Menu | Image | Preview | Control;
 
 export interface Entry extends _SettingControl {
   kind: "entry";
@@ -190,7 +197,7 @@ export interface GridAxis {
 
 /** A node that is only its children, arranged as its kind says. */
 export interface Group extends _Parent {
-  kind: "heading" | "divider" | "fraction" | "row" | "stack" | "segments" | "card" | "gallery" | "on_phones" | "bullets" | "first_of" | "tally" | "code" | "undo" | "redo" | "my_work";
+  kind: "heading" | "divider" | "fraction" | "row" | "stack" | "segments" | "card" | "gallery" | "on_phones" | "bullets" | "first_of" | "tally" | "code" | "undo" | "redo" | "my_work" | "name_box";
 }
 
 export type Id = number | string;
@@ -568,7 +575,7 @@ export interface Text extends _Parent {
   tone?: TextTone;
 }
 
-/** A file that the browser puts together, from strings and lookups. */
+/** A file that the browser puts together, from strings, lookups and cells. */
 export interface TextFile {
   name: string;
   text: Node;
@@ -663,6 +670,7 @@ export interface Upload extends _Parent {
   kind: "upload";
   action: string;
   help?: string;
+  many?: boolean;
 }
 
 export interface Value extends _Parent {

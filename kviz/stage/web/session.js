@@ -17,6 +17,7 @@ import { contentKey } from "./workspaces.js";
 /** @typedef {{id: string, work: Work, isStored: boolean, trail: Stop[], steps?: Steps}} SessionRecord */
 
 const KEPT_PREFIX = "kept.";
+const ONE_VIEW_PREFIX = "kept.only."; // then the name of the one view that gets the slot
 const LONGEST_TRAIL = 10;
 
 export class Session {
@@ -51,7 +52,10 @@ export class Session {
    */
   read(view, work = this.work) {
     const { settings, data } = works.shownBy(this.rules, work, view);
-    return { settings, data: { ...data, ...this.kept.all() } };
+    /** @param {string} slot */
+    const isFor = (slot) =>
+      !slot.startsWith(ONE_VIEW_PREFIX) || slot.startsWith(`${ONE_VIEW_PREFIX}${view}.`);
+    return { settings, data: { ...data, ...works.filtered(this.kept.all(), isFor) } };
   }
 
   /**
@@ -186,6 +190,9 @@ export class Session {
    */
   forgetValues(isLost) {
     if (works.slotValues(this.work).some(isLost)) this.#replace(works.withoutValues(this.work, isLost));
+    for (const [slot, value] of Object.entries(this.kept.all())) {
+      if (isLost(value)) this.kept.set(slot, undefined);
+    }
   }
 
   /**

@@ -203,3 +203,13 @@ test("of the workspaces stored in one millisecond, the last is listed first", (c
   const listed = workspaces.list().map(({ id }) => id);
   assert.deepEqual(listed, ["b", "c", "a"]);
 });
+
+test("a slot of one view reaches no other, and is emptied if its file is lost", () => {
+  const { session } = new BrowserTab().edit("margins", {
+    data: { "kept.only.margins.list": { $file: "a" } },
+  });
+  assert.deepEqual(session.read("playground").data, {});
+  assert.deepEqual(Object.keys(session.read("margins").data), ["kept.only.margins.list"]);
+  session.forgetValues((value) => value.$file === "a");
+  assert.deepEqual(session.read("margins").data, {});
+});

@@ -1,0 +1,91 @@
+"""Finds the step that asked a question, among the lessons of this browser. It finds none rather than another."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kviz.classroom.results.questions import Asked, can_be_one_question
+from kviz.classroom.results.records import LETTERS, alike
+from kviz.data.cells import fold
+from kviz.errors import KvizError
+from kviz.experiment.screen_settings import PRESENT
+from kviz.experiment.setting_types import Settings
+from kviz.experiment.userdata import Data
+from kviz.lessons import library
+from kviz.lessons.answer_sheet import NO_QUESTION, WORKED_OUT
+from kviz.lessons.attempt import Attempt
+from kviz.lessons.lesson import Lesson, Step
+from kviz.lessons.places import going_to
+from kviz.lessons.step_words import answer_words, one_line, question_words, title_words
+from kviz.lessons.worked_step import problem_of
+from kviz.stage import markdown
+from kviz.stage.controls import button
+from kviz.stage.nodes import span
+from kviz.stage.protocol import Event, Node, Patch
+
+ACTION = "results.present"
+
+
+def _same(one: str, other: str) -> bool:
+    return alike(fold(one), fold(other))
+
+
+def _fits_marks(step: Step, asked: Asked) -> bool:
+    letters = {(letter, answer.right) for letter, answer in zip(LETTERS, step.answers, strict=False)}
+    if letters:
+        return asked.marks <= letters
+    return step.asks and can_be_one_question(
+        [*asked.marks, (WORKED_OUT if step.is_worked else NO_QUESTION, True)]
+    )
+
+
+def _fits_votes(step: Step, asked: Asked) -> bool:
+    words = asked.question.words
+    if all(is_right is None for _, is_right in asked.marks):  # the values of a slider
+        return step.has_picture
+    if step.problem:
+        problem = problem_of(Attempt.fresh(step), is_for_class=True)
+        asking = fold(one_line(markdown.line(problem.question)))
+        return _same(words, question_words(step)) or fold(words).endswith(asking)
+    if not _same(words, question_words(step)):
+        return False
+    if step.is_worked:
+        return not any(given in LETTERS for given, _ in asked.marks)
+    said = dict(zip(LETTERS, answer_words(step), strict=False))
+    return _fits_marks(step, asked) and all(
+        _same(asked.words_of(letter), said[letter]) for letter, _ in asked.marks
+    )
+
+
+def _places(asked: Asked, lessons: Sequence[Lesson]) -> list[tuple[Lesson, Step]]:
+    """A file of answers names its question by a digest. Other files are matched by all that they do hold."""
+    question = asked.question
+    titled = [lesson for lesson in lessons if _same(lesson.title, question.lesson)]
+    if question.id and not asked.class_code:
+        digest = question.id.partition(".")[2]
+        return [
+            (one, step) for one in (*titled, *lessons) for step in one.steps if step.question_id == digest
+        ]
+    fits = _fits_votes if asked.class_code else _fits_marks
+    steps = [(one, step) for one in titled for step in one.steps if _same(title_words(step), question.title)]
+    return [(lesson, step) for lesson, step in steps if fits(step, asked)]
+
+
+def present_button(asked: Asked, lessons: Sequence[Lesson]) -> Node:
+    places = _places(asked, lessons)
+    if not places:
+        return span("No lesson here has this question.", tone="muted")
+    if len({step.question_id for _, step in places}) > 1:
+        return span("Several steps could be this question.", tone="muted")
+    lesson, step = places[0]
+    return button("Present this step", ACTION, (lesson.name, step.question_id))
+
+
+def present_step(event: Event, settings: Settings, data: Data) -> Patch:
+    """The step is looked up again, because another tab may have changed its lecture."""
+    name, question_id = event.value
+    lesson = library.find_lesson(name, data)
+    for number, step in enumerate(lesson.steps, 1):
+        if step.question_id == question_id:
+            going = going_to(lesson, number)
+            return replace(going, settings={**going.settings, PRESENT.name: True}, goto="lessons")
+    raise KvizError("That question has just been changed, so it was not opened.")

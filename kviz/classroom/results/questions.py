@@ -1,0 +1,157 @@
+"""Puts the answers to each question together, with the hardest question first."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from kviz.classroom.results.records import CLASS_ID, Answer, ClassFile, Mark, Question, restored
+from kviz.classroom.results.repeats import Counted
+from kviz.experiment.userdata import File
+from kviz.lessons.answer_sheet import NO_QUESTION, PRACTICE_ID, WORKED_OUT
+
+
+class Given(NamedTuple):
+    answer: Answer
+    file: str
+    student: int | None = None  # their position among the students. A vote has none
+
+
+def label_of(answer: Answer) -> str:
+    """What tells one wrong answer from another. It is empty for a number that the file does not have."""
+    if answer.given == NO_QUESTION:
+        return "Pressed “Show me”"
+    return answer.words if answer.given == WORKED_OUT else answer.given
+
+
+class Spread(NamedTuple):
+    """The answers of one round."""
+
+    answers: Sequence[Answer]
+
+    @property
+    def answered(self) -> int:
+        return sum(answer.votes for answer in self.answers)
+
+    @property
+    def share_right(self) -> float | None:
+        if not self.answered or self.answers[0].is_right is None:
+            return None
+        return sum(answer.votes for answer in self.answers if answer.is_right) / self.answered
+
+    @property
+    def commonest_wrong(self) -> list[tuple[str, int]]:
+        """The label and the count of each answer that has the most votes."""
+        counts = Counter[str]()
+        for answer in self.answers:
+            if answer.is_right is False and label_of(answer):
+                counts[label_of(answer)] += answer.votes
+        most = max(counts.values(), default=0)
+        return sorted(item for item in counts.items() if item[1] == most > 0)
+
+
+@dataclass
+class Asked:
+    """A question, with all that was given in answer to it."""
+
+    given: list[Given] = field(default_factory=list)
+
+    @property
+    def question(self) -> Question:
+        """As most of the files that have its id name it."""
+        counts = Counter(one.answer.question for one in self.given)
+        return max(counts, key=lambda question: (bool(question.id), counts[question]))
+
+    @property
+    def class_code(self) -> str:
+        id = self.given[0].answer.question.id
+        return id.removeprefix(CLASS_ID) if id.startswith(CLASS_ID) else ""
+
+    @property
+    def is_practice(self) -> bool:
+        return self.given[0].answer.question.id.startswith(PRACTICE_ID)
+
+    @property
+    def marks(self) -> set[Mark]:
+        return {one.answer.mark for one in self.given}
+
+    def words_of(self, letter: str) -> str:
+        found = Counter(
+            one.answer.words for one in self.given if one.answer.given == letter and one.answer.words
+        )
+        return max(found, key=found.__getitem__, default="")
+
+    def round(self, number: int) -> Spread:
+        return Spread([one.answer for one in self.given if one.answer.round == number])
+
+
+def can_be_one_question(marks: Iterable[Mark]) -> bool:
+    """They are of one kind of step, only one letter is right, and no letter is both right and wrong."""
+    marks = set(marks)
+    kinds = {given if given in (WORKED_OUT, NO_QUESTION) else "letter" for given, _ in marks}
+    right = {given for given, is_right in marks if is_right}
+    return len(kinds) == 1 and (
+        kinds != {"letter"} or (len(right) <= 1 and not any((given, False) in marks for given in right))
+    )
+
+
+def _homework(counted: Counted) -> list[Asked]:
+    """An answer without an id joins the one question that has its lesson, step and title, and fits its mark."""
+    by_id: dict[str, Asked] = defaultdict(Asked)
+    without_id: dict[tuple[Question, Mark], list[Given]] = defaultdict(list)
+    for position, student in enumerate(counted.students):
+        for answer in student.answers.values():
+            question = answer.question
+            given = by_id[question.id].given if question.id else without_id[question, answer.mark]
+            given.append(Given(answer, student.file, position))
+    known: dict[int, list[tuple[Question, Asked]]] = defaultdict(list)
+    for asked in by_id.values():
+        for question in {one.answer.question._replace(words="", id="") for one in asked.given}:
+            known[question.step].append((question, asked))
+    apart: list[Asked] = []
+    apart_by_step: dict[int, list[tuple[Question, Asked]]] = defaultdict(list)
+    for (question, mark), given in without_id.items():
+        named = {id(asked): asked for other, asked in known[question.step] if other.is_alike(question)}
+        places = [*named.values()] if len(named) == 1 else []
+        places += [asked for other, asked in apart_by_step[question.step] if other.is_alike(question)]
+        place = next((asked for asked in places if can_be_one_question([*asked.marks, mark])), None)
+        if place is None:
+            apart.append(place := Asked())
+            apart_by_step[question.step].append((question, place))
+        place.given += given
+    return [*by_id.values(), *apart]
+
+
+def _votes(counted: Counted) -> list[Asked]:
+    found: dict[tuple[str, int], list[Asked]] = defaultdict(list)
+    for one in counted.rounds:
+        question = one.answers[0].question
+        of_step = found[question.id, question.step]
+        asked = next((asked for asked in of_step if asked.question.is_alike(question)), None)
+        if asked is None:
+            of_step.append(asked := Asked())
+        asked.given += [Given(answer, one.file) for answer in one.answers]
+    return [
+        asked
+        for of_step in found.values()
+        for asked in of_step
+        if any(one.answer.votes for one in asked.given)
+    ]
+
+
+def _hardest_first(asked: Asked) -> tuple[float, int, Question]:
+    """What has no right answer comes last."""
+    first = asked.round(1)
+    return 2 if first.share_right is None else first.share_right, -first.answered, asked.question
+
+
+class Results(NamedTuple):
+    files: Sequence[ClassFile]
+    counted: Counted
+    questions: Sequence[Asked]
+
+
+def results_in(kept: File | None) -> Results:
+    files = restored(kept)
+    counted = Counted(files)
+    return Results(files, counted, sorted([*_homework(counted), *_votes(counted)], key=_hardest_first))
