@@ -18,7 +18,7 @@ from kviz.lessons.answer_sheet import PRACTICE_ID
 MAX_FILES, MAX_QUESTIONS = 1000, 1000  # in all
 MAX_FILE_BYTES, MAX_UNPACKED_BYTES = 2 * MEGABYTE, 50 * MEGABYTE  # of one file, and of those chosen at once
 _MOST_NESTED = 2  # a student's own zip may be in that of the class
-_ZIP_START = b"PK"
+_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")  # the second is that of an empty zip
 _DOCUMENT_PARTS = {"[Content_Types].xml", "mimetype"}  # a workbook is a zip too, which has one of these
 _SYSTEM_NAMES = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"}
 _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile unpacks the others without a limit
@@ -55,7 +55,7 @@ class _Unpacker:
         return ClassFile(name, fault=fault)
 
     def unpack(self, file: File, depth: int = 0) -> Iterator[File | ClassFile]:
-        if file.content.startswith(_ZIP_START):
+        if file.content.startswith(_ZIP_STARTS):
             try:
                 archive = zipfile.ZipFile(io.BytesIO(file.content))
             except _ZIP_FAULTS:

@@ -23,7 +23,7 @@ MAX_LINES = 10_000
 _MOST_LINES_ABOVE = 20  # the header
 _LONGEST_CELL, _LARGEST_WHOLE = 2000, 10**9
 _SEPARATORS = ",;\t"
-_SHARED_COLUMNS = {"lesson", "step", "title"}
+_SHARED_COLUMNS = {"lesson", "step", "title", "right"}
 _TEXT_MARK = re.compile(r"^'(?=\s*[-=+@＝＋－＠\d])")  # it kept the cell text in a spreadsheet
 _FIRST_ANSWER, _GOAL = sheet.FIRST_COLUMNS[3], sheet.FIRST_COLUMNS[5]
 _GOALS = (sheet.ALONE, sheet.SHOWN, sheet.NOT_REACHED, "reached", "no goal")
@@ -71,7 +71,8 @@ def _as_number(typed: str) -> str | None:
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    return set(map(fold, cells)) >= _SHARED_COLUMNS
+    """It may lack one of the columns that both kinds of file have, so that the message can name that one."""
+    return len(_SHARED_COLUMNS.difference(map(fold, cells))) <= 1
 
 
 def _tables(content: bytes) -> Iterator[list[Row]]:
@@ -119,7 +120,7 @@ def _vote(line: _Line) -> Answer:
         raise line.fault("round", "1 or 2")
     if not line.text("class"):
         raise line.fault("class", "the code of a class")
-    question = line.question(line.text("question"), CLASS_ID + line.text("class"))
+    question = line.question(line.text("question"), CLASS_ID + fold(line.text("class")).upper())
     words, date = line.text("answer in words"), line.text("date")
     return Answer(question, given, words, is_right, date, round=round, votes=line.whole("votes"))
 
@@ -170,13 +171,20 @@ def _student_file(name: str, columns: Sequence[str], lines: Sequence[_Line]) -> 
 
 def _votes_file(name: str, columns: Sequence[str], lines: Sequence[_Line]) -> ClassFile:
     _check_columns(columns, votes_file.HEADER)
-    return ClassFile(name, answers=list(map(_vote, lines)), is_votes=True)
+    votes = list(map(_vote, lines))
+    marked = {vote.question for vote in votes if vote.is_right is not None}
+    for line, vote in zip(lines, votes, strict=True):
+        if vote.is_right is None and vote.question in marked:
+            raise line.fault("right", "“yes” or “no”")
+    return ClassFile(name, answers=votes, is_votes=True)
 
 
 def read_file(file: File) -> ClassFile:
     """A file with a fault gives no answer at all."""
     try:
         columns, lines = _lines(file.content)
+        if not lines:
+            raise KvizError("It has no line under its header.")
         read = _votes_file if "votes" in columns else _student_file
         return read(file.name, columns, lines)._replace(digest=file.content_id)
     except KvizError as error:

@@ -71,6 +71,7 @@ def test_a_zip_from_a_learning_platform_is_read_without_the_files_of_the_system(
 
 FAULTS = {
     "It is empty": b"",
+    "no line under its header": answers(""),
     "a PDF document": b"%PDF-1.7",
     "nor the votes of a class": b"x,y\n1,2\n",
     "no column “right”": answers("A").replace(b"right", b"correct"),
@@ -81,6 +82,7 @@ FAULTS = {
     "“-3” under “votes”": votes((1, "A", "", "yes", -3)),
     "“3” under “round”": votes((3, "A", "", "yes", 1)),
     "“many” under “answer”": votes((1, "many", "", "no", 1)),
+    "Line 2 has nothing under “right”": votes((1, "0.5", "", "", 1), (1, "A", "", "yes", 1)),
     "cannot be unpacked": zipped({"a.csv": answers("A")})[:-30],
     "unusual kind": zipped({"a.csv": answers("A")}, zipfile.ZIP_BZIP2),
     "holds no files": zipped({}),
