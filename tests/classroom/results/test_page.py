@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 
 from kviz.classroom.results.records import SLOT
@@ -118,3 +121,12 @@ def test_results_that_cannot_be_read_can_be_removed():
     body = page.ask()["scene"]["panels"][0]["body"]
     assert "cannot read the results" in plain(body)
     assert not find_button(body, "Remove all files")["disabled"]
+
+
+def test_a_file_of_the_second_release_is_read_and_leads_to_its_step():
+    folder = Path(__file__).parents[2] / "compatibility" / "release_2"
+    lines = json.loads((folder / "recorded.json").read_text(encoding="utf-8"))["answers"]
+    page = Page("\r\n".join(lines).encode(), prices=(folder / "prices.toml").read_text(encoding="utf-8"))
+    assert "1 student and 0 live classes, from 1 file. " in page.words
+    assert "do not have the words of their questions" in page.words
+    assert page.presented()[0] == "prices"
