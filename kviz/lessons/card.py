@@ -111,7 +111,7 @@ class Card:
 
     def outcome(self) -> Node:
         goals = self.step.goals
-        lines = [self._goal(words, goal) for words, goal in goals.items()]
+        lines = [self.goal_line(words, goal) for words, goal in goals.items()]
         help_me = show_me() if goals else None
         if self.mark.done:
             note = text("You finished this step. Meet its goals again to see the explanation.", tone="muted")
@@ -126,7 +126,7 @@ class Card:
 
         return self.while_true([offer(True)], offer(False))
 
-    def _goal(self, words: str, goal: Condition) -> Node:
+    def goal_line(self, words: str, goal: Condition) -> Node:
         holds = goal.holds(self.attempt.at_every_tau)
         now = number(self.attempt, goal.subject) if goal.subject else None
         aside = span("  (now ", now, ")", tone="muted") if isinstance(now, dict) else None

@@ -224,6 +224,11 @@ def scrolled(trace: Trace, by: Live) -> Trace:
     return {**trace, "meta": {**trace["meta"], "scroll": by}}
 
 
+def along(trace: Trace, setting: str) -> Trace:
+    """The line, marked as a function of the setting on its x axis."""
+    return {**trace, "meta": {**trace["meta"], "setting": setting}}
+
+
 def single_precision(z: Matrix) -> Matrix:
     """Half the bytes, with no value overflowing or losing its sign."""
     if getattr(z, "dtype", None) == np.float32:
@@ -275,7 +280,6 @@ def contour(
     *,
     width: float = 2.5,
     dash: Dash = "solid",
-    opacity: float = 1,
     name: str | None = None,
 ) -> Trace:
     """The line z = level."""
@@ -288,7 +292,6 @@ def contour(
             autocontour=False,
             contours={"start": level, "end": level, "size": 1, "coloring": "none"},
             line={"color": colour, "width": width, "dash": dash},
-            opacity=opacity,
             showscale=False,
             hoverinfo="skip",
             name=name,

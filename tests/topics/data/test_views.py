@@ -1,4 +1,5 @@
 import io
+from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from kviz.errors import KvizError
 from kviz.experiment.settings import DATA, TAU
 from kviz.experiment.sources import load
 from kviz.experiment.userdata import File
+from kviz.lessons.screens import screens
 from kviz.shared_panels.score_table import chosen_scores
 from kviz.shell.work_file import write
 from kviz.stage.node_text import elements, plain, setting_of
@@ -152,3 +154,22 @@ def test_rows_without_a_prediction_or_a_usable_confidence_are_listed_as_dropped(
     first, second = plain(tab.scene().panel("table").body).splitlines()[1:]
     assert first.startswith("62\twith no value for “prediction_label”")
     assert second.startswith("63\twith “prediction_score” out of range")
+
+
+def test_the_example_score_table_opens_with_tau_among_its_scores():
+    link = parse_qsl(urlsplit(screens()["data.scores"].address).query)
+    assert "of pairs" in Tab("data", link).words()
+
+
+def test_another_column_of_scores_moves_tau_among_them():
+    """A drop-down list has changed its setting by the time that its action hears of it."""
+    tab = Tab("data", {"data.kind": "scores", "tau": 13, "scores.score": "mean smoothness"})
+    assert "τ is above every score" in tab.words()
+    assert (
+        "every score" not in tab.act("score_column", setting="scores.score", value="mean smoothness").words()
+    )
+
+
+def test_an_answer_that_confirms_the_reading_keeps_tau():
+    tab = Tab("data", {"data.kind": "scores", "tau": 20})
+    assert tab.act("score_column", value=["scores.positive", "malignant"]).settings[TAU] == 20
