@@ -26,7 +26,7 @@ ACTION = "results.present"
 
 
 def _same(one: str, other: str) -> bool:
-    return alike(fold(one), fold(other))
+    return alike(fold(one).replace(" ", ""), fold(other).replace(" ", ""))
 
 
 def _fits_marks(step: Step, asked: Asked) -> bool:
@@ -41,11 +41,10 @@ def _fits_marks(step: Step, asked: Asked) -> bool:
 def _fits_votes(step: Step, asked: Asked) -> bool:
     words = asked.question.words
     if all(is_right is None for _, is_right in asked.marks):  # the values of a slider
-        return step.has_picture
+        return step.has_picture and not step.has_answer
     if step.problem:
         problem = problem_of(Attempt.fresh(step), is_for_class=True)
-        asking = fold(one_line(markdown.line(problem.question)))
-        return _same(words, question_words(step)) or fold(words).endswith(asking)
+        return _same(words, one_line(markdown.line(problem.question)))
     if not _same(words, question_words(step)):
         return False
     if step.is_worked:

@@ -3,9 +3,13 @@ from pathlib import Path
 
 import pytest
 
+from kviz.classroom.ballots import ballot_of, round_name
 from kviz.classroom.results.records import SLOT
+from kviz.classroom.votes_file import download_votes
 from kviz.lessons import library
+from kviz.lessons.attempt import Attempt
 from kviz.stage.node_text import elements, plain
+from kviz.stage.protocol import Event
 from tests.classroom.results.files import answers, kept_of, old_answers, votes
 from tests.helpers import ask, find_button, uploaded, work_with
 from tests.lessons.student import Student
@@ -130,3 +134,21 @@ def test_a_file_of_the_second_release_is_read_and_leads_to_its_step():
     assert "1 student and 0 live classes, from 1 file. " in page.words
     assert "do not have the words of their questions" in page.words
     assert page.presented()[0] == "prices"
+
+
+ASKING = {
+    "a letter": lambda step: step.answers and "{" in step.question,
+    "a number": lambda step: step.number,
+    "a problem": lambda step: step.problem,
+    "a slider's value": lambda step: "tau" in step.controls and not step.has_answer,
+}
+
+
+@pytest.mark.parametrize("asks", ASKING.values(), ids=ASKING)
+def test_the_votes_that_a_presenter_downloads_lead_back_to_their_step(asks):
+    lessons = [*library.lectures().values(), *library.built_in().values()]
+    lesson, number = next((one, n) for one in lessons for n, step in enumerate(one.steps, 1) if asks(step))
+    ballot = ballot_of(Attempt.fresh(lesson.steps[number - 1]), number)
+    held = {"code": "23456789", "title": lesson.title, "date": "2026-03-04", "ballots": [ballot]}
+    event = Event(value=held | {"tallies": {round_name(ballot, 1): [[1, 3]]}})
+    assert Page(download_votes(event, None, {}).download.content).presented() == (lesson.name, number)
