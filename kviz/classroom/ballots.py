@@ -10,11 +10,10 @@ from kviz.experiment.settings import TAU
 from kviz.lessons.attempt import Attempt
 from kviz.lessons.card import chosen_controls
 from kviz.lessons.lesson import Step
-from kviz.lessons.placeholders import filled, said, short_text
+from kviz.lessons.step_words import answer_words, one_line, question_words, title_words
 from kviz.lessons.worked_step import problem_of
 from kviz.stage import markdown
-from kviz.stage.node_text import elements, plain
-from kviz.stage.protocol import Node
+from kviz.stage.node_text import elements
 from kviz.stage.protocol.classroom import Ballot, Phase
 from kviz.stage.protocol.nodes import Slider, Threshold
 
@@ -22,7 +21,7 @@ FIRST_PHASE = Phase(round=1, shows="count")
 _MAIN_SETTINGS = {TAU.name, LAM.name, *(flexibility.setting.name for flexibility in FLEXIBILITIES)}
 
 
-def question_id(step: Step, number: int) -> str:
+def ballot_id(step: Step, number: int) -> str:
     """Names a step's votes. Phones are told it, so it does not depend on which answer is right."""
     words = [step.text, step.question, step.problem, *(answer.say for answer in step.answers)]
     content = json.dumps([step.id or number, step.view, step.setup, words], sort_keys=True)
@@ -30,7 +29,7 @@ def question_id(step: Step, number: int) -> str:
 
 
 def phase_of(step: Step, number: int, phases: Mapping[str, Phase]) -> Phase:
-    return phases.get(question_id(step, number), FIRST_PHASE)
+    return phases.get(ballot_id(step, number), FIRST_PHASE)
 
 
 def round_name(ballot: Ballot, round_number: int) -> str:
@@ -54,36 +53,34 @@ def _asked_slider(attempt: Attempt) -> Slider | Threshold | None:
 def ballot_of(attempt: Attempt, number: int) -> Ballot | None:
     step = attempt.step
     ballot = Ballot(
-        id=question_id(step, number),
+        id=ballot_id(step, number),
         step=number,
-        title=plain(short_text(step.title, step)),
+        title=title_words(step),
         question="",
         choices=[],
         right=None,
         setting="",
     )
     if step.has_answer:
-        return _with_question(ballot, attempt.start)
+        return _with_question(ballot, attempt)
     if slider := _asked_slider(attempt):
         ballot["id"] += f".{slider['setting']}"
         return ballot | {"question": f"Your value of {slider['label']}", "setting": slider["setting"]}
     return None
 
 
-def _with_question(ballot: Ballot, start: Attempt) -> Ballot:
-    step = start.step
-
-    def words(nodes: list[Node]) -> str:
-        return " ".join(plain(nodes, start.scene.row(start.settings[TAU])).split())
-
+def _with_question(ballot: Ballot, attempt: Attempt) -> Ballot:
+    step = attempt.step
     if step.answers:
         right = next(index for index, answer in enumerate(step.answers) if answer.right)
-        choices = [words(said(answer, start)) for answer in step.answers]
-        question = filled(step.question, start)
-        return ballot | {"question": words(question), "choices": choices, "right": (right, right)}
-    problem = problem_of(start, is_for_class=True)
+        return ballot | {
+            "question": question_words(step),
+            "choices": answer_words(step),
+            "right": (right, right),
+        }
+    problem = problem_of(attempt, is_for_class=True)
     return ballot | {
-        "question": words(markdown.line(problem.question) if step.problem else filled(step.question, start)),
-        "choices": [words(markdown.line(choice)) for choice in problem.choices],
+        "question": one_line(markdown.line(problem.question)) if step.problem else question_words(step),
+        "choices": [one_line(markdown.line(choice)) for choice in problem.choices],
         "right": problem.range_around(problem.answer),
     }

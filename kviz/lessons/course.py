@@ -1,7 +1,7 @@
 """The Learn page: the lessons in their groups, with the student's progress, beside the glossary."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from math import ceil
 
@@ -55,18 +55,23 @@ def _lesson_row(label: str, lesson: Lesson, data: Data) -> list[Node]:
     return [about, opening]
 
 
+def grouped_tables(groups: Mapping[str, list[list[Node]]]) -> list[Node]:
+    """A heading and a table for each group that has any rows."""
+    return [
+        node
+        for title, rows in groups.items()
+        if rows
+        for node in (heading(title), table([], rows, prose=True))
+    ]
+
+
 def _lessons_panel(data: Data) -> Panel:
     own, built_in = library.loaded(data), list(library.built_in().values())
     groups = {"From your teacher, or your own": [_lesson_row("", lesson, data) for lesson in own]}
     for number, lesson in enumerate(built_in, 1):
         groups.setdefault(lesson.group, []).append(_lesson_row(f"{number}. ", lesson, data))
     groups["Whole lectures, to read"] = [_lesson_row("", one, data) for one in library.lectures().values()]
-    body = [
-        node
-        for title, rows in groups.items()
-        if rows
-        for node in (heading(title), table([], rows, prose=True))
-    ]
+    body = grouped_tables(groups)
     counted_lessons = [lesson for lesson in (*own, *built_in) if not lesson.is_lecture]
     done = [one for lesson in counted_lessons for one in progress.finished(data, lesson)]
     headline = [

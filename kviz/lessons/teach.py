@@ -10,15 +10,15 @@ from kviz.experiment import jobs
 from kviz.experiment.setting_types import Setting, Settings
 from kviz.experiment.userdata import Data, File
 from kviz.lessons import editor, library
-from kviz.lessons.course import load_lesson
+from kviz.lessons.course import grouped_tables, load_lesson
 from kviz.lessons.draft import Draft
 from kviz.lessons.lesson import Lesson
 from kviz.lessons.navigation import present_button
 from kviz.lessons.places import going_to_handout
 from kviz.practice import moodle, worksheet
 from kviz.practice.kinds import NUMERICAL, TOPICS
-from kviz.stage.controls import button, slider, upload
-from kviz.stage.nodes import code, divider, heading, menu, present, row, span, strong, table, text
+from kviz.stage.controls import button, checkbox, slider, upload
+from kviz.stage.nodes import code, divider, menu, present, row, span, strong, text
 from kviz.stage.protocol import Event, Node, Panel, Patch, Scene
 from kviz.stage.screen import Screen
 from kviz.stage.view import View
@@ -55,12 +55,7 @@ def _lectures_panel(data: Data) -> Panel:
         "Short lessons": library.built_in(),
     }.items():
         groups[title] = [_row(name, one.title, len(one.steps), one, {}) for name, one in lessons.items()]
-    body = [
-        node
-        for title, rows in groups.items()
-        if rows
-        for node in (heading(title), table([], rows, prose=True))
-    ]
+    body = grouped_tables(groups)
     return Panel(name="lectures", title="Lectures and lessons", body=body)
 
 
@@ -106,8 +101,7 @@ def _results_panel() -> Panel:
 
 
 def _tick(label: str, names: Sequence[str], chosen: Sequence[str], id: str) -> Node:
-    box = "☑" if set(names) <= set(chosen) else "☐"
-    return button(f"{box} {label}", "tick_kinds", names, id=id, keeps_menu=True)
+    return checkbox(label, set(names) <= set(chosen), "tick_kinds", names, id=id)
 
 
 def _topic_menu(topic: str, chosen: Sequence[str]) -> Node:

@@ -2,7 +2,7 @@
 
 import secrets
 
-from kviz.classroom.ballots import question_id
+from kviz.classroom import ballots
 from kviz.lessons import library
 from kviz.server.answer import build_answer
 from tests.helpers import request_for, unpack
@@ -17,7 +17,7 @@ def data_of(source):
 
 
 def ballot_id(step, source=EXAMPLE, name=NAME):
-    return question_id(library.find_lesson(name, data_of(source)).steps[step - 1], step)
+    return ballots.ballot_id(library.find_lesson(name, data_of(source)).steps[step - 1], step)
 
 
 def packed(request):
