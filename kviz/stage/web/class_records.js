@@ -1,4 +1,5 @@
 // The classes that this browser has started, and their votes. This copy outlasts the server's.
+import { localDate } from "./format.js";
 import { jsonStore } from "./storage.js";
 
 /** @import { Ballot, ClassKeys, ClassPlace, ClassResults, Phase, Tally, Votes } from "./protocol.js" */
@@ -25,12 +26,6 @@ function tally(votes) {
   const counts = new Map();
   for (const answer of Object.values(votes)) counts.set(answer, (counts.get(answer) ?? 0) + 1);
   return [...counts].sort(([a], [b]) => a - b);
-}
-
-/** @param {number} time */
-function localDate(time) {
-  const shifted = time - 60_000 * new Date(time).getTimezoneOffset();
-  return new Date(shifted).toISOString().slice(0, "YYYY-MM-DD".length);
 }
 
 export class ClassRecords {

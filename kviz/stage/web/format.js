@@ -80,3 +80,12 @@ export function readNumber(typed, { whole = false } = {}) {
   const number = Number(`${digits}e${Number(exponent) - (percent ? 2 : 0)}`);
   return Number.isFinite(number) ? number : NaN;
 }
+
+/**
+ * The day in this browser's time zone, such as "2026-03-04".
+ * @param {number} time
+ */
+export function localDate(time) {
+  const shifted = time - 60_000 * new Date(time).getTimezoneOffset();
+  return new Date(shifted).toISOString().slice(0, "YYYY-MM-DD".length);
+}

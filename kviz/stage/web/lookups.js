@@ -1,5 +1,6 @@
 // Nodes that depend on what the browser keeps.
 import { randomToken } from "./files.js";
+import { localDate } from "./format.js";
 import { currentSession, state } from "./state.js";
 
 /** @import { Cell, Lookup, Node } from "./protocol.js" */
@@ -38,7 +39,7 @@ function browserId() {
 const CELLS = {
   slot: (slot) => state.data[slot],
   name: () => currentSession().kept.get(NAME_SLOT),
-  date: () => new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10),
+  date: () => localDate(Date.now()),
   browser: browserId,
 };
 
