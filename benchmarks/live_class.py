@@ -10,6 +10,7 @@ import numpy as np
 from websockets.asyncio.client import ClientConnection
 
 from benchmarks.students import Student, megabytes, open_socket, timed
+from kviz.classroom.ballots import round_name
 from kviz.classroom.codes import code_of
 from kviz.lessons.library import lectures
 from kviz.server.budget import allow_more_open_files
@@ -45,12 +46,12 @@ class Class:
         self.presenter, *self.phones = (Member(server.port, number) for number in range(PHONES + 1))
 
     @staticmethod
-    def shown(lesson: str, step: int, open_round: str = "") -> dict[str, Any]:
+    def shown(lesson: str, step: int, ballot: str = "") -> dict[str, Any]:
         return {
             "lesson": lesson,
             "source": None,
             "step": step,
-            "open": open_round,
+            "ballot": ballot,
             "choices": 4,
             "phases": {},
         }
@@ -73,10 +74,10 @@ class Class:
         """The presenter's browser asks for each slide while the one before is on screen."""
         await self.presenter.finish("lessons", {"lesson": lesson, "step": step, "present": True})
 
-    async def show(self, lesson: str, step: int, open_round: str = "") -> None:
+    async def show(self, lesson: str, step: int, ballot: str = "") -> None:
         """From the presenter's key until the last phone has the whole step."""
         await self.prepare(lesson, step)
-        await self.presenter.tell({"shown": self.shown(lesson, step, open_round)})
+        await self.presenter.tell({"shown": self.shown(lesson, step, ballot)})
         await asyncio.gather(*map(self.follow, self.phones))
 
     async def vote(self, name: str, seconds: float) -> tuple[int, float]:
@@ -115,8 +116,8 @@ async def teach(server: Server, name: str) -> None:
     for seconds in (VOTING_SECONDS, 0.0):
         results = []
         for number in range(ROUNDS):
-            await room.show(name, 1, open_round := f"{seconds} {number}")
-            results.append(await room.vote(open_round, seconds))
+            await room.show(name, 1, ballot := f"{seconds} {number}")
+            results.append(await room.vote(round_name(ballot, 1), seconds))
         counted, lags = zip(*results, strict=True)
         report(f"{PHONES} votes within {seconds:g} s, of which {min(counted)} are counted", list(lags))
     print(f"| memory: {megabytes(server):,.0f} MB | | |")

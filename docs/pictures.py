@@ -60,7 +60,7 @@ def save_class(app: App, server: Server) -> None:
     place = app.page.evaluate("code => JSON.parse(localStorage[`kviz-class:${code}`]).place", code)
     for seat, tau in enumerate(np.random.RandomState(0).normal(-0.2, 0.7, 80).round(2)):
         with connect(room_address(server.port, code), proxy=None, legacy=True) as phone:
-            for message in ({"seat": str(seat)}, {"vote": [place["open"], tau]}):
+            for message in ({"seat": str(seat)}, {"vote": [f"{place['ballot']}/1", tau]}):
                 phone.send(json.dumps(message))
                 phone.recv()
     app.page.wait_for_selector('[data-metric="votes"][data-value="80"]')

@@ -1,76 +1,91 @@
 """What a step asks of a class: a letter, a typed number, or each student's value of a slider."""
 
-import hashlib
-import json
-from collections.abc import Mapping
+from dataclasses import replace
 
+from kviz.experiment.cache import cached
 from kviz.experiment.catalogue import FLEXIBILITIES
 from kviz.experiment.penalty import LAM
 from kviz.experiment.settings import TAU
 from kviz.lessons.attempt import Attempt
 from kviz.lessons.card import chosen_controls
-from kviz.lessons.lesson import Step
+from kviz.lessons.lesson import Lesson, Step
 from kviz.lessons.step_words import answer_words, one_line, question_words, title_words
 from kviz.lessons.worked_step import problem_of
 from kviz.stage import markdown
 from kviz.stage.node_text import elements
-from kviz.stage.protocol.classroom import Ballot, Phase
+from kviz.stage.protocol.classroom import Ballot, Phase, Shown
 from kviz.stage.protocol.nodes import Slider, Threshold
 
 FIRST_PHASE = Phase(round=1, shows="count")
 _MAIN_SETTINGS = {TAU.name, LAM.name, *(flexibility.setting.name for flexibility in FLEXIBILITIES)}
 
 
-def ballot_id(step: Step, number: int) -> str:
-    """Names a step's votes. Phones are told it, so it does not depend on which answer is right."""
-    words = [step.text, step.question, step.problem, *(answer.say for answer in step.answers)]
-    content = json.dumps([step.id or number, step.view, step.setup, words], sort_keys=True)
-    return hashlib.sha256(content.encode()).hexdigest()[:10]
+def _asked(step: Step) -> str:
+    """The id of the step's question without its answer, which a phone could otherwise work out from the id."""
+    answers = [replace(answer, right=False) for answer in step.answers]
+    return replace(step, answers=answers, number=step.number and ("0",), goals={}).question_id
 
 
-def phase_of(step: Step, number: int, phases: Mapping[str, Phase]) -> Phase:
-    return phases.get(ballot_id(step, number), FIRST_PHASE)
+def ballot_id(lesson: Lesson, number: int) -> str:
+    """Names a step's votes, wherever it moves. A question that a lecture asks twice has two ids."""
+    step, asked = lesson.steps[number - 1], _asked(lesson.steps[number - 1])
+    alike = [
+        other
+        for other in lesson.steps[: number - 1]
+        if other.question == step.question and other.text == step.text
+    ]
+    return f"{asked[:10]}.{list(map(_asked, alike)).count(asked)}"
 
 
-def round_name(ballot: Ballot, round_number: int) -> str:
-    return f"{ballot['id']}/{round_number}"
+def round_name(ballot: str, round_number: int) -> str:
+    return f"{ballot}/{round_number}"
+
+
+def open_round(shown: Shown) -> str:
+    """The round that takes votes, or ""."""
+    phase = shown["phases"].get(shown["ballot"], FIRST_PHASE)
+    return (
+        round_name(shown["ballot"], phase["round"]) if shown["ballot"] and phase["shows"] == "count" else ""
+    )
 
 
 def is_right(ballot: Ballot, answer: float) -> bool:
     return ballot["right"] is not None and ballot["right"][0] <= answer <= ballot["right"][1]
 
 
-def _asked_slider(attempt: Attempt) -> Slider | Threshold | None:
-    """The first of the step's sliders for τ, σ, M or λ, or else its first slider."""
+@cached
+def _asked_slider(step: Step) -> Slider | Threshold | None:
+    """The first of the step's sliders for τ, σ, M or λ, or else its first slider, as they are at its set-up."""
     sliders = [
         node
-        for node in elements(chosen_controls(attempt.step, attempt.nodes))
+        for node in elements(chosen_controls(step, Attempt.fresh(step).nodes))
         if node["kind"] == "slider" or node["kind"] == "threshold"
     ]
     return min(sliders, key=lambda slider: slider["setting"] not in _MAIN_SETTINGS, default=None)
 
 
-def ballot_of(attempt: Attempt, number: int) -> Ballot | None:
-    step = attempt.step
+def ballot_of(lesson: Lesson, number: int) -> Ballot | None:
+    step = lesson.steps[number - 1]
     ballot = Ballot(
-        id=ballot_id(step, number),
+        id=ballot_id(lesson, number),
         step=number,
         title=title_words(step),
         question="",
         choices=[],
         right=None,
         setting="",
+        label="",
     )
     if step.has_answer:
-        return _with_question(ballot, attempt)
-    if slider := _asked_slider(attempt):
-        ballot["id"] += f".{slider['setting']}"
-        return ballot | {"question": f"Your value of {slider['label']}", "setting": slider["setting"]}
+        return _with_question(ballot, step)
+    if slider := _asked_slider(step):
+        setting, label = slider["setting"], slider["label"] or slider["setting"]
+        ballot["id"] += f".{setting}"
+        return ballot | {"question": f"Your value of {label}", "setting": setting, "label": label}
     return None
 
 
-def _with_question(ballot: Ballot, attempt: Attempt) -> Ballot:
-    step = attempt.step
+def _with_question(ballot: Ballot, step: Step) -> Ballot:
     if step.answers:
         right = next(index for index, answer in enumerate(step.answers) if answer.right)
         return ballot | {
@@ -78,7 +93,7 @@ def _with_question(ballot: Ballot, attempt: Attempt) -> Ballot:
             "choices": answer_words(step),
             "right": (right, right),
         }
-    problem = problem_of(attempt, is_for_class=True)
+    problem = problem_of(Attempt.fresh(step), is_for_class=True)
     return ballot | {
         "question": one_line(markdown.line(problem.question)) if step.problem else question_words(step),
         "choices": [one_line(markdown.line(choice)) for choice in problem.choices],

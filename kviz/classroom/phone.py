@@ -6,7 +6,7 @@ thresholds, because those would tell the answer.
 
 from dataclasses import dataclass, replace
 
-from kviz.classroom.ballots import ballot_of, phase_of, round_name
+from kviz.classroom.ballots import FIRST_PHASE, ballot_id, ballot_of, open_round, round_name
 from kviz.errors import KvizError
 from kviz.experiment.setting_types import RawSettings, Settings
 from kviz.experiment.settings import TAU
@@ -21,13 +21,13 @@ from kviz.lessons.placeholders import filled, said
 from kviz.lessons.places import STEP
 from kviz.lessons.progress import Mark
 from kviz.lessons.worked_step import WorkedCard
-from kviz.practice.showing import statement
+from kviz.practice.showing import answer_line, statement
 from kviz.stage.controls import button
 from kviz.stage.frame import is_flat
 from kviz.stage.frozen import frozen_node, frozen_panel
 from kviz.stage.nodes import card, span, strong, text
 from kviz.stage.protocol import Figure, Node, Panel, Patch, Scene
-from kviz.stage.protocol.classroom import Shown
+from kviz.stage.protocol.classroom import Phase, Shown
 from kviz.stage.protocol.nodes import VoteBox
 from kviz.stage.protocol.sweep import Row
 from kviz.stage.screen import Screen
@@ -72,10 +72,11 @@ class _WorkedPhoneCard(WorkedCard):
 
     def nodes(self) -> list[Node]:
         asking = statement(self.problem) if self.step.problem else self.asking()
-        after = (
-            [*self.afterwards(), *chosen_controls(self.step, self.attempt.nodes)] if self.is_revealed else []
-        )
-        return [title(self.step), *self.situation(), *asking, self.onward, *after]
+        if not self.is_revealed:
+            return [title(self.step), *self.situation(), *asking, self.onward]
+        answer = card(answer_line(self.problem)) if self.step.problem else None  # its solution is far below
+        controls = chosen_controls(self.step, self.attempt.nodes)
+        return [title(self.step), answer, self.onward, *asking, *self.afterwards(), *controls]
 
 
 def _still(panel: Panel, row: Row) -> Panel:
@@ -91,8 +92,12 @@ class _PhoneStep(OpenStep):
     shown: Shown
 
     @property
+    def phase(self) -> Phase:
+        return self.shown["phases"].get(ballot_id(self.lesson, self.number), FIRST_PHASE)
+
+    @property
     def is_revealed(self) -> bool:
-        return phase_of(self.step, self.number, self.shown["phases"])["shows"] == "answer"
+        return self.phase["shows"] == "answer"
 
     @property
     def holds_back(self) -> bool:
@@ -117,13 +122,10 @@ class _PhoneStep(OpenStep):
         return _tools(self.lesson, self.number, self.shown)
 
     def _vote_box(self, attempt: Attempt) -> Node:
-        ballot = ballot_of(attempt, self.number)
+        ballot = ballot_of(self.lesson, self.number)
         if ballot is None:
             return None
-        name = round_name(ballot, phase_of(self.step, self.number, self.shown["phases"])["round"])
-        is_open = name == self.shown["open"]
-        if ballot["setting"] and not is_open:
-            return None
+        name = round_name(ballot["id"], self.phase["round"])
         options: list[Node] = [
             span(lead(letter_of(index)), *said(answer, attempt))
             for index, answer in enumerate(self.step.answers)
@@ -133,9 +135,10 @@ class _PhoneStep(OpenStep):
             kind="vote",
             children=options,
             round=name,
-            is_open=is_open,
+            is_open=name == open_round(self.shown),
             is_revealed=self.is_revealed,
             slider=ballot["setting"],
+            label=ballot["label"],
         )
 
     def worked_card(self, attempt: Attempt, showing: Showing) -> WorkedCard:

@@ -3,7 +3,7 @@
 import contextlib
 from dataclasses import dataclass, replace
 
-from kviz.classroom.ballots import ballot_of, is_right, phase_of, round_name
+from kviz.classroom.ballots import FIRST_PHASE, ballot_id, ballot_of, is_right, round_name
 from kviz.classroom.dots import with_dots
 from kviz.classroom.spread import spread_panel
 from kviz.errors import KvizError
@@ -40,18 +40,19 @@ def _with_class_menu(tools: list[Node]) -> list[Node]:
 
 
 def _phase_buttons(ballot: Ballot, phase: Phase) -> list[Node]:
-    """Page Down goes on. Page Up goes back from the first spread to voting, as a second round."""
+    """Page Down goes on. Page Up goes back from a spread to voting, in the second round."""
 
     def moving(to: Phase) -> Patch:
         return Patch(to_class={"phases": {ballot["id"]: to}})
 
     is_counting = phase["shows"] == "count"
     again = button(
-        "Vote again",
+        "Vote again" if phase["round"] == 1 else "Open the vote again",
         moving(Phase(round=2, shows="count")),
         id="vote_again",
         keys=AGAIN_KEYS if is_counting else [*AGAIN_KEYS, *BACK_KEYS],
-        help="Start a second round. Or press V" if is_counting else "Start a second round. Or press Page Up",
+        help=f"Take votes in the second round. Or press {'V' if is_counting else 'Page Up'}",
+        once=True,
     )
     spread = button(
         "Show the votes",
@@ -60,11 +61,12 @@ def _phase_buttons(ballot: Ballot, phase: Phase) -> list[Node]:
         keys=NEXT_KEYS,
         help="Close the vote, and show how many chose each answer. Or press Page Down",
         primary=True,
+        once=True,
     )
     reveal = reveal_button(
         moving(phase | {"shows": "answer"}), keys=() if is_counting else NEXT_KEYS, primary=not is_counting
     )
-    return [again if phase["round"] == 1 else None, spread if is_counting else None, reveal]
+    return [None if is_counting and phase["round"] == 2 else again, spread if is_counting else None, reveal]
 
 
 def _right_count(ballot: Ballot, tallies: list[Tally]) -> Node:
@@ -82,7 +84,7 @@ class ClassStep(OpenStep):
 
     @property
     def phase(self) -> Phase:
-        return phase_of(self.step, self.number, self.state["phases"])
+        return self.state["phases"].get(ballot_id(self.lesson, self.number), FIRST_PHASE)
 
     def showing(self, settings: Settings, data: Data) -> Showing:
         return Showing(is_presented=True, is_revealed=self.phase["shows"] == "answer")
@@ -97,15 +99,14 @@ class ClassStep(OpenStep):
     def scene(self, attempt: Attempt, showing: Showing) -> Scene:
         scene, ballot = super().scene(attempt, showing), None
         with contextlib.suppress(KvizError):  # the scene says what is wrong
-            ballot = ballot_of(attempt, self.number)
-        place = ClassPlace(lesson=self.lesson.name, step=self.number, open="", choices=0)
+            ballot = ballot_of(self.lesson, self.number)
+        place = ClassPlace(lesson=self.lesson.name, step=self.number, ballot="", choices=0)
         if ballot is None:
             return replace(scene, presenting=Presenting(place=place))
-        rounds = [round_name(ballot, number + 1) for number in range(self.phase["round"])]
+        rounds = [round_name(ballot["id"], number + 1) for number in range(self.phase["round"])]
         tallies = [self.state["tallies"].get(name, []) for name in rounds]
         shows = self.phase["shows"]
-        if shows == "count":
-            place |= {"open": rounds[-1], "choices": len(ballot["choices"])}
+        place |= {"ballot": ballot["id"], "choices": len(ballot["choices"])}
         presenting = Presenting(place=place, ballot=ballot, round=rounds[-1], draws_votes=True)
         if ballot["setting"]:
             return replace(with_dots(scene, ballot["setting"], tallies[0]), presenting=presenting)
@@ -125,7 +126,7 @@ def class_page(state: ClassState, lesson: Lesson, number: int) -> View:
     if number <= len(lesson.steps):
         return ClassStep(lesson, number, state).view()
     ending = ending_view(lesson)
-    presenting = Presenting(place=ClassPlace(lesson=lesson.name, step=number, open="", choices=0))
+    presenting = Presenting(place=ClassPlace(lesson=lesson.name, step=number, ballot="", choices=0))
 
     def build(settings: Settings, data: Data) -> Scene:
         return replace(ending.build(settings, data), presenting=presenting)

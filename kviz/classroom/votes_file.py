@@ -28,7 +28,7 @@ HEADER = (
 
 
 def _rows(results: ClassResults, ballot: Ballot, round_number: int) -> Iterator[list[object]]:
-    tally = dict(results["tallies"].get(round_name(ballot, round_number), []))
+    tally = dict(results["tallies"].get(round_name(ballot["id"], round_number), []))
     choices = ballot["choices"]
     for answer in (range(len(choices)) if choices else sorted(tally)) if tally else ():
         yield [

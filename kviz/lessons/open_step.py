@@ -32,7 +32,13 @@ from kviz.stage.view import Action, View
 
 def reveal_button(revealing: Patch, *, keys: Sequence[str] = (), primary: bool = True) -> Node:
     return button(
-        "Reveal the answer", revealing, id="reveal", keys=["r", *keys], help="Or press R", primary=primary
+        "Reveal the answer",
+        revealing,
+        id="reveal",
+        keys=["r", *keys],
+        help="Or press R",
+        primary=primary,
+        once=True,
     )
 
 

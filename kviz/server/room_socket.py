@@ -57,7 +57,7 @@ def _shown(given: Any) -> Shown:
         lesson=_name(given["lesson"]),
         source=source,
         step=int(given["step"]),
-        open=_name(given["open"]),
+        ballot=_name(given["ballot"]),
         choices=int(_number(given["choices"])),
         phases={_name(ballot): _phase(phase) for ballot, phase in given["phases"].items()},
     )

@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from kviz.classroom.ballots import open_round
 from kviz.classroom.codes import IDLE_SECONDS, code_of
 from kviz.errors import KvizError
 from kviz.server.budget import is_small
@@ -86,7 +87,7 @@ class Room:
     def vote(self, member: Member, name: str, answer: float) -> None:
         """A later vote takes the place of the seat's earlier one. The phone is told what has been counted."""
         choices = self.shown["choices"]
-        is_allowed = name == self.shown["open"] != "" and (choices == 0 or answer in range(choices))
+        is_allowed = name == open_round(self.shown) != "" and (choices == 0 or answer in range(choices))
         if is_allowed and self._count(name, member.seat, answer):
             _tell(self.presenters, {"votes": {name: self.votes[name]}})
         pages = [phone for phone in self.phones if phone.seat == member.seat]
@@ -139,7 +140,7 @@ class Rooms:
             del self._rooms[code]
         if room.expiry:
             room.expiry.cancel()
-        room.shown = room.shown | {"open": ""}
+        room.shown = room.shown | {"ballot": ""}
         _tell([*room.phones, *room.presenters], news or {"has_ended": True})
 
     def _make_space(self) -> None:

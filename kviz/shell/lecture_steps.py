@@ -70,7 +70,8 @@ def _consent_dialog(uploads: list[Item], asked: dict[str, Any]) -> list[Node]:
             f"The step would hold {in_words(uploads)}. Rows and columns that are not plotted stay out of it."
         ),
         text(
-            "Anyone who gets the lecture's link or file, or a site published from it, can then read that data."
+            "Anyone who gets the lecture's link or file, a site published from it, or this step in a live "
+            "class can then read that data."
         ),
         button("Add the step with my data", "lecture.keep", {**asked, "consents": True}, primary=True),
     ]

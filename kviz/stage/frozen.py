@@ -37,7 +37,7 @@ def _frozen_trace(trace: Trace, row: Row) -> Trace:
 
 
 def frozen_node(node: Node, row: Row) -> Node:
-    """A copy whose numbers are text and whose formulas are set, without buttons and other controls."""
+    """A copy whose numbers are text and whose formulas are set, without controls and hints to use them."""
     if node is None or isinstance(node, str):
         return node
     if not isinstance(node, dict):
@@ -46,7 +46,11 @@ def frozen_node(node: Node, row: Row) -> Node:
         return plain(node, row)
     if node["kind"] == "switch":
         return frozen_node(node["children"][int(row[node["index"]["$"]])], row)
-    if "setting" in node or node["kind"] in ("button", "upload", "menu", "editor", "undo"):
+    if (
+        "setting" in node
+        or node.get("tone") == "hint"
+        or node["kind"] in ("button", "upload", "menu", "editor", "undo")
+    ):
         return ""
     copy = node.copy()
     copy["children"] = [frozen_node(child, row) for child in node["children"]]

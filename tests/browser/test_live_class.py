@@ -93,11 +93,23 @@ def test_a_class_outlives_lost_connections_a_reload_and_a_restart(new_app):
         server.start()
         second.mend_connection()
         sees(second, "You answered: (B)")
+        sees(second, "Your last answer came too late.")
         counts(teacher, joined=2, votes=2)
         assert teacher.page.inner_text("[data-class-code]") == code
         click(teacher)
         for phone in (first, second):
             sees(phone, "High precision")
+
+        teacher.press("Class").cut_connection()
+        sees(teacher, "Connecting…")
+        vote(first, "value")
+        teacher.page.get_by_role("button", name="End the class").click()
+        sees(teacher, "the last votes may be missing")
+        teacher.leave()
+        teacher.mend_connection()
+        teacher.open("/teach?present=0").my_work()
+        sees(first, "The class has ended.")
+        sees(teacher, "3 votes")
         for app in (teacher, first, second):
             app.context.close()
             app.forgive_lost_connections()
@@ -105,18 +117,28 @@ def test_a_class_outlives_lost_connections_a_reload_and_a_restart(new_app):
 
 
 @pytest.mark.thorough
-def test_another_browser_cannot_steer_and_a_second_tab_does_not_until_it_moves(app, other, phone):
+def test_only_a_move_in_the_presenters_browser_changes_what_phones_show(app, other, phone):
     code = start_class(app)
     phone.open(f"/join?code={code}")
     assert "Start a class" in other.open(app.page.url.replace("step=1", "step=3")).text()
-    second_tab = app.new_tab().open(app.page.url.replace("step=1", "step=2"))
-    sees(phone, "High precision")
-    click(click(app.wait(), "r"))
-    click(app)
-    sees(phone, "Work out the recall")
+    app.page.dblclick("text=Show the votes")
+    sees(app, "The class's answers")
+    second_tab = app.new_tab().open(app.page.url)
+    click(click(click(app.wait())))
     phone.page.fill('[data-vote="number"]', "1")
     phone.press("Send")
     counts(app, votes=1)
-    assert "High precision" in second_tab.wait().text()
+    sees(second_tab.wait(), "Another tab has taken the class to step 3.")
     assert "Work out the recall" in phone.wait().text()
-    assert code not in app.wait().press("Exit").download("Share", "Save work").decode()
+    second_tab.press("Bring it here")
+    sees(phone, "✓ (A) It rises.")
+    second_tab.page.close()
+
+    sees(app.wait(), "Another tab has taken the class to step 1.")
+    assert code not in app.press("Exit").download("Share", "Save work").decode()
+    app.open("/teach").press("Edit").page.click('[data-panel="steps"] button:has-text("✕")')
+    assert "Lower the threshold" not in app.wait().reload().text("steps")
+    assert "✓ (A) It rises." in phone.reload().text()
+    app.my_work()
+    app.press("Delete everything in this browser").page.click('[data-action="confirm"]')
+    sees(phone, "The class has ended.")

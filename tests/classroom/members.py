@@ -17,7 +17,7 @@ def data_of(source):
 
 
 def ballot_id(step, source=EXAMPLE, name=NAME):
-    return ballots.ballot_id(library.find_lesson(name, data_of(source)).steps[step - 1], step)
+    return ballots.ballot_id(library.find_lesson(name, data_of(source)), step)
 
 
 def packed(request):
@@ -27,7 +27,15 @@ def packed(request):
 def phone_bytes(step, source=EXAMPLE, *, name=NAME, shows="count", settings=None, events=()):
     """What a phone gets while the presenter is on this step."""
     ballot = ballot_id(step, source, name) if shows != "count" else secrets.token_hex(4)
-    shown = {"lesson": name, "source": source, "step": step, "open": "", "choices": 0}
+    shown = {
+        "lesson": name,
+        "source": source,
+        "step": step,
+        "ballot": ballot_id(step, source, name)
+        if step <= len(library.find_lesson(name, data_of(source)).steps)
+        else "",
+        "choices": 0,
+    }
     shown["phases"] = {ballot: {"round": 1, "shows": shows}}
     return packed(request_for("join", settings, shown=shown, embedded=True, events=list(events)))
 

@@ -56,6 +56,7 @@ def test_a_phone_cannot_move_or_reveal_a_question(step):
     asked = {"tau": -0.6, "reveal": True, "present": False, "variant": 3}
     reply, usual = phone_reply(step, settings=asked), phone_reply(step)
     assert reply["scene"]["sweep"] is None
+    assert "Drag" not in plain([panel["body"] for panel in reply["scene"]["panels"]])
     assert plain(reply["controls"]) == plain(usual["controls"])
     assert [panel["name"] for panel in reply["scene"]["panels"]] == [
         p["name"] for p in usual["scene"]["panels"]
@@ -92,7 +93,7 @@ def test_no_action_hands_out_the_lecture():
 
 
 def test_a_request_without_a_seat_gets_no_lecture():
-    shown = {"lesson": "auc", "source": None, "step": 1, "open": "", "choices": 0, "phases": {}}
+    shown = {"lesson": "auc", "source": None, "step": 1, "ballot": "", "choices": 0, "phases": {}}
     for more in ({"shown": shown}, {"seat": {"code": "ABCD2345", "seat": "a"}}):
         assert plain(ask("join", **more)["problem"]) == "This class is not running now."
 
@@ -108,3 +109,9 @@ def test_every_shipped_page_can_be_shown_on_a_phone(name):
             assert "problem" not in reply
             if asks and "scene" in reply:  # a slow fit is not run here
                 assert [node["kind"] for node in elements(reply["controls"])].count("vote") == 1
+
+
+def test_the_lift_names_its_plane_only_once_that_is_drawn():
+    for shows, rise, is_named in (("count", 1, False), ("answer", 0, False), ("answer", 1, True)):
+        reply = phone_reply(4, None, name="features", shows=shows, settings={"lift.rise": rise})
+        assert ("plane f = 0" in plain(reply["scene"]["panels"][0]["body"])) == is_named

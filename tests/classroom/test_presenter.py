@@ -20,7 +20,18 @@ from kviz.shell.live_class import invitation
 from kviz.shell.sharing import ClassAddress
 from kviz.stage.node_text import elements, plain
 from kviz.stage.protocol import Event
-from tests.classroom.members import EXAMPLE, LETTER, NAME, NUMBER, PROBLEM, VALUE, ballot_id, data_of, slide
+from tests.classroom.members import (
+    EXAMPLE,
+    LETTER,
+    NAME,
+    NUMBER,
+    PROBLEM,
+    VALUE,
+    ballot_id,
+    data_of,
+    phone_reply,
+    slide,
+)
 from tests.helpers import ask, find_button, first_view
 
 
@@ -45,7 +56,7 @@ def test_while_a_vote_is_open_the_slide_does_not_depend_on_the_votes(step):
     for earlier in ([], [[(0, 5)]]):
         first, second = (slide(step, rounds=[*earlier, tally]) for tally in ([(0, 9)], [(1, 9)]))
         np.testing.assert_equal(first, second)
-        assert first["scene"]["presenting"]["place"]["open"] == f"{ballot_id(step)}/{len(earlier) + 1}"
+        assert first["scene"]["presenting"]["round"] == f"{ballot_id(step)}/{len(earlier) + 1}"
 
 
 def test_the_clicker_goes_from_the_count_to_the_spread_to_the_answer():
@@ -54,9 +65,10 @@ def test_the_clicker_goes_from_the_count_to_the_spread_to_the_answer():
     assert after_key(spread, "PageDown") == after_key(count, "r") == {"round": 1, "shows": "answer"}
     assert after_key(spread, "PageUp") == after_key(count, "b") == {"round": 2, "shows": "count"}
     assert after_key(answer, "PageDown") is after_key(count, "PageUp") is None
-    assert (
-        spread["scene"]["presenting"]["place"]["open"] == answer["scene"]["presenting"]["place"]["open"] == ""
-    )
+    assert after_key(slide(LETTER, shows="spread", rounds=[[], []]), "PageUp") == {
+        "round": 2,
+        "shows": "count",
+    }
     assert "✓" not in plain(spread["controls"])
 
 
@@ -117,6 +129,27 @@ def test_each_students_sigma_is_a_dot_on_the_curve_of_test_errors():
     dots = with_dots(scene, "sigma", tally).panel(panel.name).figure["data"][-1]
     assert "test" in curve["name"]
     np.testing.assert_allclose(dots["y"], [y[0], (y[3] + y[4]) / 2, np.nan])
+
+
+def test_votes_stay_with_a_question_until_that_question_changes():
+    first, second, *_ = steps = EXAMPLE.split("[[step]]")[1:]
+    head, asked = EXAMPLE.partition("[[step]]")[0], ballot_id(LETTER)
+
+    def lecture(*parts):
+        return "[[step]]".join([head, *parts])
+
+    assert ballot_id(2, lecture(second, first.replace('title = "Lower', 'id = "a"\ntitle = "Drop'))) == asked
+    assert ballot_id(1, lecture(first, first)) == asked != ballot_id(2, lecture(first, first))
+    drawn = f'\ndata = "{to_fragment({"scores.typed": "1,1"})}"'
+    for changed in (first.replace("It falls.", "It stays."), drawn + first):
+        assert ballot_id(1, lecture(changed, *steps)) != asked
+
+
+def test_the_slider_that_is_asked_for_does_not_follow_anyones_settings():
+    source = 'title = "T"\n[[step]]\ntitle = "S"\ncontrols = ["noise", "kernel", "sigma|degree"]\n'
+    for kernel in ("gaussian", "polynomial"):
+        controls = phone_reply(1, source, settings={"kernel": kernel})["controls"]
+        assert [node["label"] for node in elements(controls) if node["kind"] == "vote"] == ["σ"]
 
 
 def start(source, value=None):

@@ -148,7 +148,7 @@ def test_120_students_find_a_seat(server):
         assert [client.receive()["settings"]["seed"] for client in clients] == list(range(120))
 
 
-SHOWN = {"lesson": "auc", "source": None, "step": 1, "open": "q/1", "choices": 0, "phases": {}}
+SHOWN = {"lesson": "auc", "source": None, "step": 1, "ballot": "q", "choices": 0, "phases": {}}
 
 
 @contextlib.contextmanager

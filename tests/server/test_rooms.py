@@ -12,7 +12,7 @@ from kviz.server.rooms import Member, Rooms
 
 KEY = "a" * 32
 CODE = code_of(KEY)
-SHOWN = {"lesson": "auc", "source": None, "step": 1, "open": "q/1", "choices": 3, "phases": {}}
+SHOWN = {"lesson": "auc", "source": None, "step": 1, "ballot": "q", "choices": 3, "phases": {}}
 
 
 def on_loop(test):
@@ -53,9 +53,10 @@ async def test_only_a_possible_answer_in_the_open_round_is_counted():
     phone = joined(server, "one")
     for name, answer in (("q/2", 0), ("q/1", 3), ("q/1", 0.5), ("q/1", -1)):
         room.vote(phone, name, answer)
-    room.show(SHOWN | {"open": ""})
-    for name in ("q/1", ""):
-        room.vote(phone, name, 0)
+    for closing in ({"ballot": ""}, {"phases": {"q": {"round": 1, "shows": "spread"}}}):
+        room.show(SHOWN | closing)
+        for name in ("q/1", "/1", ""):
+            room.vote(phone, name, 0)
     assert room.votes == {}
 
 

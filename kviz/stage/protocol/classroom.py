@@ -18,6 +18,7 @@ class Ballot(TypedDict):
     choices: list[str]  # with none, the answer is a number
     right: tuple[float, float] | None  # the lowest and the highest right number
     setting: str  # the slider whose value is sent, if no answer is right
+    label: str  # that slider's
 
 
 class Phase(TypedDict):
@@ -46,7 +47,7 @@ class ClassPlace(TypedDict):
 
     lesson: str
     step: int
-    open: str  # the round that takes votes, or ""
+    ballot: str  # the id of that step's, or ""
     choices: int  # how many it has. With none, it takes any number
 
 

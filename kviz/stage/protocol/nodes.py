@@ -12,7 +12,7 @@ from kviz.stage.protocol.figures import Ids, Live
 from kviz.stage.protocol.work import FromStep, SavedWork
 
 ColourTone: TypeAlias = Literal["muted", "good", "warn", "bad", "positive", "negative", "accent"]
-TextTone: TypeAlias = ColourTone | Literal["formula", "large", "title"]
+TextTone: TypeAlias = ColourTone | Literal["formula", "large", "title", "hint"]  # a still picture has no hint
 SpanTone: TypeAlias = ColourTone | Literal["strong", "emphasis", "typed", "formula", "sub", "sup"]
 Id: TypeAlias = int | str  # a point, or a cell of the confusion matrix
 
@@ -327,6 +327,7 @@ class VoteBox(_Parent):
     is_open: bool
     is_revealed: bool  # it then only says what this phone answered
     slider: str
+    label: str  # that slider's
 
 
 class Moment(TypedDict):
@@ -351,7 +352,7 @@ class Button(_Parent):
     patch: NotRequired[Patch]
     action: NotRequired[str]
     value: NotRequired[Any]
-    sends: NotRequired[Literal["work", "address"] | None]  # in place of `value`: only the browser has it
+    sends: NotRequired[Literal["work", "address", "votes"] | None]  # in place of `value`, from the browser
     copies: NotRequired[bool | None]  # its answer goes to the clipboard, which the click must reserve
     help: NotRequired[str | None]
     keys: NotRequired[Sequence[str] | None]  # those that press it, as the browser names them

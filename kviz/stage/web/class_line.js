@@ -1,10 +1,13 @@
 // What a live class adds to a slide: the line with its code and counts, the card that says how to join, and the
 // dots under a slider.
+import { requestAnswer } from "./client.js";
 import { h } from "./dom.js";
 import { renderNodes } from "./nodes.js";
-import { classOnScreen, taught } from "./presenter.js";
+import { changeClass, classOnScreen, taught } from "./presenter.js";
 import { redraw, state, update } from "./state.js";
 
+const NOT_STORED =
+  "This browser cannot store the class. Do not reload, and download the votes before you leave.";
 const DOT_COLUMNS = 40;
 const DOTS_IN_SIGHT = 4; // a higher pile is pressed together
 
@@ -24,6 +27,18 @@ function counter(metric, count, words) {
   return h("span", { key: metric }, number, ` ${words}`);
 }
 
+/** @param {number} step to which another tab has taken the class */
+function elsewhere(step) {
+  function onclick() {
+    changeClass({ phases: {} });
+    requestAnswer();
+  }
+  return [
+    h("strong", { key: "elsewhere", class: "warn" }, `Another tab has taken the class to step ${step}.`),
+    h("button", { key: "bring", class: "primary", onclick }, "Bring it here"),
+  ];
+}
+
 export function classLine() {
   const [shown, presenting] = [classOnScreen(), state.reply.scene?.presenting];
   if (!shown || !presenting) return null;
@@ -40,16 +55,20 @@ export function classLine() {
     " ",
     h("strong", { "data-class-code": code }, h("span", {}, code.slice(0, 4)), code.slice(4)),
   );
-  return h(
-    "div",
-    { key: "class", class: "class-line", role: "group", "aria-label": "The class" },
-    joining,
+  const counts = [
     link.isIn
       ? counter("joined", joined, "joined")
       : h("span", { key: "lost", class: "warn", role: "status" }, link.refusal || "Connecting…"),
     presenting.ballot && counter("votes", votes, `${noun}${votes === 1 ? "" : "s"}${inRound}`),
     h("div", { key: "tools", class: "tools" }, renderNodes(presenting.tools, "class")),
-  );
+  ];
+  const isHere = record.place.step === presenting.place.step;
+  const props = { key: "class", class: "class-line", role: "group", "aria-label": "The class" };
+  return [
+    h("div", props, joining, isHere ? counts : elsewhere(record.place.step)),
+    taught.records.isOnlyInMemory(code) &&
+      h("p", { key: "unstored", class: "bad", role: "alert" }, NOT_STORED),
+  ];
 }
 
 /** It lies over the slide's picture, and leaves the clicker working. */

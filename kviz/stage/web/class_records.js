@@ -8,7 +8,9 @@ import { jsonStore } from "./storage.js";
  * @property {number} startedAt
  * @property {number} movedAt when the presenter last changed what is shown
  * @property {boolean} hasEnded
- * @property {ClassPlace | null} place null until the first slide has come
+ * @property {boolean} isClosed the room has confirmed the end, and so has sent its last votes
+ * @property {ClassPlace} place its step is 0 until the first slide has come
+ * @property {string | null} source the lecture's text when the class came to that place, unless it is built in
  * @property {Record<string, Ballot>} ballots
  * @property {Record<string, Phase>} phases
  */
@@ -42,7 +44,16 @@ export class ClassRecords {
   start(keys) {
     const now = Date.now();
     /** @type {Steering} */
-    const steering = { startedAt: now, movedAt: now, hasEnded: false, place: null, ballots: {}, phases: {} };
+    const steering = {
+      startedAt: now,
+      movedAt: now,
+      hasEnded: false,
+      isClosed: false,
+      place: { lesson: keys.lesson, step: 0, ballot: "", choices: 0 },
+      source: null,
+      ballots: {},
+      phases: {},
+    };
     this.records.set(keys.code, { ...keys, ...steering });
   }
 
@@ -104,6 +115,11 @@ export class ClassRecords {
   resultsOf({ code, title, startedAt, ballots }) {
     const date = localDate(startedAt);
     return { code, title, date, ballots: Object.values(ballots), tallies: this.talliesOf(code) };
+  }
+
+  /** @param {string} code */
+  isOnlyInMemory(code) {
+    return this.records.isRefused(code) || this.votes.isRefused(code);
   }
 
   /** @param {string} code */

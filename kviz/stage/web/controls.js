@@ -6,6 +6,7 @@ import { h } from "./dom.js";
 import { applyUsersPatch, changeSetting, redo, send, typeText, undo } from "./editing.js";
 import { bundle, keepFile } from "./files.js";
 import { NAME_SLOT } from "./lookups.js";
+import { resultsOf } from "./presenter.js";
 import { closeMenu, complain, currentSession, highlight, redraw, showDialog, state } from "./state.js";
 import { stopPlaying } from "./stepping.js";
 
@@ -22,6 +23,7 @@ const LONGEST_NAME = 100;
 /** What a button's `sends` may name: parts of the state that only the browser has. */
 const SENDABLE = {
   work: () => ({ ...currentSession().work, view: state.view }),
+  votes: (/** @type {unknown} */ code) => resultsOf(String(code)),
   address: () => address(state.reply.link?.fragment ?? ""),
 };
 
@@ -161,7 +163,7 @@ export function press({ patch, action, value, sends, copies, pressed, keeps_menu
   if (patch) return applyUsersPatch(patch);
   showDialog(null);
   send(
-    { action, value: sends ? SENDABLE[sends]() : value },
+    { action, value: sends ? SENDABLE[sends](value) : value },
     { isPassing: Boolean(sends || copies), rearranges: Boolean(once) },
   );
 }

@@ -134,7 +134,7 @@ function classEntry(record) {
   const votes = Object.values(taught.records.votesOf(code)).flatMap(Object.keys).length;
   function save() {
     close();
-    downloadVotes(record);
+    downloadVotes(code);
   }
   return {
     key: code,

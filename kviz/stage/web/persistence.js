@@ -3,6 +3,7 @@ import { known, openTabs } from "./address.js";
 import { requestAnswer } from "./client.js";
 import { fileStorage, forgetFiles } from "./files.js";
 import { migrateShared, worksOfSession } from "./migrations.js";
+import { deleteClass, taught } from "./presenter.js";
 import { Session } from "./session.js";
 import { announce, complain, currentSession, redraw, state, update } from "./state.js";
 import { clearStorage, jsonStore, keptSlots, storageNamed } from "./storage.js";
@@ -120,6 +121,7 @@ function startAfresh() {
 
 export async function deleteEverything() {
   isDeleting = true;
+  for (const { code } of taught.records.list()) deleteClass(code);
   await forgetFiles(null);
   const local = storageNamed("localStorage");
   clearStorage(local);

@@ -9,42 +9,31 @@ import { memoryStorage } from "./storage.js";
 /** @import { ClassRecord } from "./class_records.js" */
 /** @import { ClassChange, ClassState, FromRoom, Presenting, Shown } from "./protocol.js" */
 /** @import { Settings } from "./types.js" */
-/** @typedef {{link: RoomLink, lesson: string, joined: number, isEndingHere: boolean}} Steered */
+/** @typedef {{link: RoomLink, joined: number}} Steered */
+
+const ENDED_OFFLINE =
+  "The connection is lost, so the last votes may be missing. They will arrive when it is back. Download them then.";
 
 export const taught = { records: new ClassRecords(memoryStorage(), () => {}) };
 /** @type {Map<string, Steered>} by code */
 const steered = new Map();
-let lastSlide = ""; // so that a tab which only draws new votes does not take the class from another tab
+/** @type {Map<unknown, string>} by lecture, the code of its latest class */
+const latestCodes = new Map();
+let lastSlide = ""; // of this tab. One that only draws new votes must not take the class from another tab
 
 /**
  * @param {ClassRecord} record
  * @returns {Shown}
  */
-function shownIn({ lesson, place, phases }) {
-  const source = currentSession().kept.get(`kept.lesson.${lesson}`);
-  const start = { lesson, step: 1, open: "", choices: 0 };
-  return { ...(place ?? start), phases, source: typeof source === "string" ? source : null };
-}
+const shownIn = ({ place, phases, source }) => ({ ...place, phases, source });
 
 /**
  * The code of the live class of this lecture, or "".
  * @param {unknown} lesson
  */
 function codeFor(lesson) {
-  const codes = [...steered].filter(([, one]) => one.lesson === lesson).map(([code]) => code);
-  return codes.find((code) => taught.records.isLive(code)) ?? "";
-}
-
-/** @param {string} code */
-function tellOfEnd(code) {
-  const record = taught.records.get(code);
-  const value = record && taught.records.resultsOf(record);
-  const children = ["Download the votes"];
-  showDialog([
-    { kind: "heading", children: ["The class has ended"] },
-    { kind: "text", children: ["My work keeps its votes until you delete them."] },
-    { kind: "button", children, action: "class.votes", value, primary: true, disabled: false },
-  ]);
+  const code = latestCodes.get(lesson) ?? "";
+  return taught.records.isLive(code) ? code : "";
 }
 
 /**
@@ -58,9 +47,8 @@ function hear(code, one, { joined, votes, has_ended: hasEnded }) {
   one.joined = joined ?? one.joined;
   if (votes) records.addVotes(code, votes);
   if (hasEnded) {
-    records.change(code, { hasEnded });
+    records.change(code, { hasEnded, isClosed: true, source: null });
     steered.delete(code);
-    if (one.isEndingHere) tellOfEnd(code);
   } else if (!records.isLive(code)) {
     one.link.send({ ends: true });
   }
@@ -68,11 +56,13 @@ function hear(code, one, { joined, votes, has_ended: hasEnded }) {
   if (presenting && (hasEnded || (votes && mayDrawVotes))) requestAnswer();
 }
 
-function connectLiveClasses() {
+/** A class that has ended is connected too, until its room has closed. */
+function connectClasses() {
   const { records } = taught;
-  for (const record of records.list()) {
+  for (const record of records.list().reverse()) {
     const { code, key, lesson } = record;
-    if (steered.has(code) || !records.isLive(code)) continue;
+    latestCodes.set(lesson, code);
+    if (steered.has(code) || record.isClosed || record.place.step === 0) continue;
     const greeting = () => ({
       key,
       shown: shownIn(records.get(code) ?? record),
@@ -80,7 +70,7 @@ function connectLiveClasses() {
     });
     const link = new RoomLink(code, greeting, (news) => hear(code, one, news));
     /** @type {Steered} */
-    const one = { link, lesson, joined: 0, isEndingHere: false };
+    const one = { link, joined: 0 };
     steered.set(code, one);
   }
 }
@@ -92,8 +82,12 @@ function connectLiveClasses() {
  */
 export function resumeClasses(storage, onRefusal) {
   taught.records = new ClassRecords(storage, onRefusal);
-  connectLiveClasses();
-  addEventListener("storage", ({ key }) => key?.startsWith(CLASS_PREFIX) && connectLiveClasses());
+  connectClasses();
+  addEventListener("storage", ({ key }) => {
+    if (!key?.startsWith(CLASS_PREFIX)) return;
+    connectClasses();
+    if (state.reply.scene?.presenting) requestAnswer();
+  });
 }
 
 /**
@@ -110,25 +104,45 @@ export function classStateFor({ lesson, present }) {
 }
 
 /**
- * Takes the class to the slide that has just come.
+ * Stores a change to what is shown, and tells the room.
+ * @param {ClassRecord} record
+ * @param {Partial<ClassRecord>} changes
+ */
+function steer(record, changes) {
+  const changed = { ...record, ...changes };
+  if (JSON.stringify(changed) === JSON.stringify(record)) return;
+  taught.records.change(record.code, { ...changes, movedAt: Date.now() });
+  steered.get(record.code)?.link.send({ shown: shownIn(changed) });
+  connectClasses();
+}
+
+/**
+ * The changes that take a class to this slide.
+ * @param {Presenting} presenting
+ * @param {ClassRecord} record
+ */
+function movingTo({ place, ballot }, { ballots }) {
+  const source = currentSession().kept.get(`kept.lesson.${place.lesson}`);
+  return {
+    place,
+    source: typeof source === "string" ? source : null,
+    ballots: ballot ? { ...ballots, [ballot.id]: ballot } : ballots,
+  };
+}
+
+/**
+ * Takes the class to the slide that has just come, if this tab has moved to it.
  * @param {Presenting | null | undefined} presenting
  */
 export function followSlide(presenting) {
-  const code = codeFor(presenting?.place.lesson);
-  const record = code && taught.records.get(code);
-  if (!presenting || !record) return void (lastSlide = "");
-  const { place, ballot } = presenting;
-  const slide = JSON.stringify([code, place, ballot, ballot && record.phases[ballot.id]]);
-  if (slide === lastSlide) return;
-  if (lastSlide) update({ isInviting: false });
+  const record = taught.records.get(codeFor(presenting?.place.lesson));
+  const slide = presenting && record ? `${record.code} ${presenting.place.step}` : "";
+  const hasMoved = slide !== lastSlide;
+  if (hasMoved && lastSlide) update({ isInviting: false });
   lastSlide = slide;
-  const changes = {
-    place,
-    movedAt: Date.now(),
-    ballots: { ...record.ballots, ...(ballot && { [ballot.id]: ballot }) },
-  };
-  taught.records.change(code, changes);
-  steered.get(code)?.link.send({ shown: shownIn({ ...record, place }) });
+  if (presenting && record && (hasMoved || record.place.step === presenting.place.step)) {
+    steer(record, movingTo(presenting, record));
+  }
 }
 
 /** The class of the slide on screen. */
@@ -138,20 +152,36 @@ export function classOnScreen() {
   return record && one && { record, ...one };
 }
 
-/** @param {ClassRecord} record */
-export const downloadVotes = (record) =>
-  send({ action: "class.votes", value: taught.records.resultsOf(record) }, { isPassing: true });
+/** @param {string} code */
+export function resultsOf(code) {
+  const record = taught.records.get(code);
+  return record && taught.records.resultsOf(record);
+}
 
-/**
- * The room's last message may still bring votes, so the dialog that offers them waits for it.
- * @param {string} code
- */
+/** @param {string} code */
+export const downloadVotes = (code) =>
+  send({ action: "class.votes", value: resultsOf(code) }, { isPassing: true });
+
+/** @param {string} code */
 function endClass(code) {
-  const one = steered.get(code);
+  const link = steered.get(code)?.link;
   taught.records.change(code, { hasEnded: true });
-  if (!one?.link.isIn) return tellOfEnd(code);
-  one.isEndingHere = true;
-  one.link.send({ ends: true });
+  link?.send({ ends: true });
+  const children = ["Download the votes"];
+  showDialog([
+    { kind: "heading", children: ["The class has ended"] },
+    link?.isIn ? null : { kind: "text", tone: "warn", children: [ENDED_OFFLINE] },
+    { kind: "text", children: ["My work keeps its votes until you delete them."] },
+    {
+      kind: "button",
+      children,
+      action: "class.votes",
+      value: code,
+      sends: "votes",
+      primary: true,
+      disabled: false,
+    },
+  ]);
 }
 
 /** @param {string} code */
@@ -160,17 +190,20 @@ export function deleteClass(code) {
   steered.get(code)?.link.send({ ends: true });
 }
 
-/** @param {ClassChange} change */
+/**
+ * A change of `phases`, even an empty one, also brings the class to this tab's slide.
+ * @param {ClassChange} change
+ */
 export function changeClass({ starts, phases, command }) {
   if (starts && !codeFor(starts.lesson)) {
     taught.records.start(starts);
-    connectLiveClasses();
+    connectClasses();
     requestAnswer();
   }
-  if (starts || command === "invite") update({ isInviting: true });
-  const record = classOnScreen()?.record;
-  if (!record) return;
-  if (phases) taught.records.change(record.code, { phases: { ...record.phases, ...phases } });
-  if (command === "download") downloadVotes(record);
+  update({ isInviting: Boolean(starts) || command === "invite" });
+  const [record, presenting] = [classOnScreen()?.record, state.reply.scene?.presenting];
+  if (!record || !presenting) return;
+  if (phases) steer(record, { ...movingTo(presenting, record), phases: { ...record.phases, ...phases } });
+  if (command === "download") downloadVotes(record.code);
   if (command === "end") endClass(record.code);
 }

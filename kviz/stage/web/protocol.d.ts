@@ -53,6 +53,7 @@ export interface Ballot {
   choices: string[];
   right: [number, number] | null;
   setting: string;
+  label: string;
 }
 
 /** It has either a `patch`, which the browser applies, or an `action`, which the server runs. */
@@ -62,7 +63,7 @@ export interface Button extends _Parent {
   patch?: Patch;
   action?: string;
   value?: unknown;
-  sends?: "work" | "address";
+  sends?: "work" | "address" | "votes";
   copies?: boolean;
   help?: string;
   keys?: string[];
@@ -115,7 +116,7 @@ export interface ClassKeys {
 export interface ClassPlace {
   lesson: string;
   step: number;
-  open: string;
+  ballot: string;
   choices: number;
 }
 
@@ -684,7 +685,7 @@ export interface TextFile {
 
 export type TextPosition = "top left" | "top center" | "top right" | "middle left" | "middle center" | "middle right" | "bottom left" | "bottom center" | "bottom right";
 
-export type TextTone = ColourTone | "formula" | "large" | "title";
+export type TextTone = ColourTone | "formula" | "large" | "title" | "hint";
 
 export type Texts = string | string[] | NumericArray;
 
@@ -818,6 +819,7 @@ export interface VoteBox extends _Parent {
   is_open: boolean;
   is_revealed: boolean;
   slider: string;
+  label: string;
 }
 
 export type Votes = { [key: string]: { [key: string]: number } };

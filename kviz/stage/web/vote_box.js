@@ -10,6 +10,7 @@ import { typedNumber } from "./typed_numbers.js";
 /** @import { Child, Props } from "./types.js" */
 
 const MOST_CHARACTERS = 30;
+const TOO_LATE = "Your last answer came too late.";
 
 /** what is typed in the box of one round */
 let draft = { round: "", text: "", isMalformed: false };
@@ -23,6 +24,12 @@ function inWords({ slider }, answer) {
 }
 
 /**
+ * @param {VoteBox} node one that is closed
+ * @param {Pick<Seat, "votes" | "counted">} seat
+ */
+const cameLate = ({ round }, { votes, counted }) => round in votes && votes[round] !== counted[round];
+
+/**
  * @param {VoteBox} node
  * @param {Seat} seat
  */
@@ -34,7 +41,7 @@ function receipt(node, { votes, counted }) {
     if (sent !== undefined && sent !== kept) return h("p", { class: "warn" }, "Sending your vote…");
     return h("p", { class: "good" }, `✓ Your ${what} is counted. You can still change it.`);
   }
-  const late = sent !== undefined && sent !== kept ? " Your last answer came too late." : "";
+  const late = cameLate(node, { votes, counted }) ? ` ${TOO_LATE}` : "";
   const own = kept === undefined ? "" : ` Your ${late ? "earlier " : ""}${what} is counted.`;
   return h("p", { class: "muted" }, `The vote is closed.${late}${own}`);
 }
@@ -92,8 +99,12 @@ export function voteBox(node, render) {
   if (node.is_revealed) {
     const answer =
       chosen === undefined ? null : (render(node.children[chosen] ?? null) ?? inWords(node, chosen));
-    return answer && h("p", { class: "muted" }, "You answered: ", answer);
+    return [
+      answer && h("p", { class: "muted" }, "You answered: ", answer),
+      cameLate(node, seat) && h("p", { class: "warn" }, TOO_LATE),
+    ];
   }
+  if (slider && !isOpen && !(round in seat.votes)) return null;
   const options = node.children.map((option, index) => {
     const props = {
       "data-vote": String.fromCharCode("A".charCodeAt(0) + index),
@@ -103,21 +114,18 @@ export function voteBox(node, render) {
     };
     return h("button", props, render(option));
   });
-  const sendValue = {
-    class: "primary",
-    "data-vote": "value",
-    onclick: () => vote(Number(state.settings[slider])),
-  };
+  const value = Number(state.settings[slider]);
+  const sendValue = { class: "primary", "data-vote": "value", onclick: () => vote(value) };
   const entry = slider
-    ? h("button", sendValue, "Send my value")
-    : !options.length && isOpen && numberLine(node, vote);
+    ? h("button", sendValue, `Send my ${node.label} (${inWords(node, value)})`)
+    : !options.length && numberLine(node, vote);
   const isSecond = isOpen && round.endsWith("/2");
   return h(
     "div",
     { key: round, class: `stack vote ${slider ? "value-vote" : "question-vote"}` },
     isSecond && h("p", { class: "accent" }, "This is the second round. Vote again."),
     options,
-    entry,
+    isOpen && entry,
     h("div", { role: "status" }, receipt(node, seat)),
   );
 }

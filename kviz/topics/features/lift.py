@@ -22,7 +22,7 @@ from kviz.stage.view import View
 from kviz.topics.features import boundary, guides
 from kviz.topics.features.boundary import CIRCLES, FEW_CIRCLES, XOR, Classifier, separates, verdict_sentence
 from kviz.topics.features.formulas import fitted_formula
-from kviz.topics.features.lift_figures import MAX_LIFTED, lift_figure
+from kviz.topics.features.lift_figures import MAX_LIFTED, PLANE_RISE, lift_figure
 from kviz.topics.features.maths.chosen_features import FeatureModel
 
 _LABELS = {name: feature.label for name, feature in TRANSFORMS.items()}
@@ -53,12 +53,15 @@ EDGE = Setting(
 SETTINGS = (*AXES, RISE, EDGE, boundary.LOSS, boundary.BIAS)
 BOWL, SADDLE, CONE = ("x1", "x2", "normsq"), ("x1", "x2", "x1x2"), ("x1sq", "x2sq", "root2x1x2")
 ADVICE = Advice(simpler="a larger λ", more_flexible="other features")
-KEY = text(
-    span("▲ positive\u2003", tone="positive"),
-    span("● negative\u2003", tone="negative"),
-    span("■ plane f = 0\u2003", tone="accent"),
-    span("━ boundary\u2003"),
-)
+
+
+def _key(rise: float) -> Node:
+    return text(
+        span("▲ positive\u2003", tone="positive"),
+        span("● negative\u2003", tone="negative"),
+        span("■ plane f = 0\u2003", tone="accent") if rise > PLANE_RISE else None,
+        span("━ boundary\u2003"),
+    )
 
 
 def _axes(*names: str) -> dict[str, SettingValue]:
@@ -139,7 +142,7 @@ def _space_panel(classifier: Classifier, model: FeatureModel, split: str, settin
         name="space",
         title=f"Feature space: φ(x) = {_listed(model.names)}",
         figure=space,
-        body=[KEY],
+        body=[_key(settings[RISE])],
         headline=[drawn, span("Drag to turn", tone="muted")],
         tag=SPLIT_TAG[split],
         alt="The points in the space of the three features, with the plane that the linear model puts between them.",

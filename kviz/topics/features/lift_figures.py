@@ -27,6 +27,7 @@ CUBE_AXIS = {
     "showline": True,
     "linecolor": FAINT,
 }
+PLANE_RISE = 0.7  # the plane fades in above this
 
 
 def lift_figure(
@@ -60,8 +61,8 @@ def lift_figure(
         font = {"color": CLASS_COLOUR[label], "size": 19 if len(shown.y) <= FEW_POINTS else 15}
         mark = {"mode": "text", "text": glyph, "textposition": "middle center", "textfont": font}
         traces.append(lifted(shown.X[shown.y == label]) | mark)
-    if len(polygon) and rise > 0.7:
-        traces += _plane(polygon, (rise - 0.7) / 0.3)
+    if len(polygon) and rise > PLANE_RISE:
+        traces += _plane(polygon, (rise - PLANE_RISE) / (1 - PLANE_RISE))
 
     # On the way, an axis is neither an input nor a feature, so it has no title and no ticks.
     titles = ["", "", ""]

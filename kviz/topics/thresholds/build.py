@@ -72,7 +72,7 @@ def _list_panel(scores: Scores, sweep: Sweep, tau: float) -> Panel:
         name="list",
         title="Sorted scores",
         figure=build_figures.list_figure(scores, sweep, top=top),
-        body=[text("Drag ▲ or ●. ± changes the label.", tone="muted")],
+        body=[text("Drag ▲ or ●. ± changes the label.", tone="hint")],
         headline=headline,
         tag=scores.tag,
         alt="The items, sorted by score, with a line at τ. Drag an item's mark to move it; ± flips its label.",

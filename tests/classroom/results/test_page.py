@@ -7,7 +7,6 @@ from kviz.classroom.ballots import ballot_of, round_name
 from kviz.classroom.results.records import SLOT
 from kviz.classroom.votes_file import download_votes
 from kviz.lessons import library
-from kviz.lessons.attempt import Attempt
 from kviz.stage.node_text import elements, plain
 from kviz.stage.protocol import Event
 from tests.classroom.results.files import answers, kept_of, old_answers, votes
@@ -148,7 +147,7 @@ ASKING = {
 def test_the_votes_that_a_presenter_downloads_lead_back_to_their_step(asks):
     lessons = [*library.lectures().values(), *library.built_in().values()]
     lesson, number = next((one, n) for one in lessons for n, step in enumerate(one.steps, 1) if asks(step))
-    ballot = ballot_of(Attempt.fresh(lesson.steps[number - 1]), number)
+    ballot = ballot_of(lesson, number)
     held = {"code": "23456789", "title": lesson.title, "date": "2026-03-04", "ballots": [ballot]}
-    event = Event(value=held | {"tallies": {round_name(ballot, 1): [[1, 3]]}})
+    event = Event(value=held | {"tallies": {round_name(ballot["id"], 1): [[1, 3]]}})
     assert Page(download_votes(event, None, {}).download.content).presented() == (lesson.name, number)
