@@ -1,7 +1,5 @@
 """What a step asks of a class: a letter, a typed number, or each student's value of a slider."""
 
-from dataclasses import replace
-
 from kviz.experiment.cache import cached
 from kviz.experiment.catalogue import FLEXIBILITIES
 from kviz.experiment.penalty import LAM
@@ -20,21 +18,21 @@ FIRST_PHASE = Phase(round=1, shows="count")
 _MAIN_SETTINGS = {TAU.name, LAM.name, *(flexibility.setting.name for flexibility in FLEXIBILITIES)}
 
 
-def _asked(step: Step) -> str:
-    """The id of the step's question without its answer, which a phone could otherwise work out from the id."""
-    answers = [replace(answer, right=False) for answer in step.answers]
-    return replace(step, answers=answers, number=step.number and ("0",), goals={}).question_id
-
-
 def ballot_id(lesson: Lesson, number: int) -> str:
-    """Names a step's votes, wherever it moves. A question that a lecture asks twice has two ids."""
-    step, asked = lesson.steps[number - 1], _asked(lesson.steps[number - 1])
-    alike = [
-        other
-        for other in lesson.steps[: number - 1]
-        if other.question == step.question and other.text == step.text
-    ]
-    return f"{asked[:10]}.{list(map(_asked, alike)).count(asked)}"
+    """Names a step's votes, wherever it moves. A question that a lecture asks twice has two ids.
+
+    Phones are told it. It starts with a letter, so that no spreadsheet takes it for a number.
+    """
+    ids = [step.unanswered_id for step in lesson.steps[:number]]
+    return f"q{ids[-1][:10]}.{ids.count(ids[-1])}"
+
+
+def step_of_ballot(lesson: Lesson, ballot: str) -> int | None:
+    """The number of the step that has this ballot. The id of one for a slider ends with that slider's setting."""
+    numbers = range(1, len(lesson.steps) + 1)
+    return next(
+        (number for number in numbers if f"{ballot}.".startswith(f"{ballot_id(lesson, number)}.")), None
+    )
 
 
 def round_name(ballot: str, round_number: int) -> str:

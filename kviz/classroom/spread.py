@@ -20,8 +20,8 @@ _OTHERS = "others"
 _TYPE_SIZE, _LETTER_WIDTH = 20, 0.035  # in pixels, and on the axis of shares
 
 
-def _bar_of(number: float) -> float:
-    """Typed numbers that agree in two decimals share a bar, so 5/6 stands with 0.83. Small ones keep two digits."""
+def rounded_answer(number: float) -> float:
+    """Typed numbers that agree in two decimals count as one, so 5/6 stands with 0.83. Small ones keep two digits."""
     return to_digits(number, max(2, 2 + len(str(int(abs(number))).lstrip("0"))))
 
 
@@ -30,7 +30,7 @@ def _number_counts(tallies: Sequence[Tally]) -> tuple[list[str], list[list[int]]
     rounds = [Counter[float]() for _ in tallies]
     for counts, tally in zip(rounds, tallies, strict=True):
         for number, votes in tally:
-            counts[_bar_of(number)] += votes
+            counts[rounded_answer(number)] += votes
     together = sum(rounds, Counter[float]())
     common = sorted(number for number, _ in together.most_common(MOST_NUMBERS))
     names = [formatted(number, ".6g") for number in common]

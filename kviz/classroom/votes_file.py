@@ -24,6 +24,7 @@ HEADER = (
     "votes",
     "date",
     "class",
+    "question id",
 )
 
 
@@ -42,6 +43,7 @@ def _rows(results: ClassResults, ballot: Ballot, round_number: int) -> Iterator[
             tally.get(answer, 0),
             results["date"],
             results["code"],
+            ballot["id"],
         ]
 
 

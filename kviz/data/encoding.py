@@ -27,8 +27,8 @@ _CODECS = {
 ENCODINGS = tuple(_CODECS)
 _NAMES = {codec: name for name, family in _CODECS.items() for codec in family}
 
-# Such lines read alike in all these encodings, and rows of digits would drown the few words of a header.
-_ASCII_LINES = re.compile(rb"(?<![^\r\n])[^\0\r\n\x80-\xff]*+(?:[\r\n]++|\Z)")
+# Such words read alike in all these encodings, and digits or English would drown the few others.
+_ASCII_WORDS = re.compile(rb"(?<![^\r\n\t ,;])[^\0\r\n\t ,;\x80-\xff]*+(?:[\r\n\t ,;]++|\Z)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 
 
@@ -58,7 +58,7 @@ def _detect(content: bytes, name: str | None) -> str:
     import chardet  # A program that reads no text does not need it.
 
     found = chardet.detect(
-        _ASCII_LINES.sub(b"", content),
+        _ASCII_WORDS.sub(b"", content),
         include_encodings=_CODECS[name] if name else _NAMES,
         no_match_encoding=None,
         empty_input_encoding=_CODECS[name or "UTF-8"][0],

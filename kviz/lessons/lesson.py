@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from kviz.experiment.packed_data import data_to_json
@@ -135,6 +135,12 @@ class Step:
         if self.is_worked:
             content["worked"] = [" ".join(self.number or ()), self.problem]
         return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
+
+    @cached_property
+    def unanswered_id(self) -> str:
+        """The id of its question without the answer, which could otherwise be worked out from the id."""
+        answers = [replace(answer, right=False) for answer in self.answers]
+        return replace(self, answers=answers, number=self.number and ("0",), goals={}).question_id
 
 
 @dataclass(frozen=True)

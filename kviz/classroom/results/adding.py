@@ -10,6 +10,7 @@ from kviz.classroom.results.reading import read_file
 from kviz.classroom.results.records import ClassFile, restored, stored
 from kviz.data.limits import MEGABYTE
 from kviz.data.progress import report
+from kviz.data.wording import quoted
 from kviz.errors import KvizError
 from kviz.experiment.packed_data import MAX_NAME
 from kviz.experiment.userdata import File
@@ -39,6 +40,7 @@ class _Unpacker:
 
     def __init__(self, room: int) -> None:
         self.files_left, self.bytes_left = room, MAX_UNPACKED_BYTES
+        self.zip_names: dict[str, str] = {}  # by digest, those that hold several files
 
     def _take(self, *, files: int = 0, size: int = 0) -> None:
         self.files_left, self.bytes_left = self.files_left - files, self.bytes_left - size
@@ -61,7 +63,12 @@ class _Unpacker:
             except _ZIP_FAULTS:
                 yield self._refused(file.name, _CANNOT_UNPACK)
                 return
+            if earlier := self.zip_names.get(file.content_id):
+                yield self._refused(file.name, f"It is the same zip as {quoted(earlier)}.")
+                return
             if _DOCUMENT_PARTS.isdisjoint(archive.namelist()):
+                if sum(map(_is_wanted, archive.infolist())) > 1:
+                    self.zip_names[file.content_id] = file.name
                 yield from self._members(file.name, archive, depth)
                 return
             if len(file.content) <= MAX_FILE_BYTES:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from kviz.classroom.ballots import step_of_ballot
 from kviz.classroom.results.questions import Asked, can_be_one_question
 from kviz.classroom.results.records import LETTERS, alike
 from kviz.data.cells import fold
@@ -12,12 +13,9 @@ from kviz.experiment.setting_types import Settings
 from kviz.experiment.userdata import Data
 from kviz.lessons import library
 from kviz.lessons.answer_sheet import NO_QUESTION, WORKED_OUT
-from kviz.lessons.attempt import Attempt
 from kviz.lessons.lesson import Lesson, Step
 from kviz.lessons.places import going_to
-from kviz.lessons.step_words import answer_words, one_line, question_words, title_words
-from kviz.lessons.worked_step import problem_of
-from kviz.stage import markdown
+from kviz.lessons.step_words import title_words
 from kviz.stage.controls import button
 from kviz.stage.nodes import span
 from kviz.stage.protocol import Event, Node, Patch
@@ -38,35 +36,20 @@ def _fits_marks(step: Step, asked: Asked) -> bool:
     )
 
 
-def _fits_votes(step: Step, asked: Asked) -> bool:
-    words = asked.question.words
-    if all(is_right is None for _, is_right in asked.marks):  # the values of a slider
-        return step.has_picture and not step.has_answer
-    if step.problem:
-        problem = problem_of(Attempt.fresh(step), is_for_class=True)
-        return _same(words, one_line(markdown.line(problem.question)))
-    if not _same(words, question_words(step)):
-        return False
-    if step.is_worked:
-        return not any(given in LETTERS for given, _ in asked.marks)
-    said = dict(zip(LETTERS, answer_words(step), strict=False))
-    return _fits_marks(step, asked) and all(
-        _same(asked.words_of(letter), said[letter]) for letter, _ in asked.marks
-    )
-
-
 def _places(asked: Asked, lessons: Sequence[Lesson]) -> list[tuple[Lesson, Step]]:
-    """A file of answers names its question by a digest. Other files are matched by all that they do hold."""
+    """A file names its question by a digest. One from an earlier kviz is matched by all that it does hold."""
     question = asked.question
     titled = [lesson for lesson in lessons if _same(lesson.title, question.lesson)]
-    if question.id and not asked.class_code:
+    if asked.class_code:
+        numbers = ((one, step_of_ballot(one, question.id.rpartition(" ")[2])) for one in (*titled, *lessons))
+        return next(([(lesson, lesson.steps[number - 1])] for lesson, number in numbers if number), [])
+    if question.id:
         digest = question.id.partition(".")[2]
         return [
             (one, step) for one in (*titled, *lessons) for step in one.steps if step.question_id == digest
         ]
-    fits = _fits_votes if asked.class_code else _fits_marks
     steps = [(one, step) for one in titled for step in one.steps if _same(title_words(step), question.title)]
-    return [(lesson, step) for lesson, step in steps if fits(step, asked)]
+    return [(lesson, step) for lesson, step in steps if _fits_marks(step, asked)]
 
 
 def present_button(asked: Asked, lessons: Sequence[Lesson]) -> Node:

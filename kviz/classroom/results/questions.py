@@ -1,5 +1,6 @@
 """Puts the answers to each question together, with the hardest question first."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -7,6 +8,8 @@ from typing import NamedTuple
 
 from kviz.classroom.results.records import CLASS_ID, Answer, ClassFile, Mark, Question, restored
 from kviz.classroom.results.repeats import Counted
+from kviz.classroom.spread import rounded_answer
+from kviz.data.cells import format_number, parse_number
 from kviz.experiment.userdata import File
 from kviz.lessons.answer_sheet import NO_QUESTION, PRACTICE_ID, WORKED_OUT
 
@@ -21,7 +24,8 @@ def label_of(answer: Answer) -> str:
     """What tells one wrong answer from another. It is empty for a number that the file does not have."""
     if answer.given == NO_QUESTION:
         return "Pressed “Show me”"
-    return answer.words if answer.given == WORKED_OUT else answer.given
+    label = answer.words if answer.given == WORKED_OUT else answer.given
+    return format_number(rounded_answer(number)) if math.isfinite(number := parse_number(label)) else label
 
 
 class Spread(NamedTuple):
@@ -65,7 +69,7 @@ class Asked:
     @property
     def class_code(self) -> str:
         id = self.given[0].answer.question.id
-        return id.removeprefix(CLASS_ID) if id.startswith(CLASS_ID) else ""
+        return id.removeprefix(CLASS_ID).rpartition(" ")[0] if id.startswith(CLASS_ID) else ""
 
     @property
     def is_practice(self) -> bool:
@@ -96,7 +100,10 @@ def can_be_one_question(marks: Iterable[Mark]) -> bool:
 
 
 def _homework(counted: Counted) -> list[Asked]:
-    """An answer without an id joins the one question that has its lesson, step and title, and fits its mark."""
+    """An answer without an id joins the one question that has its lesson and title, and fits its mark.
+
+    The step's number decides only among steps with one title, because a step may have moved.
+    """
     by_id: dict[str, Asked] = defaultdict(Asked)
     without_id: dict[tuple[Question, Mark], list[Given]] = defaultdict(list)
     for position, student in enumerate(counted.students):
@@ -104,16 +111,24 @@ def _homework(counted: Counted) -> list[Asked]:
             question = answer.question
             given = by_id[question.id].given if question.id else without_id[question, answer.mark]
             given.append(Given(answer, student.file, position))
-    known: dict[int, list[tuple[Question, Asked]]] = defaultdict(list)
-    for asked in by_id.values():
-        for question in {one.answer.question._replace(words="", id="") for one in asked.given}:
-            known[question.step].append((question, asked))
+    known = [
+        (question, asked)
+        for asked in by_id.values()
+        if not asked.is_practice
+        for question in {one.answer.question._replace(words="", id="") for one in asked.given}
+    ]
+    without_words = {question for question, _ in without_id}
     apart: list[Asked] = []
     apart_by_step: dict[int, list[tuple[Question, Asked]]] = defaultdict(list)
     for (question, mark), given in without_id.items():
-        named = {id(asked): asked for other, asked in known[question.step] if other.is_alike(question)}
+        titled = [(other, asked) for other, asked in known if other.has_titles_of(question)]
+        if len(titled) > 1 or any(
+            other.step != question.step and other.has_titles_of(question) for other in without_words
+        ):
+            titled = [(other, asked) for other, asked in titled if other.step == question.step]
+        named = {id(asked): asked for _, asked in titled}
         places = [*named.values()] if len(named) == 1 else []
-        places += [asked for other, asked in apart_by_step[question.step] if other.is_alike(question)]
+        places += [asked for other, asked in apart_by_step[question.step] if other.has_titles_of(question)]
         place = next((asked for asked in places if can_be_one_question([*asked.marks, mark])), None)
         if place is None:
             apart.append(place := Asked())
@@ -123,20 +138,10 @@ def _homework(counted: Counted) -> list[Asked]:
 
 
 def _votes(counted: Counted) -> list[Asked]:
-    found: dict[tuple[str, int], list[Asked]] = defaultdict(list)
+    found: dict[str, Asked] = defaultdict(Asked)
     for one in counted.rounds:
-        question = one.answers[0].question
-        of_step = found[question.id, question.step]
-        asked = next((asked for asked in of_step if asked.question.is_alike(question)), None)
-        if asked is None:
-            of_step.append(asked := Asked())
-        asked.given += [Given(answer, one.file) for answer in one.answers]
-    return [
-        asked
-        for of_step in found.values()
-        for asked in of_step
-        if any(one.answer.votes for one in asked.given)
-    ]
+        found[one.answers[0].question.id].given += [Given(answer, one.file) for answer in one.answers]
+    return [asked for asked in found.values() if any(one.answer.votes for one in asked.given)]
 
 
 def _hardest_first(asked: Asked) -> tuple[float, int, Question]:

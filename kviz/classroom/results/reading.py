@@ -76,7 +76,7 @@ def _is_header(cells: Sequence[str]) -> bool:
 
 
 def _tables(content: bytes) -> Iterator[list[Row]]:
-    """The rows of each sheet or, for text, those from its header on, cut as the header is."""
+    """The rows of each sheet or, for text, its lines, cut as its header is."""
     check_format(content)
     if is_workbook(content):
         yield from text_sheets(content)
@@ -84,25 +84,35 @@ def _tables(content: bytes) -> Iterator[list[Row]]:
     lines = list(enumerate(decode(content)[0].split("\n"), 1))
     if not any(line.strip() for _, line in lines):
         raise KvizError("It is empty.")
-    for position, line in enumerate(lines[:_MOST_LINES_ABOVE]):
+    for line in lines[:_MOST_LINES_ABOVE]:
         for separator in _SEPARATORS:
             header: list[str] = []
             with contextlib.suppress(KvizError):
                 header = [cell for _, cells in split_lines([line], separator) for cell in cells]
             if _is_header(header):
-                yield list(split_lines(lines[position:], separator))
+                yield list(split_lines(lines, separator))
+
+
+def _filled_cells(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row[1])
 
 
 def _lines(content: bytes) -> tuple[list[str], list[_Line]]:
-    """The columns, and the lines under them. One with a single cell is a remark."""
+    """The columns, and the lines under them. One with a single cell is a remark.
+
+    A sort may have put whole lines above the header, and they count too.
+    """
     for rows in _tables(content):
         for position, (_, cells) in enumerate(rows[:_MOST_LINES_ABOVE]):
             if _is_header(cells):
                 columns = list(map(fold, cells))
-                below = [row for row in rows[position + 1 :] if sum(bool(x.strip()) for x in row[1]) > 1]
+                above = [row for row in rows[:position] if _filled_cells(row) >= len(_SHARED_COLUMNS)]
+                below = [row for row in rows[position + 1 :] if _filled_cells(row) > 1]
                 if len(below) > MAX_LINES:
                     raise KvizError(f"It has more than {MAX_LINES:,} lines, which is the limit for one file.")
-                return columns, [_Line(n, dict(zip(columns, row, strict=False))) for n, row in below]
+                return columns, [
+                    _Line(n, dict(zip(columns, row, strict=False))) for n, row in (*above, *below)
+                ]
     raise KvizError(_OTHER_FILE)
 
 
@@ -120,7 +130,10 @@ def _vote(line: _Line) -> Answer:
         raise line.fault("round", "1 or 2")
     if not line.text("class"):
         raise line.fault("class", "the code of a class")
-    question = line.question(line.text("question"), CLASS_ID + fold(line.text("class")).upper())
+    if not line.text("question id"):
+        raise line.fault("question id", "the id that kviz wrote")
+    id = f"{CLASS_ID}{fold(line.text('class')).upper()} {line.text('question id').lower()}"
+    question = line.question(line.text("question"), id)
     words, date = line.text("answer in words"), line.text("date")
     return Answer(question, given, words, is_right, date, round=round, votes=line.whole("votes"))
 

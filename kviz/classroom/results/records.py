@@ -11,7 +11,7 @@ from kviz.experiment.userdata import ONE_VIEW_PREFIX, File
 from kviz.lessons.answer_sheet import PRACTICE_ID
 
 SLOT = f"{ONE_VIEW_PREFIX}teach.results"
-CLASS_ID = "class."  # then its code: the id of each question of a live class
+CLASS_ID = "class."  # then its code, a blank and a ballot's id: the id of a question of a live class
 LETTERS = tuple(ascii_uppercase)
 _VERSION = 1
 Mark: TypeAlias = tuple[str, bool | None]  # what was given, and whether it is right
@@ -24,13 +24,13 @@ class Question(NamedTuple):
     words: str  # empty, like `id`, if the file has only the first six columns
     id: str
 
-    def is_alike(self, other: "Question") -> bool:
-        return all(alike(str(mine), str(theirs)) for mine, theirs in zip(self, other, strict=True))
+    def has_titles_of(self, other: "Question") -> bool:
+        return alike(self.title, other.title) and alike(self.lesson, other.lesson)
 
     @property
     def key(self) -> "Question":
         """Equal for two lines of answers to one question, even if its step has moved or is in two lessons."""
-        if not self.id or self.id.startswith(CLASS_ID):
+        if not self.id:
             return self
         return Question("", self.step if self.id.startswith(PRACTICE_ID) else 0, "", "", self.id)
 

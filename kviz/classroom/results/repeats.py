@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kviz.classroom.results.records import Answer, ClassFile, Question, alike
+from kviz.classroom.results.records import Answer, ClassFile, Question
 from kviz.data.cells import fold
 from kviz.data.wording import quoted
 
@@ -19,12 +19,11 @@ class Student:
     def could_have_written(self, other: "Student") -> bool:
         """A first answer never changes, so a later file from the same browser only adds to an earlier one."""
         both = self.answers.keys() & other.answers.keys()
-        is_consistent = all(self.answers[key].mark == other.answers[key].mark for key in both)
-        return is_consistent and (not (self.name and other.name) or alike(fold(self.name), fold(other.name)))
+        return all(self.answers[key].mark == other.answers[key].mark for key in both)
 
     def add(self, other: "Student") -> None:
-        """Of two lines for one question, it keeps the one that got further."""
-        self.name = self.name or other.name
+        """Of two lines for one question, it keeps the one that got further. It keeps both names."""
+        self.name = " / ".join(dict.fromkeys(filter(None, [*self.name.split(" / "), other.name])))
         for key, answer in other.answers.items():
             if key not in self.answers or answer.goal.startswith("reached"):
                 self.answers[key] = answer
@@ -48,7 +47,7 @@ class Counted:
         self.students: list[Student] = []
         self.notes: dict[int, str] = {}
         self.left_out: list[int] = []
-        self._rounds: dict[tuple[str, int, int], list[Round]] = defaultdict(list)
+        self._rounds: dict[tuple[str, int], Round] = {}  # by the question's id and the round's number
         self._by_browser: dict[str, list[Student]] = defaultdict(list)
         self._first_like: dict[object, str] = {}
         batches: dict[tuple[str, str], int] = {}
@@ -71,7 +70,7 @@ class Counted:
 
     @property
     def rounds(self) -> list[Round]:
-        return [one for rounds in self._rounds.values() for one in rounds]
+        return list(self._rounds.values())
 
     def _earlier_like(self, likeness: object, file: ClassFile) -> str:
         """The name of the first file with this likeness, unless that is this one."""
@@ -87,10 +86,15 @@ class Counted:
             return f"It repeats {quoted(same.file)}, from the same browser. Each answer is counted once."
         others.append(new)
         self.students.append(new)
+        if len(others) > 1:
+            return (
+                f"It is from the same browser as {quoted(others[0].file)}, but has other first answers. "
+                "They are counted as two students. If they are one, remove one file."
+            )
         if file.student:
             earlier = self._earlier_like(fold(file.student), file)
             return earlier and (
-                f"It has the same student's name as {earlier}, but another browser id or other first answers. "
+                f"It has the same student's name as {earlier}, but not the same browser id. "
                 "They are counted as two students. If they are one, remove one file."
             )
         if file.browser:
@@ -102,20 +106,18 @@ class Counted:
         )
 
     def _add_votes(self, file: ClassFile) -> str:
-        brought: dict[tuple[Question, int], Round] = {}
+        brought: dict[tuple[str, int], Round] = {}
         for answer in file.answers:
-            brought.setdefault((answer.question, answer.round), Round(file.name, [])).answers.append(answer)
+            brought.setdefault((answer.question.id, answer.round), Round(file.name, [])).answers.append(
+                answer
+            )
         note = ""
-        for (question, number), new in brought.items():
-            rounds = self._rounds[question.id, question.step, number]
-            same = next((one for one in rounds if one.answers[0].question.is_alike(question)), None)
-            if same:
+        for key, new in brought.items():
+            if same := self._rounds.get(key):
                 note = (
                     f"It repeats the class of {quoted(same.file)}. "
                     "Each round is counted once, from the file that has more of its votes."
                 )
-            if same is None:
-                rounds.append(new)
-            elif new.votes >= same.votes:
-                rounds[rounds.index(same)] = new
+            if same is None or new.votes >= same.votes:
+                self._rounds[key] = new
         return note

@@ -11,6 +11,7 @@ import { askServer } from "./server.js";
 import { buttonForKey } from "./shortcuts.js";
 import { server } from "./socket.js";
 import { complain, currentSession, redraw, showDelay, showSettings, state, update } from "./state.js";
+import { toJson } from "./wire.js";
 import { filtered, merged, patched, slotValues } from "./work.js";
 
 /** @import { Patch, Reply, Request, Work } from "./protocol.js" */
@@ -211,6 +212,16 @@ function requestFor(view, events, work) {
 }
 
 /**
+ * Whether a patch was worked out from a kept slot that has changed since, as it may in another tab.
+ * @param {Patch} patch
+ * @param {Record<string, unknown>} keptBefore
+ */
+function overwrites({ data }, keptBefore) {
+  const { kept } = currentSession();
+  return Object.keys(data).some((slot) => toJson(kept.get(slot)) !== toJson(keptBefore[slot]));
+}
+
+/**
  * One request and its reply. An event leaves the queue in the same moment in which its patch is stored.
  * @param {QueuedEvent[]} queued the events of one gesture, or none
  * @returns {Promise<boolean>} whether some of them must be sent again
@@ -223,6 +234,7 @@ async function exchange(queued) {
     view,
     queued.flatMap(({ event }) => event ?? []),
   );
+  const keptBefore = queued.length ? session.kept.all() : {};
   const answer = await host.ask(request);
   const { patches = [], postponed = 0, notices = [] } = answer.body;
   for (const { data, work } of patches) await keepFiles([data, work]);
@@ -231,6 +243,7 @@ async function exchange(queued) {
     answerWanted = true;
     return false;
   }
+  if (patches.some((patch) => overwrites(patch, keptBefore))) return true;
   const answered = queued.slice(0, queued.length - postponed);
   session.unsent = session.unsent.filter((one) => !answered.includes(one));
   if (answered.length) session.storeUnsent();

@@ -39,9 +39,11 @@ def old_answers(letters):
     return answers(letters, has_words=False)
 
 
-def votes(*lines, lesson="Week 1", step=1, title="Width σ 1", question="Question 1?", code="KXPT"):
+def votes(*lines, lesson="Week 1", step=1, title="Width σ 1", question="Question 1?", code="KXPT", id="q1.1"):
     """Each line has the round, the answer, its words, whether it is right, and its votes."""
-    return to_csv(votes_file.HEADER, [[lesson, step, title, question, *x, "2026-03-04", code] for x in lines])
+    return to_csv(
+        votes_file.HEADER, [[lesson, step, title, question, *x, "2026-03-04", code, id] for x in lines]
+    )
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):

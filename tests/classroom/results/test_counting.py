@@ -22,9 +22,47 @@ def test_a_later_file_from_one_browser_adds_to_the_earlier_one():
 
 def test_students_who_answered_alike_stay_apart():
     nameless = results_of([answers("B", browser="b1"), answers("B", browser="b2")])
-    one_computer = results_of([answers("B", "Student 1"), answers("B", "Student 2"), answers("C")])
     assert (len(nameless.counted.students), nameless.counted.notes) == (2, {})
-    assert (len(one_computer.counted.students), one_computer.counted.notes) == (3, {})
+
+
+def test_a_corrected_name_is_the_same_student_and_other_answers_are_not():
+    results = results_of([answers("B", "Studnet 1"), answers("B", "Student 1"), answers("C")])
+    assert [student.name for student in results.counted.students] == ["Studnet 1 / Student 1", ""]
+    assert "from the same browser as “1.csv”" in results.counted.notes[2]
+
+
+def test_a_zip_that_is_chosen_twice_at_once_counts_once():
+    both = zipped({f"{number}/my-answers.csv": old_answers("B") for number in (1, 2)})
+    results = results_of([("a.zip", both), ("a (1).zip", both)])
+    assert figures(results) == [(1, 2, 0, [("B", 2)])]
+    assert "the same zip as “a.zip”" in results.counted.notes[2]
+
+
+def test_numbers_that_agree_in_two_decimals_are_one_wrong_answer():
+    lines = [(1, number, "", "no", count) for number, count in ((1 / 3, 2), (0.33, 2), (0.8, 3))]
+    assert figures(results_of([votes(*lines)])) == [(1, 7, 0, [("0.33", 4)])]
+
+
+def test_votes_follow_their_questions_id_and_not_its_step_or_words():
+    line = (1, "B", "No", "no", 3)
+    files = [votes(line), votes(line, step=2, title="Width s 1"), votes(line, id="q2.1")]
+    assert [answered for _, answered, *_ in figures(results_of(files))] == [3, 3]
+
+
+def test_an_earlier_file_joins_a_step_that_has_moved_unless_two_steps_have_its_title():
+    moved = old_answers("B").replace(b"Week 1,1,", b"Week 1,4,")
+    assert figures(results_of([answers("A"), moved])) == [(1, 2, 0.5, [("B", 1)])]
+    assert sorted(figures(results_of([answers("A"), moved, old_answers("A")]))) == [
+        (1, 2, 1, []),
+        (4, 1, 0, [("B", 1)]),
+    ]
+
+
+def test_lines_that_a_sort_has_put_above_the_header_count():
+    header, first, second, _ = answers("BC").decode("utf-8-sig").split("\r\n")
+    assert figures(results_of(["\n".join([second, header, first]).encode()])) == figures(
+        results_of([answers("BC")])
+    )
 
 
 def test_a_doubt_about_two_files_is_stated_and_both_count():

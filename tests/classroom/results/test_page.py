@@ -3,10 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from kviz.classroom.ballots import ballot_of, round_name
+from kviz.classroom.ballots import ballot_id, ballot_of, round_name
 from kviz.classroom.results.records import SLOT
 from kviz.classroom.votes_file import download_votes
 from kviz.lessons import library
+from kviz.lessons.lesson_file import read_lesson
 from kviz.stage.node_text import elements, plain
 from kviz.stage.protocol import Event
 from tests.classroom.results.files import answers, kept_of, old_answers, votes
@@ -27,6 +28,7 @@ right = true
 say = "It falls."
 """
 BALLOT = [(1, "A", "It rises.", "yes", 1), (1, "B", "It falls.", "no", 3)]
+WEEKS_VOTES = votes(*BALLOT, id=ballot_id(read_lesson("week", WEEK + QUESTION), 1))
 
 
 class Page:
@@ -65,9 +67,7 @@ def test_the_empty_page_states_its_limits_and_that_answers_are_self_reported():
 
 
 def test_a_question_has_its_figures_and_round_2_beside_round_1():
-    slider = votes(
-        (1, "0.2", "", "", 2), (1, "0,4", "", "", 1), (1, "0.9", "", "", 1), question="Your value of τ"
-    )
+    slider = votes((1, "0.2", "", "", 2), (1, "0,4", "", "", 1), (1, "0.9", "", "", 1), id="q2.1.tau")
     page = Page(votes(*BALLOT, (2, "A", "It rises.", "yes", 5)), slider, b"%PDF-")
     assert "\t4\t25%\t100% right of 5\t(B) It falls. · 3 students\t" in page.words
     assert "The values go from 0.2 to 0.9. Their median is 0.3." in page.words
@@ -75,18 +75,19 @@ def test_a_question_has_its_figures_and_round_2_beside_round_1():
 
 
 def test_present_follows_a_step_that_has_moved(homework):
-    for file in (homework, old_answers("B"), votes(*BALLOT)):
+    for file in (homework, old_answers("B"), WEEKS_VOTES):
         assert Page(file, week=WEEK + OPENING + QUESTION).presented() == ("week", 2)
 
 
 def test_present_opens_no_other_question(homework):
     reworded, other_answer = QUESTION.replace("Question 1", "Another"), QUESTION.replace("falls", "stays")
     other_right = QUESTION.replace("right = true\n", "") + "right = true\n"
-    for file in (homework, votes(*BALLOT)):
-        for step in (reworded, other_answer, other_right, OPENING):
+    for file in (homework, WEEKS_VOTES):
+        for step in (reworded, other_answer, OPENING):
             assert Page(file, week=WEEK + step).presented() is None
         assert Page(file, new=WEEK + reworded, old=WEEK + QUESTION).presented() == ("old", 1)
-    assert Page(old_answers("B"), week=WEEK + other_right).presented() is None
+    for file in (homework, old_answers("B")):
+        assert Page(file, week=WEEK + other_right).presented() is None
     assert "Several steps could be" in Page(old_answers("B"), week=WEEK + QUESTION + reworded).words
     assert "No lesson here has this question" in Page(homework).words
 

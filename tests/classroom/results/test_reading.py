@@ -121,3 +121,12 @@ def test_one_number_counts_as_one_answer_however_it_was_typed():
     spellings = ["-0.5", "-0,50", "-1/2", "−50%", "3", "3", "", "", "", "", "", "1/0"]
     results = results_of([typed(words, f"b{n}") for n, words in enumerate(spellings)])
     assert figures(results) == [(1, 12, 0, [("-0.5", 4)])]
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Студент 1", "cp1251"), ("学生 一番", "cp932")])
+def test_a_name_among_long_english_questions_keeps_its_letters(name, encoding):
+    text = answers("AB", name).decode("utf-8-sig").replace("σ", "s")
+    text = text.replace(
+        "Question", "What happens to the share of the positives that the model finds in question " * 3
+    )
+    assert results_of([text.encode(encoding)]).files[0].student == name

@@ -307,3 +307,14 @@ test("a gesture of more events than the server takes goes in several requests", 
   await reply();
   assert.equal(sentEvents()[0].length, 50);
 });
+
+test("a patch that would overwrite another tab's change to a kept slot is asked for again", async () => {
+  await send({ action: "add" });
+  state.session.kept.set("kept.list", ["theirs"]);
+  await reply({ patches: [{ ...NO_EFFECTS, data: { "kept.list": ["mine"] } }] });
+  assert.deepEqual(state.session.kept.get("kept.list"), ["theirs"]);
+  await pass(A_WHILE_MS);
+  assert.deepEqual(open[0].request.events, [{ action: "add" }]);
+  await reply({ patches: [{ ...NO_EFFECTS, data: { "kept.list": ["theirs", "mine"] } }] });
+  assert.deepEqual(state.session.kept.get("kept.list"), ["theirs", "mine"]);
+});
