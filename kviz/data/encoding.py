@@ -27,15 +27,19 @@ _CODECS = {
 ENCODINGS = tuple(_CODECS)
 _NAMES = {codec: name for name, family in _CODECS.items() for codec in family}
 
-# Such words read alike in all these encodings, and digits or English would drown the few others.
-_ASCII_WORDS = re.compile(rb"(?<![^\r\n\t ,;])[^\0\r\n\t ,;\x80-\xff]*+(?:[\r\n\t ,;]++|\Z)")
+# Such lines read alike in all these encodings, and rows of digits would drown the few words of a header.
+_ASCII_LINES = re.compile(rb"(?<![^\r\n])[^\0\r\n\x80-\xff]*+(?:[\r\n]++|\Z)")
+# Where every line has English sentences, these would drown a name in the same way.
+ASCII_WORDS = re.compile(rb"(?<![^\r\n\t ,;])[^\0\r\n\t ,;\x80-\xff]*+(?:[\r\n\t ,;]++|\Z)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 
 
-def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """The text, with \\n for every line end, and the name of its encoding."""
+def decode(
+    content: bytes, encoding: str | None = None, *, ignoring: re.Pattern[bytes] = _ASCII_LINES
+) -> tuple[str, str]:
+    """The text, with \\n for every line end, and the name of its encoding. `ignoring` is no evidence of that."""
     name = None if encoding is None else _known(encoding)
-    codec = _detect(content, name) if name in (None, "UTF-16") else _CODECS[name][0]
+    codec = _detect(ignoring.sub(b"", content), name) if name in (None, "UTF-16") else _CODECS[name][0]
     name = _NAMES[codec]
     try:
         text = content.decode(codec if name == "UTF-16" else _CODECS[name][0])
@@ -58,7 +62,7 @@ def _detect(content: bytes, name: str | None) -> str:
     import chardet  # A program that reads no text does not need it.
 
     found = chardet.detect(
-        _ASCII_WORDS.sub(b"", content),
+        content,
         include_encodings=_CODECS[name] if name else _NAMES,
         no_match_encoding=None,
         empty_input_encoding=_CODECS[name or "UTF-8"][0],

@@ -20,7 +20,10 @@ def test_a_class_votes_twice_sends_values_and_types_numbers(app, new_app):
     counts(app, joined=3, votes=3)
     assert "%" not in app.text("surface") + app.page.inner_text(".class-line")
 
-    sees(click(app), "The class's answers")
+    for _ in range(3):  # the key is held down
+        app.page.keyboard.down("PageDown")
+    app.page.keyboard.up("PageDown")
+    sees(app.wait(), "The class's answers")
     sees(first, "The vote is closed.")
     click(app, "PageUp")
     for phone in phones:
@@ -128,16 +131,17 @@ def test_only_a_move_in_the_presenters_browser_changes_what_phones_show(app, oth
     phone.page.fill('[data-vote="number"]', "1")
     phone.press("Send")
     counts(app, votes=1)
-    sees(second_tab.wait(), "Another tab has taken the class to step 3.")
+    sees(second_tab.reload(), "The phones show step 3.")
     assert "Work out the recall" in phone.wait().text()
-    second_tab.press("Bring it here")
+    second_tab.press("Show them this one")
     sees(phone, "✓ (A) It rises.")
-    second_tab.page.close()
 
-    sees(app.wait(), "Another tab has taken the class to step 1.")
+    sees(app.wait(), "The phones show step 1.")
     assert code not in app.press("Exit").download("Share", "Save work").decode()
     app.open("/teach").press("Edit").page.click('[data-panel="steps"] button:has-text("✕")')
     assert "Lower the threshold" not in app.wait().reload().text("steps")
+    sees(second_tab.wait(), "The phones show an earlier version.")
+    second_tab.page.close()
     assert "✓ (A) It rises." in phone.reload().text()
     app.my_work()
     app.press("Delete everything in this browser").page.click('[data-action="confirm"]')

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kviz.classroom.results.records import CLASS_ID, Answer, ClassFile, Mark, Question, restored
 from kviz.classroom.results.repeats import Counted
 from kviz.classroom.spread import rounded_answer
-from kviz.data.cells import format_number, parse_number
+from kviz.data.cells import parse_number
 from kviz.experiment.userdata import File
 from kviz.lessons.answer_sheet import NO_QUESTION, PRACTICE_ID, WORKED_OUT
 
@@ -24,8 +24,7 @@ def label_of(answer: Answer) -> str:
     """What tells one wrong answer from another. It is empty for a number that the file does not have."""
     if answer.given == NO_QUESTION:
         return "Pressed “Show me”"
-    label = answer.words if answer.given == WORKED_OUT else answer.given
-    return format_number(rounded_answer(number)) if math.isfinite(number := parse_number(label)) else label
+    return answer.words if answer.given == WORKED_OUT else answer.given
 
 
 class Spread(NamedTuple):
@@ -45,13 +44,18 @@ class Spread(NamedTuple):
 
     @property
     def commonest_wrong(self) -> list[tuple[str, int]]:
-        """The label and the count of each answer that has the most votes."""
-        counts = Counter[str]()
+        """The label and the count of each answer that has the most votes.
+
+        Numbers that share a bar on the projector count as one, under the commonest of them.
+        """
+        groups: dict[float | str, Counter[str]] = defaultdict(Counter)
         for answer in self.answers:
-            if answer.is_right is False and label_of(answer):
-                counts[label_of(answer)] += answer.votes
-        most = max(counts.values(), default=0)
-        return sorted(item for item in counts.items() if item[1] == most > 0)
+            if answer.is_right is False and (label := label_of(answer)):
+                number = parse_number(label)
+                groups[rounded_answer(number) if math.isfinite(number) else label][label] += answer.votes
+        counts = [(max(sorted(group), key=group.__getitem__), group.total()) for group in groups.values()]
+        most = max((count for _, count in counts), default=0)
+        return sorted(item for item in counts if item[1] == most > 0)
 
 
 @dataclass

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kviz.classroom import votes_file
 from kviz.classroom.results.records import CLASS_ID, LETTERS, Answer, ClassFile, Question
 from kviz.data.cells import fold, format_number, parse_number
-from kviz.data.encoding import decode
+from kviz.data.encoding import ASCII_WORDS, decode
 from kviz.data.formats.delimited import split_lines
 from kviz.data.formats.header import Row
 from kviz.data.formats.unsupported import check_format
@@ -20,7 +20,6 @@ from kviz.experiment.userdata import File
 from kviz.lessons import answer_sheet as sheet
 
 MAX_LINES = 10_000
-_MOST_LINES_ABOVE = 20  # the header
 _LONGEST_CELL, _LARGEST_WHOLE = 2000, 10**9
 _SEPARATORS = ",;\t"
 _SHARED_COLUMNS = {"lesson", "step", "title", "right"}
@@ -81,38 +80,46 @@ def _tables(content: bytes) -> Iterator[list[Row]]:
     if is_workbook(content):
         yield from text_sheets(content)
         return
-    lines = list(enumerate(decode(content)[0].split("\n"), 1))
+    lines = list(enumerate(decode(content, ignoring=ASCII_WORDS)[0].split("\n"), 1))
     if not any(line.strip() for _, line in lines):
         raise KvizError("It is empty.")
-    for line in lines[:_MOST_LINES_ABOVE]:
-        for separator in _SEPARATORS:
-            header: list[str] = []
-            with contextlib.suppress(KvizError):
-                header = [cell for _, cells in split_lines([line], separator) for cell in cells]
-            if _is_header(header):
-                yield list(split_lines(lines, separator))
+    for position, line in enumerate(lines[:MAX_LINES]):
+        for separator in (
+            _SEPARATORS if "step" in (words := fold(line[1][:_LONGEST_CELL])) or "title" in words else ()
+        ):
+            if any(_is_header(cells) for _, cells in _cut_alone(line, separator)):
+                above = [row for other in lines[:position] for row in _cut_alone(other, separator)]
+                yield [*above, *split_lines(lines[position:], separator)]
 
 
-def _filled_cells(row: Row) -> int:
-    return sum(bool(cell.strip()) for cell in row[1])
+def _cut_alone(line: tuple[int, str], separator: str) -> list[Row]:
+    """A remark may have a quotation mark that is never closed. It then gives no row."""
+    with contextlib.suppress(KvizError):
+        return list(split_lines([line], separator))
+    return []
 
 
 def _lines(content: bytes) -> tuple[list[str], list[_Line]]:
     """The columns, and the lines under them. One with a single cell is a remark.
 
-    A sort may have put whole lines above the header, and they count too.
+    A sort may have put lines above the header. Those that have a step's number count too.
     """
     for rows in _tables(content):
-        for position, (_, cells) in enumerate(rows[:_MOST_LINES_ABOVE]):
-            if _is_header(cells):
-                columns = list(map(fold, cells))
-                above = [row for row in rows[:position] if _filled_cells(row) >= len(_SHARED_COLUMNS)]
-                below = [row for row in rows[position + 1 :] if _filled_cells(row) > 1]
-                if len(below) > MAX_LINES:
-                    raise KvizError(f"It has more than {MAX_LINES:,} lines, which is the limit for one file.")
-                return columns, [
-                    _Line(n, dict(zip(columns, row, strict=False))) for n, row in (*above, *below)
+        for position, (_, header) in enumerate(rows[:MAX_LINES]):
+            if _is_header(header):
+                columns = list(map(fold, header))
+                lines = [_Line(number, dict(zip(columns, cells, strict=False))) for number, cells in rows]
+                above = [
+                    line for line in lines[:position] if line.text("step").isdecimal() and line.text("title")
                 ]
+                below = [
+                    line
+                    for line in lines[position + 1 :]
+                    if sum(bool(x.strip()) for x in line.cells.values()) > 1
+                ]
+                if len(above) + len(below) > MAX_LINES:
+                    raise KvizError(f"It has more than {MAX_LINES:,} lines, which is the limit for one file.")
+                return columns, [*above, *below]
     raise KvizError(_OTHER_FILE)
 
 

@@ -27,15 +27,15 @@ function counter(metric, count, words) {
   return h("span", { key: metric }, number, ` ${words}`);
 }
 
-/** @param {number} step to which another tab has taken the class */
-function elsewhere(step) {
+/** @param {string} whereabouts of the phones, which do not show this slide */
+function elsewhere(whereabouts) {
   function onclick() {
     changeClass({ phases: {} });
     requestAnswer();
   }
   return [
-    h("strong", { key: "elsewhere", class: "warn" }, `Another tab has taken the class to step ${step}.`),
-    h("button", { key: "bring", class: "primary", onclick }, "Bring it here"),
+    h("strong", { key: "elsewhere", class: "warn" }, whereabouts),
+    h("button", { key: "bring", class: "primary", onclick }, "Show them this one"),
   ];
 }
 
@@ -62,10 +62,14 @@ export function classLine() {
     presenting.ballot && counter("votes", votes, `${noun}${votes === 1 ? "" : "s"}${inRound}`),
     h("div", { key: "tools", class: "tools" }, renderNodes(presenting.tools, "class")),
   ];
-  const isHere = record.place.step === presenting.place.step;
+  const isSameStep = record.place.step === presenting.place.step;
+  const isHere = isSameStep && record.place.ballot === presenting.place.ballot;
+  const whereabouts = isSameStep
+    ? "The phones show an earlier version."
+    : `The phones show step ${record.place.step}.`;
   const props = { key: "class", class: "class-line", role: "group", "aria-label": "The class" };
   return [
-    h("div", props, joining, isHere ? counts : elsewhere(record.place.step)),
+    h("div", props, joining, isHere ? counts : elsewhere(whereabouts)),
     taught.records.isOnlyInMemory(code) &&
       h("p", { key: "unstored", class: "bad", role: "alert" }, NOT_STORED),
   ];

@@ -175,7 +175,7 @@ function acceptReply(reply, number) {
   const whole = { scene, controls, tools, toolbar, link, question, reading, lectures, invitation, ...reply };
   if (reply.scene || reply.problem) update({ reply: whole, answers: state.answers + 1 });
   else update({ reply: { ...whole, controls: controls ?? reply.controls } });
-  if (reply.scene) followSlide(reply.scene.presenting);
+  if (reply.scene) followSlide(reply);
 }
 
 /**

@@ -29,11 +29,12 @@ function onEscape(target) {
 /**
  * Quick presses wait for each other, so that none is lost.
  * @param {string} key
+ * @param {boolean} isHeld down, which does not press a button that ignores a double click
  */
-function pressButtonFor(key) {
+function pressButtonFor(key, isHeld) {
   whenAnswered(() => {
     const button = buttonForKey(key);
-    if (button && !button.disabled) press(button);
+    if (button && !button.disabled && !(isHeld && button.once)) press(button);
   });
 }
 
@@ -53,14 +54,14 @@ function nudgeFor(key, fine) {
  * @param {HTMLElement} target
  * @returns {(() => void) | null}
  */
-function shortcutFor({ key, altKey, ctrlKey, metaKey, shiftKey }, target) {
+function shortcutFor({ key, altKey, ctrlKey, metaKey, shiftKey, repeat }, target) {
   // Many keyboards need Option, or AltGr, which counts as Ctrl and Alt, to type a bracket.
   if (altKey) return key === "[" || key === "]" ? nudgeFor(key, false) : null;
   if (ctrlKey || metaKey) {
     if (key.toLowerCase() === "z") return shiftKey ? redo : undo;
     return key === "y" ? redo : null;
   }
-  if (buttonForKey(key)) return () => pressButtonFor(key);
+  if (buttonForKey(key)) return () => pressButtonFor(key, repeat);
   const scrolls =
     /Up|Down/.test(key) && target.scrollHeight > target.clientHeight + 1 && target.closest(".kviz");
   if (scrolls) return null;

@@ -7,19 +7,20 @@ import { currentSession, showDialog, state, update } from "./state.js";
 import { memoryStorage } from "./storage.js";
 
 /** @import { ClassRecord } from "./class_records.js" */
-/** @import { ClassChange, ClassState, FromRoom, Presenting, Shown } from "./protocol.js" */
+/** @import { ClassChange, ClassState, FromRoom, Presenting, Reply, Shown } from "./protocol.js" */
 /** @import { Settings } from "./types.js" */
 /** @typedef {{link: RoomLink, joined: number}} Steered */
 
 const ENDED_OFFLINE =
-  "The connection is lost, so the last votes may be missing. They will arrive when it is back. Download them then.";
+  "The connection is lost, so the last votes may be missing. They will arrive when it is back. Then download them from My work.";
 
 export const taught = { records: new ClassRecords(memoryStorage(), () => {}) };
 /** @type {Map<string, Steered>} by code */
 const steered = new Map();
 /** @type {Map<unknown, string>} by lecture, the code of its latest class */
 const latestCodes = new Map();
-let lastSlide = ""; // of this tab. One that only draws new votes must not take the class from another tab
+/** @type {string | null} the slide that this tab showed last, "" for anything else, or null before its first reply */
+let lastSlide = null;
 
 /**
  * @param {ClassRecord} record
@@ -130,19 +131,25 @@ function movingTo({ place, ballot }, { ballots }) {
   };
 }
 
+/** Whether the user has opened this page's address, and the browser has not just loaded it again. */
+function isNewlyOpened() {
+  const [loading] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  return loading?.type === "navigate";
+}
+
 /**
- * Takes the class to the slide that has just come, if this tab has moved to it.
- * @param {Presenting | null | undefined} presenting
+ * Takes a class to the slide that has just come, if the user has moved to it. A tab that only draws its slide
+ * again, for a vote, an edit or a reload, may be a forgotten one.
+ * @param {Reply} reply
  */
-export function followSlide(presenting) {
-  const record = taught.records.get(codeFor(presenting?.place.lesson));
-  const slide = presenting && record ? `${record.code} ${presenting.place.step}` : "";
-  const hasMoved = slide !== lastSlide;
-  if (hasMoved && lastSlide) update({ isInviting: false });
+export function followSlide({ scene, settings }) {
+  const slide = settings?.present ? `${settings.lesson}/${settings.step}` : "";
+  const hasMoved = lastSlide === null ? isNewlyOpened() : slide !== lastSlide;
   lastSlide = slide;
-  if (presenting && record && (hasMoved || record.place.step === presenting.place.step)) {
-    steer(record, movingTo(presenting, record));
-  }
+  if (hasMoved) update({ isInviting: false });
+  const presenting = scene?.presenting;
+  const record = presenting && taught.records.get(codeFor(presenting.place.lesson));
+  if (record && (hasMoved || record.place.step === 0)) steer(record, movingTo(presenting, record));
 }
 
 /** The class of the slide on screen. */
@@ -167,20 +174,28 @@ function endClass(code) {
   const link = steered.get(code)?.link;
   taught.records.change(code, { hasEnded: true });
   link?.send({ ends: true });
+  const isUnstored = taught.records.isOnlyInMemory(code);
   const children = ["Download the votes"];
   showDialog([
     { kind: "heading", children: ["The class has ended"] },
-    link?.isIn ? null : { kind: "text", tone: "warn", children: [ENDED_OFFLINE] },
-    { kind: "text", children: ["My work keeps its votes until you delete them."] },
-    {
-      kind: "button",
-      children,
-      action: "class.votes",
-      value: code,
-      sends: "votes",
-      primary: true,
-      disabled: false,
-    },
+    isUnstored
+      ? {
+          kind: "text",
+          tone: "bad",
+          children: ["Download its votes before you leave. This browser could not store them."],
+        }
+      : { kind: "text", children: ["My work keeps its votes until you delete them."] },
+    link?.isIn
+      ? {
+          kind: "button",
+          children,
+          action: "class.votes",
+          value: code,
+          sends: "votes",
+          primary: true,
+          disabled: false,
+        }
+      : { kind: "text", tone: "warn", children: [ENDED_OFFLINE] },
   ]);
 }
 

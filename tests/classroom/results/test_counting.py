@@ -60,7 +60,8 @@ def test_an_earlier_file_joins_a_step_that_has_moved_unless_two_steps_have_its_t
 
 def test_lines_that_a_sort_has_put_above_the_header_count():
     header, first, second, _ = answers("BC").decode("utf-8-sig").split("\r\n")
-    assert figures(results_of(["\n".join([second, header, first]).encode()])) == figures(
+    remarks = ['"Week 1', "Name:,Student 1,Group:,3", ",".join(f"Column{n}" for n in range(12))] * 10
+    assert figures(results_of(["\n".join([*remarks, second, header, first]).encode()])) == figures(
         results_of([answers("BC")])
     )
 
