@@ -88,7 +88,8 @@ class Class:
             await phone.tell({"vote": [name, phone.number % 4]})
             return time.perf_counter()
 
-        last, votes = max(await asyncio.gather(*map(send, self.phones))), {}
+        last = max(await asyncio.gather(*map(send, self.phones)))
+        votes: dict[str, float] = {}
         while len(votes) < PHONES:
             votes = (await asyncio.wait_for(self.presenter.hear("votes"), 30)).get(name, votes)
         return len(votes), time.perf_counter() - last

@@ -144,5 +144,8 @@ def test_only_a_move_in_the_presenters_browser_changes_what_phones_show(app, oth
     second_tab.page.close()
     assert "✓ (A) It rises." in phone.reload().text()
     app.my_work()
-    app.press("Delete everything in this browser").page.click('[data-action="confirm"]')
+    app.press("Delete everything in this browser")
+    with app.page.expect_event("load"):
+        app.page.click('[data-action="confirm"]')
+    app.wait()
     sees(phone, "The class has ended.")
