@@ -46,6 +46,7 @@ LINES = [
 
 @pytest.mark.slow
 @pytest.mark.thorough
+@pytest.mark.exhaustive
 def test_mypy_refuses_each_slip_and_accepts_the_right_line(tmp_path):
     need(importlib.util.find_spec("mypy"), "mypy")
     (tmp_path / "right.py").write_text(IMPORTS + "\n".join(line for line, _, _ in LINES))
