@@ -36,6 +36,14 @@ class _Line(NamedTuple):
     def text(self, column: str) -> str:
         return _TEXT_MARK.sub("", " ".join(self.cells.get(column, "")[:_LONGEST_CELL].split()))
 
+    @property
+    def filled_cells(self) -> int:
+        return sum(bool(cell.strip()) for cell in self.cells.values())
+
+    @property
+    def could_be_of_a_step(self) -> bool:
+        return parse_number(self.text("step")).is_integer() and self.filled_cells > len(_SHARED_COLUMNS)
+
     def fault(self, column: str, wanted: str) -> KvizError:
         found = quoted(self.text(column)) if self.text(column) else "nothing"
         return KvizError(f"Line {self.number} has {found} under {quoted(column)}, where {wanted} belongs.")
@@ -109,14 +117,8 @@ def _lines(content: bytes) -> tuple[list[str], list[_Line]]:
             if _is_header(header):
                 columns = list(map(fold, header))
                 lines = [_Line(number, dict(zip(columns, cells, strict=False))) for number, cells in rows]
-                above = [
-                    line for line in lines[:position] if line.text("step").isdecimal() and line.text("title")
-                ]
-                below = [
-                    line
-                    for line in lines[position + 1 :]
-                    if sum(bool(x.strip()) for x in line.cells.values()) > 1
-                ]
+                above = [line for line in lines[:position] if line.could_be_of_a_step]
+                below = [line for line in lines[position + 1 :] if line.filled_cells > 1]
                 if len(above) + len(below) > MAX_LINES:
                     raise KvizError(f"It has more than {MAX_LINES:,} lines, which is the limit for one file.")
                 return columns, [*above, *below]

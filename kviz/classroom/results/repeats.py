@@ -23,7 +23,7 @@ class Student:
 
     def add(self, other: "Student") -> None:
         """Of two lines for one question, it keeps the one that got further. It keeps both names."""
-        if other.name not in self.name:
+        if other.name and f" / {other.name} / " not in f" / {self.name} / ":
             self.name = f"{self.name} / {other.name}".removeprefix(" / ")
         for key, answer in other.answers.items():
             if key not in self.answers or answer.goal.startswith("reached"):

@@ -3,7 +3,7 @@
 import { requestAnswer } from "./client.js";
 import { h } from "./dom.js";
 import { renderNodes } from "./nodes.js";
-import { changeClass, classOnScreen, taught } from "./presenter.js";
+import { changeClass, classOnScreen, isShownTo, taught } from "./presenter.js";
 import { redraw, state, update } from "./state.js";
 
 const NOT_STORED =
@@ -63,13 +63,12 @@ export function classLine() {
     h("div", { key: "tools", class: "tools" }, renderNodes(presenting.tools, "class")),
   ];
   const isSameStep = record.place.step === presenting.place.step;
-  const isHere = isSameStep && record.place.ballot === presenting.place.ballot;
   const whereabouts = isSameStep
     ? "The phones show an earlier version."
     : `The phones show step ${record.place.step}.`;
   const props = { key: "class", class: "class-line", role: "group", "aria-label": "The class" };
   return [
-    h("div", props, joining, isHere ? counts : elsewhere(whereabouts)),
+    h("div", props, joining, isShownTo(record, presenting) ? counts : elsewhere(whereabouts)),
     taught.records.isOnlyInMemory(code) &&
       h("p", { key: "unstored", class: "bad", role: "alert" }, NOT_STORED),
   ];

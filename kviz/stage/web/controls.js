@@ -178,6 +178,9 @@ export function button(node, inside) {
     "data-action": node.action,
     title: node.help,
     onclick: (/** @type {MouseEvent} */ { detail: clicks }) => (node.once && clicks > 1) || press(node),
+    onkeydown(/** @type {KeyboardEvent} */ event) {
+      if (node.once && event.repeat && event.key === "Enter") event.preventDefault();
+    },
     disabled: node.disabled,
     "aria-pressed": node.pressed?.toString(),
   };

@@ -152,6 +152,15 @@ export function followSlide({ scene, settings }) {
   if (record && (hasMoved || record.place.step === 0)) steer(record, movingTo(presenting, record));
 }
 
+/**
+ * Whether the phones show this slide, with its question as it is now.
+ * @param {ClassRecord} record
+ * @param {Presenting} presenting
+ */
+export const isShownTo = ({ place, ballots }, presenting) =>
+  place.step === presenting.place.step &&
+  JSON.stringify(ballots[place.ballot] ?? null) === JSON.stringify(presenting.ballot);
+
 /** The class of the slide on screen. */
 export function classOnScreen() {
   const code = codeFor(state.reply.scene?.presenting?.place.lesson);
@@ -206,7 +215,7 @@ export function deleteClass(code) {
 }
 
 /**
- * A change of `phases`, even an empty one, also brings the class to this tab's slide.
+ * If the phones show another slide, a change of `phases` only brings them to this one.
  * @param {ClassChange} change
  */
 export function changeClass({ starts, phases, command }) {
@@ -218,7 +227,10 @@ export function changeClass({ starts, phases, command }) {
   update({ isInviting: Boolean(starts) || command === "invite" });
   const [record, presenting] = [classOnScreen()?.record, state.reply.scene?.presenting];
   if (!record || !presenting) return;
-  if (phases) steer(record, { ...movingTo(presenting, record), phases: { ...record.phases, ...phases } });
+  if (phases) {
+    const changed = isShownTo(record, presenting) ? phases : {};
+    steer(record, { ...movingTo(presenting, record), phases: { ...record.phases, ...changed } });
+  }
   if (command === "download") downloadVotes(record.code);
   if (command === "end") endClass(record.code);
 }

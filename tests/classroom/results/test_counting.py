@@ -26,8 +26,8 @@ def test_students_who_answered_alike_stay_apart():
 
 
 def test_a_corrected_name_is_the_same_student_and_other_answers_are_not():
-    results = results_of([answers("B", "Studnet 1"), answers("B", "Student 1"), answers("C")])
-    assert [student.name for student in results.counted.students] == ["Studnet 1 / Student 1", ""]
+    results = results_of([answers("B", "Student 12"), answers("B", "Student 1"), answers("C")])
+    assert [student.name for student in results.counted.students] == ["Student 12 / Student 1", ""]
     assert "from the same browser as “1.csv”" in results.counted.notes[2]
 
 
@@ -60,7 +60,7 @@ def test_an_earlier_file_joins_a_step_that_has_moved_unless_two_steps_have_its_t
 
 def test_lines_that_a_sort_has_put_above_the_header_count():
     header, first, second, _ = answers("BC").decode("utf-8-sig").split("\r\n")
-    remarks = ['"Week 1', "Name:,Student 1,Group:,3", ",".join(f"Column{n}" for n in range(12))] * 10
+    remarks = ['"Week 1', "Group,3,Student 1", ",".join(f"Column{n}" for n in range(12))] * 10
     assert figures(results_of(["\n".join([*remarks, second, header, first]).encode()])) == figures(
         results_of([answers("BC")])
     )
