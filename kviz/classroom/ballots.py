@@ -1,5 +1,7 @@
 """What a step asks of a class: a letter, a typed number, or each student's value of a slider."""
 
+from collections.abc import Mapping
+
 from kviz.experiment.cache import cached
 from kviz.experiment.catalogue import FLEXIBILITIES
 from kviz.experiment.penalty import LAM
@@ -14,7 +16,6 @@ from kviz.stage.node_text import elements
 from kviz.stage.protocol.classroom import Ballot, Phase, Shown
 from kviz.stage.protocol.nodes import Slider, Threshold
 
-FIRST_PHASE = Phase(round=1, shows="count")
 _MAIN_SETTINGS = {TAU.name, LAM.name, *(flexibility.setting.name for flexibility in FLEXIBILITIES)}
 
 
@@ -39,9 +40,14 @@ def round_name(ballot: str, round_number: int) -> str:
     return f"{ballot}/{round_number}"
 
 
+def phase_of(ballot: str, phases: Mapping[str, Phase]) -> Phase:
+    """A ballot that the presenter has not moved on takes votes in its first round."""
+    return phases.get(ballot, Phase(round=1, shows="count"))
+
+
 def open_round(shown: Shown) -> str:
     """The round that takes votes, or ""."""
-    phase = shown["phases"].get(shown["ballot"], FIRST_PHASE)
+    phase = phase_of(shown["ballot"], shown["phases"])
     return (
         round_name(shown["ballot"], phase["round"]) if shown["ballot"] and phase["shows"] == "count" else ""
     )
@@ -85,7 +91,7 @@ def ballot_of(lesson: Lesson, number: int) -> Ballot | None:
 
 def _with_question(ballot: Ballot, step: Step) -> Ballot:
     if step.answers:
-        right = next(index for index, answer in enumerate(step.answers) if answer.right)
+        right = step.right_answer
         return ballot | {
             "question": question_words(step),
             "choices": answer_words(step),

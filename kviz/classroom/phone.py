@@ -6,7 +6,7 @@ thresholds, because those would tell the answer.
 
 from dataclasses import dataclass, replace
 
-from kviz.classroom.ballots import FIRST_PHASE, ballot_id, ballot_of, open_round, round_name
+from kviz.classroom.ballots import ballot_id, ballot_of, open_round, phase_of, round_name
 from kviz.errors import KvizError
 from kviz.experiment.setting_types import RawSettings, Settings
 from kviz.experiment.settings import TAU
@@ -53,7 +53,7 @@ class _PhoneCard(Card):
         if not step.answers:
             task, *controls = self.trying()  # the controls and their button must be in sight together
             return [title(step), *controls, self.onward, task, *goals, *self.situation(), explanation]
-        right = next(index for index, answer in enumerate(step.answers) if answer.right)
+        right = step.right_answer
         answer = card(text(lead(f"✓ {letter_of(right)}", "good"), *said(step.answers[right], attempt)))
         return [
             title(step),
@@ -93,7 +93,7 @@ class _PhoneStep(OpenStep):
 
     @property
     def phase(self) -> Phase:
-        return self.shown["phases"].get(ballot_id(self.lesson, self.number), FIRST_PHASE)
+        return phase_of(ballot_id(self.lesson, self.number), self.shown["phases"])
 
     @property
     def is_revealed(self) -> bool:

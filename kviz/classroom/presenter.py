@@ -3,7 +3,7 @@
 import contextlib
 from dataclasses import dataclass, replace
 
-from kviz.classroom.ballots import FIRST_PHASE, ballot_id, ballot_of, is_right, round_name
+from kviz.classroom.ballots import ballot_id, ballot_of, is_right, phase_of, round_name
 from kviz.classroom.dots import with_dots
 from kviz.classroom.spread import spread_panel
 from kviz.errors import KvizError
@@ -84,7 +84,7 @@ class ClassStep(OpenStep):
 
     @property
     def phase(self) -> Phase:
-        return self.state["phases"].get(ballot_id(self.lesson, self.number), FIRST_PHASE)
+        return phase_of(ballot_id(self.lesson, self.number), self.state["phases"])
 
     def showing(self, settings: Settings, data: Data) -> Showing:
         return Showing(is_presented=True, is_revealed=self.phase["shows"] == "answer")

@@ -30,8 +30,10 @@ HEADER = (
 
 def _rows(results: ClassResults, ballot: Ballot, round_number: int) -> Iterator[list[object]]:
     tally = dict(results["tallies"].get(round_name(ballot["id"], round_number), []))
+    if not tally:
+        return
     choices = ballot["choices"]
-    for answer in (range(len(choices)) if choices else sorted(tally)) if tally else ():
+    for answer in range(len(choices)) if choices else sorted(tally):
         yield [
             results["title"],
             ballot["step"],

@@ -141,7 +141,7 @@ class Card:
         if answer.right:
             why = [*filled(answer.why, attempt), " "] if answer.why else []
             return self.explanation(lead(f"✓ {letter} is correct.", "good"), *why)
-        right = next(index for index, other in enumerate(step.answers) if other.right)
+        right = step.right_answer
         return [
             text(lead(f"✗ {letter} is not correct.", "bad"), *filled(answer.why, attempt)),
             text(lead(f"The answer is {letter_of(right)}:", "good"), *said(step.answers[right], attempt)),

@@ -86,6 +86,11 @@ class Step:
         return bool(self.answers) or self.is_worked
 
     @property
+    def right_answer(self) -> int:
+        """The position of the right one among its lettered answers."""
+        return next(index for index, answer in enumerate(self.answers) if answer.right)
+
+    @property
     def has_picture(self) -> bool:
         return self.view != NO_PICTURE
 

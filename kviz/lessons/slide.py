@@ -40,7 +40,7 @@ class Slide(Card):
         """An answer's explanation takes the room of the situation and of the wrong answers."""
         if not self.step.answers:
             return self.situation(), self.trying()
-        right = next(index for index, answer in enumerate(self.step.answers) if answer.right)
+        right = self.step.right_answer
         answer = text(lead(f"✓ {letter_of(right)}", "good"), *self._said(right))
         return [self.strayed_note(), self._question(), card(answer)], self.trying()
 

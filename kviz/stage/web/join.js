@@ -6,13 +6,11 @@ import { plotlySource } from "./plotly.js";
 import { drawScreen } from "./screen.js";
 import { Seat } from "./seat.js";
 import { askServer } from "./server.js";
-import { Session } from "./session.js";
+import { unstoredSession } from "./session.js";
 import { connect, disconnect, server } from "./socket.js";
 import { root, setUp } from "./stage.js";
 import { currentSession, onRedraw, redraw, state, update } from "./state.js";
-import { keptSlots, memoryStorage } from "./storage.js";
 import { readTheme } from "./theme.js";
-import { Workspaces } from "./workspaces.js";
 
 /** @import { Rules } from "./protocol.js" */
 /** @import { Appearance, Child, Props } from "./types.js" */
@@ -105,12 +103,7 @@ function draw() {
  * @param {Appearance & {rules: Rules, assets: string}} data
  */
 export function showJoinPage(parent, data) {
-  const forget = () => {};
-  const session = new Session(
-    data.rules,
-    new Workspaces(memoryStorage(), forget),
-    keptSlots(memoryStorage(), forget),
-  );
+  const session = unstoredSession(data.rules);
   const appRoot = location.pathname.slice(0, location.pathname.lastIndexOf("/"));
   const code = tidyCode(new URLSearchParams(location.search).get("code") ?? "");
   known.isFixed = true;

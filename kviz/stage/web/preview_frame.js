@@ -1,12 +1,10 @@
 // Runs in a frame of preview.js: draws the reply that it is handed, and measures whether all of it fits.
 import { plotlySource } from "./plotly.js";
 import { drawScreen } from "./screen.js";
-import { Session } from "./session.js";
+import { unstoredSession } from "./session.js";
 import { root, setUp } from "./stage.js";
 import { onRedraw, redraw, state, update } from "./state.js";
-import { keptSlots, memoryStorage } from "./storage.js";
 import { readTheme } from "./theme.js";
-import { Workspaces } from "./workspaces.js";
 
 /** @import { Reply, Rules } from "./protocol.js" */
 /** @import { Appearance } from "./types.js" */
@@ -65,12 +63,7 @@ const firstMisfit = () =>
 
 /** @param {Showing} showing */
 function start({ appearance, rules, plotlyUrl, onMeasured }) {
-  const forget = () => {};
-  const session = new Session(
-    rules,
-    new Workspaces(memoryStorage(), forget),
-    keptSlots(memoryStorage(), forget),
-  );
+  const session = unstoredSession(rules);
   update({ view: "lessons", session, isRecorded: true, busy: false });
   plotlySource.url = plotlyUrl;
   setUp(appearance);

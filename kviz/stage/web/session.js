@@ -1,15 +1,15 @@
 // One tab of the browser: the workspace that it has open, its Undo, and its way back.
 // Nothing here touches the page or the network.
+import { keptSlots, memoryStorage } from "./storage.js";
 import { UndoList } from "./undo.js";
 import { toJson } from "./wire.js";
 import * as works from "./work.js";
-import { contentKey } from "./workspaces.js";
+import { contentKey, Workspaces } from "./workspaces.js";
 
 /** @import { FromStep, Patch, Rules, Work } from "./protocol.js" */
 /** @import { JsonStore } from "./storage.js" */
 /** @import { QueuedEvent } from "./types.js" */
 /** @import { Step, Steps } from "./undo.js" */
-/** @import { Workspaces } from "./workspaces.js" */
 /**
  * A place to go back to. It has its own copy of work that holds only settings, since that may be pruned.
  * @typedef {{id: string, name: string, view: string, step?: FromStep | null, work?: Work}} Stop
@@ -357,4 +357,13 @@ export class Session {
     this.undoList = new UndoList(steps);
     if (stored && contentKey(stored.work) === contentKey(work)) this.#claim();
   }
+}
+
+/**
+ * For a page that neither reads nor writes the browser's work.
+ * @param {Rules} rules
+ */
+export function unstoredSession(rules) {
+  const forget = () => {};
+  return new Session(rules, new Workspaces(memoryStorage(), forget), keptSlots(memoryStorage(), forget));
 }
