@@ -92,8 +92,11 @@ def test_a_class_outlives_lost_connections_a_reload_and_a_restart(new_app):
         second.page.click('[data-vote="A"]')
         sees(click(teacher, "r"), "Right: 1 of 2")
         sees(first, "✓ (A)")
+        sees(teacher, "Phones cannot reach this server.")
         server.stop()
+        server.command += ["--public-address", "http://192.0.2.7:8501"]
         server.start()
+        sees(teacher, "192.0.2.7:8501/join")
         second.mend_connection()
         sees(second, "You answered: (B)")
         sees(second, "Your last answer came too late.")

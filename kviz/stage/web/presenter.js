@@ -41,8 +41,9 @@ function codeFor(lesson) {
  * @param {string} code
  * @param {Steered} one
  * @param {FromRoom} news
+ * @param {boolean} isFirst of its connection, so the server may be a new one
  */
-function hear(code, one, { joined, votes, has_ended: hasEnded }) {
+function hear(code, one, { joined, votes, has_ended: hasEnded }, isFirst) {
   const { records } = taught;
   const presenting = state.reply.scene?.presenting;
   one.joined = joined ?? one.joined;
@@ -54,7 +55,7 @@ function hear(code, one, { joined, votes, has_ended: hasEnded }) {
     one.link.send({ ends: true });
   }
   const mayDrawVotes = presenting?.draws_votes || state.busy; // the slide that is on its way may draw them
-  if (presenting && (hasEnded || (votes && mayDrawVotes))) requestAnswer();
+  if (presenting && ((isFirst && one.link.isIn) || hasEnded || (votes && mayDrawVotes))) requestAnswer();
 }
 
 /** A class that has ended is connected too, until its room has closed. */
@@ -69,7 +70,7 @@ function connectClasses() {
       shown: shownIn(records.get(code) ?? record),
       votes: records.votesOf(code),
     });
-    const link = new RoomLink(code, greeting, (news) => hear(code, one, news));
+    const link = new RoomLink(code, greeting, (news, isFirst) => hear(code, one, news, isFirst));
     /** @type {Steered} */
     const one = { link, joined: 0 };
     steered.set(code, one);

@@ -31,3 +31,5 @@ export async function recentOrNew(request, ask) {
   if (replies.size > MOST_REPLIES) replies.delete(String(replies.keys().next().value));
   return reply;
 }
+
+export const forgetReplies = () => replies.clear();

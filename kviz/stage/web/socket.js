@@ -1,4 +1,5 @@
 // The websocket for the tab's pictures. kviz/server/connection.py is the other end, and describes the messages.
+import { forgetReplies } from "./recent.js";
 import { update } from "./state.js";
 import { inflate, unpack } from "./wire.js";
 
@@ -130,7 +131,9 @@ export async function connection() {
   opening ??= openSocket("socket", server.classCode)
     .then((socket) => new Connection(socket))
     .finally(() => (opening = null));
-  return (current = await opening);
+  current = await opening;
+  forgetReplies(); // the server may have been started again, with another address for the class
+  return current;
 }
 
 /** The next request opens a new connection. */
